@@ -1,0 +1,12 @@
+/** Bad usage or configuration: exit 2, with a message and no stack trace. */
+export class UsageError extends Error {}
+
+/** The machine or the repository is not fit for the work, through no fault of an agent. */
+export class EnvironmentError extends Error {}
+
+/** `setup` failed on one commit, which may be that commit's fault. */
+export class SetupError extends EnvironmentError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

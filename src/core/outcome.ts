@@ -1,0 +1,68 @@
+/** The work was judged and goes back to whoever built it. */
+export const REJECTION_KINDS = ['no_change', 'check_failed', 'tampering', 'unproven', 'rejected', 'conflict'] as const;
+
+/** The phase itself broke. */
+export const FAULT_KINDS = [
+  'crash',
+  'timeout',
+  'provider',
+  'empty',
+  'bad_reply',
+  'auth',
+  'denied',
+  'rate_limit',
+  'diagnostic',
+  'wrote_files',
+  'environment',
+  'blocked',
+  'budget',
+] as const;
+
+export type RejectionKind = (typeof REJECTION_KINDS)[number];
+export type FaultKind = (typeof FAULT_KINDS)[number];
+export type FailureKind = RejectionKind | FaultKind;
+
+export interface Finding {
+  message: string;
+  file?: string;
+  line?: number;
+}
+
+export interface Passed<Value> {
+  outcome: 'passed';
+  value: Value;
+}
+
+export interface Rejected {
+  outcome: 'rejected';
+  kind: RejectionKind;
+  /** One line for a person; the evidence is in the findings. */
+  message: string;
+  findings: Finding[];
+}
+
+export interface Failed {
+  outcome: 'failed';
+  kind: FaultKind;
+  message: string;
+  /** How long the provider or the budget asks Hive to wait. */
+  retryAfterMs?: number;
+}
+
+export type Outcome<Value> = Passed<Value> | Rejected | Failed;
+
+export function passed<Value>(value: Value): Passed<Value> {
+  return { outcome: 'passed', value };
+}
+
+export function rejected(kind: RejectionKind, message: string, findings: Finding[] = []): Rejected {
+  return { outcome: 'rejected', kind, message, findings };
+}
+
+export function failed(kind: FaultKind, message: string, retryAfterMs?: number): Failed {
+  return { outcome: 'failed', kind, message, ...(retryAfterMs === undefined ? {} : { retryAfterMs }) };
+}
+
+export function isRejectionKind(kind: FailureKind): kind is RejectionKind {
+  return REJECTION_KINDS.some((known) => known === kind);
+}

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Owner, parseOwner } from './owner.ts';
+import { environmentHolds, listProcesses, type ProcessEntry } from './table.ts';
+
+/** Every child inherits this variable, so it identifies even those that left their process group. */
+export const MARKS_VARIABLE = 'HIVE_PROCESS_MARKS';
+
+const GRACE_MS = 300;
+const GIVE_UP_MS = 5000;
+
+interface Family {
+  owner: Owner;
+  /** Which of the owner's children; all of them if absent. */
+  serial?: number;
+  leader?: number;
+}
+
+export function markOf({ owner, serial }: Family): string {
+  return serial === undefined ? `<${owner}#` : `<${owner}#${serial}>`;
+}
+
+function members(family: Family, known: Map<number, number>): ProcessEntry[] {
+  const since = parseOwner(family.owner).started;
+  const younger = listProcesses().filter(({ pid, started }) => started >= since && pid !== process.pid);
+  const found = new Set(
+    younger.filter(
+      ({ pid, group, started }) =>
+        known.get(pid) === started || group === family.leader || environmentHolds(pid, markOf(family)),
+    ),
+  );
+  // A set's iterator also visits what is added on the way, so this reaches all descendants.
+  for (const { pid } of found) {
+    for (const entry of younger) if (entry.parent === pid || entry.group === pid) found.add(entry);
+  }
+  return [...found];
+}
+
+function send(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It ended by itself, or may not be signalled; the next listing tells which.
+  }
+}
+
+/** Ends a child and all that it started, politely first. Rejects if any of them survives. */
+export async function sweep(family: Family): Promise<void> {
+  const begun = performance.now();
+  const known = new Map<number, number>();
+  for (let left = members(family, known); left.length > 0; left = members(family, known)) {
+    const waited = performance.now() - begun;
+    for (const { pid, started } of left) {
+      if (waited > GRACE_MS) send(pid, 'SIGKILL');
+      else if (!known.has(pid)) send(pid, 'SIGTERM');
+      known.set(pid, started);
+    }
+    if (waited > GIVE_UP_MS) throw new Error(`Could not end processes ${left.map(({ pid }) => pid).join(', ')}`);
+    await sleep(15);
+  }
+}
