@@ -1,0 +1,25 @@
+import type { RequestError } from '@agentclientprotocol/sdk/unstable';
+import * as z from 'zod';
+import { type Failed, failed } from '../../core/outcome.ts';
+import { clip } from '../../text/clip.ts';
+import { statusFailure } from '../programs/status.ts';
+
+const AUTH_REQUIRED = -32000;
+
+const httpStatus = z.int().min(400).max(599);
+const withStatus = z.object({ status: z.unknown().optional(), statusCode: z.unknown().optional() });
+
+/** ACP has no code for a provider's errors. Agents put the HTTP status in the code or in the data. */
+export function requestFailure({ code, message, data }: RequestError): Failed {
+  const text = clip(data == null ? message : `${message} ${JSON.stringify(data)}`, 2000);
+  if (code === AUTH_REQUIRED) return failed('auth', `Log in with the agent's own program first: ${text}`);
+  const { status, statusCode } = withStatus.safeParse(data).data ?? {};
+  const found = [code, status, statusCode].map((value) => httpStatus.safeParse(value).data).find(Boolean);
+  return statusFailure(found, text);
+}
+
+export function stopFailure(reason: string): Failed {
+  if (reason === 'max_tokens') return failed('bad_reply', 'The reply was cut off at the output limit.');
+  if (reason === 'max_turn_requests') return failed('timeout', 'The agent reached its limit of turns.');
+  return failed('provider', `The agent stopped early (${clip(reason, 100)}).`);
+}

@@ -1,0 +1,53 @@
+import { type ClientContext, RequestError } from '@agentclientprotocol/sdk/unstable';
+import * as z from 'zod';
+import type { AgentCall } from '../agent.ts';
+
+const choice = z.object({ value: z.string().optional() });
+const offers = z.object({
+  modes: z.object({ currentModeId: z.string(), availableModes: z.array(z.object({ id: z.string() })) }).nullish(),
+  configOptions: z
+    .array(
+      z.object({
+        id: z.string(),
+        category: z.string().nullish(),
+        currentValue: z.unknown(),
+        options: z.array(choice).optional(),
+      }),
+    )
+    .nullish(),
+});
+const created = offers.extend({ sessionId: z.string() });
+
+export interface Session extends z.infer<typeof offers> {
+  id: string;
+  loaded: boolean;
+  /** In US dollars. Agents report the cost of the whole session, and this part has been counted. */
+  earlierCost: number;
+}
+
+/** A session keeps its mode, so it is continued only with the access that it began with. */
+export function conversationOf(id: string, { access }: AgentCall, cost: number): string {
+  return `${access} ${cost} ${id}`;
+}
+
+async function loadSession(agent: ClientContext, call: AgentCall): Promise<Session | undefined> {
+  const [, access, cost, id] = call.conversation?.match(/^(\w+) (\S+) (.+)$/s) ?? [];
+  if (!id || access !== call.access) return undefined;
+  try {
+    const response = await agent.request('session/load', { sessionId: id, cwd: call.cwd, mcpServers: [] });
+    return { ...offers.parse(response ?? {}), id, loaded: true, earlierCost: Number(cost) };
+  } catch (error) {
+    if (!(error instanceof RequestError)) throw error;
+    call.log(`Starting afresh, as the earlier session cannot be loaded: ${error.message}\n`);
+    return undefined;
+  }
+}
+
+export async function openSession(agent: ClientContext, call: AgentCall, canLoad: boolean): Promise<Session> {
+  const earlier = canLoad && (await loadSession(agent, call));
+  if (earlier) return earlier;
+  const { sessionId, ...offered } = created.parse(
+    await agent.request('session/new', { cwd: call.cwd, mcpServers: [] }),
+  );
+  return { ...offered, id: sessionId, loaded: false, earlierCost: 0 };
+}
