@@ -12,3 +12,14 @@ export function statusFailure(status: number | undefined, message: string, retry
   }
   return failed(status === 401 || status === 403 || BAD_KEY.test(message) ? 'auth' : 'provider', message);
 }
+
+const STATUS = /\b(?:status(?: code)?|HTTP|code|error)\W{1,4}([45]\d\d)\b/i;
+const WAIT = /\b(?:try again|retry) (?:in|after) (\d+(?:\.\d+)?) ?(ms|s|m|h)/i;
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+/** For programs that give the status and the wait only inside the message of an error event. */
+export function errorFailure(message: string, status = Number(STATUS.exec(message)?.[1])): Failed {
+  const [, amount, unit = ''] = WAIT.exec(message) ?? [];
+  const unitMs = UNIT_MS[unit.toLowerCase()];
+  return statusFailure(status, message, unitMs && Math.ceil(Number(amount) * unitMs));
+}
