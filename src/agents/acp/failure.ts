@@ -19,7 +19,7 @@ export function requestFailure({ code, message, data }: RequestError): Failed {
 }
 
 export function stopFailure(reason: string): Failed {
-  if (reason === 'max_tokens') return failed('bad_reply', 'The reply was cut off at the output limit.');
+  if (reason === 'max_tokens') return failed('provider', 'The reply hit the output limit.');
   if (reason === 'max_turn_requests') return failed('timeout', 'The agent reached its limit of turns.');
   return failed('provider', `The agent stopped early (${clip(reason, 100)}).`);
 }

@@ -28,11 +28,13 @@ export function declareTools(access: AgentCall['access']): ToolSet {
 
 async function useTool(toolCall: TypedToolCall<ToolSet>, context: ToolContext): Promise<ToolUse> {
   const { toolCallId, toolName, input } = toolCall;
-  const tool = TOOLS[context.call.access].get(toolName);
+  const tools = TOOLS[context.call.access];
+  const tool = tools.get(toolName);
   let label = toolName;
   let output: { type: 'text' | 'error-text'; value: string };
   try {
-    if (!tool || toolCall.invalid) throw toolCall.error;
+    if (!tool) throw new Error(`There is no tool ${toolName}. You have ${[...tools.keys()].join(', ')}.`);
+    if (toolCall.invalid) throw toolCall.error;
     label = firstLine(tool.label(input), 80);
     context.call.activity(label);
     output = { type: 'text', value: await tool.run(input, context) };

@@ -48,7 +48,7 @@ function logged(part: Part): string {
 }
 
 function unfinished(reason: FinishReason, raw: string | undefined): Failed {
-  if (reason === 'length') return failed('bad_reply', 'The reply was cut off at the output limit.');
+  if (reason === 'length') return failed('provider', 'The reply hit the output limit.');
   if (reason === 'content-filter')
     return failed('provider', `The provider's content filter stopped the reply (${raw}).`);
   return failed('provider', raw ? `The model stopped early (${raw}).` : 'The stream ended before the reply did.');
