@@ -12,9 +12,10 @@ import * as z from 'zod';
 import { failed, passed } from '../../core/outcome.ts';
 import type { Child } from '../../process/start.ts';
 import { type AgentCall, type AgentResult, MAX_REPLY_CHARACTERS } from '../agent.ts';
+import { saveConversation } from '../programs/conversation.ts';
 import { requestFailure, stopFailure } from './failure.ts';
 import { askBeforeWriting } from './modes.ts';
-import { conversationOf, openSession } from './session.ts';
+import { openSession } from './session.ts';
 import { Turn } from './turn.ts';
 
 const initialized = z.object({
@@ -23,6 +24,21 @@ const initialized = z.object({
 });
 const stopped = z.looseObject({ stopReason: z.string() });
 
+/** Some agents end their turn at the first refusal, as if a person would now tell them what to do. */
+const NUDGE = 'You may only read and search here. Go on without that tool, and give your reply.';
+const MAX_NUDGES = 3;
+
+/** Gives the reason why the agent stopped. */
+async function ask(agent: ClientContext, turn: Turn, sessionId: string, text: string): Promise<string> {
+  const response = stopped.parse(
+    await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }),
+  );
+  // The SDK may settle a request before it has handled the updates that came just ahead of the response.
+  await drain();
+  turn.count(response);
+  return response.stopReason;
+}
+
 async function prompt(agent: ClientContext, turn: Turn, call: AgentCall): Promise<AgentResult> {
   // Hive offers no files and no terminal: the agent works with its own tools.
   const hello = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
@@ -30,22 +46,24 @@ async function prompt(agent: ClientContext, turn: Turn, call: AgentCall): Promis
   if (protocolVersion !== PROTOCOL_VERSION) {
     return failed('crash', `The agent speaks ACP version ${protocolVersion}, and Hive version ${PROTOCOL_VERSION}.`);
   }
-  const session = await openSession(agent, call, agentCapabilities?.loadSession === true);
+  const canLoad = agentCapabilities?.loadSession === true;
+  const session = await openSession(agent, call, canLoad);
   if (call.access === 'read') await askBeforeWriting(agent, session);
   if (session.loaded) await turn.replayed();
 
   turn.begin(session);
-  const question = { sessionId: session.id, prompt: [{ type: 'text', text: call.prompt }] };
-  const response = stopped.parse(await agent.request('session/prompt', question));
-  // The SDK may settle a request before it has handled the updates that came just ahead of the response.
-  await drain();
-  turn.end(response);
+  // An agent would run a prompt that starts like one of its commands, and never ask the model.
+  const text = /^\s*[/$]/.test(call.prompt) ? `Task:\n${call.prompt}` : call.prompt;
+  let stopReason = await ask(agent, turn, session.id, text);
+  for (let nudges = 0; nudges < MAX_NUDGES && call.access === 'read' && turn.gaveUp(); nudges++) {
+    stopReason = await ask(agent, turn, session.id, NUDGE);
+  }
 
-  if (turn.refused && (call.access === 'write' || !turn.text.trim())) {
+  if (turn.gaveUp() || (turn.refused && call.access === 'write')) {
     return failed('denied', `The agent could not go on without permission for: ${turn.refused}`);
   }
-  if (response.stopReason !== 'end_turn') return stopFailure(response.stopReason);
-  const conversation = agentCapabilities?.loadSession ? conversationOf(session.id, call, turn.sessionCost) : undefined;
+  if (stopReason !== 'end_turn') return stopFailure(stopReason);
+  const conversation = canLoad ? saveConversation(call, session.id, { cost: turn.sessionCost }) : undefined;
   return passed({ text: turn.text, conversation });
 }
 

@@ -6,6 +6,12 @@ import { statusFailure } from '../programs/status.ts';
 
 const AUTH_REQUIRED = -32000;
 
+/** For agents that pass on only the provider's words. These are matched against an error, never a reply. */
+const STATUS_OF_WORDS: [RegExp, number][] = [
+  [/(invalid|incorrect) (x-)?api[ -]key|authentication_error|unauthorized/i, 401],
+  [/rate[ _]limit|too many requests/i, 429],
+];
+
 const httpStatus = z.int().min(400).max(599);
 const withStatus = z.object({ status: z.unknown().optional(), statusCode: z.unknown().optional() });
 
@@ -15,7 +21,7 @@ export function requestFailure({ code, message, data }: RequestError): Failed {
   if (code === AUTH_REQUIRED) return failed('auth', `Log in with the agent's own program first: ${text}`);
   const { status, statusCode } = withStatus.safeParse(data).data ?? {};
   const found = [code, status, statusCode].map((value) => httpStatus.safeParse(value).data).find(Boolean);
-  return statusFailure(found, text);
+  return statusFailure(found ?? STATUS_OF_WORDS.find(([words]) => words.test(text))?.[1], text);
 }
 
 export function stopFailure(reason: string): Failed {

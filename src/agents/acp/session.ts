@@ -1,6 +1,7 @@
 import { type ClientContext, RequestError } from '@agentclientprotocol/sdk/unstable';
 import * as z from 'zod';
 import type { AgentCall } from '../agent.ts';
+import { earlierConversation } from '../programs/conversation.ts';
 
 const choice = z.object({ value: z.string().optional() });
 const offers = z.object({
@@ -25,17 +26,13 @@ export interface Session extends z.infer<typeof offers> {
   earlierCost: number;
 }
 
-/** A session keeps its mode, so it is continued only with the access that it began with. */
-export function conversationOf(id: string, { access }: AgentCall, cost: number): string {
-  return `${access} ${cost} ${id}`;
-}
-
 async function loadSession(agent: ClientContext, call: AgentCall): Promise<Session | undefined> {
-  const [, access, cost, id] = call.conversation?.match(/^(\w+) (\S+) (.+)$/s) ?? [];
-  if (!id || access !== call.access) return undefined;
+  const earlier = earlierConversation(call);
+  if (!earlier) return undefined;
+  const { session: id, totals } = earlier;
   try {
     const response = await agent.request('session/load', { sessionId: id, cwd: call.cwd, mcpServers: [] });
-    return { ...offers.parse(response ?? {}), id, loaded: true, earlierCost: Number(cost) };
+    return { ...offers.parse(response ?? {}), id, loaded: true, earlierCost: totals.cost ?? 0 };
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     call.log(`Starting afresh, as the earlier session cannot be loaded: ${error.message}\n`);

@@ -9,6 +9,7 @@ import type {
 } from '@agentclientprotocol/sdk/unstable';
 import type { Usage } from '../../core/usage.ts';
 import { firstLine } from '../../text/clip.ts';
+import { addUsage } from '../add-usage.ts';
 import type { AgentCall } from '../agent.ts';
 import type { Session } from './session.ts';
 import { tokensOf } from './usage.ts';
@@ -24,7 +25,7 @@ interface Tool {
   title: string;
 }
 
-/** Follows what the agent says and does in answer to one prompt. */
+/** Follows what the agent says and does in answer to one call. */
 export class Turn {
   /** What it has said since its last tool call. */
   text = '';
@@ -53,8 +54,12 @@ export class Turn {
     if (typeof model === 'string') this.#usage.model = model;
   }
 
-  end(response: unknown): void {
-    this.#report(tokensOf(response));
+  count(response: unknown): void {
+    this.#report(addUsage(this.#usage, tokensOf(response)));
+  }
+
+  gaveUp(): boolean {
+    return this.refused !== undefined && !this.text.trim();
   }
 
   update({ sessionId, update }: SessionNotification): void {
@@ -102,6 +107,8 @@ export class Turn {
   }
 
   #spend(total: number, earlier: number): void {
+    // Agents report zero for a model whose price they do not know.
+    if (total <= 0) return;
     this.sessionCost = total;
     // A total that has fallen means that the agent counts from when it loaded the session.
     this.#report({ cost: total < earlier ? total : total - earlier });

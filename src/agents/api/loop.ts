@@ -1,5 +1,6 @@
 import { failed, passed } from '../../core/outcome.ts';
 import type { Usage } from '../../core/usage.ts';
+import { addUsage } from '../add-usage.ts';
 import type { AgentCall, AgentResult } from '../agent.ts';
 import type { ApiSettings } from '../settings.ts';
 import { History } from './history.ts';
@@ -13,14 +14,6 @@ const DEFAULT_CONTEXT_WINDOW = 128_000;
 const MAX_TURNS = 200;
 const MAX_REPEATS = 5;
 
-function sum(total: Usage, turn: Usage): Usage {
-  const usage = { ...total, model: turn.model };
-  for (const figure of ['inputTokens', 'outputTokens', 'cost'] as const) {
-    if (turn[figure] !== undefined) usage[figure] = (total[figure] ?? 0) + turn[figure];
-  }
-  return usage;
-}
-
 /** Asks the model and runs the tools that it calls, until it answers without calling any. */
 export async function work(settings: ApiSettings, key: string | undefined, call: AgentCall): Promise<AgentResult> {
   const window = settings.contextWindow ?? DEFAULT_CONTEXT_WINDOW;
@@ -33,7 +26,7 @@ export async function work(settings: ApiSettings, key: string | undefined, call:
 
   let total: Usage = {};
   function onUsage(usage: Usage): void {
-    total = sum(total, usage);
+    total = addUsage(total, usage);
     history.calibrate(usage.inputTokens);
     call.usage(total);
   }
