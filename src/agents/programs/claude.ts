@@ -1,13 +1,13 @@
 import { tmpdir } from 'node:os';
 import * as z from 'zod';
-import { type Failed, failed } from '../../core/outcome.ts';
+import type { Failed } from '../../core/outcome.ts';
 import type { Usage } from '../../core/usage.ts';
 import type { Agent } from '../agent.ts';
 import type { ProgramSettings } from '../settings.ts';
 import { onEvents } from './json.ts';
 import { type Invocation, programAgent, type Setup } from './program.ts';
 import { statusFailure } from './status.ts';
-import { describeTool, type Turn } from './turn.ts';
+import { describeTool, OUTPUT_LIMIT, type Turn } from './turn.ts';
 
 const ACCESS = {
   // Nobody is there to ask, and the shell can do all that the other tools can.
@@ -141,7 +141,7 @@ function claude(turn: Turn, { bin, options }: Setup): Invocation {
       const message = data.errors.join('\n') || data.result || `claude stopped early: ${data.terminal_reason}`;
       return statusFailure(data.api_error_status ?? STATUS_OF_ERROR[lastError ?? ''], message, wait());
     }
-    return data.stop_reason === 'max_tokens' ? failed('provider', 'The reply hit the output limit.') : undefined;
+    return data.stop_reason === 'max_tokens' ? OUTPUT_LIMIT : undefined;
   }
 
   function onResult(data: z.infer<typeof result>): void {

@@ -3,6 +3,8 @@ import type { Usage } from '../../core/usage.ts';
 import type { AgentCall } from '../agent.ts';
 import { parseJson } from './json.ts';
 
+export const FIGURES = ['inputTokens', 'outputTokens', 'cost'] as const;
+
 const figure = z.number().optional();
 const conversation = z.object({
   session: z.string(),
@@ -27,7 +29,7 @@ export function saveConversation({ cwd, access }: AgentCall, session: string, to
 export function usageSince(earlier: Usage, totals: Usage): Usage {
   if ((totals.inputTokens ?? 0) < (earlier.inputTokens ?? 0)) return totals;
   const since = { ...totals };
-  for (const key of ['inputTokens', 'outputTokens', 'cost'] as const) {
+  for (const key of FIGURES) {
     const total = totals[key];
     if (total !== undefined) since[key] = Math.max(0, total - (earlier[key] ?? 0));
   }

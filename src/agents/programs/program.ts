@@ -16,7 +16,7 @@ export interface Invocation {
   stdout(line: string): void;
   stderr?(line: string): void;
   /** Runs after the exit, for what can be read only then. */
-  finish?(end: Finished): void | Promise<void>;
+  finish?(end: Finished): void;
 }
 
 export interface Setup {
@@ -51,7 +51,6 @@ async function takeTurn(settings: ProgramSettings, program: Program, turn: Turn)
     options: [...(settings.model ? ['--model', settings.model] : []), ...(settings.args ?? [])],
     env: { ...process.env, ...env },
   });
-  if (turn.stopped) return turn.stopped;
   const lines = { stdout: new Lines(), stderr: new Lines() };
 
   function read(output: string, stream: 'stdout' | 'stderr'): void {
@@ -72,7 +71,7 @@ async function takeTurn(settings: ProgramSettings, program: Program, turn: Turn)
     onOutput: read,
   });
   read('\n', 'stdout');
-  await invocation.finish?.(end);
+  invocation.finish?.(end);
   return judge(settings.type, turn, end);
 }
 

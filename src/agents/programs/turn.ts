@@ -1,13 +1,15 @@
 import * as z from 'zod';
-import type { Failed } from '../../core/outcome.ts';
+import { type Failed, failed } from '../../core/outcome.ts';
 import type { Usage } from '../../core/usage.ts';
 import { firstLine } from '../../text/clip.ts';
 import type { AgentCall } from '../agent.ts';
-import { type Conversation, usageSince } from './conversation.ts';
+import { type Conversation, FIGURES, usageSince } from './conversation.ts';
 
 /** Errors in a row that a program may retry. Hive's own retry starts over, so work under way gets more patience. */
 const PATIENCE = { idle: 2, working: 8 };
 const SHORT_WAIT_MS = 60_000;
+
+export const OUTPUT_LIMIT = failed('provider', "The reply was cut off at the model's output limit.");
 
 const toolInput = z.record(z.string(), z.unknown()).catch({});
 const TOOL_SUBJECTS = ['command', 'file_path', 'filePath', 'pattern', 'path', 'url', 'query', 'description'];
@@ -61,6 +63,14 @@ export class Turn {
   /** For figures that cover this call alone. */
   spent(usage: Usage): void {
     this.call.usage({ model: this.model, ...usage });
+  }
+
+  /** For figures that cover one more request. */
+  spentMore(usage: Usage): void {
+    for (const key of FIGURES) {
+      if (usage[key]) this.totals[key] = (this.totals[key] ?? 0) + usage[key];
+    }
+    this.spent(this.totals);
   }
 
   /** For figures that also cover the calls that this one continues. */

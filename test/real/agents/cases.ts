@@ -59,9 +59,11 @@ export const CASES = {
 
   async 'prompt of 300 KB that starts with a slash'({ model, call, heard }) {
     const lines = Array.from({ length: 6000 }, (_, line) => `Line ${line} of a long diff, with some more words in it.`);
+    const hunk = '@@ -1 +1 @@ import "@scope/package" for $HOME and !{date}';
     model.script(say('Got it.'));
-    const result = expectPassed(await call({ prompt: `/help ${lines.join('\n')}` }), 'Got it.');
-    for (const part of ['/help Line 0 ', 'Line 3000 ', 'Line 5999 ']) expect(heard().includes(part), part).toBe(true);
+    const result = expectPassed(await call({ prompt: `/help ${lines.join('\n')}\n${hunk}` }), 'Got it.');
+    for (const part of ['/help Line 0 ', 'Line 3000 ', 'Line 5999 ', JSON.stringify(hunk).slice(1, -1)])
+      expect(heard().includes(part), part).toBe(true);
     return result;
   },
 
@@ -89,7 +91,7 @@ export const CASES = {
 
   async hang({ cwd, model, call, abort }, rig) {
     const running = () => listProcesses().filter(({ pid }) => environmentHolds(pid, `HIVE_TASK_TITLE=${cwd}`));
-    model.script(rig.shell('sleep 600 > /dev/null 2>&1 &'), hang);
+    model.script(rig.background ?? rig.shell('sleep 600 > /dev/null 2>&1 &'), hang);
     const settled = Promise.allSettled([call({ env: { HIVE_TASK_TITLE: cwd } })]);
     await vi.waitUntil(() => model.requests.length > 1, { timeout: 240_000 });
     if (!rig.inProcess) expect(running()).not.toEqual([]);
