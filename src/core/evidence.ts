@@ -21,3 +21,11 @@ export interface Evidence {
   /** Plain sentences on what the checks could not show. */
   notChecked: string[];
 }
+
+export function describeCheck({ name, command, exitCode, counts, knownFailures, flaky }: CheckSummary): string {
+  const seen = counts
+    ? `${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped`
+    : `exit ${exitCode}; only the exit code was seen`;
+  const known = knownFailures.length > 0 ? `; known failures: ${knownFailures.join(', ')}` : '';
+  return `${name} (${command}): ${seen}${known}${flaky.length > 0 ? `; flaky: ${flaky.join(', ')}` : ''}`;
+}

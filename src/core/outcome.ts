@@ -66,3 +66,7 @@ export function failed(kind: FaultKind, message: string, retryAfterMs?: number):
 export function isRejectionKind(kind: FailureKind): kind is RejectionKind {
   return REJECTION_KINDS.some((known) => known === kind);
 }
+
+export function mapPassed<From, To>(outcome: Outcome<From>, convert: (value: From) => To): Outcome<To> {
+  return outcome.outcome === 'passed' ? passed(convert(outcome.value)) : outcome;
+}

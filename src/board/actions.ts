@@ -1,0 +1,37 @@
+// What a person can do to a task.
+import { UsageError } from '../core/errors.ts';
+import type { Project } from '../project.ts';
+import { isFinished, type Task } from './task.ts';
+
+/** The comment also reaches the agents of the task's unfinished run. */
+export function commentOn({ board, database, history }: Project, id: string, text: string): Task {
+  return database.transaction(() => {
+    const task = board.get(id);
+    board.comment(task.id, text, 'person');
+    if (task.run) history.record(task.run, { type: 'note', text });
+    return task;
+  });
+}
+
+export function closeTask({ board, database, runs }: Project, id: string): Task {
+  return database.transaction(() => {
+    const task = board.get(id);
+    if (task.state === 'done') throw new UsageError(`${task.id} is done already.`);
+    if (task.run) runs.requestCancel(task.run);
+    board.update(task.id, { state: 'closed', run: null });
+    return board.get(id);
+  });
+}
+
+export function reopenTask({ board, database }: Project, id: string): Task {
+  return database.transaction(() => {
+    const task = board.get(id);
+    if (task.state === 'active') throw new UsageError(`${task.id} is being worked.`);
+    const dependent = isFinished(task) && board.startedDependent(task.id);
+    if (dependent) {
+      throw new UsageError(`${dependent.id} waits for ${task.id} and is ${dependent.state}. Add a new task instead.`);
+    }
+    board.update(task.id, { state: 'open', attempts: 0 });
+    return board.get(id);
+  });
+}

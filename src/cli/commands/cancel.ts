@@ -1,0 +1,12 @@
+import { openProject } from '../../project.ts';
+import { cancelRun } from '../../runs/cancel.ts';
+import { type GlobalOptions, present } from '../terminal.ts';
+
+export async function cancel(run: string, options: GlobalOptions): Promise<number> {
+  const result = await cancelRun(await openProject(options.C ?? '.'), run);
+  const isCancelled = result.status === 'cancelled';
+  present(options, result, ({ id, status }) =>
+    isCancelled ? `Run ${id} is cancelled.` : `Run ${id} had already ended: ${status}.`,
+  );
+  return isCancelled ? 0 : 1;
+}

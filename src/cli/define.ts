@@ -1,0 +1,25 @@
+import { type Command, InvalidArgumentError } from 'commander';
+
+/**
+ * Loads a command's code only when it is chosen, and calls it with the arguments and then all options.
+ * What it returns is the exit code.
+ */
+export function lazily(command: Command, load: () => Promise<(...args: never[]) => Promise<number>>): void {
+  command.action(async () => {
+    const handler = await load();
+    process.exitCode = await handler(...([...command.processedArgs, command.optsWithGlobals()] as never[]));
+  });
+}
+
+export function wholeNumber(least: number): (value: string) => number {
+  return (value) => {
+    if (!/^\d{1,9}$/.test(value) || Number(value) < least)
+      throw new InvalidArgumentError(`It must be a whole number from ${least} up.`);
+    return Number(value);
+  };
+}
+
+/** For an option that may be repeated, or given a list with commas. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').map((item) => item.trim())];
+}

@@ -1,0 +1,45 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { parseEnv } from 'node:util';
+import type { Config } from './schema.ts';
+
+const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?|DSN)(_|$)/i;
+/** A URL with a password, or a long word of letters and digits. */
+const SECRET_VALUE = /:\/\/[^/@\s]+:[^/@\s]+@|^(?=.*\d)(?=.*[a-z])[\w+/=.-]{12,}$/i;
+/** Hiding anything shorter would garble ordinary text. */
+const MIN_LENGTH = 6;
+
+function envFileValues(root: string, copy: string[]): string[] {
+  const files = copy.filter((path) => /(^|\.)env(\.|rc$|$)/i.test(basename(path))).map((path) => join(root, path));
+  return files
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+    .flatMap((file) => Object.entries(parseEnv(readFileSync(file, 'utf8').trim())))
+    .flatMap(([name, value = '']) => (SECRET_NAME.test(name) || SECRET_VALUE.test(value) ? [value] : []));
+}
+
+/** The values that must not reach logs, diagnostics, tasks, receipts or commits. */
+export class Secrets {
+  readonly values: string[];
+
+  constructor(root: string, config: Config) {
+    const agents = Object.values(config.agents);
+    const named = [...config.secrets, ...agents.flatMap((agent) => (agent.type === 'api' && agent.apiKeyEnv) || [])];
+    const variables = [process.env, ...agents.map((agent) => ('env' in agent && agent.env) || {})];
+    const fromEnvironment = variables
+      .flatMap((set) => Object.entries(set))
+      .filter(([name]) => named.includes(name) || /(API_KEY|TOKEN|SECRET|SECRET_ACCESS_KEY|PASSWORD)$/.test(name))
+      .map(([, value = '']) => value);
+    const lines = [...fromEnvironment, ...envFileValues(root, config.copy)].flatMap((value) => value.split(/\r?\n/));
+    this.values = [...new Set(lines)].filter(({ length }) => length >= MIN_LENGTH).sort((a, b) => b.length - a.length);
+  }
+
+  hide(text: string): string {
+    return this.values.reduce((hidden, value) => hidden.replaceAll(value, '[secret]'), text);
+  }
+
+  /** The same, for every text in a JSON value. */
+  hideIn<Value>(value: Value): Value {
+    if (this.values.length === 0) return value;
+    return JSON.parse(JSON.stringify(value), (_, part) => (typeof part === 'string' ? this.hide(part) : part));
+  }
+}

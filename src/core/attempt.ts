@@ -1,0 +1,71 @@
+import type { Gate } from './ending.ts';
+import type { Engine, StepOutcome, StepRequest } from './engine.ts';
+import type { Work } from './facts.ts';
+import type { Failed, FaultKind } from './outcome.ts';
+
+export const RESPONSE: Record<FaultKind, 'retry' | 'next' | 'nextOrWait' | 'wait' | 'fail'> = {
+  crash: 'retry',
+  timeout: 'retry',
+  provider: 'retry',
+  empty: 'retry',
+  bad_reply: 'retry',
+  auth: 'next',
+  denied: 'next',
+  rate_limit: 'nextOrWait',
+  diagnostic: 'fail',
+  wrote_files: 'fail',
+  environment: 'fail',
+  blocked: 'wait',
+  budget: 'wait',
+};
+
+const SHORT_WAIT_MS = 60_000;
+const MAX_SHORT_WAITS = 3;
+
+export interface Waiting extends Omit<Failed, 'outcome'> {
+  outcome: 'waiting';
+  gates: Gate[];
+  work?: Work;
+}
+
+export type Attempted = StepOutcome | Waiting;
+export type Assignment = Omit<StepRequest, 'agent' | 'fallbacks' | 'previousFault'>;
+
+async function withRetries(engine: Engine, request: StepRequest, retries: number): Promise<StepOutcome> {
+  let previousFault: string | undefined;
+  for (let tries = 1; ; tries++) {
+    const outcome = await engine.step({ ...request, key: `${request.key}/${tries}`, previousFault });
+    if (outcome.outcome !== 'failed' || RESPONSE[outcome.kind] !== 'retry') return outcome;
+    if (outcome.passedOver || tries > retries) return outcome;
+    previousFault = outcome.message;
+  }
+}
+
+async function withFallback(engine: Engine, work: Assignment, agents: string[], retries: number): Promise<StepOutcome> {
+  const [agent = null, ...fallbacks] = agents;
+  const key = `${work.key}/${agent ?? 'hive'}`;
+  const outcome = await withRetries(engine, { ...work, key, agent, fallbacks }, retries);
+  if (outcome.outcome !== 'failed' || fallbacks.length === 0) return outcome;
+  if (RESPONSE[outcome.kind] === 'fail' || RESPONSE[outcome.kind] === 'wait') return outcome;
+  return withFallback(engine, work, fallbacks, retries);
+}
+
+/** Sees one phase through its retries, its other agents and its waits. */
+export async function attempt(engine: Engine, assignment: Assignment, retries: number): Promise<Attempted> {
+  let { facts } = assignment;
+  let shortWaits = 0;
+  for (let wave = 1; ; wave++) {
+    const key = `${assignment.key}.${wave}`;
+    const outcome = await withFallback(engine, { ...assignment, key, facts }, assignment.phase.agents, retries);
+    if (outcome.outcome !== 'failed' || !['wait', 'nextOrWait'].includes(RESPONSE[outcome.kind])) return outcome;
+    const { kind, message, retryAfterMs } = outcome;
+
+    // An agent that stopped to ask goes on from where it was; any other starts again.
+    if (kind === 'blocked' && outcome.work) facts = { ...facts, work: outcome.work };
+    const isShort = kind === 'rate_limit' && retryAfterMs !== undefined && retryAfterMs <= SHORT_WAIT_MS;
+    if (isShort && shortWaits++ < MAX_SHORT_WAITS) await engine.sleep(key, retryAfterMs);
+    else if (await engine.answer(key)) shortWaits = 0;
+    else
+      return { outcome: 'waiting', kind, message, work: facts.work, gates: [{ key, needs: 'resume', retryAfterMs }] };
+  }
+}

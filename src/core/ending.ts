@@ -1,0 +1,35 @@
+import type { Facts } from './facts.ts';
+import type { FailureKind, Finding } from './outcome.ts';
+
+declare const seen: unique symbol;
+
+/** Only the interpreter makes one, and only from passes that still hold. */
+export interface Success {
+  readonly [seen]: true;
+  /** `completed` is for workflows that build nothing, such as the loop's planning. */
+  status: 'verified' | 'answered' | 'unchanged' | 'completed';
+  facts: Facts;
+}
+
+export interface Failure {
+  phase: string;
+  kind: FailureKind;
+  message: string;
+}
+
+/** A place where a run waits for an answer. */
+export interface Gate {
+  key: string;
+  needs: 'approval' | 'resume';
+  retryAfterMs?: number;
+}
+
+export type Ending =
+  | Success
+  | { status: 'unverified'; facts: Facts; reason: string }
+  | { status: 'failed'; facts: Facts; failure: Failure; findings: Finding[] }
+  | { status: 'waiting'; facts: Facts; failure: Failure; gates: Gate[] };
+
+export function isSuccess(ending: Ending): ending is Success {
+  return ending.status !== 'unverified' && ending.status !== 'failed' && ending.status !== 'waiting';
+}

@@ -1,0 +1,40 @@
+import type { Gate } from './ending.ts';
+import type { Answer, StepOutcome } from './engine.ts';
+import type { RunStatus } from './result.ts';
+import type { Usage } from './usage.ts';
+
+export interface StepName {
+  key: string;
+  phase: string;
+  agent: string | null;
+}
+
+/** `usage` is present whenever an agent was called, even if it told nothing. */
+interface StepEnd extends StepName {
+  ms: number;
+  usage?: Usage;
+}
+
+/** The history of a run. Resuming, the results, the cost and every view are read from it. */
+export type RecordedEvent =
+  | { type: 'run.started'; title: string; workflow: string }
+  | { type: 'run.ended'; status: RunStatus; gates: Gate[] }
+  | ({ type: 'step.started' } & StepName)
+  | ({ type: 'step.finished'; outcome: StepOutcome } & StepEnd)
+  | ({ type: 'step.stopped' } & StepEnd)
+  | { type: 'sleep'; key: string; until: number }
+  | { type: 'race.won'; lane: string }
+  | ({ type: 'answer'; key: string } & Answer)
+  | { type: 'note'; text: string }
+  | { type: 'notice'; text: string };
+
+/** Only for those who listen while it happens. */
+export interface ProgressEvent {
+  type: 'step.progress';
+  key: string;
+  activity?: string;
+  usage?: Usage;
+}
+
+export type RunEvent = (RecordedEvent | ProgressEvent) & { run: string; at: number };
+export type Listener = (event: RunEvent) => void;

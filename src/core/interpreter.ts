@@ -1,0 +1,106 @@
+import { type Attempted, attempt } from './attempt.ts';
+import { type Ending, isSuccess, type Success } from './ending.ts';
+import type { Engine, Setback } from './engine.ts';
+import type { Facts } from './facts.ts';
+import { passed, rejected } from './outcome.ts';
+import { convene } from './panel.ts';
+import { identityOf, Progress } from './progress.ts';
+import type { Lane, Phase, Workflow } from './workflow.ts';
+
+export interface Rules {
+  revisions: number;
+  retries: number;
+}
+
+/** Runs a workflow to its ending. Given the same recorded steps, it always takes the same way. */
+export async function interpret(engine: Engine, workflow: Workflow, given: Facts, rules: Rules): Promise<Ending> {
+  const entrants = workflow.lanes.map((lane) => [lane.name, (own: Engine) => follow(own, lane, given, rules)] as const);
+  const endings = await engine.race(Object.fromEntries(entrants), ({ status }) => status === 'verified');
+  const waits = endings.filter((ending) => ending.status === 'waiting');
+  const best =
+    endings.find(isSuccess) ??
+    endings.find(({ status }) => status === 'unverified') ??
+    (waits[0] && { ...waits[0], gates: waits.flatMap(({ gates }) => gates) }) ??
+    endings[0];
+  if (!best) throw new Error(`The workflow ${workflow.name} has no lane`);
+  return best;
+}
+
+async function follow(engine: Engine, lane: Lane, given: Facts, rules: Rules): Promise<Ending> {
+  const progress = new Progress(lane.phases, given);
+  const visits = new Map<string, number>();
+  let lastRejected: string | undefined;
+
+  for (let phase = progress.next(); phase; phase = progress.next()) {
+    const visit = (visits.get(phase.name) ?? 0) + 1;
+    visits.set(phase.name, visit);
+    const result = await perform(engine, lane, phase, `${lane.name}/${phase.name}/${visit}`, progress.facts(), rules);
+    if (result.outcome === 'passed') {
+      progress.pass(phase, result.value);
+      continue;
+    }
+    if (result.outcome !== 'rejected') return stop(phase, result, progress.facts());
+
+    progress.work = result.work ?? progress.work;
+    const { kind, message, findings } = result;
+    const rejectedNow = `${kind} ${identityOf(progress.work)}`;
+    const canRevise = progress.sendBack(phase, { phase: phase.name, kind, message, findings });
+    const facts = progress.facts();
+    if (!canRevise || rejectedNow === lastRejected || facts.rejections.length > rules.revisions) {
+      return stop(phase, result, facts);
+    }
+    // A revised plan is new although the tree is not.
+    lastRejected = phase.action === 'approval' && facts.work.offer === 'draft' ? undefined : rejectedNow;
+  }
+  return conclude(lane, progress.facts());
+}
+
+async function perform(
+  engine: Engine,
+  lane: Lane,
+  phase: Phase,
+  key: string,
+  facts: Facts,
+  { retries }: Rules,
+): Promise<Attempted> {
+  const { action } = phase;
+  if (action === 'approval') return seekApproval(engine, phase, key, facts);
+  const soFar = action === 'land' ? conclude(lane, facts) : undefined;
+  const success = soFar && isSuccess(soFar) ? soFar : undefined;
+  const assignment = { key, phase: { ...phase, action }, seat: lane.name, facts, success };
+  return (phase.panel ? convene : attempt)(engine, assignment, retries);
+}
+
+async function seekApproval(engine: Engine, phase: Phase, key: string, { evidence }: Facts): Promise<Attempted> {
+  const answer = await engine.answer(key);
+  if (answer?.decision === 'approve') return passed({});
+  if (answer?.decision === 'reject') {
+    const note = answer.note ?? 'No reason was given.';
+    return rejected(phase.forTestChanges ? 'tampering' : 'rejected', `A person said no: ${note}`, [{ message: note }]);
+  }
+  const files = evidence?.testChanges.map(({ file }) => file).join(', ');
+  const message = phase.forTestChanges ? `A person must approve the changes to ${files}.` : 'A person must approve.';
+  return { outcome: 'waiting', kind: 'blocked', message, gates: [{ key, needs: 'approval' }] };
+}
+
+function stop(phase: Phase, result: Setback | Extract<Attempted, { outcome: 'waiting' }>, known: Facts): Ending {
+  const failure = { phase: phase.name, kind: result.kind, message: result.message };
+  // What a broken step left behind is kept only where there is no whole candidate to keep.
+  const keepsDraft = result.outcome === 'waiting' || known.work.commit === known.work.base;
+  const facts = { ...known, work: (keepsDraft && result.work) || known.work };
+  if (result.outcome === 'waiting') return { status: 'waiting', facts, failure, gates: result.gates };
+  return { status: 'failed', facts, failure, findings: result.outcome === 'rejected' ? result.findings : [] };
+}
+
+/** The one place that makes a `Success`. The facts hold only what passes on the present work established. */
+function conclude(lane: Lane, facts: Facts): Ending {
+  const succeed = (status: Success['status']): Success => ({ status, facts }) as Success;
+  const unverified = (reason: string): Ending => ({ status: 'unverified', facts, reason });
+  const { work, evidence, reviews } = facts;
+  if (!lane.phases.some(({ action }) => action === 'build')) return succeed('completed');
+  if (!reviews?.length) return unverified('The workflow has no reviewer.');
+  if (work.offer === 'answer') return succeed('answered');
+  if (!evidence) return unverified('The workflow has no tester.');
+  if (evidence.checks.length === 0) return unverified('The project has no check to run.');
+  return succeed(work.offer === 'change' ? 'verified' : 'unchanged');
+}

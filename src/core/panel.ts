@@ -1,0 +1,35 @@
+import { type Assignment, type Attempted, attempt, RESPONSE } from './attempt.ts';
+import type { Engine } from './engine.ts';
+import { passed } from './outcome.ts';
+
+/** All reviewers at once. More than half of those listed must pass, so one that breaks counts against. */
+export async function convene(engine: Engine, assignment: Assignment, retries: number): Promise<Attempted> {
+  const { key, phase, seat } = assignment;
+  const settled = await Promise.allSettled(
+    phase.agents.map((agent) => {
+      const own = { key: `${key}+${agent}`, seat: `${seat}+${agent}`, phase: { ...phase, agents: [agent] } };
+      return attempt(engine, { ...assignment, ...own }, retries);
+    }),
+  );
+  const votes = settled.map((vote) => {
+    if (vote.status === 'rejected') throw vote.reason;
+    return vote.value;
+  });
+
+  const faults = votes.filter((vote) => vote.outcome === 'failed');
+  const fatal = faults.find(({ kind }) => RESPONSE[kind] === 'fail');
+  if (fatal) return fatal;
+
+  const isMajority = (count: number): boolean => count * 2 > votes.length;
+  const passes = votes.filter((vote) => vote.outcome === 'passed');
+  const reviews = passes.flatMap(({ value }) => ('reviews' in value ? value.reviews : []));
+  const waits = votes.filter((vote) => vote.outcome === 'waiting');
+  const rejections = votes.filter((vote) => vote.outcome === 'rejected');
+  if (isMajority(passes.length)) return passed({ reviews });
+  if (waits[0] && isMajority(passes.length + waits.length)) {
+    return { ...waits[0], gates: waits.flatMap(({ gates }) => gates) };
+  }
+  if (rejections[0]) return { ...rejections[0], findings: rejections.flatMap(({ findings }) => findings) };
+  if (faults[0]) return faults[0];
+  throw new Error(`The panel of ${phase.name} has no members`);
+}

@@ -1,0 +1,109 @@
+import type { Facts, Rejection, Work } from './facts.ts';
+import type { Phase } from './workflow.ts';
+
+/** Tells one piece of work from another. */
+export function identityOf({ base, tree, offer, reply }: Work): string {
+  return `${base} ${tree} ${offer === 'answer' ? reply : ''}`;
+}
+
+/** Which phases of a lane hold a pass, and what those passes established. */
+export class Progress {
+  readonly #phases: Phase[];
+  readonly #given: Facts;
+  readonly #passes = new Map<Phase, { subject: string; value: Partial<Facts> }>();
+  readonly #rejections: Rejection[] = [];
+  #lastAuthor: Phase | undefined;
+  work: Work;
+
+  constructor(phases: Phase[], given: Facts) {
+    // Copied, since a phase that is listed twice needs two passes.
+    this.#phases = phases.map((phase) => ({ ...phase }));
+    this.#given = given;
+    this.work = given.work;
+  }
+
+  /** The first phase that has something to do and lacks a pass. */
+  next(): Phase | undefined {
+    const facts = this.facts();
+    return this.#phases.find((phase) => this.#applies(phase, facts) && !this.#heldValue(phase));
+  }
+
+  facts(): Facts {
+    const values = this.#phases.map((phase) => this.#heldValue(phase));
+    const reviews = values.flatMap((value) => value?.reviews ?? []);
+    const own = { reviews, work: this.work, rejections: [...this.#rejections] };
+    return Object.assign({}, this.#given, ...values, own);
+  }
+
+  pass(phase: Phase, value: Partial<Facts>): void {
+    this.work = value.work ?? this.work;
+    if (phase.action === 'build' || (phase.action === 'plan' && this.work.offer === 'draft')) this.#lastAuthor = phase;
+    this.#passes.set(phase, { subject: this.#subjectOf(phase), value });
+  }
+
+  /** Takes the pass from whoever made the rejected thing. False if nobody did, so that nobody can revise it. */
+  sendBack(phase: Phase, rejection: Rejection): boolean {
+    this.#rejections.push(rejection);
+    const author = phase.action === 'build' ? phase : this.#lastAuthor;
+    if (author) this.#passes.delete(author);
+    return author !== undefined;
+  }
+
+  #heldValue(phase: Phase): Partial<Facts> | undefined {
+    const pass = this.#passes.get(phase);
+    return pass?.subject === this.#subjectOf(phase) ? pass.value : undefined;
+  }
+
+  /** What a pass is a pass of. It lapses when that changes. */
+  #subjectOf(phase: Phase): string {
+    const work = identityOf(this.work);
+    switch (phase.action) {
+      case 'test':
+        return work;
+      case 'review':
+        return `${work} ${this.#changedTests()}`;
+      case 'approval':
+      case 'custom':
+        return this.#followsBuild(phase) ? work : '';
+      case 'plan':
+      case 'build':
+      case 'land':
+      case 'pm':
+      case 'scout':
+      case 'architect':
+      case 'reflect':
+        return '';
+    }
+  }
+
+  #changedTests(): string[] {
+    const testers = this.#phases.filter(({ action }) => action === 'test');
+    return testers.flatMap((tester) => this.#heldValue(tester)?.evidence?.testChanges.map(({ file }) => file) ?? []);
+  }
+
+  #followsBuild(phase: Phase): boolean {
+    return this.#phases.slice(0, this.#phases.indexOf(phase)).some(({ action }) => action === 'build');
+  }
+
+  #applies(phase: Phase, { work, evidence, milestone }: Facts): boolean {
+    switch (phase.action) {
+      case 'test':
+        return work.offer === 'change' || work.offer === 'unchanged';
+      case 'review':
+        return work.offer !== 'draft';
+      case 'approval':
+        return !phase.forTestChanges || this.#changedTests().length > 0;
+      case 'land':
+        return work.offer === 'change' && Boolean(evidence?.checks.length);
+      case 'scout':
+      case 'architect':
+        return Boolean(milestone);
+      case 'plan':
+      case 'build':
+      case 'custom':
+      case 'pm':
+      case 'reflect':
+        return true;
+    }
+  }
+}

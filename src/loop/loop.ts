@@ -1,0 +1,140 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { loadConfig } from '../config/load.ts';
+import { pickTeam } from '../config/team.ts';
+import { UsageError } from '../core/errors.ts';
+import type { Project } from '../project.ts';
+import { digest } from '../text/digest.ts';
+import { checkTaskText } from '../text/task.ts';
+import { type Account, closeAccount } from './account.ts';
+import { briefOfBoard, briefOfRuns } from './briefs.ts';
+import { CLAIMANT, Queue, workTasks } from './cycle.ts';
+import { INTEGRATION_BRANCH, Integration } from './integration.ts';
+import { pinGoal, pinnedGoal } from './planning-state.ts';
+import { type LoopControls, Runner } from './runner.ts';
+import { planningSpec, reflectionSpec, type Setting } from './specs.ts';
+
+export interface LoopOptions extends LoopControls {
+  /** Stays pinned for later loops; an empty one unpins. */
+  goal?: string;
+  jobs?: number;
+  cycles?: number;
+  into?: string;
+  watch?: boolean;
+}
+
+const LOOP_LEASE = 'loop';
+const IDLE_POLL_MS = 500;
+/** A pm may always have one more milestone; after this many that land nothing, it is not asked again. */
+const MAX_FRUITLESS_MILESTONES = 2;
+const PLANNING_PHASES = ['pm', 'scout', 'architect'];
+
+class Loop {
+  readonly #project: Project;
+  readonly #options: LoopOptions;
+  readonly #runner: Runner;
+  readonly #readSetting: () => Promise<Setting>;
+  /** What the pm has answered since work last landed. */
+  #since = { landed: 0, milestones: 0, pmIsContent: false };
+  cycles = 0;
+
+  constructor(project: Project, options: LoopOptions, runner: Runner, readSetting: () => Promise<Setting>) {
+    this.#project = project;
+    this.#options = options;
+    this.#runner = runner;
+    this.#readSetting = readSetting;
+  }
+
+  get isStalled(): boolean {
+    return this.#since.milestones >= MAX_FRUITLESS_MILESTONES && !this.#since.pmIsContent;
+  }
+
+  async run(): Promise<void> {
+    const { cycles = Number.POSITIVE_INFINITY, watch, signal, onNotice } = this.#options;
+    while (this.cycles < cycles && !signal?.aborted) {
+      const worked = await this.#cycle();
+      const { pause } = this.#runner;
+      if (!watch && (pause || !worked)) return;
+      if (pause) {
+        onNotice?.(`Sleeping until ${new Date(pause.until).toLocaleString()}. ${pause.why}`);
+        // In short naps, since timers stand still while a machine is suspended.
+        while (Date.now() < pause.until) await sleep(IDLE_POLL_MS, undefined, { signal });
+        this.#runner.pause = undefined;
+      } else if (!worked) await sleep(IDLE_POLL_MS, undefined, { signal });
+    }
+  }
+
+  /** False if there was nothing to do. */
+  async #cycle(): Promise<boolean> {
+    const { board } = this.#project;
+    const { jobs = 1, signal } = this.#options;
+    const queue = new Queue(board);
+    const goal = queue.peek() ? undefined : this.#goalToPlan();
+    if (!goal && !queue.peek()) return false;
+
+    this.cycles++;
+    const setting = await this.#readSetting();
+    if (goal && !(await this.#plan(setting, goal))) return true;
+    const landedBefore = this.#runner.landed.length;
+    const results = await workTasks(setting, this.#runner, queue, jobs, signal);
+    const mayReflect = !signal?.aborted && !this.#runner.pause && !this.#isHeld(['reflector']);
+    if (this.#runner.landed.length > landedBefore && mayReflect) {
+      await this.#runner.think(setting, 'reflection', (work) => reflectionSpec(setting, work, briefOfRuns(results)));
+    }
+    return true;
+  }
+
+  /** A broken phase is left alone until its fix task is finished. */
+  #isHeld(phases: string[]): boolean {
+    return this.#project.board
+      .unfinishedFixes()
+      .some(({ fix }) => fix && (fix.holdsBoard || phases.includes(fix.phase)));
+  }
+
+  #goalToPlan(): string | undefined {
+    const landed = this.#runner.landed.length;
+    if (landed > this.#since.landed) this.#since = { landed, milestones: 0, pmIsContent: false };
+    if (this.#since.pmIsContent || this.isStalled || this.#isHeld(PLANNING_PHASES)) return undefined;
+    return pinnedGoal(this.#project);
+  }
+
+  /** True if the board got tasks. */
+  async #plan(setting: Setting, goal: string): Promise<boolean> {
+    const { status, steps } = await this.#runner.think(setting, `planning/${digest(goal)}`, (work) =>
+      planningSpec(setting, work, goal, briefOfBoard(this.#project.board)),
+    );
+    if (status === 'completed') this.#since.pmIsContent = !steps.some(({ phase }) => phase === 'architect');
+    if (status !== 'waiting') this.#since.milestones += Number(status !== 'failed');
+    return status === 'completed' && !this.#since.pmIsContent;
+  }
+}
+
+export async function runLoop(project: Project, options: LoopOptions): Promise<Account> {
+  const { into = INTEGRATION_BRANCH, goal, signal } = options;
+  const supplied = Object.keys(options.agents ?? {});
+  const readSetting = async (): Promise<Setting> => {
+    const config = await loadConfig(project.root, supplied);
+    return { project, config, into, team: pickTeam(config, {}, supplied) };
+  };
+  if (goal) checkTaskText(goal);
+  await readSetting();
+  if (!project.leases.take(LOOP_LEASE)) throw new UsageError('Another loop is running in this repository.');
+  try {
+    const since = Date.now();
+    const integration = await Integration.open(project, into);
+    if (goal !== undefined) pinGoal(project, goal.trim());
+    project.board.unclaimAll(CLAIMANT);
+    const runner = new Runner(integration, options);
+    const loop = new Loop(project, options, runner, readSetting);
+    await loop.run().catch((error: unknown) => {
+      if (!signal?.aborted) throw error;
+    });
+    project.board.unclaimAll(CLAIMANT);
+
+    const stall = loop.isStalled && `${MAX_FRUITLESS_MILESTONES} milestones in a row landed nothing.`;
+    const obstacles = [runner.pause?.why, integration.problem, stall].flatMap((text) => text || []);
+    const stopped = signal?.aborted ?? false;
+    return closeAccount(project, { into, cycles: loop.cycles, landed: runner.landed, obstacles, since, stopped });
+  } finally {
+    project.leases.release(LOOP_LEASE);
+  }
+}

@@ -1,0 +1,92 @@
+import type { Task } from '../board/task.ts';
+import type { Work } from '../core/facts.ts';
+import type { RunResult, RunStatus } from '../core/result.ts';
+import type { Controls } from '../runs/context.ts';
+import { execute } from '../runs/execute.ts';
+import { openGates } from '../runs/gates.ts';
+import { continueRun } from '../runs/resume.ts';
+import type { RunSpec } from '../runs/spec.ts';
+import type { Account } from './account.ts';
+import type { Integration } from './integration.ts';
+import { type News, notify } from './notify.ts';
+import { type Setting, taskSpec } from './specs.ts';
+
+/** A run that a signal stopped goes on too: only `hive cancel` takes it from its task. */
+const UNFINISHED: RunStatus[] = ['interrupted', 'waiting', 'cancelled'];
+const DEFAULT_PAUSE_MS = 5 * 60_000;
+
+export interface LoopControls extends Controls {
+  onNotice?(text: string): void;
+}
+
+/** Starts or continues the loop's runs, and keeps track of what came of them. */
+export class Runner {
+  readonly #integration: Integration;
+  readonly #controls: LoopControls;
+  readonly landed: Account['landed'] = [];
+  /** Set when a quota or a budget has run out, which would stop the next run too. */
+  pause: { until: number; why: string } | undefined;
+
+  constructor(integration: Integration, controls: LoopControls) {
+    this.#integration = integration;
+    this.#controls = controls;
+  }
+
+  work(setting: Setting, task: Task): Promise<RunResult> {
+    const remember = (run: string): void => setting.project.board.update(task.id, { run });
+    return this.#run(setting, task.run, (work) => taskSpec(setting, work, task), remember);
+  }
+
+  /** Planning or reflection. One that was interrupted goes on under the same `name`. */
+  async think(setting: Setting, name: string, makeSpec: (work: Work) => RunSpec): Promise<RunResult> {
+    const { state } = setting.project;
+    const key = `loop/thinking/${name}`;
+    const result = await this.#run(setting, state.get(key), makeSpec, (run) => state.set(key, run));
+    if (!UNFINISHED.includes(result.status)) state.delete(key);
+    return result;
+  }
+
+  async tell(setting: Setting, news: News): Promise<void> {
+    const trouble = await notify(setting, news);
+    if (trouble) this.#controls.onNotice?.(trouble);
+  }
+
+  async #run(
+    setting: Setting,
+    earlier: string | null | undefined,
+    makeSpec: (work: Work) => RunSpec,
+    remember: (run: string) => void,
+  ): Promise<RunResult> {
+    const { project } = setting;
+    let result: RunResult;
+    if (earlier && [...UNFINISHED, 'running'].includes(project.runs.find(earlier).status)) {
+      result = await continueRun(project, earlier, UNFINISHED, this.#controls);
+    } else {
+      const spec = makeSpec(await this.#integration.tip(setting, this.#controls));
+      project.database.transaction(() => {
+        project.runs.create(spec);
+        remember(spec.id);
+      });
+      result = await execute(project, spec, this.#controls);
+    }
+    await this.#takeNote(setting, result);
+    return result;
+  }
+
+  async #takeNote(setting: Setting, run: RunResult): Promise<void> {
+    const { project, into } = setting;
+    const { id, task, title, commit, status, failure, fixTask } = run;
+    if (run.steps.some(({ phase, outcome }) => phase === 'land' && outcome === 'passed')) {
+      this.landed.push({ task, title, run: id, commit });
+      await this.tell(setting, { event: 'landed', message: `Landed on ${into}: ${title}`, run });
+    }
+    const message = `${title}: ${failure?.message ?? run.notChecked[0] ?? status}`;
+    if (status === 'failed') await this.tell(setting, { event: 'failed', message, run });
+    const isBlocked = [task, fixTask].some((other) => other && project.board.get(other).state === 'blocked');
+    if (isBlocked) await this.tell(setting, { event: 'needs_person', message, run });
+    else if (status === 'waiting') {
+      const until = Date.now() + (openGates(project, id)[0]?.retryAfterMs ?? DEFAULT_PAUSE_MS);
+      this.pause = { until, why: message };
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { durationMs } from '../config/schema.ts';
+import { EnvironmentError, messageOf } from '../core/errors.ts';
+import { type Failed, failed, type Rejected } from '../core/outcome.ts';
+import type { Usage } from '../core/usage.ts';
+import { type Finished, type Job, runProcess } from '../process/run.ts';
+import type { Lab } from '../proof/lab.ts';
+import { firstLine } from '../text/clip.ts';
+import { plain } from '../text/plain.ts';
+import type { Checkout } from '../workspace/checkout.ts';
+import { scratchFolderOf } from '../workspace/pool.ts';
+import { type Preparation, prepare } from '../workspace/prepare.ts';
+import type { RunContext } from './context.ts';
+import { diagnosisIn } from './diagnosis.ts';
+import { logFileOf, StepLog } from './log.ts';
+
+export const CACHE_PREFIX = 'cache/';
+
+export class TimeoutError extends Error {}
+
+export function faultOf(error: unknown): Failed {
+  if (error instanceof TimeoutError) return failed('timeout', error.message);
+  const isMachines = error instanceof EnvironmentError || (error instanceof Error && 'syscall' in error);
+  return failed(isMachines ? 'environment' : 'crash', messageOf(error));
+}
+
+/** The tools of one step: its log, its diagnostics file, its time limit and its checkouts. */
+export class Step {
+  readonly context: RunContext;
+  readonly signal: AbortSignal;
+  readonly log: StepLog;
+  readonly scratch: string;
+  readonly env: Record<string, string>;
+  readonly #key: string;
+  readonly #diagnostics: string;
+  /** Set as soon as an agent is called. */
+  usage: Usage | undefined;
+
+  constructor(context: RunContext, key: string, role: string, signal: AbortSignal) {
+    const { project, spec, secrets } = context;
+    this.context = context;
+    this.signal = signal;
+    this.#key = key;
+    this.log = new StepLog(logFileOf(project.logsFolder, spec.id, key), secrets);
+    mkdirSync(scratchFolderOf(project.poolFolder), { recursive: true });
+    this.scratch = mkdtempSync(join(scratchFolderOf(project.poolFolder), `${spec.id}-`));
+    this.#diagnostics = join(this.scratch, 'diagnostics.jsonl');
+    writeFileSync(this.#diagnostics, '');
+    this.env = {
+      HIVE_ROLE: role,
+      HIVE_RUN_ID: spec.id,
+      HIVE_TASK_TITLE: spec.title,
+      HIVE_DIAGNOSTICS: this.#diagnostics,
+    };
+  }
+
+  activity(text: string): void {
+    const activity = firstLine(this.context.secrets.hide(plain(text.slice(0, 2000))), 100);
+    if (activity) this.context.emit({ type: 'step.progress', key: this.#key, activity });
+  }
+
+  diagnosis(): Failed | Rejected | undefined {
+    return diagnosisIn(this.#diagnostics);
+  }
+
+  /** Does `work` within the step's time limit. Throws once it has settled if it was stopped. */
+  async limited<Result>(what: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const { stepTimeout } = this.context.spec.config.limits;
+    const own = new AbortController();
+    const cancel = (): void => own.abort(this.signal.reason);
+    const expire = (): void => own.abort(new TimeoutError(`${what} did not finish within ${stepTimeout}.`));
+    this.signal.throwIfAborted();
+    this.signal.addEventListener('abort', cancel);
+    const timer = setTimeout(expire, durationMs(stepTimeout));
+    return work(own.signal).finally(() => {
+      clearTimeout(timer);
+      this.signal.removeEventListener('abort', cancel);
+      own.signal.throwIfAborted();
+    });
+  }
+
+  run(job: Omit<Job, 'signal'>, shown: string = [job.command].flat().join(' ')): Promise<Finished> {
+    this.log.write(`$ ${shown}\n`);
+    const onOutput: Job['onOutput'] = (text, stream) => {
+      this.log.write(text);
+      job.onOutput?.(text, stream);
+    };
+    const env = { ...this.env, ...job.env };
+    return this.limited(`"${shown}"`, (signal) => runProcess({ ...job, env, signal, onOutput }));
+  }
+
+  get preparation(): Preparation {
+    const runSetup = (command: string, cwd: string): Promise<Finished> => {
+      this.activity(`setup: ${command}`);
+      return this.run({ command, cwd });
+    };
+    return { root: this.context.project.root, settings: this.context.spec.config, runSetup };
+  }
+
+  get lab(): Lab {
+    const { project, spec, secrets } = this.context;
+    return {
+      root: project.root,
+      settings: spec.config,
+      scratch: this.scratch,
+      run: (job) => this.run(job),
+      activity: (text) => this.activity(text),
+      withCheckout: (commit, use) => this.withCleanCheckout(commit, ({ directory }) => use(directory)),
+      cache: {
+        get: (key) => project.state.get(`${CACHE_PREFIX}${key}`),
+        set: (key, value) => project.state.set(`${CACHE_PREFIX}${key}`, secrets.hideIn(value)),
+      },
+    };
+  }
+
+  async withCleanCheckout<Result>(commit: string, use: (checkout: Checkout) => Promise<Result>): Promise<Result> {
+    const { checkout, giveBack } = this.context.pool.borrow('check', this.context.spec.id);
+    try {
+      await prepare(checkout, commit, this.preparation);
+      return await use(checkout);
+    } finally {
+      giveBack();
+    }
+  }
+
+  close(): void {
+    this.log.flush();
+    rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
+    if (this.log.error) this.context.emit({ type: 'notice', text: `A step's log is incomplete: ${this.log.error}` });
+  }
+}

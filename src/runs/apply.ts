@@ -1,0 +1,50 @@
+import { loadSettings } from '../config/load.ts';
+import type { Setback } from '../core/engine.ts';
+import { UsageError } from '../core/errors.ts';
+import { type Passed, rejected } from '../core/outcome.ts';
+import { faultOf } from '../phases/step.ts';
+import type { Project } from '../project.ts';
+import { readReceipt } from '../receipts/storage.ts';
+import { git } from '../workspace/git.ts';
+import { currentBranch, isAncestor, workAt } from '../workspace/repository.ts';
+import type { Controls } from './context.ts';
+import { type Joined, join } from './join.ts';
+
+async function approvedBetween(root: string, commit: string): Promise<string[]> {
+  const approved: string[] = [];
+  for (const tree of (await git(root, ['log', '--format=%T', `HEAD..${commit}`])).split('\n')) {
+    approved.push(...((await readReceipt(root, tree))?.testChanges ?? []));
+  }
+  return approved;
+}
+
+/** The verified commit that a run's id or a branch's name stands for, or why there is none. */
+async function sourceOf(project: Project, name: string): Promise<{ commit: string; label: string } | string> {
+  const tip = project.runs.has(name) ? undefined : await workAt(project.root, `refs/heads/${name}`);
+  if (tip) {
+    const isVouched =
+      (await readReceipt(project.root, tip.tree)) || (await isAncestor(project.root, tip.commit, 'HEAD'));
+    return isVouched ? { commit: tip.commit, label: name } : `The tip of ${name} has no receipt.`;
+  }
+  const { id, status, commit, title } = project.runs.find(name);
+  if (status === 'verified' && commit) return { commit, label: `"${title}"` };
+  return `Run ${id} is ${status}, and only a verified commit is applied.`;
+}
+
+/** Brings a verified run, or the loop's branch, onto the current branch. */
+export async function apply(project: Project, name: string, controls: Controls): Promise<Passed<Joined> | Setback> {
+  const { root } = project;
+  const branch = await currentBranch(root);
+  if (!branch) throw new UsageError('HEAD is detached. Switch to the branch that should get the change.');
+  const source = await sourceOf(project, name);
+  if (typeof source === 'string') return rejected('unproven', source);
+  const { commit, label } = source;
+  const config = await loadSettings(root);
+  const approved = (): Promise<string[]> => approvedBetween(root, commit);
+  return join(project, { ...controls, branch, commit, config, approved, message: `Merge ${label}` }).catch(
+    (error: unknown) => {
+      controls.signal?.throwIfAborted();
+      return faultOf(error);
+    },
+  );
+}

@@ -1,0 +1,24 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EnvironmentError } from '../core/errors.ts';
+import type { RunResult } from '../core/result.ts';
+import { sweep } from '../process/sweep.ts';
+import type { Project } from '../project.ts';
+import { openContext } from './context.ts';
+import { settleCancelled } from './settle.ts';
+
+const PATIENCE_MS = 30_000;
+
+/** Returns once nothing of the run is left running. A run that has finished stays as it is. */
+export async function cancelRun(project: Project, run: string): Promise<RunResult> {
+  const { runs } = project;
+  const { id } = runs.find(run);
+  runs.requestCancel(id);
+  for (const deadline = Date.now() + PATIENCE_MS; runs.find(id).status === 'running'; await sleep(50)) {
+    if (Date.now() > deadline) throw new EnvironmentError(`Run ${id} has not stopped. Its process may be suspended.`);
+  }
+  const result = runs.find(id);
+  if (result.status !== 'interrupted' && result.status !== 'waiting') return result;
+  const { deadOwner } = runs.claim(id, [result.status]);
+  if (deadOwner) await sweep({ owner: deadOwner });
+  return settleCancelled(openContext(project, runs.spec(id), {}), true);
+}

@@ -1,0 +1,77 @@
+import type { Agent } from '../agents/agent.ts';
+import { Secrets } from '../config/secrets.ts';
+import { messageOf } from '../core/errors.ts';
+import type { Listener } from '../core/events.ts';
+import { asksForAnswer } from '../core/intent.ts';
+import { phasesOf } from '../core/workflow.ts';
+import type { RunContext } from '../phases/context.ts';
+import { Step } from '../phases/step.ts';
+import type { Project } from '../project.ts';
+import { surveyBase } from '../proof/baseline.ts';
+import { clip } from '../text/clip.ts';
+import { Pool } from '../workspace/pool.ts';
+import { Seats } from '../workspace/seats.ts';
+import type { RunSpec } from './spec.ts';
+
+export interface Controls {
+  /** Cancels the run. */
+  signal?: AbortSignal;
+  onEvent?: Listener;
+  /** Agents of one's own, by the names that roles can use. */
+  agents?: Record<string, Agent>;
+}
+
+export interface OpenContext extends RunContext {
+  /** Ends the background work and gives the checkouts back. */
+  close(): Promise<{ baseIsRed: boolean }>;
+}
+
+/** Returns the names of what is red. Its errors are the tester's to report, which meets them again. */
+async function surveyInBackground(context: RunContext, signal: AbortSignal): Promise<string[]> {
+  const { spec, emit } = context;
+  if (asksForAnswer(spec.intent) || !phasesOf(spec.workflow).some(({ action }) => action === 'test')) return [];
+  const step = new Step(context, 'base', 'tester', signal);
+  try {
+    const { red } = await surveyBase(step.lab, spec.given.work.base);
+    const way = 'The change must turn that green, or hive.yaml must list the tests under knownFailures.';
+    if (red.length > 0) emit({ type: 'notice', text: `The base is already red: ${clip(red.join('; '), 400)}. ${way}` });
+    return red;
+  } catch (error) {
+    step.log.write(`${messageOf(error)}\n`);
+    return [];
+  } finally {
+    step.close();
+  }
+}
+
+/** Events are stored only for a run that is; `hive apply` and `hive verify` borrow a context without one. */
+export function openContext(project: Project, spec: RunSpec, { onEvent, agents = {} }: Controls): OpenContext {
+  const pool = new Pool(project, project.leases);
+  const isStored = project.runs.has(spec.id);
+  const background = new AbortController();
+  let survey: Promise<string[]> | undefined;
+  const context: OpenContext = {
+    project,
+    spec,
+    pool,
+    seats: new Seats(pool, spec.id),
+    secrets: new Secrets(project.root, spec.config),
+    supplied: agents,
+    baseline() {
+      survey ??= surveyInBackground(context, background.signal).catch(() => []);
+      return survey;
+    },
+    emit(event) {
+      const safe = event.type === 'notice' ? context.secrets.hideIn(event) : event;
+      if (isStored && safe.type !== 'step.progress') project.history.record(spec.id, safe);
+      onEvent?.({ ...safe, run: spec.id, at: Date.now() });
+    },
+    async close() {
+      background.abort();
+      const red = await survey;
+      context.seats.giveBack();
+      return { baseIsRed: Boolean(red?.length) };
+    },
+  };
+  return context;
+}

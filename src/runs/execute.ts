@@ -1,0 +1,49 @@
+import { interpret } from '../core/interpreter.ts';
+import type { RunResult } from '../core/result.ts';
+import { LocalEngine } from '../engines/local.ts';
+import type { Project } from '../project.ts';
+import { type Controls, openContext } from './context.ts';
+import { settle, settleCancelled } from './settle.ts';
+import type { RunSpec } from './spec.ts';
+
+const CANCEL_POLL_MS = 200;
+
+/** `hive cancel` asks through the store, which works across terminals and on every platform. */
+function watchForCancel(project: Project, id: string, cancel: AbortController): NodeJS.Timeout {
+  return setInterval(() => {
+    try {
+      if (project.runs.isCancelRequested(id)) cancel.abort();
+    } catch {
+      // The run's next write meets the same broken store, and reports it.
+    }
+  }, CANCEL_POLL_MS);
+}
+
+/** Takes a stored run that this process owns to its next ending. Steps already recorded are not done again. */
+export async function execute(
+  project: Project,
+  spec: RunSpec,
+  controls: Controls,
+  notices: string[] = [],
+): Promise<RunResult> {
+  const context = openContext(project, spec, controls);
+  const cancel = new AbortController();
+  const signal = controls.signal ? AbortSignal.any([controls.signal, cancel.signal]) : cancel.signal;
+  const watcher = watchForCancel(project, spec.id, cancel);
+  try {
+    context.emit({ type: 'run.started', title: spec.title, workflow: spec.workflow.name });
+    const saved = (await context.pool.reclaim()).map((ref) => `The edits of an interrupted agent are kept at ${ref}.`);
+    for (const text of [...notices, ...saved]) context.emit({ type: 'notice', text });
+    const ending = await interpret(new LocalEngine(context, signal), spec.workflow, spec.given, spec.config.limits);
+    const { baseIsRed } = await context.close();
+    return await settle(context, ending, baseIsRed);
+  } catch (error) {
+    await Promise.allSettled([context.close()]);
+    if (signal.aborted) return await settleCancelled(context, cancel.signal.aborted);
+    // If even that fails, the run still shows as interrupted once this process ends; the first error is the one to tell.
+    await Promise.allSettled([(async () => project.runs.abandon(spec.id))()]);
+    throw error;
+  } finally {
+    clearInterval(watcher);
+  }
+}

@@ -1,0 +1,99 @@
+import { appendDiagnostic } from '../board/diagnostics.ts';
+import { recordCancellation, recordFailure, recordHalt, recordSuccess } from '../board/endings.ts';
+import { type Ending, type Gate, isSuccess } from '../core/ending.ts';
+import { EnvironmentError, messageOf } from '../core/errors.ts';
+import type { Work } from '../core/facts.ts';
+import { isRejectionKind } from '../core/outcome.ts';
+import type { RunResult, RunStatus } from '../core/result.ts';
+import { keepThoughts } from '../loop/planning-state.ts';
+import type { RunContext } from '../phases/context.ts';
+import { receiptOfRun } from '../receipts/receipt.ts';
+import { writeReceipt } from '../receipts/storage.ts';
+import { git } from '../workspace/git.ts';
+import { branchOf } from './spec.ts';
+
+/** Points the run's branch at the work, if there is any. */
+async function publish({ project, spec }: RunContext, status: RunStatus, work: Work): Promise<RunResult> {
+  const branch = work.commit === work.base ? null : branchOf(spec);
+  if (branch) await git(project.root, ['update-ref', `refs/heads/${branch}`, work.commit]);
+  return { ...project.runs.find(spec.id), status, base: work.base, commit: branch && work.commit, branch };
+}
+
+function finish({ project, emit }: RunContext, result: RunResult, gates: Gate[] = []): RunResult {
+  project.runs.finish(result);
+  emit({ type: 'run.ended', status: result.status, gates });
+  return result;
+}
+
+function notCheckedIn(ending: Ending): string[] {
+  const { evidence, reviews, work } = ending.facts;
+  const onlyItself = reviews?.length && reviews.every(({ agent }) => agent === work.author?.agent);
+  return [
+    ...(ending.status === 'unverified' ? [ending.reason] : []),
+    ...(evidence?.notChecked ?? []),
+    ...(onlyItself ? ['The work was reviewed by the agent that made it, in a separate conversation.'] : []),
+  ];
+}
+
+async function resultOf(context: RunContext, ending: Ending): Promise<RunResult> {
+  const { work, evidence } = ending.facts;
+  const isApproved = isSuccess(ending) || ending.status === 'unverified';
+  return {
+    ...(await publish(context, ending.status, work)),
+    answer: isApproved && (work.offer === 'answer' || work.offer === 'unchanged') ? work.reply : null,
+    failure: 'failure' in ending ? ending.failure : null,
+    proof:
+      evidence?.checks.length && ending.status !== 'failed'
+        ? { redToGreen: evidence.redToGreen, testChanges: evidence.testChanges.map(({ file }) => file) }
+        : null,
+    notChecked: notCheckedIn(ending),
+    waitsFor: ending.status === 'waiting' ? (ending.gates[0]?.needs ?? null) : null,
+  };
+}
+
+/** Returns the id of the fix task. */
+function updateBoard(context: RunContext, ending: Ending, branch: string | null, baseIsRed: boolean): string | null {
+  const { project, spec, secrets } = context;
+  keepThoughts(project, spec, ending.facts);
+  if (ending.status === 'failed') {
+    return recordFailure(project.board, { spec, ending, branch, baseIsRed, hide: (text) => secrets.hide(text) });
+  }
+  if (isSuccess(ending)) recordSuccess(project.board, spec, ending);
+  else recordHalt(project.board, spec, ending);
+  return null;
+}
+
+/** Stores how a run ended. The result and the board change together or not at all. */
+export async function settle(context: RunContext, ending: Ending, baseIsRed: boolean): Promise<RunResult> {
+  const { project, spec, secrets } = context;
+  const result = await resultOf(context, ending);
+  const { failure } = result;
+  if (ending.status === 'verified')
+    await writeReceipt(project.root, secrets.hideIn(receiptOfRun(ending, spec, result)));
+  // A broken step has written its own line; a rejection becomes a failure only here.
+  if (failure && isRejectionKind(failure.kind)) {
+    const { phase, kind, message: error } = failure;
+    appendDiagnostic(project.diagnosticsFile, { phase, kind, error, run_id: spec.id });
+  }
+  try {
+    return project.database.transaction(() => {
+      const fixTask = updateBoard(context, ending, result.branch, baseIsRed);
+      return finish(context, { ...result, fixTask }, ending.status === 'waiting' ? ending.gates : []);
+    });
+  } catch (error) {
+    const first = failure ? `The ${failure.phase} phase failed with ${failure.kind}: ${failure.message}\n` : '';
+    throw new EnvironmentError(`${first}The end of run ${spec.id} could not be stored. ${messageOf(error)}`);
+  }
+}
+
+export async function settleCancelled(context: RunContext, byPerson: boolean): Promise<RunResult> {
+  const { project, spec } = context;
+  const built = project.history
+    .find(spec.id, 'step.finished')
+    .flatMap(({ outcome }) => (outcome.outcome === 'passed' && 'work' in outcome.value ? [outcome.value.work] : []));
+  const result = await publish(context, 'cancelled', built.at(-1) ?? spec.given.work);
+  return project.database.transaction(() => {
+    recordCancellation(project.board, spec, byPerson);
+    return finish(context, result);
+  });
+}

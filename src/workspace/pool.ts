@@ -1,0 +1,86 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { sweep } from '../process/sweep.ts';
+import type { Lease, Leases } from '../store/leases.ts';
+import { Checkout } from './checkout.ts';
+import { git } from './git.ts';
+import { commitDraft, type Repository } from './repository.ts';
+
+const PREFIX = 'checkout/';
+
+/** Agents get `work` checkouts. Checks get `check` ones, which no agent has been in. */
+type Purpose = 'work' | 'check';
+
+export interface Loan {
+  checkout: Checkout;
+  giveBack(): void;
+}
+
+/** Holds a folder for each step that is under way, named after its run. */
+export function scratchFolderOf(poolFolder: string): string {
+  return join(poolFolder, 'scratch');
+}
+
+/** Checkouts are kept between runs, since resetting one is far quicker than making one. */
+export class Pool {
+  readonly #repository: Repository;
+  readonly #leases: Leases;
+
+  constructor(repository: Repository, leases: Leases) {
+    this.#repository = repository;
+    this.#leases = leases;
+  }
+
+  borrow(purpose: Purpose, run: string | null): Loan {
+    let number = 1;
+    while (!this.#leases.takeFree(`${PREFIX}${purpose}-${number}`, run)) number++;
+    const name = `${purpose}-${number}`;
+    return { checkout: this.#checkout(name), giveBack: () => this.#leases.release(`${PREFIX}${name}`) };
+  }
+
+  /** Ends what dead processes left running, and takes their checkouts back. Returns the refs that keep unsaved edits. */
+  async reclaim(): Promise<string[]> {
+    const kept: string[] = [];
+    for (const lease of this.#leases.abandoned(PREFIX)) {
+      await sweep({ owner: lease.owner });
+      if (!this.#leases.takeOver(lease)) continue;
+      kept.push(...(await this.#salvage(lease)));
+      this.#leases.release(lease.name);
+    }
+    return kept;
+  }
+
+  /** The names of the checkouts that nobody is using. */
+  idle(): string[] {
+    const { poolFolder } = this.#repository;
+    const names = existsSync(poolFolder) ? readdirSync(poolFolder).filter((name) => /^\w+-\d+$/.test(name)) : [];
+    return names.filter((name) => !this.#leases.holder(`${PREFIX}${name}`));
+  }
+
+  remove(name: string): void {
+    if (!this.#leases.takeFree(`${PREFIX}${name}`)) return;
+    this.#checkout(name).destroy();
+    this.#leases.release(`${PREFIX}${name}`);
+  }
+
+  #checkout(name: string): Checkout {
+    return new Checkout(this.#repository, this.#leases, name);
+  }
+
+  async #salvage({ name, run }: Lease): Promise<string[]> {
+    const checkout = this.#checkout(name.slice(PREFIX.length));
+    const editing = checkout.editing();
+    if (!run || !editing) return [];
+    const tree = await checkout.snapshot();
+    checkout.stopEditing();
+    if (tree === editing.tree) return [];
+    const { root } = this.#repository;
+    const ref = `refs/hive/interrupted/${run}/${tree.slice(0, 8)}`;
+    await git(root, [
+      'update-ref',
+      ref,
+      await commitDraft(root, tree, editing.base, `interrupted edits of run ${run}`),
+    ]);
+    return [ref];
+  }
+}
