@@ -1,0 +1,70 @@
+import { posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { emptyInventory, type Inventory, mergeInventories, type TestResult } from '../inventory.ts';
+import { filesNamed } from '../tree.ts';
+import type { Site } from './watch.ts';
+
+const TARGET = /^ +(?:Running (?:unittests )?(\S.*?) \(.*[\\/](.+)-[0-9a-f]+(?:\.exe)?\)|Doc-tests (\S+))$/gm;
+const SUITE = /^running \d+ tests?$([\s\S]*?)^test result: /gm;
+const FAILURE_LIST = /\nfailures:\n((?: {4}.+\n)+)\n$/;
+
+/** Cargo prints paths from a crate's folder. In a workspace the crate's name tells which folder that is. */
+function rootOf({ files }: Site, path: string, crate: string): string {
+  const matches = filesNamed(files, path);
+  return (
+    matches.find((match) => match.replaceAll('-', '_').includes(`${crate}/`)) ??
+    (files.has(path) ? path : matches[0]) ??
+    path
+  );
+}
+
+function fileOf({ files }: Site, root: string, name: string): string {
+  const modules = name.split('::').slice(0, -1);
+  const stems = modules.map((_, index) => posix.join(posix.dirname(root), ...modules.slice(0, index + 1)));
+  return stems.flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`]).findLast((path) => files.has(path)) ?? root;
+}
+
+function readSuite(body: string, root: string, site: Site): TestResult[] {
+  const failures = new Set(FAILURE_LIST.exec(body)?.[1]?.trim().split('\n    '));
+  // What follows is the output of single tests, which may quote anything.
+  const [results = ''] = body.split(/^(?:failures|successes):$/m, 1);
+  const seen = new Map([...failures].map((label) => [label, '']));
+  for (const [, label = '', rest = ''] of results.matchAll(
+    /^test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (.*)$/gm,
+  )) {
+    seen.set(label, rest);
+  }
+  return [...seen].map(([label, rest]) => {
+    const status = failures.has(label) ? 'failed' : rest.startsWith('ignored') ? 'skipped' : 'passed';
+    const message =
+      status === 'failed' ? body.split(`---- ${label} stdout ----\n`)[1]?.split(/^(?:---- |failures:)/m)[0] : undefined;
+    // A doctest's line number changes with every edit above it.
+    const name = label.replace(/ ?\(line \d+\)$/, '');
+    const [docFile, item] = name.split(' -');
+    const file = item === undefined ? fileOf(site, root, name) : (docFile ?? '');
+    return { file, name, title: item ?? name.split('::').at(-1) ?? name, status, message, inline: true };
+  });
+}
+
+function readTarget(output: string, root: string, site: Site): Inventory {
+  const suites = [...output.matchAll(SUITE)];
+  const tests = suites.flatMap(([, body = '']) => readSuite(body, root, site));
+  const unfinished = (output.match(/^running \d+ tests?$/gm)?.length ?? 0) > suites.length;
+  const unexplained = /^error: (doc)?test failed/m.test(output) && !tests.some((test) => test.status === 'failed');
+  const message = `The test program ended before its tests were done.\n${output.slice(-2000)}`;
+  return { ...emptyInventory(), tests, broken: unfinished || unexplained ? [{ file: root, message }] : [] };
+}
+
+/** Reads the text that `cargo test` prints, since stable Rust offers no other format. */
+export function readCargo(raw: string, site: Site): Inventory {
+  const text = stripVTControlCharacters(raw);
+  const targets = [...text.matchAll(TARGET)];
+  if (targets.length === 0 && /^error/m.test(text)) {
+    return { ...emptyInventory(), broken: [{ file: '', message: text.slice(text.search(/^error/m)) }] };
+  }
+  return mergeInventories(
+    targets.map(({ 1: path, 2: crate = '', index }, position) =>
+      readTarget(text.slice(index, targets[position + 1]?.index), path ? rootOf(site, path, crate) : '', site),
+    ),
+  );
+}

@@ -1,0 +1,93 @@
+import * as z from 'zod';
+import { emptyInventory, type Inventory, type TestResult } from '../inventory.ts';
+import { pathIn, type Site } from './watch.ts';
+
+const detail = z.union([z.string(), z.object({ message: z.string().optional(), '#text': z.string().optional() })]);
+
+const testCase = z.object({
+  name: z.string().default(''),
+  classname: z.string().default(''),
+  file: z.string().optional(),
+  status: z.string().optional(),
+  failure: z.array(detail).optional(),
+  error: z.array(detail).optional(),
+  skipped: z.unknown().optional(),
+});
+type TestCase = z.infer<typeof testCase>;
+
+const suite = z.object({
+  testcase: z.array(testCase).optional(),
+  get testsuite() {
+    return z.array(z.union([suite, z.string()])).optional();
+  },
+  get testsuites() {
+    return z.array(z.union([suite, z.string()])).optional();
+  },
+});
+
+const LISTS = new Set(['testsuites', 'testsuite', 'testcase', 'failure', 'error']);
+
+function casesOf(node: z.infer<typeof suite> | string): TestCase[] {
+  if (typeof node === 'string') return [];
+  return [...(node.testcase ?? []), ...[...(node.testsuites ?? []), ...(node.testsuite ?? [])].flatMap(casesOf)];
+}
+
+async function parseCases(xml: string): Promise<TestCase[]> {
+  const { XMLParser } = await import('fast-xml-parser');
+  const parser = new XMLParser({
+    ignoreAttributes: false,
+    attributeNamePrefix: '',
+    parseTagValue: false,
+    htmlEntities: true,
+    isArray: (name, _path, _isLeaf, isAttribute) => !isAttribute && LISTS.has(name),
+  });
+  return casesOf(suite.parse(parser.parse(xml, true)));
+}
+
+function resultOf({ failure = [], error = [], skipped, status }: TestCase): Pick<TestResult, 'status' | 'message'> {
+  const details = [...failure, ...error].map((each) =>
+    typeof each === 'string' ? each : (each['#text'] ?? each.message),
+  );
+  if (skipped !== undefined || /^(skipped|disabled|notrun)$/.test(status ?? '')) return { status: 'skipped' };
+  return details.length > 0 ? { status: 'failed', message: details.join('\n') } : { status: 'passed' };
+}
+
+function classFiles({ files }: Site): Map<string, string> {
+  const sources = [...files].map((path) => /(?:^|\/)src\/\w+\/(?:java|kotlin|scala|groovy)\/(.+)\.\w+$/.exec(path));
+  return new Map(sources.flatMap((match) => (match?.[1] ? [[match[1].replaceAll('/', '.'), match.input]] : [])));
+}
+
+/** Throws where a text is no well-formed report. */
+export async function readJunit(xmls: string[], site: Site): Promise<Inventory> {
+  const inventory = emptyInventory();
+  const sources = classFiles(site);
+  for (const each of (await Promise.all(xmls.map(parseCases))).flat()) {
+    const { classname, name: title } = each;
+    const source = sources.get(classname.replace(/\$.*/, ''));
+    const file = each.file ? pathIn(site, each.file) : (source ?? classname);
+    const result = resultOf(each);
+    const name = source ? `${classname}.${title}` : title;
+    // Surefire reports a class that cannot be set up as a test without a name.
+    if (result.status === 'failed' && ['', classname].includes(title) && source) {
+      inventory.broken.push({ file, message: result.message ?? '' });
+    } else inventory.tests.push({ file, name, title, ...result });
+  }
+  return inventory;
+}
+
+/** Gives pytest's own report the names that the plugin would. */
+export async function readPytestReport(xml: string, { files }: Site): Promise<Inventory> {
+  const inventory = emptyInventory();
+  for (const each of await parseCases(xml)) {
+    const parts = (each.classname || each.name).split('.');
+    const depth =
+      parts.findLastIndex((_, index) => files.has(`${parts.slice(0, index + 1).join('/')}.py`)) + 1 || parts.length;
+    const file = `${parts.slice(0, depth).join('/')}.py`;
+    const result = resultOf(each);
+    const name = [...parts.slice(depth), each.name].join('::');
+    if (!each.classname && result.status === 'failed') inventory.broken.push({ file, message: result.message ?? '' });
+    else if (each.name)
+      inventory.tests.push({ file, name, title: each.name, ...result, inline: /^\w+\./.test(each.name) });
+  }
+  return inventory;
+}

@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto';
+import { fields, git } from '../workspace/git.ts';
+
+/** In the order in which make looks for them. */
+export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
+
+/** The files of one commit. */
+export interface Tree {
+  commit: string;
+  /** The same for all commits with these files and contents. */
+  digest: string;
+  files: ReadonlySet<string>;
+  /** Empty where there is no such file. */
+  read(path: string): Promise<string>;
+}
+
+export async function openTree(root: string, commit: string): Promise<Tree> {
+  const listing = await git(root, ['ls-tree', '-r', '-z', '--full-tree', commit]);
+  const files = new Set(fields(listing).map((entry) => entry.slice(entry.indexOf('\t') + 1)));
+  const texts = new Map<string, Promise<string>>();
+  return {
+    commit,
+    digest: createHash('sha256').update(listing).digest('hex'),
+    files,
+    async read(path) {
+      if (!files.has(path)) return '';
+      const text = texts.get(path) ?? git(root, ['cat-file', 'blob', `${commit}:${path}`]);
+      texts.set(path, text);
+      return (await text).replace(/^\uFEFF/, '');
+    },
+  };
+}
+
+export function filesNamed(files: Iterable<string>, name: string): string[] {
+  return [...files].filter((path) => path === name || path.endsWith(`/${name}`));
+}
