@@ -86,16 +86,24 @@ export async function showProgress({ manyRuns = false } = {}): Promise<ProgressV
 
   function onEvent(event: RunEvent): void {
     const id = `${event.run} ${'key' in event ? event.key : ''}`;
-    if (event.type === 'run.started') print(`${paint('bold', `Run ${event.run}`, stderr)}  ${plain(event.title)}`);
-    if (event.type === 'notice') onNotice(event.text);
-    if (event.type === 'step.progress') Object.assign(live.get(id) ?? {}, event);
-    if (event.type === 'step.started') {
-      live.set(id, { ...event, since: event.at });
-      if (!frame) print(`${prefix(event.run)}… ${event.phase.padEnd(9)} ${event.agent ?? ''}`.trimEnd());
-    }
-    if (event.type === 'step.finished' || event.type === 'step.stopped') {
-      live.delete(id);
-      print(prefix(event.run) + endLine(event));
+    switch (event.type) {
+      case 'run.started':
+        print(`${paint('bold', `Run ${event.run}`, stderr)}  ${plain(event.title)}`);
+        break;
+      case 'notice':
+        onNotice(event.text);
+        break;
+      case 'step.started':
+        live.set(id, { ...event, since: event.at });
+        if (!frame) print(`${prefix(event.run)}… ${event.phase.padEnd(9)} ${event.agent ?? ''}`.trimEnd());
+        break;
+      case 'step.progress':
+        Object.assign(live.get(id) ?? {}, event);
+        break;
+      case 'step.finished':
+      case 'step.stopped':
+        live.delete(id);
+        print(prefix(event.run) + endLine(event));
     }
   }
 
