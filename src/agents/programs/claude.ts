@@ -12,8 +12,8 @@ import { describeTool, OUTPUT_LIMIT, type Turn } from './turn.ts';
 const ACCESS = {
   // Nobody is there to ask, and the shell can do all that the other tools can.
   write: [
-    ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Monitor,Read,Glob,Grep,Skill,WebFetch,WebSearch'],
-    ...['--disallowedTools', 'EnterWorktree'],
+    ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Read,Glob,Grep,Skill,WebFetch,WebSearch'],
+    ...['--disallowedTools', 'EnterWorktree,Monitor,CronCreate,ScheduleWakeup'],
   ],
   // Hooks and MCP servers can write too. `--restricted` would also drop a login that is kept in the user's settings.
   read: [
@@ -161,6 +161,8 @@ function claude(turn: Turn, { bin, options }: Setup): Invocation {
       ...(turn.earlier ? ['--resume', turn.earlier.session, '--fork-session'] : []),
       ...options,
     ],
+    // After its last message it would wait for a server that it left running, for ever.
+    env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
     stdout: onEvents(event, (data) => {
       if (data.type === 'system') onSystem(data);
       else if (data.type === 'assistant') onAssistant(data);

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Failed } from '../../core/outcome.ts';
 import type { Agent } from '../agent.ts';
 import type { ProgramSettings } from '../settings.ts';
+import { codexTokens, recordedUsage } from './codex-rollout.ts';
 import { onEvents } from './json.ts';
 import { type Invocation, programAgent, type Setup } from './program.ts';
 import { errorFailure } from './status.ts';
@@ -18,7 +19,9 @@ const ACCESS = {
 const LIMITED = /hit your usage limit|quota exceeded|rate limit|out of credits/i;
 const LOGGED_OUT = /(log|sign) ?in again|missing environment variable/i;
 /** A refused tool gives no event, only this line in the log. */
-const REFUSAL = /ERROR codex_core::tools::router: error=(.*\brejected\b.*)/;
+const REFUSAL = /ERROR codex_core::tools::router: error=(?:patch |\w+ failed: .*?"Rejected\(.*?)rejected: ([^\\]+)/;
+/** Codex turns down `rm -f` whatever the settings say, and tells the model to do it another way. */
+const ADVICE = /Use a safer approach/;
 
 const item = z.discriminatedUnion('type', [
   z.object({ type: z.literal('agent_message'), text: z.string() }),
@@ -35,7 +38,7 @@ const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
   z.object({
     type: z.literal('turn.completed'),
-    usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }),
+    usage: codexTokens,
   }),
 ]);
 
@@ -59,12 +62,13 @@ function onEvent(turn: Turn, data: z.infer<typeof event>): void {
   else if (data.type === 'error') turn.retrying(failureOf(data.message));
   else if (data.type === 'turn.failed') turn.ending = failureOf(data.error.message);
   else if (data.type === 'turn.completed') {
-    turn.spentInSession({ inputTokens: data.usage.input_tokens, outputTokens: data.usage.output_tokens });
+    turn.spentInSession(data.usage);
     turn.ending = 'completed';
   } else onItem(turn, data.item, data.type === 'item.completed');
 }
 
-function codex(turn: Turn, { bin, options }: Setup): Invocation {
+function codex(turn: Turn, { bin, options, env }: Setup): Invocation {
+  const started = new Date();
   return {
     command: [
       ...[bin, 'exec', '--json', '--config', 'approval_policy="never"'],
@@ -78,7 +82,13 @@ function codex(turn: Turn, { bin, options }: Setup): Invocation {
     ],
     stdout: onEvents(event, (data) => onEvent(turn, data)),
     stderr(line) {
-      turn.denied ??= REFUSAL.exec(line)?.[1];
+      if (!ADVICE.test(line)) turn.denied ??= REFUSAL.exec(line)?.[1];
+    },
+    finish() {
+      if (!turn.session) return;
+      const { model, ...totals } = recordedUsage(env, turn.session, started);
+      turn.model = model ?? turn.model;
+      turn.spentInSession({ ...totals, ...turn.totals });
     },
   };
 }

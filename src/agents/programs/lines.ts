@@ -1,5 +1,12 @@
+import { existsSync, readFileSync } from 'node:fs';
+
 /** Tool results make long lines, but a line without end must not fill the memory. */
 export const MAX_LINE_CHARACTERS = 20_000_000;
+
+/** A file that a program may not have written has no lines. */
+export function readLines(file: string): string[] {
+  return existsSync(file) ? readFileSync(file, 'utf8').split('\n') : [];
+}
 
 /** Joins chunks of output into lines. */
 export class Lines {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { mkdtemp, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
@@ -82,6 +82,8 @@ async function openclaw(turn: Turn, { bin, options, env }: Setup): Promise<Invoc
     command: [
       // Hive owns the timeout.
       ...[bin, 'agent', 'exec', '--message-file', '-', '--json', '--timeout', '0'],
+      // Its own temporary state would stay behind when it is stopped.
+      ...['--state-dir', await mkdtemp(join(scratch, 'state-'))],
       ...(access === 'read' ? ['--config', readOnly] : []),
       ...options,
     ],

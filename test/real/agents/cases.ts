@@ -29,6 +29,17 @@ function fails(step, kind, requests) {
   };
 }
 
+/** For a program that is slow to start: the cases in which it would otherwise report a false success, or wait. */
+export const CORE_CASES = [
+  'writing call',
+  'read-only call that tries to write',
+  'bad key',
+  'rate limit',
+  'cut stream',
+  'output limit',
+  'denied tool',
+];
+
 /** Each case checks what must hold for every agent, and returns the result for the table. */
 export const CASES = {
   async 'writing call'({ cwd, model, call, changes }, rig) {
@@ -72,6 +83,13 @@ export const CASES = {
   'server error': fails(refuse(500, 'api_error', 'Internal server error'), 'provider', 20),
   'cut stream': fails(cutOff(HALF_AN_ANSWER), 'provider', 20),
   'output limit': fails(hitLimit(HALF_AN_ANSWER), 'provider', 20),
+
+  async 'no connection'({ model, call }) {
+    model.goDown();
+    const result = await call();
+    expect(result).toMatchObject({ outcome: 'failed', kind: 'provider' });
+    return result;
+  },
 
   async 'empty reply'({ model, call }) {
     model.script(say(''));

@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { onTestFailed, onTestFinished } from 'vitest';
+import { expect, onTestFailed, onTestFinished } from 'vitest';
 import { startModel } from '../support/model.ts';
+import { userSettings } from './rigs/home.ts';
 
 const homes = new Map();
 
@@ -41,7 +42,7 @@ export async function openScene(rig) {
     changes: async () => (await git`git status --porcelain --ignored`).stdout,
     /** Everything in the model's latest request. */
     heard: () => JSON.stringify(model.requests.at(-1).messages),
-    async call({ deny = false, ...overrides } = {}) {
+    async call({ deny = false, env = {}, ...overrides } = {}) {
       const seen = { activities: [], usage: undefined };
       const settings = await rig.settings({ url: model.url, home: homeOf(rig), deny });
       const result = await rig.agent(settings).call({
@@ -49,7 +50,7 @@ export async function openScene(rig) {
         prompt: 'Do the task.',
         cwd,
         access: 'write',
-        env: { HIVE_RUN_ID: 'k3f9x2' },
+        env: { HIVE_RUN_ID: 'k3f9x2', ...env },
         scratch: mkdtempSync(join(root, 'scratch-')),
         signal: stop.signal,
         log(text) {
@@ -62,6 +63,7 @@ export async function openScene(rig) {
         ...overrides,
       });
       log += `\n${JSON.stringify(result)}\n`;
+      for (const [file, text] of userSettings) expect(readFileSync(file, 'utf8'), file).toBe(text);
       return { ...result, ...seen };
     },
   };

@@ -83,6 +83,10 @@ export async function startModel() {
     script(...next) {
       steps = next;
     },
+    /** Resets every connection from now on. */
+    goDown() {
+      front.on('connection', (socket) => socket.resetAndDestroy());
+    },
     async stop() {
       stopping.abort();
       front.close();

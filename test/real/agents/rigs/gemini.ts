@@ -1,6 +1,7 @@
 import { geminiAgent } from '../../../../src/agents/programs/gemini.ts';
 import { useTool } from '../../support/model.ts';
 import { installed, VERSIONS } from '../../support/tools.ts';
+import { CORE_CASES } from '../cases.ts';
 import { writeHome } from './home.ts';
 
 const DENY = `[[rule]]
@@ -15,6 +16,7 @@ export const geminiRig = {
   version: VERSIONS.gemini,
   agent: geminiAgent,
   install: () => installed('gemini'),
+  usual: CORE_CASES,
   async settings({ url, home, deny }) {
     writeHome(home, '.gemini/settings.json', {
       security: { auth: { selectedType: 'gemini-api-key' } },

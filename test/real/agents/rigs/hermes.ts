@@ -1,6 +1,7 @@
 import { hermesAgent } from '../../../../src/agents/programs/hermes.ts';
 import { useTool } from '../../support/model.ts';
 import { installed, VERSIONS } from '../../support/tools.ts';
+import { CORE_CASES } from '../cases.ts';
 import { writeHome } from './home.ts';
 
 export const hermesRig = {
@@ -8,6 +9,7 @@ export const hermesRig = {
   version: VERSIONS.hermes,
   agent: hermesAgent,
   install: () => installed('hermes'),
+  usual: CORE_CASES,
   async settings({ url, home, deny }) {
     writeHome(home, '.hermes/config.yaml', {
       model: { provider: 'custom', default: 'scripted', base_url: `${url}/v1`, api_key: 'dummy', context_length: 1e6 },

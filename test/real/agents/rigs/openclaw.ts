@@ -12,6 +12,7 @@ export const openclawRig = {
   install: () => installed('openclaw'),
   silent: true,
   continues: false,
+  usual: ['read-only call that tries to write', 'denied tool'],
   async settings({ url, home, deny }) {
     const { bin, folder } = await installed('openclaw');
     // It remembers a bad key.

@@ -1,6 +1,7 @@
 import { opencodeAgent } from '../../../../src/agents/programs/opencode.ts';
 import { useTool } from '../../support/model.ts';
 import { installed, VERSIONS } from '../../support/tools.ts';
+import { CORE_CASES } from '../cases.ts';
 import { writeHome } from './home.ts';
 
 export const opencodeRig = {
@@ -8,6 +9,7 @@ export const opencodeRig = {
   version: VERSIONS.opencode,
   agent: opencodeAgent,
   install: () => installed('opencode'),
+  usual: CORE_CASES,
   async settings({ url, home, deny }) {
     writeHome(home, '.config/opencode/opencode.json', {
       $schema: 'https://opencode.ai/config.json',
