@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { type Failed, failed } from '../../core/outcome.ts';
 import { clip } from '../../text/clip.ts';
 import { statusFailure } from '../programs/status.ts';
+import { OUTPUT_LIMIT } from '../programs/turn.ts';
 
 const AUTH_REQUIRED = -32000;
 
@@ -25,7 +26,7 @@ export function requestFailure({ code, message, data }: RequestError): Failed {
 }
 
 export function stopFailure(reason: string): Failed {
-  if (reason === 'max_tokens') return failed('provider', 'The reply hit the output limit.');
+  if (reason === 'max_tokens') return OUTPUT_LIMIT;
   if (reason === 'max_turn_requests') return failed('timeout', 'The agent reached its limit of turns.');
   return failed('provider', `The agent stopped early (${clip(reason, 100)}).`);
 }

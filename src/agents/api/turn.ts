@@ -11,6 +11,7 @@ import * as z from 'zod';
 import { type Failed, failed, type Passed, passed } from '../../core/outcome.ts';
 import type { Usage } from '../../core/usage.ts';
 import { type AgentCall, MAX_REPLY_CHARACTERS } from '../agent.ts';
+import { OUTPUT_LIMIT } from '../programs/turn.ts';
 import { providerFailure } from './failure.ts';
 
 // The SDK would print its warnings over Hive's own output. They go to the step's log instead.
@@ -48,7 +49,7 @@ function logged(part: Part): string {
 }
 
 function unfinished(reason: FinishReason, raw: string | undefined): Failed {
-  if (reason === 'length') return failed('provider', 'The reply hit the output limit.');
+  if (reason === 'length') return OUTPUT_LIMIT;
   if (reason === 'content-filter')
     return failed('provider', `The provider's content filter stopped the reply (${raw}).`);
   return failed('provider', raw ? `The model stopped early (${raw}).` : 'The stream ended before the reply did.');
