@@ -27,6 +27,7 @@ const WRITING_TOOLS = [
 const RESPONSE = /^\[provider-transport-fetch\] \[model-fetch\] response .*\bstatus=(\d+)/;
 const TOOL = /^\[agent\/embedded\] embedded run tool start: .*\btool=(\S+)/;
 const REFUSAL = /^\[tools\] \S+ failed: (\S+ denied\b.*?)( raw_params=|$)/;
+const EMPTY = /^\[agent\/embedded\] empty response retries exhausted/;
 const STOP_REASON = /^\[agents\/agent-command\] .* ended with stopReason=(\w+)/;
 
 const LOGGED_OUT = /auth\/billing failure|No API key found/;
@@ -38,7 +39,7 @@ const envelope = z.object({
   model: z.string().nullish(),
   costUsd: z.number().optional(),
   usage: z.object({ input: count, output: count, cacheRead: count, cacheWrite: count }).optional(),
-  error: z.object({ message: z.string(), kind: z.string() }).optional(),
+  error: z.object({ message: z.string() }).optional(),
 });
 
 function userConfig(env: NodeJS.ProcessEnv): string {
@@ -58,6 +59,7 @@ async function openclaw(turn: Turn, { bin, options, env }: Setup): Promise<Invoc
     );
   }
   let output = '';
+  let empty = false;
   let status: number | undefined;
   let stopReason: string | undefined;
 
@@ -67,6 +69,7 @@ async function openclaw(turn: Turn, { bin, options, env }: Setup): Promise<Invoc
     if (response) status = Number(response) >= 400 ? Number(response) : undefined;
     if (response && status) turn.retrying(statusFailure(status, `The provider answered with HTTP ${status}.`));
     turn.denied ??= REFUSAL.exec(line)?.[1];
+    empty ||= EMPTY.test(line);
     stopReason = STOP_REASON.exec(line)?.[1] ?? stopReason;
   }
 
@@ -74,7 +77,7 @@ async function openclaw(turn: Turn, { bin, options, env }: Setup): Promise<Invoc
     if (stopReason === 'length') return OUTPUT_LIMIT;
     if (ok) return 'completed';
     const message = error?.message ?? 'openclaw failed and gave no reason.';
-    if (error?.kind === 'incomplete_turn' && !status) return failed('empty', message);
+    if (empty) return failed('empty', message);
     return errorFailure(message, LOGGED_OUT.test(message) ? 401 : status);
   }
 
