@@ -1,5 +1,6 @@
 import type { Failed, Passed } from '../core/outcome.ts';
 import type { Usage } from '../core/usage.ts';
+import type { Confine } from '../process/sandbox.ts';
 
 export const MAX_REPLY_CHARACTERS = 2_000_000;
 
@@ -18,6 +19,8 @@ export interface AgentCall {
   conversation?: string;
   /** Fires on a timeout or a cancellation. Stop everything and settle; the result is then ignored. */
   signal: AbortSignal;
+  /** Present with `sandbox` on. Commands that a model or a script chooses go through it. */
+  confine?: Confine;
   /** Adds to the step's log, and shows that the agent is not idle. */
   log(text: string): void;
   /** Says in a few words what the agent is doing now. */

@@ -1,5 +1,5 @@
 import { failed, passed } from '../core/outcome.ts';
-import { describeExit, runProcess } from '../process/run.ts';
+import { describeExit, type Job, runProcess } from '../process/run.ts';
 import { clip, firstLine } from '../text/clip.ts';
 import { type Agent, type AgentCall, type AgentResult, MAX_REPLY_CHARACTERS } from './agent.ts';
 import type { CommandSettings } from './settings.ts';
@@ -9,7 +9,7 @@ export function commandAgent(settings: CommandSettings): Agent {
     async call(call: AgentCall): Promise<AgentResult> {
       let text = '';
       const tooLong = new AbortController();
-      const end = await runProcess({
+      const job: Job = {
         command: settings.command,
         cwd: call.cwd,
         env: { ...settings.env, ...call.env },
@@ -21,7 +21,8 @@ export function commandAgent(settings: CommandSettings): Agent {
           else if (text.length + output.length > MAX_REPLY_CHARACTERS) tooLong.abort();
           else text += output;
         },
-      });
+      };
+      const end = await runProcess(call.confine?.(job) ?? job);
       if (tooLong.signal.aborted) {
         return failed('bad_reply', `The reply is longer than the limit of ${MAX_REPLY_CHARACTERS} characters.`);
       }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { agentSettings } from '../agents/settings.ts';
 import { ROLES } from '../core/workflow.ts';
+import { sandboxSettings } from '../process/sandbox-settings.ts';
 import { checkSettings } from '../proof/settings.ts';
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
@@ -72,6 +73,7 @@ export const configFile = z
     testFiles: z.array(text).describe('Globs of further files that count as tests'),
     testChanges: z.enum(['reviewer', 'person', 'nobody']).describe('Who may approve a changed expectation'),
     secrets: z.array(text).describe('Names of further environment variables whose values must not be shown'),
+    sandbox: sandboxSettings.describe("Confines checks, command agents and the built-in agent's shell"),
     notify: text.describe('A command that the loop calls when something lands, fails or needs a person'),
     limits: limits.partial(),
     workflows: z.record(name, workflow),

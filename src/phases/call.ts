@@ -8,6 +8,7 @@ import type { StepRequest } from '../core/engine.ts';
 import { EnvironmentError, messageOf } from '../core/errors.ts';
 import { failed, type Outcome } from '../core/outcome.ts';
 import type { Usage } from '../core/usage.ts';
+import type { Confine } from '../process/sandbox.ts';
 import { type Step, TimeoutError } from './step.ts';
 
 export interface Question {
@@ -15,6 +16,7 @@ export interface Question {
   cwd: string;
   access: 'read' | 'write';
   conversation?: string;
+  confine?: Confine;
 }
 
 function priced(usage: Usage, settings: AgentSettings | undefined): Usage {
@@ -61,10 +63,11 @@ export async function callAgent(step: Step, request: StepRequest, question: Ques
   const agent = supplied[name] ?? (settings && (await createAgent(settings)));
   if (!agent) return failed('environment', `The agent "${name}" belongs to the program that started this run.`);
 
+  const confine = await step.sandbox();
   void baseline();
   step.log.write(`--- prompt ---\n${question.prompt}\n--- output ---\n`);
   step.usage = {};
-  const result = await watch(step, request, agent, question).catch((error: unknown): AgentResult => {
+  const result = await watch(step, request, agent, { ...question, confine }).catch((error: unknown): AgentResult => {
     step.signal.throwIfAborted();
     if (error instanceof TimeoutError) return failed('timeout', error.message);
     // A program that is not there is the machine's fault, unless another agent can take over.

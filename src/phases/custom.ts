@@ -11,7 +11,7 @@ export function custom(step: Step, { phase, facts: { work } }: StepRequest): Pro
   const command = phase.run ?? '';
   const running = step.withCleanCheckout<StepOutcome<'custom'>>(work.commit, async (checkout) => {
     step.activity(command);
-    const end = await step.run({ command, cwd: checkout.directory, env: { HIVE_BASE: work.base } });
+    const end = await step.runConfined({ command, cwd: checkout.directory, env: { HIVE_BASE: work.base } });
     const changed = await checkout.changes('no');
     if (changed.length > 0) return wroteFiles(phase.name, changed);
     if (end.code === 0) return passed({});

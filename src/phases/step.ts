@@ -5,6 +5,7 @@ import { EnvironmentError, messageOf } from '../core/errors.ts';
 import { type Failed, failed, type Rejected } from '../core/outcome.ts';
 import type { Usage } from '../core/usage.ts';
 import { type Finished, type Job, runProcess } from '../process/run.ts';
+import { type Confine, openSandbox } from '../process/sandbox.ts';
 import type { Lab } from '../proof/lab.ts';
 import { firstLine } from '../text/clip.ts';
 import { plain } from '../text/plain.ts';
@@ -80,14 +81,25 @@ export class Step {
     });
   }
 
-  run(job: Omit<Job, 'signal'>, shown: string = [job.command].flat().join(' ')): Promise<Finished> {
+  async sandbox(): Promise<Confine | undefined> {
+    const { sandbox } = this.context.spec.config;
+    return sandbox ? openSandbox(sandbox, this.scratch, this.signal) : undefined;
+  }
+
+  /** For the user's own commands that need the whole machine: setup and git with its hooks. */
+  run(job: Omit<Job, 'signal'>, shown: string = [job.command].flat().join(' '), confine?: Confine): Promise<Finished> {
     this.log.write(`$ ${shown}\n`);
     const onOutput: Job['onOutput'] = (text, stream) => {
       this.log.write(text);
       job.onOutput?.(text, stream);
     };
-    const env = { ...this.env, ...job.env };
-    return this.limited(`"${shown}"`, (signal) => runProcess({ ...job, env, signal, onOutput }));
+    const whole = { ...job, env: { ...this.env, ...job.env }, onOutput };
+    return this.limited(`"${shown}"`, (signal) => runProcess({ ...(confine?.(whole) ?? whole), signal }));
+  }
+
+  /** For commands that run an agent's code. */
+  async runConfined(job: Omit<Job, 'signal'>): Promise<Finished> {
+    return this.run(job, undefined, await this.sandbox());
   }
 
   get preparation(): Preparation {
@@ -104,7 +116,7 @@ export class Step {
       root: project.root,
       settings: spec.config,
       scratch: this.scratch,
-      run: (job) => this.run(job),
+      run: (job) => this.runConfined(job),
       activity: (text) => this.activity(text),
       withCheckout: (commit, use) => this.withCleanCheckout(commit, ({ directory }) => use(directory)),
       cache: {

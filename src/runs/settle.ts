@@ -28,11 +28,12 @@ function finish({ project, emit }: RunContext, result: RunResult, gates: Gate[] 
 function notCheckedIn(ending: Ending): string[] {
   const { evidence, reviews, work } = ending.facts;
   const onlyItself = reviews?.length && reviews.every(({ agent }) => agent === work.author?.agent);
-  return [
+  const sentences = [
     ...(ending.status === 'unverified' ? [ending.reason] : []),
     ...(evidence?.notChecked ?? []),
     ...(onlyItself ? ['The work was reviewed by the agent that made it, in a separate conversation.'] : []),
   ];
+  return [...new Set(sentences)];
 }
 
 async function resultOf(context: RunContext, ending: Ending): Promise<RunResult> {

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
-import { describeExit, runProcess } from '../../../process/run.ts';
+import { describeExit, type Job, runProcess } from '../../../process/run.ts';
 import { clip } from '../../../text/clip.ts';
 import { defineTool } from './tool.ts';
 
@@ -21,7 +21,7 @@ export const runCommand = defineTool({
     const seconds = Math.min(MAX_SECONDS, Math.max(1, Math.ceil(input.timeout || DEFAULT_SECONDS)));
     const timeout = AbortSignal.timeout(seconds * 1000);
     let characters = 0;
-    const end = await runProcess({
+    const job: Job = {
       command: input.command,
       cwd: call.cwd,
       env: { ...call.env, ...(keyVariable && { [keyVariable]: undefined }) },
@@ -30,7 +30,8 @@ export const runCommand = defineTool({
         characters += text.length;
         call.log(text);
       },
-    });
+    };
+    const end = await runProcess(call.confine?.(job) ?? job);
     const verdict = timeout.aborted ? `was stopped after ${seconds} s` : describeExit(end);
     const cut = characters > end.tail.length ? ' The start of its output is cut.' : '';
     return `The command ${verdict}.${cut}\n${clip(stripVTControlCharacters(end.tail), limit)}`;

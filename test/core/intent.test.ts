@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { readIntent } from '../../src/core/intent.ts';
+
+test.each([
+  ['Make sum() handle negative numbers', 'coding'],
+  ['Design and implement a cache', 'coding'],
+  ['Review the parser, then fix what you find', 'coding'],
+  ['Add a preview of the plan', 'coding'],
+  ['Fix the review page', 'coding'],
+  ['Review page crashes on save', 'coding'],
+  ['planet.js returns NaN', 'coding'],
+  ['review.js returns NaN', 'coding'],
+  ['The architecture diagram is stale', 'coding'],
+  ['Refactor the parser', 'refactor'],
+  ['Please rename foo to bar', 'refactor'],
+  ['Review src/sum.js for security problems', 'review'],
+  ['Can you REVIEW the fix in "add user"?', 'review'],
+  ['Write a plan for the migration', 'planning'],
+  ['Design architecture for scalable SaaS platform', 'architecture'],
+  ['Why does the build fail?', 'research'],
+  ['Explain how to add a route', 'research'],
+  ['Compare Postgres and MySQL', 'research'],
+  ['修复登录错误', 'coding'],
+  ['设计并实现缓存', 'coding'],
+  ['请重构解析器', 'refactor'],
+  ['审查 src/sum.js 的安全问题', 'review'],
+  ['对这段代码进行审查', 'review'],
+  ['设计一个可扩展的架构', 'architecture'],
+  ['制定迁移计划', 'planning'],
+  ['调研消息队列', 'research'],
+])('"%s" is %s', (task, intent) => {
+  expect(readIntent(task).intent).toBe(intent);
+});
+
+test('names the keywords that decided, and is less sure where they disagree', () => {
+  const clear = readIntent('Implement a cache');
+  const mixed = readIntent('Design and implement a cache');
+  expect([clear.keywords, mixed.keywords]).toEqual([['implement'], ['implement']]);
+  expect(mixed.confidence).toBeLessThan(clear.confidence);
+  expect(readIntent('zebra crossing')).toEqual({ intent: 'coding', confidence: 0.5, keywords: [] });
+});

@@ -1,0 +1,119 @@
+// Kills Hive at random moments of runs and loops. `npm run chaos` makes 500 kills.
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { expect, test } from 'vitest';
+import { environmentHolds, findProcess, listProcesses } from '../../src/process/table.ts';
+import { hostEnvironment } from '../support/host.ts';
+import { Project } from '../support/project.ts';
+import { seeded } from '../support/random.ts';
+
+const KILLS = Number(hostEnvironment.HIVE_CHAOS_KILLS ?? 30);
+const TITLES = ['one', 'two', 'three'];
+
+/** Notes each call, and leaves a process behind for Hive to end. */
+const AGENT = `
+echo "$HIVE_RUN_ID" >> "$HOME/calls"
+setsid sleep 600 >/dev/null 2>&1 &
+case $HIVE_ROLE in
+  planner) echo '{"summary": "", "steps": ["x"]}' ;;
+  executor | builder) echo once >> "$HIVE_TASK_TITLE.txt"; sleep 0.05; echo Done ;;
+  reflector) echo '{"lessons": []}' ;;
+  *) echo '{"verdict": "pass", "score": 90}' ;;
+esac`;
+
+function newProject() {
+  const agents = Object.fromEntries(
+    ['ann', 'bob', 'cy'].map((name) => [name, { type: 'command', command: ['sh', '-c', AGENT] }]),
+  );
+  return new Project({ files: { README: '' }, tools: ['setsid'], config: { agents, checks: { test: 'ls' } } });
+}
+
+function query(project, sql) {
+  const database = new DatabaseSync(`${project.root}/.git/hive/hive.db`, { timeout: 10_000 });
+  const rows = database.prepare(sql).all();
+  database.close();
+  return rows;
+}
+
+function expectSound(project, kills) {
+  expect(query(project, 'PRAGMA integrity_check').map(Object.values)).toEqual([['ok']]);
+  const repeated = `SELECT later.key FROM events AS done JOIN events AS later USING (run, key)
+    WHERE done.type = 'step.finished' AND later.type LIKE 'step.%' AND later.id > done.id`;
+  expect(query(project, repeated)).toEqual([]);
+  // Counted by the agents themselves: each kill may cost the steps then under way, two at most.
+  const [{ finished }] = query(
+    project,
+    "SELECT count(*) AS finished FROM events WHERE type = 'step.finished' AND data ->> 'agent' NOT NULL",
+  );
+  expect(readFileSync(`${project.env.HOME}/calls`, 'utf8').split('\n').length - 1).toBeLessThanOrEqual(
+    finished + 2 * kills,
+  );
+  expect(query(project, "SELECT id FROM runs WHERE status = 'running'")).toEqual([]);
+  project.git('fsck', '--no-dangling');
+  expect(project.git('status', '--porcelain')).toBe('');
+}
+
+const run = {
+  prepare: async () => {},
+  args: async (project) => ((await project.json('runs')).length > 0 ? ['resume'] : ['run', 'one', '--planner', 'ann']),
+  async expectDone(project) {
+    const results = await project.json('runs');
+    expect(results).toMatchObject([{ status: 'verified', steps: Array(4).fill({ outcome: 'passed' }) }]);
+    expect(project.git('show', `${results[0].branch}:one.txt`)).toBe('once');
+  },
+};
+
+const loop = {
+  prepare: (project) =>
+    project.start(['board', 'import', '-'], { input: TITLES.map((title) => `- [ ] ${title}\n`).join('') }).ended,
+  args: async () => ['loop', '--jobs', '2'],
+  async expectDone(project) {
+    expect((await project.board()).map(({ state }) => state)).toEqual(['done', 'done', 'done']);
+    expect(project.git('log', '--no-merges', '--format=%s', 'main..hive/integration').split('\n').sort()).toEqual(
+      TITLES.toSorted(),
+    );
+    for (const title of TITLES) expect(project.git('show', `hive/integration:${title}.txt`)).toBe('once');
+  },
+};
+
+/** Kills and restarts until the work ends by itself. Returns how many kills that took, and the longest life. */
+async function torment(kind, lifeMs, random) {
+  const project = newProject();
+  await kind.prepare(project);
+  const mine = new Set();
+  for (let kills = 0; ; kills++) {
+    const { child, ended } = project.start(await kind.args(project));
+    mine.add(child.pid);
+    const begun = Date.now();
+    await Promise.race([ended, sleep(random() * lifeMs * (1 + kills / 20), undefined, { ref: false })]);
+    child.kill('SIGKILL');
+    const { code, stdout, stderr } = await ended;
+    if (code === null) continue;
+    expect(code, stdout + stderr).toBe(0);
+    const life = Date.now() - begun;
+    await kind.expectDone(project);
+    expectSound(project, kills);
+    const isLeft = ({ pid }) => [...mine].some((owner) => environmentHolds(pid, `<${owner}@`));
+    const since = findProcess(process.pid).started;
+    await expect
+      .poll(
+        () =>
+          listProcesses()
+            .filter(({ started }) => started >= since)
+            .filter(isLeft),
+        { timeout: 10_000 },
+      )
+      .toEqual([]);
+    return { kills, life };
+  }
+}
+
+test.each([
+  ['runs', run, 1],
+  ['loops', loop, 2],
+])(`%s survive ${KILLS / 2} kills`, { timeout: 3_600_000 }, async (_, kind, seed) => {
+  const random = seeded(seed, 2 * KILLS);
+  const { life } = await torment(kind, 1e7, () => 1);
+  for (let kills = 0; kills < KILLS / 2; ) kills += (await torment(kind, life * 0.75, random)).kills;
+});
