@@ -29,6 +29,10 @@ function faultyAgent(tally) {
     writeFileSync(join(cwd, 'work', name), roll < 0.3 ? 'red' : 'good');
     return says('Done, and all tests pass.');
   }
+  function review(roll) {
+    if (roll > 0.96) return breaks(says('Looks good!'));
+    return says({ verdict: roll > 0.88 ? 'revise' : 'pass', score: 90 });
+  }
   return {
     async call(call) {
       if (call.role === 'reflector') return says({ lessons: [] });
@@ -39,9 +43,7 @@ function faultyAgent(tally) {
       tally.calls.set(name, (tally.calls.get(name) ?? 0) + 1);
       if (roll < 0.08) return breaks({ outcome: 'failed', kind: 'crash', message: 'broke' });
       if (roll < 0.12) breaks(appendFileSync(call.env.HIVE_DIAGNOSTICS, '{"error": "half done"}\n'));
-      if (call.role === 'builder') return build(name, roll, call);
-      if (roll >= 0.12 && roll < 0.16) return breaks(says('Looks good!'));
-      return says({ verdict: roll >= 0.16 && roll < 0.24 ? 'revise' : 'pass', score: 90 });
+      return call.role === 'builder' ? build(name, roll, call) : review(roll);
     },
   };
 }

@@ -124,7 +124,7 @@ test('an empty folder becomes a repository, and a full one without git is refuse
 test('bad usage exits with 2, names the cause and calls nobody', async () => {
   const project = new Project();
   const cases = [
-    [['rnus'], /Unknown command "rnus"\. Did you mean "runs"\?/],
+    [['rums'], /Unknown command "rums"\. Did you mean "runs"\?/],
     [['shwo', 'abc'], /Did you mean "show"\?/],
     [[], /No task was given/],
     [['run', ' '], /empty/],
