@@ -1,0 +1,13 @@
+import { detectChecks, detectSetup } from '../proof/detect.ts';
+import { resolveCommit } from '../workspace/repository.ts';
+import type { ConfigFile } from './schema.ts';
+
+export type Commands = Pick<ConfigFile, 'setup' | 'checks'>;
+
+/** The commands that a run from HEAD would use where none are configured. */
+export async function detectCommands(root: string): Promise<Commands> {
+  const head = await resolveCommit(root, 'HEAD');
+  if (!head) return {};
+  const [setup, checks] = await Promise.all([detectSetup(root, head), detectChecks(root, head)]);
+  return { ...(setup && { setup }), ...(Object.keys(checks).length > 0 && { checks }) };
+}

@@ -1,0 +1,107 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { isAbsolute, join, relative } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { Document, isCollection, isMap } from 'yaml';
+import { PRESETS } from '../agents/api/presets.ts';
+import { type AgentSettings, type ApiSettings, PROVIDERS } from '../agents/settings.ts';
+import type { Repository } from '../workspace/repository.ts';
+import { type Commands, detectCommands } from './detected.ts';
+import { SCHEMA_FILE } from './json-schema.ts';
+import { loadLayers, mergeLayers } from './load.ts';
+import { parseConfig } from './parse.ts';
+import { type Config, type ConfigFile, DEFAULTS } from './schema.ts';
+import { pickTeam } from './team.ts';
+
+/** What `hive setup` would write. */
+export interface Proposal extends Commands {
+  agents: Record<string, AgentSettings>;
+  roles: Partial<Record<'planner' | 'executor' | 'reviewer', string[]>>;
+  /** What holds without the file: the user's own configuration, and the installed agents. */
+  inherited: Config;
+}
+
+const NOTES = {
+  agents: 'Who can work here. Keys are read from the environment, never from this file.',
+  roles: 'Who does what. A list is an order of fallback.',
+  setup: 'Prepares a fresh checkout.',
+  checks: 'Hive runs these itself, on a clean checkout. Only work that passes is verified.',
+  limits: 'US dollars. A run that reaches a cap waits for you.',
+};
+const NO_CHECKS = `# No test command was found. Without one, no run ends better than "unverified".
+# checks:
+#   test: make test
+`;
+
+export function presetAgent(provider: (typeof PROVIDERS)[number]): [string, ApiSettings] {
+  const { model, keyVariable } = PRESETS[provider];
+  return [`${provider}-api`, { type: 'api', provider, model, ...(keyVariable && { apiKeyEnv: keyVariable }) }];
+}
+
+export function agentNamesOf({ inherited, agents }: Proposal): string[] {
+  return Object.keys({ ...inherited.agents, ...agents });
+}
+
+export function withSuggestedRoles(proposal: Proposal): Proposal {
+  const { inherited, agents } = proposal;
+  if (agentNamesOf(proposal).length === 0) return proposal;
+  const { planner, executor, reviewer } = pickTeam({ ...inherited, agents: { ...inherited.agents, ...agents } });
+  return { ...proposal, roles: { planner: planner.agents, executor: executor.agents, reviewer: reviewer.agents } };
+}
+
+export async function propose({ root, gitFolder }: Repository): Promise<Proposal> {
+  // Read from a folder without a hive.yaml, since the one to be replaced may be broken.
+  const layers = await loadLayers(gitFolder);
+  const inherited = mergeLayers(layers);
+  const own = layers.flatMap(({ source, values }) => (source === 'detected' ? [] : Object.keys(values.agents ?? {})));
+  const keyed = PROVIDERS.filter((provider) => process.env[PRESETS[provider].keyVariable ?? '']?.trim());
+  // An agent of the same name would replace the user's own, with its model and arguments.
+  const found = [...Object.entries(inherited.agents), ...keyed.map(presetAgent)].filter(
+    ([name]) => !own.includes(name),
+  );
+  return withSuggestedRoles({
+    agents: Object.fromEntries(found),
+    roles: {},
+    inherited,
+    ...(await detectCommands(root)),
+  });
+}
+
+/** The file that Hive reads, however its name is spelt. */
+export function existingConfigFile(root: string): string | undefined {
+  const name = readdirSync(root).find((entry) => /^hive\.ya?ml$/i.test(entry));
+  return name && join(root, name);
+}
+
+/** Relative where Hive is installed in the project, so that it holds for everyone who clones it. */
+function schemaAddress(root: string): string {
+  const file = fileURLToPath(new URL(SCHEMA_FILE, import.meta.url));
+  const path = relative(root, file);
+  return path.startsWith('..') || isAbsolute(path) ? pathToFileURL(file).href : `./${path.replaceAll('\\', '/')}`;
+}
+
+function section(key: keyof typeof NOTES, value: string | object | undefined): string[] {
+  if (!value || Object.keys(value).length === 0) return [];
+  const document = new Document({ [key]: value });
+  const node = document.get(key, true);
+  for (const { value: member } of isMap(node) ? node.items : []) if (isCollection(member)) member.flow = true;
+  return [`# ${NOTES[key]}\n${document.toString({ lineWidth: 0 })}`];
+}
+
+export function writeProposal(root: string, proposal: Proposal): { file: string; config: ConfigFile } {
+  const { agents, roles, setup, checks, inherited } = proposal;
+  const oneOrList = Object.entries(roles).map(([role, names]) => [role, names.length === 1 ? names[0] : names]);
+  // A cap that the user has set for all projects stays in force.
+  const caps = (['runCost', 'dayCost'] as const).filter((cap) => inherited.limits[cap] === DEFAULTS.limits[cap]);
+  const text = [
+    `# yaml-language-server: $schema=${schemaAddress(root)}\n`,
+    ...section('agents', agents),
+    ...section('roles', Object.fromEntries(oneOrList)),
+    ...section('setup', setup),
+    ...(checks ? section('checks', checks) : [NO_CHECKS]),
+    ...section('limits', Object.fromEntries(caps.map((cap) => [cap, DEFAULTS.limits[cap]]))),
+  ].join('\n');
+  const file = existingConfigFile(root) ?? join(root, 'hive.yaml');
+  const config = parseConfig(text, file);
+  writeFileSync(file, text);
+  return { file, config };
+}
