@@ -1,7 +1,13 @@
 import { defineConfig } from 'tsdown';
+import { configJsonSchema, SCHEMA_FILE } from './src/config/json-schema.ts';
 
 export default defineConfig({
-  entry: { hive: 'src/cli/main.ts', index: 'src/index.ts', reaper: 'src/process/reaper.ts' },
+  entry: {
+    hive: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    reaper: 'src/process/reaper.ts',
+    'demo-agent': 'src/demo/agent.ts',
+  },
   // Every run loads these, and finding their hundreds of files would take longer than the run itself.
   deps: {
     alwaysBundle: ['zod', 'yaml', 'execa', 'commander', 'which', 'env-paths', 'fastest-levenshtein'],
@@ -11,4 +17,13 @@ export default defineConfig({
   target: 'node20',
   fixedExtension: false,
   logLevel: 'warn',
+  plugins: [
+    {
+      name: 'json-schema',
+      generateBundle() {
+        const source = `${JSON.stringify(configJsonSchema(), null, 2)}\n`;
+        this.emitFile({ type: 'asset', fileName: SCHEMA_FILE, source });
+      },
+    },
+  ],
 });

@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs';
+import { PRESETS } from '../../agents/api/presets.ts';
+import { PROGRAMS } from '../../agents/settings.ts';
+import { agentNamesOf, existingConfigFile, propose, writeProposal } from '../../config/proposal.ts';
+import { UsageError } from '../../core/errors.ts';
+import { openProject } from '../../project.ts';
+import { plain } from '../../text/plain.ts';
+import { type GlobalOptions, indent, isInteractive, lines, paint, present, tell } from '../terminal.ts';
+
+const KEYS = Object.values(PRESETS).flatMap(({ keyVariable }) => keyVariable ?? []);
+const NO_AGENT = `No agent was found. Install one of ${PROGRAMS.join(', ')}, or set one of ${KEYS.join(', ')}.`;
+
+export async function setup(options: GlobalOptions & { yes?: boolean; force?: boolean }): Promise<number> {
+  if (!options.yes && !isInteractive(options))
+    throw new UsageError('Setup asks its questions on a terminal. Add --yes to take what it finds.');
+  const project = await openProject(options.C ?? '.', { startIfEmpty: true });
+  const inTheWay = options.force ? undefined : existingConfigFile(project.root);
+  if (inTheWay && options.yes) throw new UsageError(`${inTheWay} exists already. Add --force to replace it.`);
+
+  const found = await propose(project);
+  const proposal = options.yes ? found : await (await import('../interview.ts')).interview(found, inTheWay);
+  if (!proposal) {
+    tell('Nothing was written.');
+    return 130;
+  }
+  if (agentNamesOf(proposal).length === 0) throw new UsageError(NO_AGENT);
+  const written = writeProposal(project.root, proposal);
+  present(options, written, ({ file }) =>
+    lines(
+      `Wrote ${file}:\n`,
+      indent(plain(readFileSync(written.file, 'utf8'))),
+      `Next: ${paint('cyan', 'hive doctor')}   ${paint('cyan', 'hive "your task"')}`,
+    ),
+  );
+  return 0;
+}

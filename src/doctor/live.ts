@@ -1,0 +1,80 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createAgent } from '../agents/registry.ts';
+import type { AgentSettings } from '../agents/settings.ts';
+import { messageOf } from '../core/errors.ts';
+import { type FailureKind, failed, type Outcome, passed } from '../core/outcome.ts';
+import { spendOf } from '../core/result.ts';
+import type { Usage } from '../core/usage.ts';
+import { diagnosisIn } from '../phases/diagnosis.ts';
+import { formatDuration } from '../text/duration.ts';
+import { formatSpend } from '../text/spend.ts';
+import { git } from '../workspace/git.ts';
+import { CREDENTIALS } from './credentials.ts';
+import { type Finding, ok, problem } from './finding.ts';
+
+const PROMPT = 'This is a test of the connection. Use no tool, and reply with the one word: ready';
+
+const REMEDIES: Partial<Record<FailureKind, string>> = {
+  auth: 'Renew its key or its sign-in.',
+  rate_limit: 'Wait for its quota, or list a second agent for its roles.',
+  provider: "Check the model's name, the address and the provider's status.",
+  timeout: 'Check the network, and that it does not wait for an answer at a prompt.',
+};
+
+function remedyFor(kind: FailureKind, { type }: AgentSettings): string {
+  if (kind === 'auth' && type !== 'api' && type !== 'acp' && type !== 'command') {
+    return `Renew its key, or sign in with "${CREDENTIALS[type].signIn}".`;
+  }
+  return REMEDIES[kind] ?? 'Run the agent by hand to see what it needs, and check its entry in hive.yaml.';
+}
+
+/** In an empty repository, so that the call is small and can harm nothing of the user's. */
+async function callIn(folder: string, settings: AgentSettings, signal: AbortSignal): Promise<Outcome<Usage>> {
+  const [cwd, scratch, diagnostics] = [
+    join(folder, 'work'),
+    join(folder, 'scratch'),
+    join(folder, 'diagnostics.jsonl'),
+  ];
+  mkdirSync(scratch);
+  writeFileSync(diagnostics, '');
+  await git(folder, ['init', '--quiet', cwd]);
+  let used: Usage = {};
+  const result = await (await createAgent(settings)).call({
+    role: 'reviewer',
+    prompt: PROMPT,
+    access: 'read',
+    env: { HIVE_ROLE: 'reviewer', HIVE_RUN_ID: 'doctor', HIVE_TASK_TITLE: 'Test call', HIVE_DIAGNOSTICS: diagnostics },
+    cwd,
+    scratch,
+    signal,
+    log() {},
+    activity() {},
+    usage(usage) {
+      used = usage;
+    },
+  });
+  const outcome = diagnosisIn(diagnostics) ?? result;
+  if (outcome.outcome !== 'passed') return outcome;
+  return outcome.value.text.trim() ? passed(used) : failed('empty', 'The reply was empty.');
+}
+
+export async function callOnce(
+  subject: string,
+  settings: AgentSettings,
+  stop: AbortSignal,
+  ms: number,
+): Promise<Finding> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'hive-doctor-')));
+  const started = Date.now();
+  const timeout = AbortSignal.timeout(ms);
+  const returned = await callIn(folder, settings, AbortSignal.any([stop, timeout]))
+    .catch((error: unknown) => failed('crash', messageOf(error)))
+    .finally(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const outcome = timeout.aborted ? failed('timeout', `No reply within ${formatDuration(ms)}.`) : returned;
+  if (outcome.outcome !== 'passed') {
+    return problem(subject, `${outcome.kind}: ${outcome.message}`, remedyFor(outcome.kind, settings));
+  }
+  return ok(subject, `replied in ${formatDuration(Date.now() - started)}; ${formatSpend(spendOf([outcome.value]))}`);
+}

@@ -1,0 +1,44 @@
+import type { Task, TaskState } from '../board/task.ts';
+import type { RunResult, RunStatus } from '../core/result.ts';
+import { pinnedGoal } from '../loop/planning-state.ts';
+import { isAlive } from '../process/owner.ts';
+import type { Project } from '../project.ts';
+
+const SHOWN = 10;
+
+export interface RunGroup {
+  count: number;
+  newest: RunResult[];
+}
+
+export interface Status extends Record<'running' | 'interrupted' | 'waiting' | 'failed', RunGroup> {
+  tasks: Record<TaskState, number>;
+  /** The first of the tasks that need a person. */
+  blocked: Task[];
+  loop: { running: boolean; goal: string | null };
+}
+
+/** Reads only the newest of each kind, so that a long history does not slow it. */
+export function statusOf(project: Project): Status {
+  const { runs, board, leases, database } = project;
+  const ended = (status: RunStatus): RunGroup => ({
+    count: database.get<{ n: number }>('SELECT count(*) AS n FROM runs WHERE status = ?', status)?.n ?? 0,
+    newest: runs.list({ status, limit: SHOWN }),
+  });
+  // Only a look at each one's process tells a running run from an interrupted one.
+  const unended = runs.list({ status: 'running' });
+  const live = (status: RunStatus): RunGroup => {
+    const all = unended.filter((run) => run.status === status);
+    return { count: all.length, newest: all.slice(0, SHOWN) };
+  };
+  const loop = leases.holder('loop');
+  return {
+    running: live('running'),
+    interrupted: live('interrupted'),
+    waiting: ended('waiting'),
+    failed: ended('failed'),
+    tasks: board.counts(),
+    blocked: board.inState('blocked', SHOWN),
+    loop: { running: Boolean(loop && isAlive(loop.owner)), goal: pinnedGoal(project) ?? null },
+  };
+}
