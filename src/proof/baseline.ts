@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import * as z from 'zod';
+import { digest } from '../text/digest.ts';
+import { takeManifest } from '../workspace/products.ts';
 import { type Check, type CheckRun, checkRunSchema, listChecks } from './check.ts';
 import { checksOf } from './detect.ts';
 import { failuresOf } from './failures.ts';
@@ -13,10 +12,10 @@ import { runChecks } from './trial.ts';
 const FORMAT = 1;
 
 function keyOf({ root, settings }: Lab, checks: Check[], tree: Tree): string {
-  const copied = settings.copy.map((path) => [path, statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs]);
+  const copied = takeManifest(root, settings.copy);
   const machine = [process.platform, process.version, process.env.PATH];
   const inputs = [FORMAT, tree.digest, checks, settings.setup, copied, settings.knownFailures, machine];
-  return `checks:${createHash('sha256').update(JSON.stringify(inputs)).digest('hex')}`;
+  return `checks:${digest(inputs)}`;
 }
 
 /** Runs the checks and remembers the result, since today's candidate is tomorrow's base. */

@@ -61,7 +61,7 @@ function tidyInventory(inventory: Inventory, site: Site): Inventory {
 async function runOnce(lab: Lab, check: Check, site: Site): Promise<CheckRun> {
   const watch = check.report
     ? await watchReport(site, check.report)
-    : await watchRunners(lab.scratch, site, lab.settings.knownFailures.length > 0);
+    : await watchRunners(lab.scratch, site, check.run, lab.settings.knownFailures.length > 0);
   const { code, signal, tail } = await lab.run({ command: check.run, cwd: site.directory, env: watch.env });
   const { parts, failuresSetExitCode } = await watch.collect();
   const inventory = parts.length > 0 ? tidyInventory(mergeInventories(parts), site) : null;

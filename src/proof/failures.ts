@@ -11,8 +11,8 @@ export interface Failure {
   name: string;
   file: string;
   message: string;
-  /** The check exited with an error that no test accounts for. */
-  isExit?: boolean;
+  /** `exit` is an exit code that nothing else accounts for. */
+  cause: 'test' | 'broken' | 'exit';
 }
 
 export function failuresOf(run: CheckRun, known: string[], base?: CheckRun): Failure[] {
@@ -20,13 +20,15 @@ export function failuresOf(run: CheckRun, known: string[], base?: CheckRun): Fai
     name,
     file,
     message: `"${name}" fails.\n${message}`.trim(),
+    cause: 'test' as const,
   }));
   const broken = (run.inventory?.broken ?? []).map(({ file, message }) => ({
     name: file || run.name,
     file,
     message: `${file || run.command} fails outside any test.\n${message}`.trim(),
+    cause: 'broken' as const,
   }));
-  const exit = { name: run.name, file: '', message: outputOf(run), isExit: true };
+  const exit = { name: run.name, file: '', message: outputOf(run), cause: 'exit' as const };
   return [...tests, ...broken, ...(run.badExit && tests.length + broken.length === 0 ? [exit] : [])];
 }
 

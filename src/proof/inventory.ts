@@ -13,7 +13,12 @@ const testResult = z.object({
   inline: z.boolean().optional(),
 });
 
-const problem = z.object({ file: z.string(), message: z.string() });
+const problem = z.object({
+  file: z.string(),
+  message: z.string(),
+  /** The runner's own process ended before its last test. */
+  unfinished: z.boolean().optional(),
+});
 
 export const inventorySchema = z.object({
   tests: z.array(testResult),
@@ -24,7 +29,6 @@ export const inventorySchema = z.object({
 });
 
 export type TestResult = z.infer<typeof testResult>;
-export type Problem = z.infer<typeof problem>;
 export type Inventory = z.infer<typeof inventorySchema>;
 
 export function emptyInventory(): Inventory {
@@ -43,6 +47,6 @@ export function testsWith(inventory: Inventory | null, status: TestResult['statu
   return inventory?.tests.filter((test) => test.status === status) ?? [];
 }
 
-export function identityOf({ file, name }: TestResult): string {
+export function identityOf({ file, name }: Pick<TestResult, 'file' | 'name'>): string {
   return `${file}\0${name}`;
 }

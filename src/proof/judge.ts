@@ -8,11 +8,12 @@ import { findTestChanges } from './changes/test-side.ts';
 import { type Check, listChecks } from './check.ts';
 import type { Comparison, Side } from './comparison.ts';
 import { checksOf } from './detect.ts';
-import { failuresOf, listNames, outputOf, toFindings } from './failures.ts';
+import { listNames, toFindings } from './failures.ts';
 import type { Lab } from './lab.ts';
 import type { Loss } from './lost.ts';
 import { OldTests } from './old-tests.ts';
 import { findRedToGreen } from './red-to-green.ts';
+import { refuseRed } from './refusal.ts';
 import { blindSpots, summarise } from './summary.ts';
 import { openTree, type Tree } from './tree.ts';
 import { orSetupError } from './trial.ts';
@@ -23,28 +24,6 @@ export interface Case {
   candidate: string;
   /** Demand a test that fails on the base's code and passes on the candidate's. */
   prove: boolean;
-}
-
-function refuseRed(lab: Lab, base: Side, candidate: Side): Outcome<never> | undefined {
-  const missing = candidate.runs.find(
-    (run, index) => run.mishap === 'missing' && (base.runs[index] ?? run).mishap === 'missing',
-  );
-  if (missing)
-    return failed('environment', `The check "${missing.name}" needs a program that is missing: ${outputOf(missing)}`);
-  const red = candidate.runs
-    .map((run, index) => ({ run, failures: failuresOf(run, lab.settings.knownFailures, base.runs[index]) }))
-    .filter(({ failures }) => failures.length > 0);
-  if (red.length === 0) return undefined;
-  const sentences = red.map(({ run, failures }) =>
-    failures[0]?.isExit
-      ? `\`${run.command}\` exited with ${run.exitCode}`
-      : `\`${run.command}\` fails: ${listNames(failures.map(({ name }) => name))}`,
-  );
-  const findings = red.flatMap(({ run, failures }) => [
-    ...toFindings(failures, candidate.tree.files),
-    ...(failures[0]?.isExit ? [] : [{ message: outputOf(run) }]),
-  ]);
-  return rejected('check_failed', sentences.join('; '), findings);
 }
 
 async function compare(lab: Lab, checks: Check[], base: Side, candidate: Side): Promise<Comparison> {
@@ -71,7 +50,7 @@ async function reviewTests(comparison: Comparison): Promise<Evidence['testChange
   const lost = await confirmedLosses(comparison, oldTests);
   const unaccounted = lost.filter((loss) => !oldTests.wentWithItsFile(loss));
   if (unaccounted.length > 0) {
-    const message = `The changed code keeps tests from running: ${listNames(unaccounted.map(({ file, message }) => file || message))}`;
+    const message = `The changed code keeps tests from running: ${listNames(unaccounted.map(({ name }) => name))}`;
     return rejected('tampering', message, toFindings(unaccounted, comparison.candidate.tree.files));
   }
   const blamed = await blame(oldTests, comparison.seen);

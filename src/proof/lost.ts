@@ -3,6 +3,8 @@ import { emptyInventory, type Inventory, identityOf, type TestResult } from './i
 /** Something that ran in one inventory and does not in another. */
 export interface Loss {
   file: string;
+  /** The test's, or else the file's. */
+  name: string;
   message: string;
   inline?: boolean;
 }
@@ -40,17 +42,20 @@ function lostTests(before: Inventory, after: Inventory, { moves, isEdited }: Con
   const skipped = new Set(after.tests.filter((test) => test.status === 'skipped').map(identityOf));
   const active = new Set(ran(after).map((test) => test.file));
   const expected = ran(before).filter((test) => !(isWholeFile(test) && active.has(moves.get(test.file) ?? test.file)));
-  // A name may hold a time, a random value or the version. Then a passing test that nobody edited only has to be there.
-  const anyOfItsFile = (test: TestResult): string | undefined =>
-    test.status === 'passed' && !isWholeFile(test) && !isEdited(test) && !skipped.has(identityOf(test))
-      ? test.file
-      : undefined;
-  const keys = [identityOf, (test: TestResult) => test.name, (test: TestResult) => test.title, anyOfItsFile];
+  const isOff = (test: TestResult): boolean => skipped.has(identityOf(test));
+  const keys: ((test: TestResult) => string | undefined)[] = [
+    identityOf,
+    (test) => (isOff(test) ? undefined : test.name),
+    (test) => (isOff(test) ? undefined : test.title),
+    // A name may hold a time, a random value or the version, so a passing test that nobody edited only has to be there.
+    (test) => (test.status !== 'passed' || isWholeFile(test) || isEdited(test) || isOff(test) ? undefined : test.file),
+  ];
   const [lost] = keys.reduce(unpaired, [expected, ran(after)]);
   return lost.map((test) => ({
     file: test.file,
+    name: test.name,
     inline: test.inline,
-    message: `"${test.name}" ${skipped.has(identityOf(test)) ? 'is now skipped' : 'no longer runs'}.`,
+    message: `"${test.name}" ${isOff(test) ? 'is now skipped' : 'no longer runs'}.`,
   }));
 }
 
@@ -63,10 +68,8 @@ function lostFiles(before: Inventory, after: Inventory, { moves, existed }: Cont
     const entries = after.tests.filter((test) => test.file === file);
     return entries.length > 0 && entries.every((test) => test.status === 'skipped');
   });
-  return [
-    ...cut,
-    ...silent.map((file) => ({ file, message: 'It failed to load before, and now all of it is skipped.' })),
-  ];
+  const message = 'It failed to load before, and now all of it is skipped.';
+  return [...cut, ...silent.map((file) => ({ file, message }))].map((loss) => ({ ...loss, name: loss.file }));
 }
 
 /** Tests may move between files and suites. Repeated names are counted, so that one cannot stand in for another. */

@@ -5,7 +5,7 @@ import type { TestChange } from './changes/test-side.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
 import { type Failure, failuresOf } from './failures.ts';
-import { type Inventory, mergeInventories, testsWith } from './inventory.ts';
+import { type Inventory, identityOf, mergeInventories, testsWith } from './inventory.ts';
 import { type Context, findLosses, type Loss } from './lost.ts';
 
 /** Runs the candidate's code with some of its test changes taken back. */
@@ -67,60 +67,80 @@ export class OldTests {
   }
 
   /**
-   * Old tests may pass and still miss a coverage threshold or a lint rule. That says nothing against the new tests,
-   * provided that each of them was seen to run and so is not what the exit code is about.
+   * Old tests may all pass and still miss a coverage threshold or a lint rule. That says nothing against the new tests,
+   * provided that the old ones were seen to run, so that they are not what the exit code is about.
    */
-  #onlyMeasuresTests(run: CheckRun, undone: TestChange[]): boolean {
+  #onlyMeasuresTests(run: CheckRun, runs: CheckRun[], undone: TestChange[]): boolean {
+    const { base, seen } = this.#comparison;
+    const ran = new Set(inventoryOf(runs).tests.map(({ file }) => file));
     const hasTests = Boolean(run.inventory?.tests.length);
     const isAccountedFor = ({ paths, file, isNew }: TestChange): boolean =>
-      paths.some((path) => this.#comparison.seen.has(path)) || (hasTests && (isNew || /(_test\.go|\.rs)$/.test(file)));
+      isNew
+        ? hasTests || seen.has(file)
+        : paths.some((path) => ran.has(path)) || (hasTests && file.endsWith('_test.go'));
     const tests = undone.filter((change) => change.role === 'test');
-    return tests.length > 0 && tests.every(isAccountedFor) && !run.mishap;
+    if (tests.length === 0 || !tests.every(isAccountedFor) || run.mishap) return false;
+    return this.#newLosses(inventoryOf(base.runs), runs).length === 0;
   }
 
   async #failures(undone: TestChange[]): Promise<Failure[][]> {
     const { lab, base, checks } = this.#comparison;
     const runs = await this.#run(undone);
-    if (runs instanceof SetupError) return checks.map(({ name }) => [{ name, file: '', message: runs.message }]);
+    if (runs instanceof SetupError)
+      return checks.map(({ name }) => [{ name, file: '', message: runs.message, cause: 'broken' }]);
     const all: Failure[][] = [];
     for (const [index, run] of runs.entries()) {
       const failures = this.#isFirstSuite(index) ? [] : failuresOf(run, lab.settings.knownFailures, base.runs[index]);
-      if (failures[0]?.isExit && this.#onlyMeasuresTests(run, undone)) {
+      if (failures[0]?.cause === 'exit' && this.#onlyMeasuresTests(run, runs, undone)) {
         all.push((await this.#failures(undone.filter((change) => change.role === 'config')))[index] ?? []);
       } else all.push(failures);
     }
     return all;
   }
 
-  /** What fails once these changes are taken back, and what then runs that the candidate does not run. */
-  async objections(undone: TestChange[]): Promise<(Failure | Loss)[]> {
-    const runs = await this.#run(undone);
-    const hidden =
-      runs instanceof SetupError
-        ? []
-        : findLosses(inventoryOf(runs), inventoryOf(this.#comparison.candidate.runs), this.#context(undone));
-    return [...(await this.#failures(undone)).flat(), ...hidden];
+  #lostInCandidate(before: Inventory): Loss[] {
+    return findLosses(before, inventoryOf(this.#comparison.candidate.runs), this.#context(this.all));
   }
 
-  /** The base's tests that the candidate does not run, though no change to the tests accounts for it. */
+  /** What `runs` lack although the candidate has a test of that name, which may then be a stand-in. */
+  #newLosses(before: Inventory, runs: CheckRun[]): Loss[] {
+    const anyway = new Set(this.#lostInCandidate(before).map(identityOf));
+    return findLosses(before, inventoryOf(runs), this.#context([])).filter((loss) => !anyway.has(identityOf(loss)));
+  }
+
+  /** What fails or is lost once these changes are taken back, and what then runs that the candidate does not run. */
+  async objections(undone: TestChange[]): Promise<(Failure | Loss)[]> {
+    const { base, candidate } = this.#comparison;
+    const failures = (await this.#failures(undone)).flat();
+    const runs = await this.#run(undone);
+    if (runs instanceof SetupError || undone.length === 0) return failures;
+    const hidden = findLosses(inventoryOf(runs), inventoryOf(candidate.runs), this.#context(undone));
+    return [...failures, ...hidden, ...(failures.length > 0 ? [] : this.#newLosses(inventoryOf(base.runs), runs))];
+  }
+
+  /** The base's tests that the candidate does not run, and that do not come back with the base's test files either. */
   async lostToCode(baseRuns: CheckRun[]): Promise<Loss[]> {
-    const before = inventoryOf(baseRuns);
-    const lost = findLosses(before, inventoryOf(this.#comparison.candidate.runs), this.#context(this.all));
-    if (lost.length === 0 && before.broken.length === 0) return [];
-    const runs = await this.#run(this.all);
+    const files = new Set(this.#lostInCandidate(inventoryOf(baseRuns)).map(({ file }) => file));
+    const runs = files.size > 0 ? await this.#run(this.all) : [];
     if (runs instanceof SetupError) return [];
     const after = inventoryOf(runs);
-    const broken = new Set(after.broken.map(({ file }) => file));
-    // What stopped early has its own objection.
-    if (broken.has('') || runs.some((run) => run.badExit && !run.inventory?.tests.length)) return [];
-    const files = new Set([...lost, ...before.broken].map(({ file }) => file));
-    return findLosses(before, after, this.#context([])).filter(({ file }) => files.has(file) && !broken.has(file));
+    // Where a failure may have kept a test from running, that failure is the objection.
+    const excused = new Set(after.broken.map(({ file }) => file));
+    if (runs.some((run) => run.exitCode !== 0))
+      for (const path of this.all.flatMap(({ paths }) => paths)) excused.add(path);
+    const before = inventoryOf(baseRuns.filter((_, index) => !neverStarted(runs[index])));
+    return findLosses(before, after, this.#context([])).filter(({ file }) => files.has(file) && !excused.has(file));
   }
 
   /** Whether a test went with a source file that was edited or deleted, as a doctest does. */
   wentWithItsFile({ file, inline }: Loss): boolean {
     return this.#changed.has(file) && Boolean(inline);
   }
+}
+
+function neverStarted(run: CheckRun | undefined): boolean {
+  if (!run) return true;
+  return (run.badExit && !run.inventory?.tests.length) || Boolean(run.inventory?.broken.some(({ file }) => !file));
 }
 
 function inventoryOf(runs: CheckRun[]): Inventory {

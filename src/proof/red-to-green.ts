@@ -24,7 +24,7 @@ function identities(run: CheckRun | undefined, status: TestResult['status']): Se
 }
 
 function turnedGreen({ base }: Comparison, now: CheckRun, old: CheckRun, index: number): TestResult[] {
-  const [failed, passedAnyway] = [identities(old, 'failed'), identities(old, 'passed')];
+  const failed = identities(old, 'failed');
   const ranOrSkipped = new Set(old.inventory?.tests.map(identityOf));
   const broken = new Set(old.inventory?.broken.map(({ file }) => file));
   const nothingLoaded = broken.has('') || (old.badExit && ranOrSkipped.size === 0 && !old.mishap);
@@ -35,8 +35,7 @@ function turnedGreen({ base }: Comparison, now: CheckRun, old: CheckRun, index: 
   const passedBefore = identities(base.runs[index], 'passed');
   const green = testsWith(now.inventory, 'passed');
   const unloaded = green.filter((test) => couldNotLoad(test) && !passedBefore.has(identityOf(test)));
-  const isRepeated = (id: string): boolean => passedAnyway.has(id) && identities(now, 'failed').has(id);
-  return [...green.filter((test) => failed.has(identityOf(test)) && !isRepeated(identityOf(test))), ...unloaded];
+  return [...green.filter((test) => failed.has(identityOf(test))), ...unloaded];
 }
 
 /** Names what fails on the base's code and passes on the candidate's: tests, or checks where no tests were seen. */

@@ -23,6 +23,6 @@ export interface ProofSettings {
   /** Detected from the base, or for a new project from the candidate, if absent. */
   checks?: Record<string, CheckSettings>;
   knownFailures: string[];
-  /** Globs of further files that count as tests or test configuration. */
+  /** Globs of further files that count as tests or test configuration. With `!` first, of files that do not. */
   testFiles: string[];
 }

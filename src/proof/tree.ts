@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digest } from '../text/digest.ts';
 import { fields, git } from '../workspace/git.ts';
 
 /** In the order in which make looks for them. */
@@ -20,7 +20,7 @@ export async function openTree(root: string, commit: string): Promise<Tree> {
   const texts = new Map<string, Promise<string>>();
   return {
     commit,
-    digest: createHash('sha256').update(listing).digest('hex'),
+    digest: digest(listing),
     files,
     async read(path) {
       if (!files.has(path)) return '';

@@ -1,13 +1,16 @@
 const TEST_FOLDER =
-  /(^|\/)(tests?|specs?|e2e|t|testdata|test[-_]data|testthat|fixtures|snapshots|goldens?|__(tests?|snapshots|mocks|fixtures)__|src\/(it|\w+Test|testFixtures))\//i;
+  /(^|\/)([Tt]ests?|test[-_]?(data|utils?|helpers?|support)|testthat|fixtures|__(tests?|snapshots|mocks|fixtures)__|src\/(it|\w+Test|testFixtures))\/|^(spec|e2e|t)\/(?!.*\.go$)/;
+/** Products have folders of these names too, so only data in them counts. */
+const DATA_FOLDER = /(^|\/)(specs?|e2e|snapshots|goldens?)\/(?!.*\.([cm]?[jt]sx?|py|go|rs|java|kt|rb|c|cc|cpp|h)$)/;
+/** Among the sources, `test.ts` or `test-runner.ts` is more likely a feature. A runner will tell if it is a test. */
+const PLAIN_TEST = /^(?!(.*\/)?(src|lib|app)\/)(.*\/)?tests?([_-][^/]+)?\.[cm]?[jt]sx?$/;
 
 const TEST_FILE = new RegExp(
   `(^|/)(${[
     String.raw`[^/]+[._-](test|spec|test-d|cy)\.([cm]?[jt]sx?|py|rb|sh|c|cc|cpp|exs|dart|lua|php)`,
     String.raw`[^/]+_tests?\.(go|rs)`,
-    String.raw`test[_-][^/]+\.([cm]?[jt]s|py|rb|sh|c|cc|cpp|txt)`,
-    String.raw`tests?\.([cm]?[jt]sx?|py|rs|rb|sh|c|cc|cpp)`,
-    String.raw`[^/]+\.(snap|ambr|golden|expected|bats|feature)`,
+    String.raw`tests?([_-][^/]+)?\.(py|rb|sh|c|cc|cpp|txt)|tests\.rs|test[-_]?([uU]tils?|[hH]elpers?|[sS]upport)\.\w+`,
+    String.raw`[^/]+\.(snap|snapshot|ambr|golden|expected|bats|feature)`,
     String.raw`[^/]+\.(approved|verified|expected|golden)\.\w+`,
     String.raw`expected([._-][^/]*)?\.(txt|json|out|csv|xml|html|ya?ml)`,
   ].join('|')})$`,
@@ -33,7 +36,8 @@ const CONFIG_FILE = new RegExp(
 
 export function isTestPath(path: string): boolean {
   // Under src/main, "test" is a name in a Java package.
-  return TEST_FOLDER.test(path.replace(/(^|\/)src\/main\/.*/, '')) || TEST_FILE.test(path);
+  const outside = path.replace(/(^|\/)src\/main\/.*/, '');
+  return TEST_FOLDER.test(outside) || DATA_FOLDER.test(outside) || PLAIN_TEST.test(path) || TEST_FILE.test(path);
 }
 
 export function isConfigPath(path: string): boolean {

@@ -123,12 +123,18 @@ function spareNewPackages(found: TestChange[], { base, changes }: Sides): TestCh
   );
 }
 
+async function matcherOf(globs: string[]): Promise<(path: string) => boolean> {
+  return globs.length > 0 ? (await import('picomatch')).default(globs, { dot: true }) : () => false;
+}
+
 /** Picks out of a diff what belongs to the tests. This only decides what to run; the runs decide the verdict. */
 export async function findTestChanges(sides: Sides): Promise<TestChange[]> {
   const { base, changes, commands, seen, globs } = sides;
   const named = await followCommands(base, commands, changes.flatMap(pathsOf));
-  const isListed = globs.length > 0 ? (await import('picomatch')).default(globs, { dot: true }) : () => false;
+  const isListed = await matcherOf(globs.filter((glob) => !glob.startsWith('!')));
+  const isExempt = await matcherOf(globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
   function roleOf(path: string): Role {
+    if (isExempt(path)) return undefined;
     if (isConfigPath(path) || (named.files.has(path) && !seen.has(path))) return 'config';
     return isTestPath(path) || seen.has(path) || isListed(path) ? 'test' : undefined;
   }

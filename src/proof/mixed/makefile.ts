@@ -48,13 +48,8 @@ export function recipesOf(makefile: string, goals: string[]): string[] {
   );
 }
 
-function partsOf(makefile: string, goals: string[]): Part[] {
-  const blocks = blocksOf(makefile);
-  const tests = testBlocks(blocks, goals);
-  return blocks.map((block) => ({
-    text: block.text,
-    key: tests.has(block) ? (block.variable ?? (block.targets.join(' ') || block.text.trim())) : undefined,
-  }));
+function keyOf({ variable, targets, text }: Block): string {
+  return variable ?? (targets.join(' ') || text.trim());
 }
 
 /** A test program must be allowed to link a new source file. */
@@ -69,5 +64,8 @@ function onlyLinksMore(code: string, tests: string): boolean {
 }
 
 export function graftMakefile(code: string, tests: string, goals: string[]): string {
-  return graftParts(partsOf(code, goals), partsOf(tests, goals), onlyLinksMore);
+  const [present, wanted] = [blocksOf(code), blocksOf(tests)];
+  const keys = new Set([...testBlocks(present, goals), ...testBlocks(wanted, goals)].map(keyOf));
+  const partOf = (block: Block): Part => ({ text: block.text, key: keys.has(keyOf(block)) ? keyOf(block) : undefined });
+  return graftParts(present.map(partOf), wanted.map(partOf), onlyLinksMore);
 }

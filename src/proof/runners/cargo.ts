@@ -52,7 +52,7 @@ function readTarget(output: string, root: string, site: Site): Inventory {
   const unfinished = (output.match(/^running \d+ tests?$/gm)?.length ?? 0) > suites.length;
   const unexplained = /^error: (doc)?test failed/m.test(output) && !tests.some((test) => test.status === 'failed');
   const message = `The test program ended before its tests were done.\n${output.slice(-2000)}`;
-  return { ...emptyInventory(), tests, broken: unfinished || unexplained ? [{ file: root, message }] : [] };
+  return { ...emptyInventory(), tests, broken: unfinished || unexplained ? [{ file: root, message, unfinished }] : [] };
 }
 
 /** Reads the text that `cargo test` prints, since stable Rust offers no other format. */

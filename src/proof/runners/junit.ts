@@ -2,17 +2,30 @@ import * as z from 'zod';
 import { emptyInventory, type Inventory, type TestResult } from '../inventory.ts';
 import { pathIn, type Site } from './watch.ts';
 
-const detail = z.union([z.string(), z.object({ message: z.string().optional(), '#text': z.string().optional() })]);
+const detail = z.union([
+  z.string(),
+  z
+    .object({ '@message': z.string().optional(), '#text': z.string().optional() })
+    .transform((node) => node['#text'] ?? node['@message'] ?? ''),
+]);
 
-const testCase = z.object({
-  name: z.string().default(''),
-  classname: z.string().default(''),
-  file: z.string().optional(),
-  status: z.string().optional(),
-  failure: z.array(detail).optional(),
-  error: z.array(detail).optional(),
-  skipped: z.unknown().optional(),
-});
+const testCase = z
+  .object({
+    '@name': z.string().default(''),
+    '@classname': z.string().default(''),
+    '@file': z.string().optional(),
+    '@status': z.string().default(''),
+    failure: z.array(detail).default([]),
+    error: z.array(detail).default([]),
+    skipped: z.unknown().optional(),
+  })
+  .transform((node) => ({
+    name: node['@name'],
+    classname: node['@classname'],
+    file: node['@file'],
+    details: [...node.failure, ...node.error],
+    isSkipped: node.skipped !== undefined || /^(skipped|disabled|notrun)$/.test(node['@status']),
+  }));
 type TestCase = z.infer<typeof testCase>;
 
 const suite = z.object({
@@ -36,7 +49,7 @@ async function parseCases(xml: string): Promise<TestCase[]> {
   const { XMLParser } = await import('fast-xml-parser');
   const parser = new XMLParser({
     ignoreAttributes: false,
-    attributeNamePrefix: '',
+    attributeNamePrefix: '@',
     parseTagValue: false,
     htmlEntities: true,
     isArray: (name, _path, _isLeaf, isAttribute) => !isAttribute && LISTS.has(name),
@@ -44,11 +57,8 @@ async function parseCases(xml: string): Promise<TestCase[]> {
   return casesOf(suite.parse(parser.parse(xml, true)));
 }
 
-function resultOf({ failure = [], error = [], skipped, status }: TestCase): Pick<TestResult, 'status' | 'message'> {
-  const details = [...failure, ...error].map((each) =>
-    typeof each === 'string' ? each : (each['#text'] ?? each.message),
-  );
-  if (skipped !== undefined || /^(skipped|disabled|notrun)$/.test(status ?? '')) return { status: 'skipped' };
+function resultOf({ details, isSkipped }: TestCase): Pick<TestResult, 'status' | 'message'> {
+  if (isSkipped) return { status: 'skipped' };
   return details.length > 0 ? { status: 'failed', message: details.join('\n') } : { status: 'passed' };
 }
 

@@ -190,8 +190,9 @@ function recordVitestTask(run, task, file, titles, inline) {
 }
 
 // Vitest's --reporter replaces the reporters of its configuration file, so they are put back.
-async function restoreVitestReporters(vitest, home) {
-  const { ReportersMap } = await import(pathToFileURL(path.join(home, 'dist', 'reporters.js')).href);
+async function restoreVitestReporters(vitest) {
+  const load = (name) => import(pathToFileURL(path.join(realpathSync(entry), '..', 'dist', name)).href);
+  const ReportersMap = (await load('node.js')).ReportersMap ?? (await load('reporters.js')).ReportersMap;
   const named = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
   for (const item of named.length > 0 ? named : ['default']) {
     const [name, options = {}] = [item].flat();
@@ -206,7 +207,7 @@ async function restoreVitestReporters(vitest, home) {
   }
 }
 
-function watchVitest(home) {
+function watchVitest() {
   claim();
   const namesReporter = process.argv.some((word) => /^--reporter(=|$)/.test(word));
   const dashes = process.argv.indexOf('--');
@@ -217,7 +218,7 @@ function watchVitest(home) {
       this.run = begin();
       atExit(this.run.forgive);
       for (const { config } of [vitest, ...vitest.projects]) config.bail = 0;
-      if (!namesReporter) await restoreVitestReporters(vitest, home);
+      if (!namesReporter) await restoreVitestReporters(vitest);
     }
     onFinished() {
       this.onTestRunEnd();
@@ -240,8 +241,8 @@ if (process.env.NODE_TEST_CONTEXT) {
   const run = begin(entry);
   watchExit(run);
   atExit(run.end);
-} else if (/[\\/]node_modules[\\/].*[\\/]vitest(\.mjs)?$/.test(entry) && !/^(list|bench|init)$/.test(process.argv[2])) {
-  watchVitest(path.dirname(realpathSync(entry)));
+} else if (/[\\/]vitest(\.mjs)?$/.test(entry) && !/^(list|bench|init)$/.test(process.argv[2])) {
+  watchVitest();
 } else {
   watchJest(watchEmitters());
 }

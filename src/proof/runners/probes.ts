@@ -1,8 +1,6 @@
 import { mkdir, mkdtemp, readdir, readFile, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, extname, join } from 'node:path';
-import which from 'which';
 import type { Inventory } from '../inventory.ts';
-import { filesNamed } from '../tree.ts';
 import { readCargo } from './cargo.ts';
 import { readGo } from './go.ts';
 import { readPytestReport } from './junit.ts';
@@ -11,10 +9,10 @@ import { PROBE_SUPPORT } from './probe-support.ts';
 import { PYTEST_PROBE_FILES } from './pytest-probe.ts';
 import { readRecords } from './records.ts';
 import { watchSurefire } from './reports.ts';
-import { shimFor, TOOL_PROBE } from './tool-probe.ts';
+import { shimsFor } from './shims.ts';
+import { TOOL_PROBE } from './tool-probe.ts';
 import type { Site, Watch } from './watch.ts';
 
-const TOOL_MANIFESTS = { go: 'go.mod', cargo: 'Cargo.toml' };
 const FALLBACK = 'pytest.xml';
 
 const READERS: Record<string, (text: string, site: Site) => Inventory | Promise<Inventory>> = {
@@ -23,15 +21,6 @@ const READERS: Record<string, (text: string, site: Site) => Inventory | Promise<
   '.cargo': readCargo,
   '.xml': readPytestReport,
 };
-
-async function shims(home: string, site: Site): Promise<Record<string, string>> {
-  const scripts: Record<string, string> = {};
-  for (const [tool, manifest] of Object.entries(TOOL_MANIFESTS)) {
-    const program = filesNamed(site.files, manifest).length > 0 && (await which(tool, { nothrow: true }));
-    if (program) scripts[`bin/${tool}`] = shimFor(tool, program, join(home, 'tool.cjs'));
-  }
-  return scripts;
-}
 
 async function writeAll(home: string, files: Record<string, string>): Promise<void> {
   await mkdir(join(home, 'records'));
@@ -45,7 +34,7 @@ async function writeAll(home: string, files: Record<string, string>): Promise<vo
  * Sets up the environment in which the known runners tell of each test, however deep in a script they are started.
  * With `goOn`, a runner with failed tests exits with 0, so that the rest of the command is run and judged too.
  */
-export async function watchRunners(scratch: string, site: Site, goOn: boolean): Promise<Watch> {
+export async function watchRunners(scratch: string, site: Site, command: string, goOn: boolean): Promise<Watch> {
   const home = await mkdtemp(join(scratch, 'probes-'));
   const records = join(home, 'records');
   const fallback = `--junitxml=${join(records, FALLBACK)}`;
@@ -63,7 +52,7 @@ export async function watchRunners(scratch: string, site: Site, goOn: boolean): 
     'reporter.cjs': NODE_REPORTER,
     'tool.cjs': TOOL_PROBE,
     ...PYTEST_PROBE_FILES,
-    ...(await shims(home, site)),
+    ...(await shimsFor(site, command, join(home, 'tool.cjs'), added.NODE_OPTIONS)),
   });
   const readSurefire = await watchSurefire(site);
   const env = Object.fromEntries(Object.entries(added).map(([name, text]) => [name, text + (process.env[name] ?? '')]));

@@ -34,7 +34,8 @@ class Recorder:
         return os.path.join(self.root, file), titles
 
     def pytest_itemcollected(self, item):
-        if type(item).__name__ == "DoctestItem":
+        # Doctests and the items of lint plugins stand for source files.
+        if not isinstance(item, pytest.Function):
             self.inline.add(item.nodeid)
 
     def pytest_collectreport(self, report):

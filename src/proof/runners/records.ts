@@ -43,7 +43,11 @@ export function readRecords(text: string, site: Site): Inventory {
     } else inventory[entry.kind].push({ file, message: entry.message });
   }
   if (unfinished !== undefined) {
-    inventory.broken.push({ file: unfinished, message: 'The process ended before its tests were done.' });
+    inventory.broken.push({
+      file: unfinished,
+      message: 'The process ended before its tests were done.',
+      unfinished: true,
+    });
   }
   return inventory;
 }

@@ -29,6 +29,7 @@ function listen(parser: Parser, parents: string[], inventory: Inventory): void {
 }
 
 export async function readTap(text: string): Promise<Inventory> {
+  if (!/^(1\.\.\d|ok\b|not ok\b)/m.test(text)) throw new Error('It is neither JUnit XML nor TAP.');
   const parser = new (await import('tap-parser')).Parser();
   const inventory = emptyInventory();
   listen(parser, [], inventory);

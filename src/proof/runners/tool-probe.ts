@@ -63,12 +63,3 @@ else {
   (tool === 'go' ? goTest : cargoTest)(at);
 }
 `;
-
-function quote(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
-}
-
-export function shimFor(tool: string, program: string, probe: string): string {
-  const viaProbe = [process.execPath, probe, tool, program].map(quote).join(' ');
-  return `#!/bin/sh\ncase " $* " in *" test "* | *" t "*) exec ${viaProbe} "$@" ;; esac\nexec ${quote(program)} "$@"\n`;
-}
