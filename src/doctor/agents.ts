@@ -1,6 +1,5 @@
 import { keyVariableOf } from '../agents/api/presets.ts';
 import type { AgentSettings, ApiSettings, ProgramSettings } from '../agents/settings.ts';
-import { type Config, durationMs } from '../config/schema.ts';
 import { pickTeam } from '../config/team.ts';
 import { messageOf } from '../core/errors.ts';
 import { describeExit, type Finished, runProcess } from '../process/run.ts';
@@ -9,16 +8,7 @@ import { billedVariable, CREDENTIALS, keysInReach } from './credentials.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 import { callOnce } from './live.ts';
 import { locate } from './locate.ts';
-
-const PATIENCE_MS = 120_000;
-
-export interface Visit {
-  config: Config;
-  cwd: string;
-  /** Makes one small call to each agent that looks sound. */
-  live?: boolean;
-  signal: AbortSignal;
-}
+import { deadline, type Visit } from './visit.ts';
 
 function examineApi(subject: string, settings: ApiSettings): Finding {
   const variable = keyVariableOf(settings);
@@ -56,7 +46,7 @@ async function examineProgram(
   return warning(subject, `${version}; it is not signed in.`, remedy);
 }
 
-async function examineAtRest(subject: string, settings: AgentSettings, visit: Visit, ms: number): Promise<Finding> {
+async function examineAtRest(subject: string, settings: AgentSettings, visit: Visit): Promise<Finding> {
   if (settings.type === 'api') return examineApi(subject, settings);
   const { cwd } = visit;
   const { env } = settings;
@@ -68,17 +58,16 @@ async function examineAtRest(subject: string, settings: AgentSettings, visit: Vi
   }
   // An unknown program might take "--version" for a task.
   if ('command' in settings) return ok(subject, `${file}; Hive cannot tell its version or what it bills`);
-  const signal = AbortSignal.any([visit.signal, AbortSignal.timeout(ms)]);
+  const signal = deadline(visit);
   return examineProgram(subject, settings, (args) => runProcess({ command: [file, ...args], cwd, env, signal })).catch(
     (error: unknown) => problem(subject, messageOf(error), `See that "${file} --version" works.`),
   );
 }
 
 async function examineAgent(name: string, settings: AgentSettings, visit: Visit): Promise<Finding[]> {
-  const ms = Math.min(PATIENCE_MS, durationMs(visit.config.limits.stepTimeout));
-  const atRest = await examineAtRest(`agent ${name}`, settings, visit, ms);
+  const atRest = await examineAtRest(`agent ${name}`, settings, visit);
   if (!visit.live || atRest.level === 'problem') return [atRest];
-  return [atRest, await callOnce(`call ${name}`, settings, visit.signal, ms)];
+  return [atRest, await callOnce(`call ${name}`, settings, visit)];
 }
 
 export async function examineAgents(visit: Visit): Promise<Finding[]> {

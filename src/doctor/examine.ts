@@ -2,11 +2,14 @@ import { detectCommands } from '../config/detected.ts';
 import { loadConfig, loadLayers } from '../config/load.ts';
 import { Secrets } from '../config/secrets.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
+import { openSandbox } from '../process/sandbox.ts';
 import { git } from '../workspace/git.ts';
 import { findRepository, resolveCommit } from '../workspace/repository.ts';
-import { examineAgents, type Visit } from './agents.ts';
+import { examineAgents } from './agents.ts';
 import { examineCommands } from './commands.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
+import { inTemporaryFolder } from './folder.ts';
+import { deadline, type Visit } from './visit.ts';
 
 /** The first with `git merge-tree --write-tree`. */
 const OLDEST_GIT = '2.38';
@@ -36,6 +39,15 @@ async function examineRepository(folder: string, root: string | undefined): Prom
   return warning(subject, `${root} has no commit yet.`, 'Commit your files: Hive works from commits.');
 }
 
+async function examineSandbox(visit: Visit): Promise<Finding[]> {
+  const { sandbox } = visit.config;
+  if (!sandbox) return [];
+  return inTemporaryFolder((folder) => openSandbox(sandbox, folder, deadline(visit))).then(
+    () => [ok('sandbox', 'it starts')],
+    (error: unknown) => [problem('sandbox', messageOf(error), 'Install what it needs, or turn "sandbox" off.')],
+  );
+}
+
 async function examineConfigured(folder: string, root: string | undefined, options: Options): Promise<Finding[]> {
   const cwd = root ?? folder;
   const config = await loadConfig(cwd).catch((error: unknown) => {
@@ -48,6 +60,7 @@ async function examineConfigured(folder: string, root: string | undefined, optio
   const files = (await loadLayers(cwd)).map(({ source }) => source).filter((source) => source !== 'detected');
   return new Secrets(cwd, config).hideIn([
     ok('configuration', files.join(', over ') || 'no file; Hive goes by what it detects'),
+    ...(await examineSandbox({ ...options, config, cwd })),
     ...(await examineAgents({ ...options, config, cwd })),
     ...(root ? examineCommands(root, { ...(await detectCommands(root)), ...config }) : []),
   ]);

@@ -1,5 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createAgent } from '../agents/registry.ts';
 import type { AgentSettings } from '../agents/settings.ts';
@@ -8,11 +7,14 @@ import { type FailureKind, failed, type Outcome, passed } from '../core/outcome.
 import { spendOf } from '../core/result.ts';
 import type { Usage } from '../core/usage.ts';
 import { diagnosisIn } from '../phases/diagnosis.ts';
+import { openSandbox } from '../process/sandbox.ts';
 import { formatDuration } from '../text/duration.ts';
 import { formatSpend } from '../text/spend.ts';
 import { git } from '../workspace/git.ts';
 import { CREDENTIALS } from './credentials.ts';
 import { type Finding, ok, problem } from './finding.ts';
+import { inTemporaryFolder } from './folder.ts';
+import { deadline, patienceMs, type Visit } from './visit.ts';
 
 const PROMPT = 'This is a test of the connection. Use no tool, and reply with the one word: ready';
 
@@ -31,7 +33,7 @@ function remedyFor(kind: FailureKind, { type }: AgentSettings): string {
 }
 
 /** In an empty repository, so that the call is small and can harm nothing of the user's. */
-async function callIn(folder: string, settings: AgentSettings, signal: AbortSignal): Promise<Outcome<Usage>> {
+async function callIn(folder: string, settings: AgentSettings, { config, signal }: Visit): Promise<Outcome<Usage>> {
   const [cwd, scratch, diagnostics] = [
     join(folder, 'work'),
     join(folder, 'scratch'),
@@ -49,6 +51,7 @@ async function callIn(folder: string, settings: AgentSettings, signal: AbortSign
     cwd,
     scratch,
     signal,
+    confine: config.sandbox ? await openSandbox(config.sandbox, scratch, signal) : undefined,
     log() {},
     activity() {},
     usage(usage) {
@@ -60,19 +63,15 @@ async function callIn(folder: string, settings: AgentSettings, signal: AbortSign
   return outcome.value.text.trim() ? passed(used) : failed('empty', 'The reply was empty.');
 }
 
-export async function callOnce(
-  subject: string,
-  settings: AgentSettings,
-  stop: AbortSignal,
-  ms: number,
-): Promise<Finding> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'hive-doctor-')));
+export async function callOnce(subject: string, settings: AgentSettings, visit: Visit): Promise<Finding> {
   const started = Date.now();
-  const timeout = AbortSignal.timeout(ms);
-  const returned = await callIn(folder, settings, AbortSignal.any([stop, timeout]))
-    .catch((error: unknown) => failed('crash', messageOf(error)))
-    .finally(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
-  const outcome = timeout.aborted ? failed('timeout', `No reply within ${formatDuration(ms)}.`) : returned;
+  const signal = deadline(visit);
+  const returned = await inTemporaryFolder((folder) => callIn(folder, settings, { ...visit, signal })).catch(
+    (error: unknown) => failed('crash', messageOf(error)),
+  );
+  const outcome = signal.aborted
+    ? failed('timeout', `No reply within ${formatDuration(patienceMs(visit))}.`)
+    : returned;
   if (outcome.outcome !== 'passed') {
     return problem(subject, `${outcome.kind}: ${outcome.message}`, remedyFor(outcome.kind, settings));
   }

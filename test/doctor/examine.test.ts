@@ -69,3 +69,15 @@ test('--live calls each agent once, away from the repository, and gives up on on
   });
   expect(project.calls().map(({ cwd }) => cwd.includes('hive-doctor-'))).toEqual([true, true, true, true]);
 });
+
+test('a sandbox that cannot start is a problem, and nothing runs outside it', async () => {
+  const project = new Project({
+    config: {
+      sandbox: true,
+      agents: { bob: undefined, cy: undefined, di: undefined },
+      roles: { executor: 'ann', reviewer: 'ann' },
+    },
+  });
+  const { code, found } = await examine(project, '--live');
+  expect([code, found.sandbox, project.calls()]).toEqual([1, expect.stringMatching(/^problem: .*bubblewrap/), []]);
+});
