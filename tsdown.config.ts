@@ -5,6 +5,7 @@ export default defineConfig({
   entry: {
     hive: 'src/cli/main.ts',
     index: 'src/index.ts',
+    client: 'src/server/api/client.ts',
     reaper: 'src/process/reaper.ts',
     'demo-agent': 'src/demo/agent.ts',
   },

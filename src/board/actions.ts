@@ -1,7 +1,13 @@
 // What a person can do to a task.
 import { UsageError } from '../core/errors.ts';
+import type { RunResult } from '../core/result.ts';
 import type { Project } from '../project.ts';
-import { isFinished, type Task } from './task.ts';
+import { type Comment, isFinished, type Task } from './task.ts';
+
+export function describeTask({ board, runs }: Project, id: string): Task & { comments: Comment[]; runs: RunResult[] } {
+  const task = board.get(id);
+  return { ...task, comments: board.comments(task.id), runs: runs.list({ task: task.id }) };
+}
 
 /** The comment also reaches the agents of the task's unfinished run. */
 export function commentOn({ board, database, history }: Project, id: string, text: string): Task {

@@ -14,6 +14,13 @@ const IS_READY = `state = 'open' AND NOT EXISTS (
 /** Fix tasks have the three lowest ranks. */
 const IS_FIX = 'rank < 3';
 
+interface TaskFilter {
+  state: TaskState | 'unfinished' | 'all';
+  title?: string;
+  after?: string;
+  limit: number;
+}
+
 export class Board {
   readonly #database: Database;
 
@@ -56,6 +63,14 @@ export class Board {
     return (['blocked', 'active', 'open'] as const).flatMap((state) => this.inState(state, limit)).slice(0, limit);
   }
 
+  /** The most urgent first; of done or closed tasks, the newest. `after` is the last task of the page before. */
+  page({ state, title, after, limit }: TaskFilter): Task[] {
+    const order = state === 'done' || state === 'closed' ? '-seq' : 'rank, seq';
+    const clauses = `WHERE (?1 IN (state, 'all') OR (?1 = 'unfinished' AND ${UNFINISHED})) AND title = ifnull(?2, title)
+      AND (?3 IS NULL OR (${order}) > (SELECT ${order} FROM tasks WHERE id = ?3)) ORDER BY ${order} LIMIT ?4`;
+    return this.#select(clauses, state, title?.trim() ?? null, after ? this.get(after).id : null, limit);
+  }
+
   lastDone(limit: number): Task[] {
     return this.#select("WHERE +state = 'done' ORDER BY seq DESC LIMIT ?", limit);
   }
@@ -93,6 +108,10 @@ export class Board {
     return this.#database.run(sql, claimant, id) > 0;
   }
 
+  isClaimedBy(id: string, claimant: string): boolean {
+    return this.#select("WHERE id = ? AND state = 'active' AND claimant = ?", id, claimant).length > 0;
+  }
+
   unclaimAll(claimant: string): void {
     this.#database.run("UPDATE tasks SET state = 'open' WHERE state = 'active' AND claimant = ?", claimant);
   }
@@ -117,7 +136,7 @@ export class Board {
     return this.#database.all('SELECT at, author, body FROM comments WHERE task = ? ORDER BY id', id);
   }
 
-  #select(clauses: string, ...parameters: (string | number)[]): Task[] {
+  #select(clauses: string, ...parameters: (string | number | null)[]): Task[] {
     const rows = this.#database.all<Row>(`${SELECT} ${clauses}`, ...parameters);
     return rows.map((row) => ({ ...row, after: JSON.parse(row.after), fix: JSON.parse(row.fix ?? 'null') }));
   }

@@ -5,6 +5,7 @@ import { messageOf, UsageError } from '../core/errors.ts';
 import { exitCodeOf, wasStopped } from './exit.ts';
 import { defineLoopCommands } from './groups/loop.ts';
 import { defineRunCommands } from './groups/runs.ts';
+import { defineServeCommands } from './groups/serve.ts';
 import { defineSetupCommands } from './groups/setup.ts';
 import { tell } from './terminal.ts';
 
@@ -52,6 +53,7 @@ const program = new Command('hive')
 defineRunCommands(program);
 defineLoopCommands(program);
 defineSetupCommands(program);
+defineServeCommands(program);
 
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = report(error);

@@ -58,6 +58,21 @@ export class History {
     return rows.map(eventOf<Type>);
   }
 
+  /** Of all runs, oldest first. */
+  after(id: number, limit: number): StoredEvent[] {
+    const sql = 'SELECT id, run, at, data FROM events WHERE id > ? ORDER BY id LIMIT ?';
+    return this.#database.all<Row>(sql, id, limit).map(eventOf<RecordedEvent['type']>);
+  }
+
+  ofRun(run: string, after = 0): StoredEvent[] {
+    const sql = 'SELECT id, run, at, data FROM events WHERE run = ? AND +id > ? ORDER BY id';
+    return this.#database.all<Row>(sql, run, after).map(eventOf<RecordedEvent['type']>);
+  }
+
+  lastId(): number {
+    return this.#database.get<{ id: number | null }>('SELECT max(id) AS id FROM events')?.id ?? 0;
+  }
+
   steps(run: string): StepSummary[] {
     return this.find(run, 'step.finished')
       .filter(({ outcome }) => !('passedOver' in outcome))

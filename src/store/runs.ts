@@ -15,7 +15,20 @@ export interface RunFilter {
   limit?: number;
   status?: RunStatus;
   task?: string;
+  /** Only runs older than this one. */
+  before?: string;
+  /** Part of the title or the id. */
+  search?: string;
 }
+
+const CONDITIONS: Record<Exclude<keyof RunFilter, 'limit'>, string> = {
+  status: 'status = ?',
+  task: 'task = ?',
+  before: 'seq < (SELECT seq FROM runs WHERE id = ?)',
+  search: "instr(lower(id || ' ' || (result ->> 'title')), lower(?))",
+};
+
+const BUILDS = "value ->> 'phase' IN ('executor', 'builder')";
 
 export class Runs {
   readonly #database: Database;
@@ -73,11 +86,28 @@ export class Runs {
   }
 
   /** Newest first. An interrupted run is stored as running, so that filter finds both. */
-  list({ limit = -1, status, task }: RunFilter = {}): RunResult[] {
-    const filters = Object.entries({ status, task }).filter((entry): entry is [string, string] => Boolean(entry[1]));
-    const where = ['true', ...filters.map(([column]) => `${column} = ?`)].join(' AND ');
+  list({ limit = -1, ...filter }: RunFilter = {}): RunResult[] {
+    const given = (Object.keys(CONDITIONS) as (keyof typeof CONDITIONS)[]).filter((name) => filter[name]);
+    const where = ['true', ...given.map((name) => CONDITIONS[name])].join(' AND ');
     const sql = `SELECT * FROM runs WHERE ${where} ORDER BY seq DESC LIMIT ?`;
-    return this.#database.all<Row>(sql, ...filters.map(([, value]) => value), limit).map((row) => this.#resultOf(row));
+    const rows = this.#database.all<Row>(sql, ...given.map((name) => filter[name] ?? null), limit);
+    return rows.map((row) => this.#resultOf(row));
+  }
+
+  /**
+   * Verified and failed runs by the agent that built first. A first attempt has no rejection and no broken build.
+   * Races are left out, since their losers are stopped and not judged.
+   */
+  firstAttempts(since: number): { agent: string; runs: number; verifiedAtFirstAttempt: number }[] {
+    const steps = "json_each(result, '$.steps')";
+    const isSetback = `value ->> 'outcome' = 'rejected' OR (${BUILDS} AND value ->> 'outcome' = 'failed')`;
+    const sql = `SELECT (SELECT value ->> 'agent' FROM ${steps} WHERE ${BUILDS} LIMIT 1) AS agent, count(*) AS runs,
+        sum(status = 'verified' AND NOT EXISTS (SELECT 1 FROM ${steps} WHERE ${isSetback})
+          AND NOT EXISTS (SELECT 1 FROM events WHERE run = runs.id AND type = 'answer' AND data ->> 'decision' = 'reject')
+        ) AS verifiedAtFirstAttempt
+      FROM runs WHERE status IN ('verified', 'failed') AND result ->> 'startedAt' >= ? AND result ->> 'workflow' != 'race'
+      GROUP BY agent HAVING agent IS NOT NULL ORDER BY runs DESC`;
+    return this.#database.all(sql, new Date(since).toISOString());
   }
 
   spec(id: string): RunSpec {

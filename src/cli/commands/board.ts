@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { closeTask, commentOn, reopenTask } from '../../board/actions.ts';
+import { closeTask, commentOn, describeTask, reopenTask } from '../../board/actions.ts';
 import { type ChecklistItem, parseChecklist } from '../../board/checklist.ts';
 import type { NewTask, Task } from '../../board/task.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -56,9 +56,7 @@ export async function importChecklist(file: string, options: GlobalOptions): Pro
 }
 
 export async function show(id: string, options: GlobalOptions): Promise<number> {
-  const { board, runs } = await openProject(options.C ?? '.');
-  const task = board.get(id);
-  present(options, { ...task, comments: board.comments(task.id), runs: runs.list({ task: task.id }) }, (shown) =>
+  present(options, describeTask(await openProject(options.C ?? '.'), id), (shown) =>
     lines(
       renderTasks([shown]),
       shown.body ? `\n${shown.body}` : null,

@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import type { RunResult } from '../../core/result.ts';
 import { openProject, type Project } from '../../project.ts';
+import { diffArguments } from '../../runs/inspect.ts';
 import { git } from '../../workspace/git.ts';
 import { type GlobalOptions, paint, present, tell } from '../terminal.ts';
 
@@ -15,7 +16,7 @@ export async function printDiff(
   { id, base, commit }: RunResult,
   options: GlobalOptions,
 ): Promise<void> {
-  const args = ['diff-tree', '-p', '-M', base, commit ?? base];
+  const args = diffArguments({ base, commit });
   if (!commit) tell(`Run ${id} has no commit.`);
   if (options.json || process.stdout.isTTY)
     present(options, { base, commit, diff: await git(root, args) }, ({ diff }) => colour(diff));

@@ -2,10 +2,9 @@ import { UsageError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/result.ts';
 import { openProject } from '../../project.ts';
 import { receiptAsMarkdown, receiptAsText } from '../../receipts/render.ts';
-import { readReceipt } from '../../receipts/storage.ts';
+import { receiptOf } from '../../runs/inspect.ts';
 import { firstLine } from '../../text/clip.ts';
 import { formatDuration } from '../../text/duration.ts';
-import { workAt } from '../../workspace/repository.ts';
 import { type GlobalOptions, lines, paint, present, table } from '../terminal.ts';
 import { markOf } from '../views/progress.ts';
 import { renderNext, renderOutcome } from '../views/result.ts';
@@ -25,8 +24,7 @@ function renderSteps({ steps }: RunResult): string {
 export async function show(run: string | undefined, options: GlobalOptions & { markdown?: boolean }): Promise<number> {
   const project = await openProject(options.C ?? '.');
   const result = project.runs.find(run);
-  const work = result.status === 'verified' && result.commit ? await workAt(project.root, result.commit) : undefined;
-  const receipt = (work && (await readReceipt(project.root, work.tree))) ?? null;
+  const receipt = await receiptOf(project, result);
   if (options.markdown && !receipt) throw new UsageError(`Run ${result.id} is ${result.status} and has no receipt.`);
   present(options, { ...result, receipt }, (shown) => {
     if (options.markdown && shown.receipt) return receiptAsMarkdown(shown.receipt);

@@ -1,0 +1,69 @@
+import { basename } from 'node:path';
+import { readDiagnostics } from '../../board/diagnostics.ts';
+import { loadSettings } from '../../config/load.ts';
+import { workflowNames } from '../../config/workflows.ts';
+import { UsageError } from '../../core/errors.ts';
+import { currentBranch } from '../../workspace/repository.ts';
+import type { AnswerOf } from '../api/operations.ts';
+import type { Handlers } from './handler.ts';
+
+const MAX_LISTED = 100;
+
+/** The local midnight with which the last `days` days begin. */
+function startOfLast(days: number): number {
+  const start = new Date();
+  start.setDate(start.getDate() - days + 1);
+  return start.setHours(0, 0, 0, 0);
+}
+
+function countFailures(file: string, since: number): AnswerOf<'statistics'>['failures'] {
+  const groups = new Map<string, { phase: string; kind: string; count: number }>();
+  for (const { phase = 'unknown', kind = 'diagnostic', timestamp } of readDiagnostics(file)) {
+    if (Date.parse(String(timestamp)) < since) continue;
+    const key = JSON.stringify([phase, kind]);
+    groups.set(key, { phase: String(phase), kind: String(kind), count: (groups.get(key)?.count ?? 0) + 1 });
+  }
+  return [...groups.values()].sort((one, other) => other.count - one.count);
+}
+
+export const reportHandlers = {
+  async overview({ project: { root, runs, board } }) {
+    const branch = (await currentBranch(root)) ?? null;
+    const unfinished = (['running', 'waiting'] as const).flatMap((status) => runs.list({ status, limit: MAX_LISTED }));
+    const waiting = unfinished.filter(({ status }) => status !== 'running');
+    return {
+      name: basename(root),
+      branch,
+      running: unfinished.filter(({ status }) => status === 'running'),
+      waiting,
+      blocked: board.inState('blocked', MAX_LISTED).filter(({ run }) => !unfinished.some(({ id }) => id === run)),
+      tasks: board.counts(),
+    };
+  },
+
+  async team({ project }) {
+    const config = await loadSettings(project.root);
+    return { workflows: workflowNames(config), agents: Object.keys(config.agents) };
+  },
+
+  /** The cursor is a line's number, which stays put while the log grows. */
+  listDiagnostics({ project }, { limit, cursor }) {
+    if (cursor && !/^\d+$/.test(cursor)) throw new UsageError(`"${cursor}" is not a cursor of this list.`);
+    const older = readDiagnostics(project.diagnosticsFile).slice(0, cursor ? Number(cursor) : undefined);
+    return { items: older.slice(-limit).reverse(), next: older.length > limit ? String(older.length - limit) : null };
+  },
+
+  cost({ project: { history } }, { days }) {
+    const since = startOfLast(days);
+    return {
+      day: history.spendBy('day', since),
+      agent: history.spendBy('agent', since),
+      phase: history.spendBy('phase', since),
+    };
+  },
+
+  statistics({ project: { diagnosticsFile, runs } }, { days }) {
+    const since = startOfLast(days);
+    return { failures: countFailures(diagnosticsFile, since), agents: runs.firstAttempts(since) };
+  },
+} satisfies Partial<Handlers>;
