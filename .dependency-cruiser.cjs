@@ -1,5 +1,5 @@
 /** Each folder may import only from those before it. Types may cross, since they leave nothing behind. */
-const LAYERS = ['core', 'text', 'process', 'store', 'workspace', 'proof|agents', 'config'];
+const LAYERS = ['core', 'text', 'process', 'store', 'workspace|proof', 'agents', 'config'];
 const RUNS_AT_RUNTIME = { dependencyTypesNot: ['type-only'] };
 
 module.exports = {

@@ -81,7 +81,7 @@ export const configFile = z
   .partial();
 
 export type ConfigFile = z.infer<typeof configFile>;
-export type Limits = z.infer<typeof limits>;
+type Limits = z.infer<typeof limits>;
 export type WorkflowSettings = z.infer<typeof workflow>;
 
 type Defaulted = 'agents' | 'roles' | 'copy' | 'knownFailures' | 'testFiles' | 'testChanges' | 'secrets' | 'workflows';

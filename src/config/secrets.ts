@@ -9,6 +9,9 @@ const SECRET_VALUE = /:\/\/[^/@\s]+:[^/@\s]+@|^(?=.*\d)(?=.*[a-z])[\w+/=.-]{12,}
 /** Hiding anything shorter would garble ordinary text. */
 const MIN_LENGTH = 6;
 
+/** Keys whose values Hive makes and acts on, and which a password such as "change" must not garble. */
+const HIVES_OWN = ['type', 'outcome', 'kind', 'offer', 'base', 'commit', 'tree', 'landed'];
+
 function envFileValues(root: string, copy: string[]): string[] {
   const files = copy.filter((path) => /(^|\.)env(\.|rc$|$)/i.test(basename(path))).map((path) => join(root, path));
   return files
@@ -40,6 +43,8 @@ export class Secrets {
   /** The same, for every text in a JSON value. */
   hideIn<Value>(value: Value): Value {
     if (this.values.length === 0) return value;
-    return JSON.parse(JSON.stringify(value), (_, part) => (typeof part === 'string' ? this.hide(part) : part));
+    const hideText = (key: string, part: unknown): unknown =>
+      typeof part === 'string' && !HIVES_OWN.includes(key) ? this.hide(part) : part;
+    return JSON.parse(JSON.stringify(value), hideText);
   }
 }

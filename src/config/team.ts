@@ -3,7 +3,7 @@ import type { Role } from '../core/workflow.ts';
 import { requireAgent } from './load.ts';
 import type { Config } from './schema.ts';
 
-export interface Post {
+interface Post {
   /** In order of fallback. */
   agents: string[];
   /** For workflows that use several at once: those listed, or all there are if none were. */

@@ -22,7 +22,7 @@ export const RESPONSE: Record<FaultKind, 'retry' | 'next' | 'nextOrWait' | 'wait
 const SHORT_WAIT_MS = 60_000;
 const MAX_SHORT_WAITS = 3;
 
-export interface Waiting extends Omit<Failed, 'outcome'> {
+interface Waiting extends Omit<Failed, 'outcome'> {
   outcome: 'waiting';
   gates: Gate[];
   work?: Work;

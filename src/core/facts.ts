@@ -20,9 +20,11 @@ export interface Work {
   conflicts?: string[];
 }
 
-export interface Review {
+interface Review {
   agent: string;
   score: number;
+  /** The diff was too long for the prompt. */
+  sawCutDiff?: true;
   findings: Finding[];
 }
 
@@ -33,7 +35,7 @@ export interface Rejection {
   findings: Finding[];
 }
 
-export interface Milestone {
+interface Milestone {
   title: string;
   body: string;
 }

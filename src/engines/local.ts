@@ -5,6 +5,7 @@ import type { RunContext } from '../phases/context.ts';
 import { objection, perform } from '../phases/perform.ts';
 import { Step } from '../phases/step.ts';
 import { formatDuration } from '../text/duration.ts';
+import { requireSpace } from '../workspace/space.ts';
 
 /** Runs steps in this process, with the run's events as its journal. */
 export class LocalEngine implements Engine {
@@ -30,13 +31,14 @@ export class LocalEngine implements Engine {
     try {
       emit({ type: 'step.started', ...name });
       const outcome = objection(this.#context, request) ?? (await perform(step, request));
-      emit({ type: 'step.finished', ...name, outcome, usage: step.usage, ms: elapsed() });
+      if (outcome.outcome !== 'passed') requireSpace(project);
       if (outcome.outcome === 'failed' && !outcome.passedOver) {
         const { cost, inputTokens, outputTokens } = step.usage ?? {};
         const spent = { agent: agent ?? undefined, cost, input_tokens: inputTokens, output_tokens: outputTokens };
         const { kind, message: error } = outcome;
         appendDiagnostic(project.diagnosticsFile, { phase: phase.name, kind, error, run_id: spec.id, ...spent });
       }
+      emit({ type: 'step.finished', ...name, outcome, usage: step.usage, ms: elapsed() });
       return outcome;
     } catch (error) {
       if (this.#signal.aborted) emit({ type: 'step.stopped', ...name, usage: step.usage, ms: elapsed() });

@@ -22,7 +22,7 @@ export interface LoopOptions extends LoopControls {
   watch?: boolean;
 }
 
-const LOOP_LEASE = 'loop';
+export const LOOP_LEASE = 'loop';
 const IDLE_POLL_MS = 500;
 /** A pm may always have one more milestone; after this many that land nothing, it is not asked again. */
 const MAX_FRUITLESS_MILESTONES = 2;
@@ -69,7 +69,8 @@ class Loop {
     const { jobs = 1, signal } = this.#options;
     const queue = new Queue(board);
     const goal = queue.peek() ? undefined : this.#goalToPlan();
-    if (!goal && !queue.peek()) return false;
+    const owesReflection = this.#runner.isThinking(this.#project, 'reflection') && !this.#isHeld(['reflector']);
+    if (!goal && !queue.peek() && !owesReflection) return false;
 
     this.cycles++;
     const setting = await this.#readSetting();
@@ -77,7 +78,7 @@ class Loop {
     const landedBefore = this.#runner.landed.length;
     const results = await workTasks(setting, this.#runner, queue, jobs, signal);
     const mayReflect = !signal?.aborted && !this.#runner.pause && !this.#isHeld(['reflector']);
-    if (this.#runner.landed.length > landedBefore && mayReflect) {
+    if ((this.#runner.landed.length > landedBefore || owesReflection) && mayReflect) {
       await this.#runner.think(setting, 'reflection', (work) => reflectionSpec(setting, work, briefOfRuns(results)));
     }
     return true;

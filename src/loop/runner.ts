@@ -1,6 +1,7 @@
 import type { Task } from '../board/task.ts';
 import type { Work } from '../core/facts.ts';
 import type { RunResult, RunStatus } from '../core/result.ts';
+import type { Project } from '../project.ts';
 import type { Controls } from '../runs/context.ts';
 import { execute } from '../runs/execute.ts';
 import { openGates } from '../runs/gates.ts';
@@ -13,6 +14,7 @@ import { type Setting, taskSpec } from './specs.ts';
 
 /** A run that a signal stopped goes on too: only `hive cancel` takes it from its task. */
 const UNFINISHED: RunStatus[] = ['interrupted', 'waiting', 'cancelled'];
+const THINKING = 'loop/thinking/';
 const DEFAULT_PAUSE_MS = 5 * 60_000;
 
 export interface LoopControls extends Controls {
@@ -38,12 +40,15 @@ export class Runner {
   }
 
   /** Planning or reflection. One that was interrupted goes on under the same `name`. */
-  async think(setting: Setting, name: string, makeSpec: (work: Work) => RunSpec): Promise<RunResult> {
-    const { state } = setting.project;
-    const key = `loop/thinking/${name}`;
-    const result = await this.#run(setting, state.get(key), makeSpec, (run) => state.set(key, run));
-    if (!UNFINISHED.includes(result.status)) state.delete(key);
-    return result;
+  think(setting: Setting, name: string, makeSpec: (work: Work) => RunSpec): Promise<RunResult> {
+    const { project } = setting;
+    const earlier = this.isThinking(project, name) ? project.state.get<string>(`${THINKING}${name}`) : undefined;
+    return this.#run(setting, earlier, makeSpec, (run) => project.state.set(`${THINKING}${name}`, run));
+  }
+
+  isThinking({ state, runs }: Project, name: string): boolean {
+    const run = state.get<string>(`${THINKING}${name}`);
+    return run !== undefined && UNFINISHED.includes(runs.find(run).status);
   }
 
   async tell(setting: Setting, news: News): Promise<void> {

@@ -29,11 +29,10 @@ function phaseOf(role: Role, { team }: Setting): Phase {
   return rolePhase(role, team[role].agents);
 }
 
-function specOf({ project, config, into }: Setting, work: Work, name: string, phases: Phase[], text: string): RunSpec {
-  const task = new Secrets(project.root, config).hide(text);
+function specOf({ project, config, into }: Setting, work: Work, name: string, phases: Phase[], task: string): RunSpec {
   return {
     id: newRunId(project.runs),
-    title: titleOf(task),
+    title: titleOf(new Secrets(project.root, config).hide(task)),
     task,
     intent: 'coding',
     workflow: sequence(name, phases),

@@ -1,5 +1,6 @@
 import type { Work } from '../core/facts.ts';
-import { type Rejected, rejected } from '../core/outcome.ts';
+import { type Failed, failed, type Rejected, rejected } from '../core/outcome.ts';
+import { type Checkout, OversizedError } from '../workspace/checkout.ts';
 import { fields, git, tryGit } from '../workspace/git.ts';
 import type { RunContext } from './context.ts';
 
@@ -17,11 +18,7 @@ async function filesHolding(
 }
 
 /** Refuses a tree that adds the value of a secret. One that the base already holds is no secret. */
-export async function findLeak(
-  { project, secrets }: RunContext,
-  base: string,
-  tree: string,
-): Promise<Rejected | undefined> {
+async function findLeak({ project, secrets }: RunContext, base: string, tree: string): Promise<Rejected | undefined> {
   if (secrets.values.length === 0) return undefined;
   const patch = await git(project.root, ['diff-tree', '-p', '--text', '-U0', base, tree]);
   const holding = (where: string, value: string): Promise<string[]> =>
@@ -36,6 +33,22 @@ export async function findLeak(
     );
   }
   return undefined;
+}
+
+/** The tree of an agent's files, or why they cannot be kept, not even as a draft. */
+export async function admit(
+  context: RunContext,
+  checkout: Checkout,
+  base: string,
+): Promise<string | Rejected | Failed> {
+  if (!checkout.reattach()) return failed('crash', "The agent's checkout was removed while it worked.");
+  try {
+    const tree = await checkout.snapshot();
+    return (await findLeak(context, base, tree)) ?? tree;
+  } catch (error) {
+    if (error instanceof OversizedError) return rejected('check_failed', `${error.message} The change was discarded.`);
+    throw error;
+  }
 }
 
 export async function findConflictMarkers(

@@ -7,7 +7,7 @@ import { failed, type Outcome, passed, rejected } from '../core/outcome.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 import { git } from '../workspace/git.ts';
 import { commitDraft, treeOf } from '../workspace/repository.ts';
-import { findConflictMarkers, findLeak } from './admission.ts';
+import { admit, findConflictMarkers } from './admission.ts';
 import { buildPrompt } from './build-prompt.ts';
 import { callAgent } from './call.ts';
 import { commitWork } from './commit.ts';
@@ -84,12 +84,9 @@ export async function build(step: Step, request: StepRequest): Promise<StepOutco
   } as const;
   checkout.startEditing(work);
   const result = await callAgent(step, request, question);
-  if (!checkout.reattach()) return failed('crash', "The agent's checkout was removed while it worked.");
-  const tree = await checkout.snapshot();
-  const leak = await findLeak(step.context, work.base, tree);
-  if (leak) checkout.stopEditing();
-  if (leak) return result.outcome === 'passed' ? leak : result;
-  const outcome = await takeWork(step, request, checkout, tree, result);
+  const tree = await admit(step.context, checkout, work.base);
+  const refusal = result.outcome === 'passed' ? undefined : result;
+  const outcome = typeof tree === 'string' ? await takeWork(step, request, checkout, tree, result) : (refusal ?? tree);
   checkout.stopEditing();
   return outcome;
 }

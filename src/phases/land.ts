@@ -121,19 +121,23 @@ async function landBatch(batch: Entry[]): Promise<void> {
 export async function land(step: Step, { key, success }: StepRequest): Promise<StepOutcome<'land'>> {
   const { project, spec } = step.context;
   if (success?.status !== 'verified' || !spec.loop) throw new Error('Only verified work of the loop can land');
+  const settled = new AbortController();
   let outcome: StepOutcome<'land'> | undefined;
-  const entry: Entry = { step, key, success, into: spec.loop.into, settle: (result) => (outcome = result) };
+  function settle(result: StepOutcome<'land'>): void {
+    outcome = result;
+    settled.abort();
+  }
+  const entry: Entry = { step, key, success, into: spec.loop.into, settle };
   const name = `${project.gitFolder} ${entry.into}`;
   const queue = waiting.get(name) ?? [];
   waiting.set(name, queue);
   queue.push(entry);
   step.activity(`landing on ${entry.into}`);
-  while (!outcome) {
-    await project.leases.exclusively(LANDING_LEASE, async () => {
-      // If the batch that held this entry broke, the entry is tried alone, and so reports its own error.
-      if (!outcome) await landBatch(queue.includes(entry) ? queue.splice(0) : [entry]);
-    });
-    if (!outcome) step.signal.throwIfAborted();
-  }
+  // If the batch that held this entry broke, the entry is tried alone, and so meets and reports the error itself.
+  const landMine = (): Promise<void> => landBatch(queue.includes(entry) ? queue.splice(0) : [entry]);
+  await project.leases.exclusively(LANDING_LEASE, landMine, settled.signal).catch((error: unknown) => {
+    if (!outcome) throw error;
+  });
+  if (!outcome) throw step.signal.reason;
   return outcome;
 }

@@ -38,14 +38,16 @@ function replyForm(minScore: number): string {
 }
 
 /** A long diff is cut file by file, so that one huge file cannot hide the others. */
-async function diffOf(root: string, { base, commit }: Work): Promise<string> {
+export async function diffOf(root: string, { base, commit, offer }: Work): Promise<{ text: string; isCut?: true }> {
+  if (offer !== 'change') return { text: '' };
   const diff = await git(root, ['diff-tree', '-p', '-M', base, commit]);
-  if (diff.length <= DIFF_CHARACTERS) return diff;
+  if (diff.length <= DIFF_CHARACTERS) return { text: diff };
   const files = diff.split(/^(?=diff --git )/m);
   const share = Math.max(MIN_FILE_CHARACTERS, Math.floor(DIFF_CHARACTERS / files.length));
   const names = await git(root, ['diff-tree', '-r', '--name-status', base, commit]);
   const shown = clip(files.map((file) => clip(file, share)).join(''), DIFF_CHARACTERS);
-  return `The diff is too long to show whole. Read what is cut in the files themselves.\n${clip(names, 30_000)}\n\n${shown}`;
+  const advice = 'The diff is too long to show whole. Read what is cut in the files themselves.';
+  return { text: `${advice}\n${clip(names, 30_000)}\n\n${shown}`, isCut: true };
 }
 
 function describeEvidence({ checks, redToGreen, notChecked }: Evidence): string {
@@ -53,8 +55,8 @@ function describeEvidence({ checks, redToGreen, notChecked }: Evidence): string 
   return bullets([...checks.map(describeCheck), ...proved, ...notChecked]) || 'The project has no check.';
 }
 
-export async function reviewPrompt(step: Step, request: StepRequest): Promise<string> {
-  const { spec, project } = step.context;
+export function reviewPrompt(step: Step, request: StepRequest, diff: string): string {
+  const { spec } = step.context;
   const { work, plan, evidence, rejections } = request.facts;
   const earlier = rejections.filter(({ phase }) => phase === request.phase.name).map(describeRejection);
   const testChanges = evidence?.testChanges ?? [];
@@ -63,7 +65,7 @@ export async function reviewPrompt(step: Step, request: StepRequest): Promise<st
     section('task', spec.task),
     section('plan', plan && describePlan(plan)),
     section(work.offer === 'answer' ? 'answer' : 'what_the_executor_says', clip(work.reply, DIFF_CHARACTERS / 2)),
-    work.offer === 'change' && section('diff', await diffOf(project.root, work)),
+    section('diff', diff),
     section('checks_run_by_hive', evidence && describeEvidence(evidence)),
     section('changed_tests', describeFindings(testChanges)),
     testChanges.length > 0 && APPROVE,

@@ -5,7 +5,7 @@ import { passed, rejected } from '../core/outcome.ts';
 import { firstLine } from '../text/clip.ts';
 import { consult } from './consult.ts';
 import { optionalList } from './reply.ts';
-import { reviewPrompt } from './review-prompt.ts';
+import { diffOf, reviewPrompt } from './review-prompt.ts';
 import type { Step } from './step.ts';
 
 const finding = z.object({
@@ -23,7 +23,8 @@ const schema = z.object({
 
 export async function review(step: Step, request: StepRequest): Promise<StepOutcome<'review'>> {
   const { limits, testChanges } = step.context.spec.config;
-  const reply = await consult(step, request, await reviewPrompt(step, request), schema);
+  const diff = await diffOf(step.context.project.root, request.facts.work);
+  const reply = await consult(step, request, reviewPrompt(step, request, diff.text), schema);
   if (reply.outcome !== 'passed') return reply;
   const { verdict, score, findings, approvedTestChanges } = reply.value;
 
@@ -34,7 +35,7 @@ export async function review(step: Step, request: StepRequest): Promise<StepOutc
     return rejected('tampering', message, [...unapproved, ...findings]);
   }
   if (verdict === 'pass' && score >= limits.minScore) {
-    return passed({ reviews: [{ agent: request.agent ?? '', score, findings }] });
+    return passed({ reviews: [{ agent: request.agent ?? '', score, findings, sawCutDiff: diff.isCut }] });
   }
   const summary =
     verdict === 'pass' ? `The score of ${score} is under ${limits.minScore}` : `Sent back with a score of ${score}`;

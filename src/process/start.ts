@@ -9,7 +9,7 @@ import { MARKS_VARIABLE, markOf, sweep } from './sweep.ts';
 import { countChildren } from './watchdog.ts';
 
 /** A string is a shell command; a list is a program and its arguments. */
-export type Command = string | readonly string[];
+type Command = string | readonly string[];
 
 export interface Launch {
   command: Command;

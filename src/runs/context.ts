@@ -69,7 +69,7 @@ export function openContext(project: Project, spec: RunSpec, { onEvent, agents =
     async close() {
       background.abort();
       const red = await survey;
-      context.seats.giveBack();
+      for (const text of await context.seats.giveBack()) context.emit({ type: 'notice', text });
       return { baseIsRed: Boolean(red?.length) };
     },
   };

@@ -32,8 +32,7 @@ export async function execute(
   const watcher = watchForCancel(project, spec.id, cancel);
   try {
     context.emit({ type: 'run.started', title: spec.title, workflow: spec.workflow.name });
-    const saved = (await context.pool.reclaim()).map((ref) => `The edits of an interrupted agent are kept at ${ref}.`);
-    for (const text of [...notices, ...saved]) context.emit({ type: 'notice', text });
+    for (const text of [...notices, ...(await context.pool.reclaim())]) context.emit({ type: 'notice', text });
     const ending = await interpret(new LocalEngine(context, signal), spec.workflow, spec.given, spec.config.limits);
     const { baseIsRed } = await context.close();
     return await settle(context, ending, baseIsRed);

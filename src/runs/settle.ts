@@ -31,6 +31,7 @@ function notCheckedIn(ending: Ending): string[] {
   const sentences = [
     ...(ending.status === 'unverified' ? [ending.reason] : []),
     ...(evidence?.notChecked ?? []),
+    ...(reviews?.some(({ sawCutDiff }) => sawCutDiff) ? ['The diff was too long to show the reviewer whole.'] : []),
     ...(onlyItself ? ['The work was reviewed by the agent that made it, in a separate conversation.'] : []),
   ];
   return [...new Set(sentences)];

@@ -5,7 +5,7 @@ import type { Intent } from '../core/intent.ts';
 import type { Workflow } from '../core/workflow.ts';
 
 /** What the loop tells its agents beyond the task. */
-export interface Briefing {
+interface Briefing {
   lessons: string[];
   /** What is done, waiting and broken. */
   account?: string;

@@ -55,10 +55,10 @@ export async function choose(root: string, request: RunRequest, supplied: string
 export async function startRun(project: Project, choice: Choice, controls: Controls): Promise<RunResult> {
   const { request, config, reading, workflow } = choice;
   const [work, isDirty] = await Promise.all([workAtHead(project.root), hasUncommittedChanges(project.root)]);
-  const task = new Secrets(project.root, config).hide(request.task);
+  const { task } = request;
   const spec: RunSpec = {
     id: newRunId(project.runs),
-    title: titleOf(task),
+    title: titleOf(new Secrets(project.root, config).hide(task)),
     task,
     intent: reading.intent,
     workflow,

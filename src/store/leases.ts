@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive, type Owner, thisOwner } from '../process/owner.ts';
 import type { Database } from './database.ts';
 
-export interface Lease {
+interface Lease {
   name: string;
   owner: Owner;
   run: string | null;

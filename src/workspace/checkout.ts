@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Work } from '../core/facts.ts';
 import type { Leases } from '../store/leases.ts';
@@ -21,6 +21,10 @@ const LEFTOVERS = [
 /** Never work, even in a new project that has no .gitignore yet. */
 const BY_PRODUCTS = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.venv)\//;
 const SETTINGS = ['-c', 'core.sparseCheckout=false', '-c', 'core.fsmonitor=false', '-c', 'core.fsync=objects'];
+
+const MAX_CHANGE_MEGABYTES = 50;
+
+export class OversizedError extends Error {}
 
 type Origin = Pick<Work, 'base' | 'tree'>;
 
@@ -104,13 +108,20 @@ export class Checkout {
       .map((entry) => entry.slice(3));
   }
 
-  /** Stages the files as they are now, and returns their tree. */
+  /** Stages the files as they are now, and returns their tree. Throws `OversizedError` past the limit. */
   async snapshot(): Promise<string> {
     let changed = await this.changes();
     // A repository made inside the checkout would be committed as a link to nowhere.
     const nested = changed.includes('.gitmodules') ? [] : changed.filter((path) => path.endsWith('/'));
     for (const folder of nested) remove(join(this.directory, folder, '.git'));
     if (nested.length > 0) changed = await this.changes();
+    const sizes = changed.map((path) => lstatSync(join(this.directory, path), { throwIfNoEntry: false })?.size ?? 0);
+    if (sizes.reduce((total, size) => total + size, 0) > MAX_CHANGE_MEGABYTES * 1_000_000) {
+      const largest = changed[sizes.indexOf(sizes.reduce((most, size) => Math.max(most, size)))];
+      throw new OversizedError(
+        `The changed files pass the limit of ${MAX_CHANGE_MEGABYTES} MB. The largest is ${largest}.`,
+      );
+    }
     const input = changed.map((path) => `${path.replace(/\/$/, '')}\0`).join('');
     if (input) await this.git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input });
     return this.git(['write-tree']);

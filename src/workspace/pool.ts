@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { messageOf } from '../core/errors.ts';
 import { sweep } from '../process/sweep.ts';
-import type { Lease, Leases } from '../store/leases.ts';
+import type { Leases } from '../store/leases.ts';
 import { Checkout } from './checkout.ts';
 import { git } from './git.ts';
 import { commitDraft, type Repository } from './repository.ts';
@@ -38,16 +39,38 @@ export class Pool {
     return { checkout: this.#checkout(name), giveBack: () => this.#leases.release(`${PREFIX}${name}`) };
   }
 
-  /** Ends what dead processes left running, and takes their checkouts back. Returns the refs that keep unsaved edits. */
+  /** Ends what dead processes left running, and takes their checkouts back. Returns notices on their edits. */
   async reclaim(): Promise<string[]> {
-    const kept: string[] = [];
+    const notices: string[] = [];
     for (const lease of this.#leases.abandoned(PREFIX)) {
       await sweep({ owner: lease.owner });
       if (!this.#leases.takeOver(lease)) continue;
-      kept.push(...(await this.#salvage(lease)));
+      if (lease.run) notices.push(...(await this.salvage(this.#checkout(lease.name.slice(PREFIX.length)), lease.run)));
       this.#leases.release(lease.name);
     }
-    return kept;
+    return notices;
+  }
+
+  /** Keeps under a ref what an agent had written when it was stopped. Returns a notice if there was anything. */
+  async salvage(checkout: Checkout, run: string): Promise<string[]> {
+    const { root } = this.#repository;
+    const editing = checkout.editing();
+    if (!editing) return [];
+    try {
+      const tree = await checkout.snapshot();
+      if (tree === editing.tree) return [];
+      const ref = `refs/hive/interrupted/${run}/${tree.slice(0, 8)}`;
+      await git(root, [
+        'update-ref',
+        ref,
+        await commitDraft(root, tree, editing.base, `interrupted edits of run ${run}`),
+      ]);
+      return [`The edits of an interrupted agent are kept at ${ref}.`];
+    } catch (error) {
+      return [`The edits of an interrupted agent in run ${run} could not be kept: ${messageOf(error)}`];
+    } finally {
+      checkout.stopEditing();
+    }
   }
 
   /** The names of the checkouts that nobody is using. */
@@ -65,22 +88,5 @@ export class Pool {
 
   #checkout(name: string): Checkout {
     return new Checkout(this.#repository, this.#leases, name);
-  }
-
-  async #salvage({ name, run }: Lease): Promise<string[]> {
-    const checkout = this.#checkout(name.slice(PREFIX.length));
-    const editing = checkout.editing();
-    if (!run || !editing) return [];
-    const tree = await checkout.snapshot();
-    checkout.stopEditing();
-    if (tree === editing.tree) return [];
-    const { root } = this.#repository;
-    const ref = `refs/hive/interrupted/${run}/${tree.slice(0, 8)}`;
-    await git(root, [
-      'update-ref',
-      ref,
-      await commitDraft(root, tree, editing.base, `interrupted edits of run ${run}`),
-    ]);
-    return [ref];
   }
 }

@@ -45,8 +45,14 @@ export class Seats {
     if (seat) seat.holds = commit;
   }
 
-  giveBack(): void {
-    for (const seat of this.#seats.values()) seat.giveBack();
-    this.#seats.clear();
+  /** Returns notices on edits that were under way. */
+  async giveBack(): Promise<string[]> {
+    const notices: string[] = [];
+    for (const [name, seat] of this.#seats) {
+      this.#seats.delete(name);
+      notices.push(...(await this.#pool.salvage(seat.checkout, this.#run)));
+      seat.giveBack();
+    }
+    return notices;
   }
 }

@@ -120,3 +120,12 @@ test('a flood of output is cut in the log, and refused as a reply', async () => 
     expect.stringContaining('The log is cut here'),
   ]);
 });
+
+test('a change past the size limit is refused, and a long diff is cut for the reviewer and said so', async () => {
+  const fill = (count) => `node -e 'fs.writeFileSync("data.txt", "line\\n".repeat(${count}))'`;
+  const project = new Project({ turns: { executor: [runs(fill(11e6)), { ...MENDS, sh: fill(1e5) }] } });
+  const { steps, notChecked } = await project.run();
+  expect(steps[0].message).toMatch(/limit of 50 MB. The largest is data.txt/);
+  expect(notChecked).toEqual(['The diff was too long to show the reviewer whole.']);
+  expect(project.calls('reviewer')[0].prompt).toContain(`+${MENDED}`);
+});
