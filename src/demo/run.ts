@@ -6,7 +6,7 @@ import { resolveWorkflow } from '../config/workflows.ts';
 import type { Listener, RunEvent } from '../core/events.ts';
 import { readIntent } from '../core/intent.ts';
 import type { RunResult } from '../core/result.ts';
-import { openProject } from '../project.ts';
+import { openProject, type Project } from '../project.ts';
 import type { Controls } from '../runs/context.ts';
 import { startRun } from '../runs/start.ts';
 import { firstLine } from '../text/clip.ts';
@@ -27,22 +27,26 @@ function asides(event: RunEvent): string[] {
   return [`${agent} says: "${firstLine(outcome.value.work.reply, 200)}"`];
 }
 
-/** Runs the sample's task. Its checkouts live in a temporary folder, which is gone afterwards. */
-export async function runDemo({ root, config }: Sample, controls: Controls): Promise<RunResult> {
+/** The sample's checkouts live in a temporary folder, which is gone afterwards. */
+export async function inSample<Result>({ root }: Sample, work: (project: Project) => Promise<Result>): Promise<Result> {
+  const poolFolder = realpathSync(mkdtempSync(join(tmpdir(), 'hive-demo-checkouts-')));
+  const project = { ...(await openProject(root)), poolFolder };
+  try {
+    return await work(project);
+  } finally {
+    const pool = new Pool(project, project.leases);
+    for (const name of pool.idle()) pool.remove(name);
+    rmSync(poolFolder, { recursive: true, force: true, maxRetries: 3 });
+    project.database.close();
+  }
+}
+
+export function runDemo(project: Project, { config }: Sample, controls: Controls): Promise<RunResult> {
   const workflow = resolveWorkflow('planExecuteReview', config, pickTeam(config));
   const choice = { request: { task: TASK }, config, reading: readIntent(TASK), workflow };
   const onEvent: Listener = (event) => {
     controls.onEvent?.(event);
     for (const text of asides(event)) controls.onEvent?.({ type: 'notice', text, run: event.run, at: event.at });
   };
-  const project = await openProject(root);
-  const poolFolder = realpathSync(mkdtempSync(join(tmpdir(), 'hive-demo-checkouts-')));
-  try {
-    return await startRun({ ...project, poolFolder }, choice, { ...controls, onEvent });
-  } finally {
-    const pool = new Pool({ ...project, poolFolder }, project.leases);
-    for (const name of pool.idle()) pool.remove(name);
-    rmSync(poolFolder, { recursive: true, force: true, maxRetries: 3 });
-    project.database.close();
-  }
+  return startRun(project, choice, { ...controls, onEvent });
 }

@@ -8,8 +8,8 @@ export interface CostReport {
   total: Spend;
 }
 
-export function costReport({ history }: Project, by: CostReport['by']): CostReport {
-  const rows = history.spendBy(by);
+export function costReport({ history }: Project, by: CostReport['by'], since = 0): CostReport {
+  const rows = history.spendBy(by, since);
   const sum = (figure: keyof Spend): number => rows.reduce((total, row) => total + (row[figure] ?? 0), 0);
   const known = (figure: keyof Spend): number | null => (rows.some((row) => row[figure] !== null) ? sum(figure) : null);
   return {

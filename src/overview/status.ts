@@ -18,27 +18,31 @@ export interface Status extends Record<'running' | 'interrupted' | 'waiting' | '
   loop: { running: boolean; goal: string | null };
 }
 
+export function isLoopRunning({ leases }: Project): boolean {
+  const loop = leases.holder('loop');
+  return Boolean(loop && isAlive(loop.owner));
+}
+
 /** Reads only the newest of each kind, so that a long history does not slow it. */
-export function statusOf(project: Project): Status {
-  const { runs, board, leases, database } = project;
+export function statusOf(project: Project, shown: number = SHOWN): Status {
+  const { runs, board, database } = project;
   const ended = (status: RunStatus): RunGroup => ({
     count: database.get<{ n: number }>('SELECT count(*) AS n FROM runs WHERE status = ?', status)?.n ?? 0,
-    newest: runs.list({ status, limit: SHOWN }),
+    newest: runs.list({ status, limit: shown }),
   });
   // Only a look at each one's process tells a running run from an interrupted one.
   const unended = runs.list({ status: 'running' });
   const live = (status: RunStatus): RunGroup => {
     const all = unended.filter((run) => run.status === status);
-    return { count: all.length, newest: all.slice(0, SHOWN) };
+    return { count: all.length, newest: all.slice(0, shown) };
   };
-  const loop = leases.holder('loop');
   return {
     running: live('running'),
     interrupted: live('interrupted'),
     waiting: ended('waiting'),
     failed: ended('failed'),
     tasks: board.counts(),
-    blocked: board.inState('blocked', SHOWN),
-    loop: { running: Boolean(loop && isAlive(loop.owner)), goal: pinnedGoal(project) ?? null },
+    blocked: board.inState('blocked', shown),
+    loop: { running: isLoopRunning(project), goal: pinnedGoal(project) ?? null },
   };
 }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { openProject } from '../../project.ts';
+import { openProject, type Project } from '../../project.ts';
 import { API_ROOT } from '../../server/api/operations.ts';
-import { type Address, type Binding, startServer } from '../../server/http/server.ts';
+import { type Address, type Binding, type RunningServer, startServer } from '../../server/http/server.ts';
 import { stopSignal } from '../exit.ts';
 import { type GlobalOptions, lines, paint, present, tell } from '../terminal.ts';
 
@@ -13,20 +13,27 @@ export function presentAddress(options: GlobalOptions, { url, origin, token }: A
   );
 }
 
-export async function serveUntilStopped(options: ServeOptions, onReady?: (address: Address) => void): Promise<number> {
+export async function serveUntilStopped(
+  project: Project,
+  options: ServeOptions,
+  onReady?: (server: RunningServer) => unknown,
+): Promise<number> {
   const signal = stopSignal();
-  const server = await startServer(await openProject(options.C ?? '.'), options, tell);
-  presentAddress(options, server);
-  if (options.host && !/^(localhost$|127\.|::1$)/.test(options.host)) {
-    tell('Other machines can reach this server, without encryption. Whoever has the token can run code as you.');
+  const server = await startServer(project, options, tell);
+  try {
+    if (options.host && !/^(localhost$|127\.|::1$)/.test(options.host)) {
+      tell('Other machines can reach this server, without encryption. Whoever has the token can run code as you.');
+    }
+    await onReady?.(server);
+    presentAddress(options, server);
+    tell('Ctrl-C stops the server, and cancels the runs that it started.');
+    if (!signal.aborted) await once(signal, 'abort');
+    return 0;
+  } finally {
+    await server.stop();
   }
-  tell('Ctrl-C stops the server, and cancels the runs that it started.');
-  onReady?.(server);
-  if (!signal.aborted) await once(signal, 'abort');
-  await server.stop();
-  return 0;
 }
 
-export function serve(options: ServeOptions): Promise<number> {
-  return serveUntilStopped(options);
+export async function serve(options: ServeOptions): Promise<number> {
+  return serveUntilStopped(await openProject(options.C ?? '.'), options);
 }

@@ -39,7 +39,8 @@ function defineFirstSteps(program: Command): void {
     program
       .command('demo')
       .description('watch scripted agents work on a sample repository')
-      .option('--live', 'use your own agents, at their usual cost'),
+      .option('--live', 'use your own agents, at their usual cost')
+      .option('--dashboard', 'watch it in the browser'),
     async () => (await import('../commands/demo.ts')).demo,
   );
   lazily(

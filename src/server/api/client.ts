@@ -44,7 +44,7 @@ export interface Watch {
 
 type Calls = {
   [Name in OperationName]: (
-    ...request: object extends RequestOf<Name> ? [RequestOf<Name>?] : [RequestOf<Name>]
+    ...request: Record<string, never> extends RequestOf<Name> ? [RequestOf<Name>?] : [RequestOf<Name>]
   ) => Promise<AnswerOf<Name>>;
 };
 

@@ -174,12 +174,7 @@ export const OPERATIONS = {
   reopenTask: post('/tasks/{id}/reopen', 'Let the loop work a task again', ofTask, answers.task),
 
   listDiagnostics: get('/diagnostics', 'List failures, newest first', paging, page(z.record(z.string(), z.unknown()))),
-  cost: get(
-    '/cost',
-    'Spending by day, agent and phase',
-    { days },
-    z.object({ day: answers.spending, agent: answers.spending, phase: answers.spending }),
-  ),
+  cost: get('/cost', 'Spending by day, agent and phase', { days }, answers.cost),
   statistics: get(
     '/statistics',
     'Failures by phase and kind, and how each builder fares',

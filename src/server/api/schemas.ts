@@ -156,9 +156,11 @@ export const overview = z.object({
   waiting: z.array(run).describe('Runs that wait or were interrupted'),
   blocked: z.array(task).describe('Blocked tasks, but for those whose run is listed as waiting'),
   tasks: z.record(taskState, z.number()),
+  loop: z.object({ running: z.boolean(), goal: maybeText }),
 });
 
-export const spending = z.array(z.object({ name: z.string(), ...spend.shape }));
+const spending = z.array(z.object({ name: z.string(), ...spend.shape }));
+export const cost = z.object({ total: spend, day: spending, agent: spending, phase: spending });
 
 export const statistics = z.object({
   failures: z.array(z.object({ phase: z.string(), kind: z.string(), count: z.number() })),

@@ -3,6 +3,8 @@ import { readDiagnostics } from '../../board/diagnostics.ts';
 import { loadSettings } from '../../config/load.ts';
 import { workflowNames } from '../../config/workflows.ts';
 import { UsageError } from '../../core/errors.ts';
+import { type CostReport, costReport } from '../../overview/cost.ts';
+import { statusOf } from '../../overview/status.ts';
 import { currentBranch } from '../../workspace/repository.ts';
 import type { AnswerOf } from '../api/operations.ts';
 import type { Handlers } from './handler.ts';
@@ -27,17 +29,18 @@ function countFailures(file: string, since: number): AnswerOf<'statistics'>['fai
 }
 
 export const reportHandlers = {
-  async overview({ project: { root, runs, board } }) {
-    const branch = (await currentBranch(root)) ?? null;
-    const unfinished = (['running', 'waiting'] as const).flatMap((status) => runs.list({ status, limit: MAX_LISTED }));
-    const waiting = unfinished.filter(({ status }) => status !== 'running');
+  async overview({ project }) {
+    const branch = (await currentBranch(project.root)) ?? null;
+    const { running, interrupted, waiting, blocked, tasks, loop } = statusOf(project, MAX_LISTED);
+    const listed = [running, interrupted, waiting].flatMap(({ newest }) => newest.map(({ id }) => id));
     return {
-      name: basename(root),
+      name: basename(project.root),
       branch,
-      running: unfinished.filter(({ status }) => status === 'running'),
-      waiting,
-      blocked: board.inState('blocked', MAX_LISTED).filter(({ run }) => !unfinished.some(({ id }) => id === run)),
-      tasks: board.counts(),
+      running: running.newest,
+      waiting: [...waiting.newest, ...interrupted.newest],
+      blocked: blocked.filter(({ run }) => !run || !listed.includes(run)),
+      tasks,
+      loop,
     };
   },
 
@@ -53,13 +56,10 @@ export const reportHandlers = {
     return { items: older.slice(-limit).reverse(), next: older.length > limit ? String(older.length - limit) : null };
   },
 
-  cost({ project: { history } }, { days }) {
-    const since = startOfLast(days);
-    return {
-      day: history.spendBy('day', since),
-      agent: history.spendBy('agent', since),
-      phase: history.spendBy('phase', since),
-    };
+  cost({ project }, { days }) {
+    const by = (group: CostReport['by']): CostReport => costReport(project, group, startOfLast(days));
+    const { total, rows } = by('day');
+    return { total, day: rows, agent: by('agent').rows, phase: by('phase').rows };
   },
 
   statistics({ project: { diagnosticsFile, runs } }, { days }) {

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer } from '../../core/engine.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/result.ts';
+import { isLoopRunning } from '../../overview/status.ts';
 import { logFileOf } from '../../phases/log.ts';
-import { isAlive } from '../../process/owner.ts';
 import { apply } from '../../runs/apply.ts';
 import { cancelRun } from '../../runs/cancel.ts';
 import { answerApproval } from '../../runs/gates.ts';
@@ -25,8 +25,7 @@ function resume({ project, background }: Hive, id: string, note?: string): Promi
 /** A live loop takes an answered task up by itself. */
 function answer(hive: Hive, id: string, verdict: Answer, goesOn: boolean): RunResult | Promise<RunResult> {
   const result = answerApproval(hive.project, id, verdict);
-  const loop = result.task && hive.project.leases.holder('loop');
-  return goesOn && !(loop && isAlive(loop.owner)) ? resume(hive, result.id) : result;
+  return goesOn && !(result.task && isLoopRunning(hive.project)) ? resume(hive, result.id) : result;
 }
 
 export const runHandlers = {

@@ -27,6 +27,12 @@ export interface Address {
   token: string;
 }
 
+export interface RunningServer extends Address {
+  background: Background;
+  /** Cancels the runs that this server started, and waits for them. */
+  stop(): Promise<void>;
+}
+
 /** It outlives the server, so that links stay good and an open page finds its way back. */
 function tokenOf({ gitFolder }: Project): string {
   const file = join(gitFolder, 'hive', 'token');
@@ -57,12 +63,11 @@ async function listen(server: Server, host: string, port?: number): Promise<numb
   }
 }
 
-/** `stop` cancels the runs that this server started, and waits for them. */
 export async function startServer(
   project: Project,
   { host = '127.0.0.1', port }: Binding,
   onTrouble: (text: string) => void,
-): Promise<Address & { stop(): Promise<void> }> {
+): Promise<RunningServer> {
   if (!host.trim()) throw new UsageError('--host is empty.');
   const token = tokenOf(project);
   const background = new Background(project, onTrouble);
@@ -73,6 +78,7 @@ export async function startServer(
   project.state.set(STATE_KEY, { owner: thisOwner(), origin });
   return {
     ...addressOf(origin, token),
+    background,
     async stop() {
       server.close();
       await background.stop();

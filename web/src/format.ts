@@ -1,0 +1,31 @@
+import { useEffect, useState } from 'react';
+
+export { formatDuration } from '../../src/text/duration.ts';
+export { formatCost, formatSpend } from '../../src/text/spend.ts';
+
+export function count(n: number, noun: string): string {
+  return `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
+}
+
+export function ago(time: string, now: number): string {
+  const minutes = Math.floor((now - Date.parse(time)) / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${minutes} min ago`;
+  if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
+  return new Date(time).toLocaleDateString(undefined, { dateStyle: 'medium' });
+}
+
+/** The time, renewed at this interval; without one it stands still. */
+export function useNow(everyMs?: number): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = everyMs && setInterval(() => setNow(Date.now()), everyMs);
+    return () => clearInterval(timer);
+  }, [everyMs]);
+  return now;
+}
+
+/** Keys for lists whose items have no id and may be equal. */
+export function numbered<Item>(items: Item[]): [number, Item][] {
+  return [...items.entries()];
+}

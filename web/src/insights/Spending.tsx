@@ -1,0 +1,59 @@
+import type { ReactNode } from 'react';
+import { formatTokens } from '../../../src/text/spend.ts';
+import type { AnswerOf } from '../api.ts';
+import { count, formatCost } from '../format.ts';
+import { Choices } from '../parts/Choices.tsx';
+import { Card } from '../parts/Page.tsx';
+import { useParameter } from '../parts/parameter.ts';
+import { Bars, Columns, type Datum } from './charts.tsx';
+
+type Group = AnswerOf<'cost'>['day'][number];
+
+const MEASURES = ['cost', 'tokens', 'calls'] as const;
+const LABELS: Record<(typeof MEASURES)[number], (spend: Omit<Group, 'name'>) => string> = {
+  cost: formatCost,
+  tokens: ({ tokens }) => (tokens === null ? 'tokens unknown' : formatTokens(tokens)),
+  calls: ({ calls }) => count(calls, 'call'),
+};
+
+/** Days without a call are drawn too. */
+function everyDay(days: number, known: Datum[]): Datum[] {
+  return Array.from({ length: days }, (_, index) => {
+    const date = new Date();
+    date.setDate(date.getDate() - days + 1 + index);
+    const iso = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+    const name = date.toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
+    return { value: 0, label: 'no calls', ...known.find((day) => day.name === iso), name };
+  });
+}
+
+export function Spending({ cost, days }: { cost: AnswerOf<'cost'>; days: number }): ReactNode {
+  const [wanted, choose] = useParameter('measure');
+  // Some agents tell no price, and some no tokens either.
+  const best = MEASURES.find((name) => cost.total[name] !== null) ?? 'cost';
+  const measure = MEASURES.find((name) => name === wanted) ?? best;
+  const measured = (groups: Group[]): Datum[] =>
+    groups
+      .map((group) => ({ name: group.name, value: group[measure] ?? 0, label: LABELS[measure](group) }))
+      .sort((one, other) => other.value - one.value);
+  const empty = 'No agent was called in these days.';
+  return (
+    <>
+      <Card title="Spend by day">
+        <div className="row spread">
+          <strong className="figure">{LABELS[measure](cost.total)}</strong>
+          <Choices label="Measure" choices={MEASURES.map((name) => [name, name])} chosen={measure} onChoose={choose} />
+        </div>
+        <Columns data={everyDay(days, measured(cost.day))} />
+      </Card>
+      <div className="pairs">
+        <Card title="Spend by agent">
+          <Bars data={measured(cost.agent)} tone="honey" empty={empty} />
+        </Card>
+        <Card title="Spend by phase">
+          <Bars data={measured(cost.phase)} tone="honey" empty={empty} />
+        </Card>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+
+interface ChoicesProps {
+  label: string;
+  choices: [value: string, name: string][];
+  chosen: string;
+  onChoose(value: string): void;
+}
+
+export function Choices({ label, choices, chosen, onChoose }: ChoicesProps): ReactNode {
+  return (
+    <fieldset className="choices" aria-label={label}>
+      {choices.map(([value, name]) => (
+        <button key={value} type="button" aria-pressed={value === chosen} onClick={() => onChoose(value)}>
+          {name}
+        </button>
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,72 @@
+import { useQuery } from '@tanstack/react-query';
+import { ArrowRight, ReceiptText } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { describeCheck } from '../../../src/core/evidence.ts';
+import { type AnswerOf, hive, type RunDetail } from '../api.ts';
+import { numbered } from '../format.ts';
+import { List } from '../parts/List.tsx';
+import { Loaded } from '../parts/Loaded.tsx';
+import { Card, Empty } from '../parts/Page.tsx';
+import { Mark } from '../parts/Status.tsx';
+import { Findings } from './Findings.tsx';
+
+function Evidence({ receipt }: { receipt: NonNullable<AnswerOf<'getReceipt'>['receipt']> }): ReactNode {
+  const { redToGreen, testChanges, testChangesApprovedBy, checks, reviews, agents, notChecked, tree, base } = receipt;
+  return (
+    <div className="pairs">
+      <Card title="Failed before, pass now" tone={redToGreen.length > 0 ? 'tinted good' : ''}>
+        {redToGreen.length === 0 && <p className="muted">No test shows that the change was needed.</p>}
+        {numbered(redToGreen).map(([key, name]) => (
+          <p key={key} className="turned">
+            <Mark state="failed" /> <ArrowRight className="muted" /> <Mark state="passed" /> <span>{name}</span>
+          </p>
+        ))}
+      </Card>
+      <Card title="Changed tests" tone={testChanges.length > 0 ? 'tinted warn' : ''}>
+        <p className="muted">
+          {testChanges.length > 0
+            ? `What these expect was changed. The ${testChangesApprovedBy} approved that.`
+            : 'No change to a test needed an approval.'}
+        </p>
+        <List items={testChanges} />
+      </Card>
+      <Card title="Checks">
+        <List items={checks.map(describeCheck)} />
+      </Card>
+      <Card title="Reviews">
+        {numbered(reviews).map(([key, { agent, score, findings }]) => (
+          <div key={key} className="stack">
+            <p className="row">
+              <Mark state="passed" /> <strong>{agent}</strong> passed it with a score of {score}
+            </p>
+            <Findings findings={findings} />
+          </div>
+        ))}
+      </Card>
+      <Card title="Made by">
+        <List items={agents.map(({ phase, agent, model }) => `${phase}: ${agent}${model ? ` (${model})` : ''}`)} />
+      </Card>
+      <Card title="Holds for">
+        <p>
+          Tree <code>{tree.slice(0, 12)}</code>, from the base <code>{base.slice(0, 12)}</code>. Any other tree needs a
+          receipt of its own.
+        </p>
+      </Card>
+      {notChecked.length > 0 && (
+        <Card title="Not checked">
+          <List items={notChecked} />
+        </Card>
+      )}
+    </div>
+  );
+}
+
+export function Receipt({ run: { id, status } }: { run: RunDetail }): ReactNode {
+  const query = useQuery({ queryKey: ['receipt', id, status], queryFn: () => hive.getReceipt({ id }) });
+  const none = (
+    <Empty Icon={ReceiptText} title="No receipt">
+      Only a verified run has one, and this run's status is {status}.
+    </Empty>
+  );
+  return <Loaded query={query}>{({ receipt }) => (receipt ? <Evidence receipt={receipt} /> : none)}</Loaded>;
+}
