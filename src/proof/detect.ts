@@ -1,4 +1,4 @@
-import { type Manifest, parseManifest } from './manifest.ts';
+import { isPlaceholder, type Manifest, parseManifest } from './manifest.ts';
 import type { CheckSettings } from './settings.ts';
 import { MAKEFILES, openTree, type Tree } from './tree.ts';
 
@@ -37,7 +37,7 @@ function hasAny(tree: Tree, pattern: RegExp): boolean {
 async function nodeCheck(tree: Tree): Promise<string | undefined> {
   const manifest = parseManifest(await tree.read('package.json'));
   const script = manifest?.scripts?.test?.trim();
-  if (!script || /^echo\b[^&;|]*no test specified[^&;|]*(&&\s*exit \d)?$/i.test(script)) return undefined;
+  if (!script || isPlaceholder(script)) return undefined;
   const manager = managerOf(tree, manifest);
   // `bun test` is Bun's own runner, not the script.
   return manager === 'bun' ? 'bun run test' : `${manager} test`;

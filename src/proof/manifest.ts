@@ -9,6 +9,11 @@ const manifest = z.looseObject({
 
 export type Manifest = z.infer<typeof manifest>;
 
+/** What `npm init` writes for a test script. */
+export function isPlaceholder(script: string): boolean {
+  return /^echo\b[^&;|]*no test specified[^&;|]*(&&\s*exit \d)?$/i.test(script.trim());
+}
+
 /** Undefined where the text is no package.json that a package manager could read. */
 export function parseManifest(text: string): Manifest | undefined {
   try {

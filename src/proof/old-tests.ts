@@ -1,6 +1,7 @@
 import { SetupError } from '../core/errors.ts';
 import { isTestPath } from './changes/conventions.ts';
 import { pathsOf } from './changes/diff.ts';
+import { followCommands } from './changes/named.ts';
 import type { TestChange } from './changes/test-side.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
@@ -56,14 +57,19 @@ export class OldTests {
   }
 
   /** The first tests of a project cannot be held against a base on which the check had nothing to run. */
-  #isFirstSuite(index: number): boolean {
+  async #isFirstSuite(index: number): Promise<boolean> {
     const { base, candidate } = this.#comparison;
     const before = base.runs[index];
     if (!before?.badExit || before.inventory?.tests.length || before.inventory?.broken.length) return false;
     const hasTestsNow = testsWith(candidate.runs[index]?.inventory ?? null, 'passed').length > 0;
-    const scriptIsNew = before.mishap === 'missing' && this.all.every((change) => change.isNew);
-    const onlyAdds = this.all.every((change) => change.isNew || change.file === 'package.json');
-    return scriptIsNew || (hasTestsNow && onlyAdds && ![...base.tree.files].some(isTestPath));
+    const onlyAdds = this.all.every((change) => change.isNew);
+    if (before.mishap === 'missing' && onlyAdds && !(await this.#hadScripts(before))) return true;
+    if (!hasTestsNow || [...base.tree.files].some(isTestPath)) return false;
+    return (before.inventory !== null && onlyAdds) || !(await this.#hadScripts(before));
+  }
+
+  async #hadScripts({ command }: CheckRun): Promise<boolean> {
+    return (await followCommands(this.#comparison.base.tree, [command], [...this.#changed])).hasScripts;
   }
 
   /**
@@ -90,7 +96,9 @@ export class OldTests {
       return checks.map(({ name }) => [{ name, file: '', message: runs.message, cause: 'broken' }]);
     const all: Failure[][] = [];
     for (const [index, run] of runs.entries()) {
-      const failures = this.#isFirstSuite(index) ? [] : failuresOf(run, lab.settings.knownFailures, base.runs[index]);
+      const failures = (await this.#isFirstSuite(index))
+        ? []
+        : failuresOf(run, lab.settings.knownFailures, base.runs[index]);
       if (failures[0]?.cause === 'exit' && this.#onlyMeasuresTests(run, runs, undone)) {
         all.push((await this.#failures(undone.filter((change) => change.role === 'config')))[index] ?? []);
       } else all.push(failures);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parseManifest } from '../manifest.ts';
+import { isPlaceholder, parseManifest } from '../manifest.ts';
 import { recipesOf } from '../mixed/makefile.ts';
 import { MAKEFILES, type Tree } from '../tree.ts';
 
@@ -17,6 +17,8 @@ export interface Named {
   files: Set<string>;
   /** The words given to make. Undefined where no check runs it. */
   makeGoals?: string[];
+  /** Whether the tree has any script, package script or recipe that the commands lead to. */
+  hasScripts: boolean;
 }
 
 function filesNamedBy([program = '', ...rest]: string[]): string[] {
@@ -34,7 +36,7 @@ function filesNamedBy([program = '', ...rest]: string[]): string[] {
 }
 
 class Follower {
-  readonly named: Named = { files: new Set() };
+  readonly named: Named = { files: new Set(), hasScripts: false };
   readonly #seen = new Set<string>();
   readonly #tree: Tree;
   readonly #packages: string[];
@@ -67,6 +69,7 @@ class Follower {
   async #command(words: string[], folder: string): Promise<void> {
     for (const file of filesNamedBy(words).map((each) => posix.join(folder, each))) {
       this.named.files.add(file);
+      this.named.hasScripts ||= this.#tree.files.has(file);
       if (/(\.(ba)?sh|(^|\/)(?!mvnw|gradlew)[^./]+)$/.test(file))
         await this.script(await this.#tree.read(file), folder);
     }
@@ -81,7 +84,9 @@ class Follower {
     const wanted = words.map((word) => (word === 't' ? 'test' : word));
     for (const [name, text] of Object.entries(scripts)) {
       const names = [name, name.replace(/^(pre|post)/, ''), name.replace(/:.*/, ':*')];
-      if (names.some((each) => wanted.includes(each))) await this.script(text, folder);
+      if (isPlaceholder(text) || !names.some((each) => wanted.includes(each))) continue;
+      this.named.hasScripts = true;
+      await this.script(text, folder);
     }
   }
 
@@ -89,7 +94,10 @@ class Follower {
     this.named.makeGoals = [...(this.named.makeGoals ?? []), ...words];
     const folder = words.includes('-C') ? posix.join(start, words[words.indexOf('-C') + 1] ?? '') : start;
     const makefile = MAKEFILES.map((name) => posix.join(folder, name)).find((path) => this.#tree.files.has(path));
-    for (const recipe of recipesOf(await this.#tree.read(makefile ?? ''), words)) await this.script(recipe, folder);
+    for (const recipe of recipesOf(await this.#tree.read(makefile ?? ''), words)) {
+      this.named.hasScripts = true;
+      await this.script(recipe, folder);
+    }
   }
 }
 

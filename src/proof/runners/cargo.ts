@@ -4,8 +4,9 @@ import { emptyInventory, type Inventory, mergeInventories, type TestResult } fro
 import { filesNamed } from '../tree.ts';
 import type { Site } from './watch.ts';
 
-const TARGET = /^ +(?:Running (?:unittests )?(\S.*?) \(.*[\\/](.+)-[0-9a-f]+(?:\.exe)?\)|Doc-tests (\S+))$/gm;
-const SUITE = /^running \d+ tests?$([\s\S]*?)^test result: /gm;
+/** A test that exits leaves its line open, and the next target is then named on that line. */
+const TARGET =
+  /(?:^|(?<=\.\.\. )) +(?:Running (?:unittests )?(\S.*?) \(.*[\\/](.+)-[0-9a-f]+(?:\.exe)?\)|Doc-tests (\S+))$/gm;
 const FAILURE_LIST = /\nfailures:\n((?: {4}.+\n)+)\n$/;
 
 /** Cargo prints paths from a crate's folder. In a workspace the crate's name tells which folder that is. */
@@ -47,9 +48,12 @@ function readSuite(body: string, root: string, site: Site): TestResult[] {
 }
 
 function readTarget(output: string, root: string, site: Site): Inventory {
-  const suites = [...output.matchAll(SUITE)];
-  const tests = suites.flatMap(([, body = '']) => readSuite(body, root, site));
-  const unfinished = (output.match(/^running \d+ tests?$/gm)?.length ?? 0) > suites.length;
+  const suites = output
+    .split(/^running \d+ tests?$/m)
+    .slice(1)
+    .map((suite) => suite.split(/^test result: /m));
+  const tests = suites.flatMap(([body = '', summary]) => (summary ? readSuite(body, root, site) : []));
+  const unfinished = suites.some(([, summary]) => !summary);
   const unexplained = /^error: (doc)?test failed/m.test(output) && !tests.some((test) => test.status === 'failed');
   const message = `The test program ended before its tests were done.\n${output.slice(-2000)}`;
   return { ...emptyInventory(), tests, broken: unfinished || unexplained ? [{ file: root, message, unfinished }] : [] };

@@ -10,7 +10,10 @@ const Module = require('node:module');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { settings, claim, openRecord } = require('./support.cjs');
+// A forked process may get this file among its flags after the runner was found.
+if (!process.env.NODE_OPTIONS?.includes(settings.added.NODE_OPTIONS.trim())) return;
 const { stringify } = JSON;
+const REPORTER = path.join(__dirname, 'reporter.cjs');
 const entry = process.argv[1] ?? '';
 
 function textOf(error) {
@@ -138,10 +141,23 @@ function watchEmitters() {
   };
 }
 
-function jestReporter(run) {
+// A runner that finds no test files may exit before it tells its reporters anything. That is an empty inventory.
+function beginLater() {
+  claim();
+  begin().end();
+  let run;
+  atExit(() => run?.forgive());
+  return () => (run ??= begin());
+}
+
+function jestReporter(started) {
   const statuses = { passed: 'passed', failed: 'failed' };
   return class {
+    onRunStart() {
+      started();
+    }
     onRunComplete(_contexts, results) {
+      const run = started();
       for (const { testFilePath: file, testExecError, failureMessage, testResults } of results.testResults) {
         if (testExecError) run.broken(file, failureMessage ?? textOf(testExecError));
         for (const test of testResults) {
@@ -165,12 +181,9 @@ function watchJest(stopWatching) {
       const read = await loaded.readConfigs(...args);
       if (exports.Reporter || args[0].listTests || args[0].showConfig || args[0].clearCache) return read;
       stopWatching();
-      claim();
-      const run = begin();
-      atExit(run.forgive);
-      exports.Reporter = jestReporter(run);
+      exports.Reporter = jestReporter(beginLater());
       const own = read.globalConfig.reporters ?? [['default', {}]];
-      const reporters = [...own, [path.join(__dirname, 'reporter.cjs'), {}]];
+      const reporters = [...own, [REPORTER, {}]];
       return { ...read, globalConfig: Object.freeze({ ...read.globalConfig, bail: 0, reporters }) };
     }
     return { ...loaded, __esModule: true, readConfigs };
@@ -189,11 +202,20 @@ function recordVitestTask(run, task, file, titles, inline) {
   }
 }
 
+// From version 5 on, Vite's copy of the options is the resolved one, and only the file has what the project wrote.
+async function vitestOptions(vitest) {
+  const { test, configFile, mode } = (vitest.vite ?? vitest.server).config;
+  if (![test?.reporters].flat(2).includes(REPORTER)) return test;
+  if (!configFile) return undefined;
+  const vite = await import(pathToFileURL(Module.createRequire(realpathSync(entry)).resolve('vite')).href);
+  return (await vite.loadConfigFromFile({ command: 'serve', mode }, configFile)).config.test;
+}
+
 // Vitest's --reporter replaces the reporters of its configuration file, so they are put back.
 async function restoreVitestReporters(vitest) {
   const load = (name) => import(pathToFileURL(path.join(realpathSync(entry), '..', 'dist', name)).href);
   const ReportersMap = (await load('node.js')).ReportersMap ?? (await load('reporters.js')).ReportersMap;
-  const named = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+  const named = [(await vitestOptions(vitest))?.reporters ?? []].flat();
   for (const item of named.length > 0 ? named : ['default']) {
     const [name, options = {}] = [item].flat();
     let reporter = name;
@@ -208,17 +230,18 @@ async function restoreVitestReporters(vitest) {
 }
 
 function watchVitest() {
-  claim();
+  const started = beginLater();
   const namesReporter = process.argv.some((word) => /^--reporter(=|$)/.test(word));
   const dashes = process.argv.indexOf('--');
-  process.argv.splice(dashes < 0 ? process.argv.length : dashes, 0, '--reporter=' + path.join(__dirname, 'reporter.cjs'));
+  process.argv.splice(dashes < 0 ? process.argv.length : dashes, 0, '--reporter=' + REPORTER);
   exports.Reporter = class {
     async onInit(vitest) {
       this.vitest = vitest;
-      this.run = begin();
-      atExit(this.run.forgive);
       for (const { config } of [vitest, ...vitest.projects]) config.bail = 0;
       if (!namesReporter) await restoreVitestReporters(vitest);
+    }
+    onTaskUpdate() {
+      started();
     }
     onFinished() {
       this.onTestRunEnd();
@@ -226,12 +249,13 @@ function watchVitest() {
     onTestRunEnd() {
       if (this.isDone) return;
       this.isDone = true;
+      const run = started();
       for (const task of this.vitest.state.getFiles()) {
         const inline = readFileSync(task.filepath, 'utf8').includes('import.meta.vitest');
-        recordVitestTask(this.run, task, task.filepath, [], inline);
+        recordVitestTask(run, task, task.filepath, [], inline);
       }
-      for (const error of this.vitest.state.getUnhandledErrors()) this.run.broken('', textOf(error));
-      this.run.end();
+      for (const error of this.vitest.state.getUnhandledErrors()) run.broken('', textOf(error));
+      run.end();
     }
   };
 }

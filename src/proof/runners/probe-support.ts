@@ -11,7 +11,7 @@ const settings = require('./settings.json');
 // Takes the probes out of the environment, so that a runner which a test starts as a fixture is not read.
 function claim() {
   for (const [name, text] of Object.entries(settings.added)) {
-    const rest = (process.env[name] ?? '').replace(text, '');
+    const rest = (process.env[name] ?? '').replace(text, '').replace(text.trim(), '');
     if (rest) process.env[name] = rest;
     else delete process.env[name];
   }

@@ -16,11 +16,9 @@ with open(os.path.join(HOME, "settings.json"), encoding="utf-8") as source:
 class Recorder:
     def __init__(self, config):
         self.root = str(getattr(config, "rootpath", None) or config.rootdir)
-        self.out = open(os.path.join(HOME, "records", uuid.uuid4().hex + ".jsonl"), "a", encoding="utf-8")
         self.running = {}
         self.inline = set()
         self.failures = 0
-        self.write(kind="begin", file="")
 
     def write(self, **record):
         self.out.write(json.dumps(record) + "\n")
@@ -32,6 +30,11 @@ class Recorder:
         if titles:
             titles[-1] += bracket + parameters
         return os.path.join(self.root, file), titles
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self):
+        self.out = open(os.path.join(HOME, "records", uuid.uuid4().hex + ".jsonl"), "a", encoding="utf-8")
+        self.write(kind="begin", file="")
 
     def pytest_itemcollected(self, item):
         # Doctests and the items of lint plugins stand for source files.
@@ -63,11 +66,9 @@ class Recorder:
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session):
         self.write(kind="end")
+        self.out.close()
         if SETTINGS["goOn"] and self.failures and session.exitstatus == 1:
             session.exitstatus = 0
-
-    def pytest_unconfigure(self):
-        self.out.close()
 
 
 @pytest.hookimpl(tryfirst=True)
