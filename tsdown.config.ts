@@ -11,7 +11,7 @@ export default defineConfig({
   },
   // Every run loads these, and finding their hundreds of files would take longer than the run itself.
   deps: {
-    alwaysBundle: ['zod', 'yaml', 'execa', 'commander', 'which', 'env-paths', 'fastest-levenshtein'],
+    alwaysBundle: ['zod', 'yaml', 'cross-spawn', 'commander', 'which', 'env-paths', 'fastest-levenshtein'],
     onlyBundle: false,
   },
   checks: { pluginTimings: false },

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import type { RunStatus } from '../core/result.ts';
 import { CACHE_PREFIX } from '../phases/step.ts';
 import type { Project } from '../project.ts';
+import { CHECKOUT_LEASES } from '../store/leases.ts';
 import { Pool, scratchFolderOf } from '../workspace/pool.ts';
 import { deleteRefs, type RunRef, runRefs } from './refs.ts';
 
@@ -60,7 +61,7 @@ function staleCacheEntries({ runs, database }: Project, cutoff: number): number 
 
 function idleCheckouts({ leases, poolFolder }: Project, pool: Pool, cutoff: number): string[] {
   // A dry run has not taken back those of dead processes.
-  const orphans = leases.abandoned('checkout/').map(({ name }) => basename(name));
+  const orphans = leases.abandoned(CHECKOUT_LEASES).map(({ name }) => basename(name));
   // The link to its git data is written anew at each use.
   return [...pool.idle(), ...orphans].filter((name) => changedBy(join(poolFolder, name, '.git'), cutoff));
 }

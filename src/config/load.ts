@@ -18,23 +18,30 @@ export interface Layer {
   values: ConfigFile;
 }
 
-async function readLayer(folder: string, stem: string): Promise<Layer[]> {
+/** The file that Hive reads, however its name is spelt. */
+export function findConfigFile(folder: string, stem = 'hive'): string | undefined {
   const spelling = new RegExp(`^${stem}\\.ya?ml$`, 'i');
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => spelling.test(name)) : [];
   if (names.length > 1) throw new UsageError(`${folder} has both ${names.join(' and ')}. Keep one.`);
-  if (!names[0]) return [];
-  const source = join(folder, names[0]);
-  return [{ source, values: parseConfig(await readUserFile(source, MAX_CONFIG_BYTES), source) }];
+  return names[0] && join(folder, names[0]);
+}
+
+async function readLayer(source: string | undefined): Promise<Layer[]> {
+  return source ? [{ source, values: parseConfig(await readUserFile(source, MAX_CONFIG_BYTES), source) }] : [];
+}
+
+/** What holds in every repository: the user's own file, then what is installed. */
+export async function loadSharedLayers(): Promise<Layer[]> {
+  const installed = PROGRAMS.filter((program) => which.sync(program, { nothrow: true }));
+  return [
+    ...(await readLayer(findConfigFile(envPaths('hive', { suffix: '' }).config, 'config'))),
+    { source: 'detected', values: { agents: Object.fromEntries(installed.map((type) => [type, { type }])) } },
+  ];
 }
 
 /** The strongest first. */
 export async function loadLayers(root: string): Promise<Layer[]> {
-  const installed = PROGRAMS.filter((program) => which.sync(program, { nothrow: true }));
-  return [
-    ...(await readLayer(root, 'hive')),
-    ...(await readLayer(envPaths('hive', { suffix: '' }).config, 'config')),
-    { source: 'detected', values: { agents: Object.fromEntries(installed.map((type) => [type, { type }])) } },
-  ];
+  return [...(await readLayer(findConfigFile(root))), ...(await loadSharedLayers())];
 }
 
 export function requireAgent(name: string, known: string[], where: string): void {

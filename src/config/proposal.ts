@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Document, isCollection, isMap } from 'yaml';
@@ -7,7 +7,7 @@ import { type AgentSettings, type ApiSettings, PROVIDERS } from '../agents/setti
 import type { Repository } from '../workspace/repository.ts';
 import { type Commands, detectCommands } from './detected.ts';
 import { SCHEMA_FILE } from './json-schema.ts';
-import { loadLayers, mergeLayers } from './load.ts';
+import { findConfigFile, loadSharedLayers, mergeLayers } from './load.ts';
 import { parseConfig } from './parse.ts';
 import { type Config, type ConfigFile, DEFAULTS } from './schema.ts';
 import { pickTeam } from './team.ts';
@@ -48,9 +48,8 @@ export function withSuggestedRoles(proposal: Proposal): Proposal {
   return { ...proposal, roles: { planner: planner.agents, executor: executor.agents, reviewer: reviewer.agents } };
 }
 
-export async function propose({ root, gitFolder }: Repository): Promise<Proposal> {
-  // Read from a folder without a hive.yaml, since the one to be replaced may be broken.
-  const layers = await loadLayers(gitFolder);
+export async function propose({ root }: Repository): Promise<Proposal> {
+  const layers = await loadSharedLayers();
   const inherited = mergeLayers(layers);
   const own = layers.flatMap(({ source, values }) => (source === 'detected' ? [] : Object.keys(values.agents ?? {})));
   const keyed = PROVIDERS.filter((provider) => process.env[PRESETS[provider].keyVariable ?? '']?.trim());
@@ -64,12 +63,6 @@ export async function propose({ root, gitFolder }: Repository): Promise<Proposal
     inherited,
     ...(await detectCommands(root)),
   });
-}
-
-/** The file that Hive reads, however its name is spelt. */
-export function existingConfigFile(root: string): string | undefined {
-  const name = readdirSync(root).find((entry) => /^hive\.ya?ml$/i.test(entry));
-  return name && join(root, name);
 }
 
 /** Relative where Hive is installed in the project, so that it holds for everyone who clones it. */
@@ -100,7 +93,7 @@ export function writeProposal(root: string, proposal: Proposal): { file: string;
     ...(checks ? section('checks', checks) : [NO_CHECKS]),
     ...section('limits', Object.fromEntries(caps.map((cap) => [cap, DEFAULTS.limits[cap]]))),
   ].join('\n');
-  const file = existingConfigFile(root) ?? join(root, 'hive.yaml');
+  const file = findConfigFile(root) ?? join(root, 'hive.yaml');
   const config = parseConfig(text, file);
   writeFileSync(file, text);
   return { file, config };

@@ -3,6 +3,7 @@ import { loadConfig } from '../config/load.ts';
 import { pickTeam } from '../config/team.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Project } from '../project.ts';
+import { LOOP_LEASE } from '../store/leases.ts';
 import { digest } from '../text/digest.ts';
 import { checkTaskText } from '../text/task.ts';
 import { type Account, closeAccount } from './account.ts';
@@ -22,7 +23,6 @@ export interface LoopOptions extends LoopControls {
   watch?: boolean;
 }
 
-export const LOOP_LEASE = 'loop';
 const IDLE_POLL_MS = 500;
 /** A pm may always have one more milestone; after this many that land nothing, it is not asked again. */
 const MAX_FRUITLESS_MILESTONES = 2;

@@ -3,6 +3,7 @@ import type { RunResult, RunStatus } from '../core/result.ts';
 import { pinnedGoal } from '../loop/planning-state.ts';
 import { isAlive } from '../process/owner.ts';
 import type { Project } from '../project.ts';
+import { LOOP_LEASE } from '../store/leases.ts';
 
 const SHOWN = 10;
 
@@ -19,7 +20,7 @@ export interface Status extends Record<'running' | 'interrupted' | 'waiting' | '
 }
 
 export function isLoopRunning({ leases }: Project): boolean {
-  const loop = leases.holder('loop');
+  const loop = leases.holder(LOOP_LEASE);
   return Boolean(loop && isAlive(loop.owner));
 }
 

@@ -34,7 +34,7 @@ export async function commitWork(
 ): Promise<Outcome<{ commit: string; tree: string }>> {
   const { args, env } = checkout.gitContext;
   const settings = [`core.hooksPath=${step.context.project.hooksFolder}`, 'maintenance.auto=false', 'gc.auto=0'];
-  await checkout.git(['update-ref', '--no-deref', 'HEAD', facts.work.base]);
+  await checkout.detachAt(facts.work.base);
   const job = {
     command: [
       'git',

@@ -1,9 +1,10 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { execa } from 'execa';
-import { EnvironmentError } from '../core/errors.ts';
+import spawn from 'cross-spawn';
+import { EnvironmentError, messageOf } from '../core/errors.ts';
 import { thisOwner } from './owner.ts';
 import { MARKS_VARIABLE, markOf, sweep } from './sweep.ts';
 import { countChildren } from './watchdog.ts';
@@ -44,20 +45,25 @@ export function startProcess({ command, cwd, env, signal }: Launch): Child {
   const family = { owner: thisOwner(), serial: ++serials };
   const [program = '', ...args] = typeof command === 'string' ? [command] : command;
   countChildren(1);
-  const child = execa(program, args, {
+  const child = spawn(program, args, {
     cwd,
-    env: { ...env, PWD: cwd, [MARKS_VARIABLE]: `${process.env[MARKS_VARIABLE] ?? ''}${markOf(family)}` },
+    env: {
+      ...process.env,
+      ...env,
+      PWD: cwd,
+      [MARKS_VARIABLE]: `${process.env[MARKS_VARIABLE] ?? ''}${markOf(family)}`,
+    },
     shell: typeof command === 'string',
     detached: process.platform !== 'win32',
-    buffer: false,
-    reject: false,
-  });
+    windowsHide: true,
+  }) as ChildProcessWithoutNullStreams;
   // A program need not read its input.
   child.stdin.on('error', () => {});
 
   async function supervise(): Promise<Exit> {
     if (child.pid === undefined) {
-      throw new EnvironmentError(`Cannot start ${program}: ${(await child).originalMessage}`);
+      const [error] = await once(child, 'error');
+      throw new EnvironmentError(`Cannot start ${program}: ${messageOf(error)}`);
     }
     const drained = Promise.allSettled([finished(child.stdout), finished(child.stderr)]);
     const exited = once(child, 'exit');

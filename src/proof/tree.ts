@@ -4,6 +4,8 @@ import { fields, git } from '../workspace/git.ts';
 /** In the order in which make looks for them. */
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
+const REMEMBERED_TREES = 3;
+
 /** The files of one commit. */
 export interface Tree {
   commit: string;
@@ -14,7 +16,7 @@ export interface Tree {
   read(path: string): Promise<string>;
 }
 
-export async function openTree(root: string, commit: string): Promise<Tree> {
+async function listTree(root: string, commit: string): Promise<Tree> {
   const listing = await git(root, ['ls-tree', '-r', '-z', '--full-tree', commit]);
   const files = new Set(fields(listing).map((entry) => entry.slice(entry.indexOf('\t') + 1)));
   const texts = new Map<string, Promise<string>>();
@@ -29,6 +31,17 @@ export async function openTree(root: string, commit: string): Promise<Tree> {
       return (await text).replace(/^\uFEFF/, '');
     },
   };
+}
+
+const recent = new Map<string, Tree>();
+
+/** One run asks for the same few commits many times, and a large tree is slow to list. `commit` is a hash. */
+export async function openTree(root: string, commit: string): Promise<Tree> {
+  const key = `${root} ${commit}`;
+  const tree = recent.get(key) ?? (await listTree(root, commit));
+  recent.set(key, tree);
+  for (const old of [...recent.keys()].slice(0, -REMEMBERED_TREES)) recent.delete(old);
+  return tree;
 }
 
 export function filesNamed(files: Iterable<string>, name: string): string[] {

@@ -8,6 +8,9 @@ interface Lease {
   run: string | null;
 }
 
+export const LOOP_LEASE = 'loop';
+export const CHECKOUT_LEASES = 'checkout/';
+
 const POLL_MS = 20;
 
 /** Locks that hold across processes, and that a dead process does not keep. */

@@ -1,4 +1,14 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { Work } from '../core/facts.ts';
 import type { Leases } from '../store/leases.ts';
@@ -86,6 +96,12 @@ export class Checkout {
     this.shareIndex();
   }
 
+  /** Makes `commit` the parent of the next commit, and leaves the files alone. */
+  async detachAt(commit: string): Promise<void> {
+    const head = readFileSync(join(this.#gitFolder, 'HEAD'), 'utf8').trim();
+    if (head !== commit) await this.git(['update-ref', '--no-deref', 'HEAD', commit]);
+  }
+
   /** Removes untracked files, apart from those provided. */
   async clean({ ignoredToo }: { ignoredToo: boolean }): Promise<void> {
     const spared = this.provided.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
@@ -94,7 +110,11 @@ export class Checkout {
 
   /** Lets `git status` tell an agent the truth. */
   shareIndex(): void {
-    cpSync(join(this.#gitFolder, 'hive-index'), join(this.#gitFolder, 'index'), { preserveTimestamps: true });
+    const [own, shared] = [join(this.#gitFolder, 'hive-index'), join(this.#gitFolder, 'index')];
+    copyFileSync(own, shared);
+    // By the index's time, git knows which files may have changed without their own time showing it.
+    const { atime, mtime } = statSync(own);
+    utimesSync(shared, atime, mtime);
   }
 
   /** The paths that differ from what Hive last checked out or staged. */

@@ -2,12 +2,10 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../core/errors.ts';
 import { sweep } from '../process/sweep.ts';
-import type { Leases } from '../store/leases.ts';
+import { CHECKOUT_LEASES, type Leases } from '../store/leases.ts';
 import { Checkout } from './checkout.ts';
 import { git } from './git.ts';
 import { commitDraft, type Repository } from './repository.ts';
-
-const PREFIX = 'checkout/';
 
 /** Agents get `work` checkouts. Checks get `check` ones, which no agent has been in. */
 type Purpose = 'work' | 'check';
@@ -34,18 +32,19 @@ export class Pool {
 
   borrow(purpose: Purpose, run: string | null): Loan {
     let number = 1;
-    while (!this.#leases.takeFree(`${PREFIX}${purpose}-${number}`, run)) number++;
+    while (!this.#leases.takeFree(`${CHECKOUT_LEASES}${purpose}-${number}`, run)) number++;
     const name = `${purpose}-${number}`;
-    return { checkout: this.#checkout(name), giveBack: () => this.#leases.release(`${PREFIX}${name}`) };
+    return { checkout: this.#checkout(name), giveBack: () => this.#leases.release(`${CHECKOUT_LEASES}${name}`) };
   }
 
   /** Ends what dead processes left running, and takes their checkouts back. Returns notices on their edits. */
   async reclaim(): Promise<string[]> {
     const notices: string[] = [];
-    for (const lease of this.#leases.abandoned(PREFIX)) {
+    for (const lease of this.#leases.abandoned(CHECKOUT_LEASES)) {
       await sweep({ owner: lease.owner });
       if (!this.#leases.takeOver(lease)) continue;
-      if (lease.run) notices.push(...(await this.salvage(this.#checkout(lease.name.slice(PREFIX.length)), lease.run)));
+      if (lease.run)
+        notices.push(...(await this.salvage(this.#checkout(lease.name.slice(CHECKOUT_LEASES.length)), lease.run)));
       this.#leases.release(lease.name);
     }
     return notices;
@@ -77,13 +76,13 @@ export class Pool {
   idle(): string[] {
     const { poolFolder } = this.#repository;
     const names = existsSync(poolFolder) ? readdirSync(poolFolder).filter((name) => /^\w+-\d+$/.test(name)) : [];
-    return names.filter((name) => !this.#leases.holder(`${PREFIX}${name}`));
+    return names.filter((name) => !this.#leases.holder(`${CHECKOUT_LEASES}${name}`));
   }
 
   remove(name: string): void {
-    if (!this.#leases.takeFree(`${PREFIX}${name}`)) return;
+    if (!this.#leases.takeFree(`${CHECKOUT_LEASES}${name}`)) return;
     this.#checkout(name).destroy();
-    this.#leases.release(`${PREFIX}${name}`);
+    this.#leases.release(`${CHECKOUT_LEASES}${name}`);
   }
 
   #checkout(name: string): Checkout {

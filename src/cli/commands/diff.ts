@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { execFileSync } from 'node:child_process';
 import type { RunResult } from '../../core/result.ts';
 import { openProject, type Project } from '../../project.ts';
 import { diffArguments } from '../../runs/inspect.ts';
@@ -22,11 +22,9 @@ export async function printDiff(
     present(options, { base, commit, diff: await git(root, args) }, ({ diff }) => colour(diff));
   // Piped, it is a patch, byte for byte.
   else
-    await execa('git', [...args, '--binary'], {
-      cwd: root,
-      stdout: ['pipe', process.stdout],
-      buffer: { stdout: false },
-    });
+    process.stdout.write(
+      execFileSync('git', [...args, '--binary'], { cwd: root, maxBuffer: Number.POSITIVE_INFINITY }),
+    );
 }
 
 export async function diff(run: string | undefined, options: GlobalOptions): Promise<number> {

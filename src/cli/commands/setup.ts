@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { PRESETS } from '../../agents/api/presets.ts';
 import { PROGRAMS } from '../../agents/settings.ts';
-import { agentNamesOf, existingConfigFile, propose, writeProposal } from '../../config/proposal.ts';
+import { findConfigFile } from '../../config/load.ts';
+import { agentNamesOf, propose, writeProposal } from '../../config/proposal.ts';
 import { UsageError } from '../../core/errors.ts';
 import { openProject } from '../../project.ts';
 import { plain } from '../../text/plain.ts';
@@ -14,7 +15,7 @@ export async function setup(options: GlobalOptions & { yes?: boolean; force?: bo
   if (!options.yes && !isInteractive(options))
     throw new UsageError('Setup asks its questions on a terminal. Add --yes to take what it finds.');
   const project = await openProject(options.C ?? '.', { startIfEmpty: true });
-  const inTheWay = options.force ? undefined : existingConfigFile(project.root);
+  const inTheWay = options.force ? undefined : findConfigFile(project.root);
   if (inTheWay && options.yes) throw new UsageError(`${inTheWay} exists already. Add --force to replace it.`);
 
   const found = await propose(project);
