@@ -12,7 +12,7 @@ export interface ProcessEntry {
 /** Reads a file of a process, which may end at any moment or belong to another user. */
 function readProc(pid: number, file: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
     return '';
   }
