@@ -84,7 +84,7 @@ async function runOnce(lab: Lab, check: Check, site: Site): Promise<CheckRun> {
 }
 
 /** Whether a run is red, leaving aside the tests that may be. */
-export function isRed({ badExit, inventory }: CheckRun, known: string[]): boolean {
+function isRed({ badExit, inventory }: CheckRun, known: string[]): boolean {
   const failures = testsWith(inventory, 'failed').filter((test) => !isKnown(test, known));
   return badExit || failures.length > 0 || Boolean(inventory?.broken.length);
 }
