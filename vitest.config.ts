@@ -1,7 +1,10 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // Most of a test's time is spent waiting for processes, so even two cores keep several files busy.
+    maxWorkers: Math.max(3, availableParallelism()),
     setupFiles: ['test/support/isolate.ts'],
     projects: [
       {
