@@ -29,8 +29,8 @@ export interface Cleaned {
   removed: Litter[];
   /** The branches and refs that stay only because they are not merged. */
   unmerged: string[];
-  /** The refs that now keep what interrupted agents had edited. */
-  salvaged: string[];
+  /** Where the edits of interrupted agents went. */
+  notices: string[];
 }
 
 function changedBy(path: string, cutoff: number): boolean {
@@ -68,7 +68,7 @@ function idleCheckouts({ leases, poolFolder }: Project, pool: Pool, cutoff: numb
 
 export async function clean(project: Project, { dryRun = false, olderThan = 0, unmerged }: Cleaning): Promise<Cleaned> {
   const pool = new Pool(project, project.leases);
-  const salvaged = dryRun ? [] : await pool.reclaim();
+  const notices = dryRun ? [] : await pool.reclaim();
   const cutoff = Date.now() - olderThan;
   const finished = (await runRefs(project)).filter(({ run }) => endedBy(project, run, cutoff));
   const refs = finished.filter(({ isMerged }) => isMerged || unmerged);
@@ -95,5 +95,5 @@ export async function clean(project: Project, { dryRun = false, olderThan = 0, u
     ...refs.map(({ kind, name }) => ({ kind, name })),
   ];
   const kept = unmerged ? [] : finished.filter(({ isMerged }) => !isMerged);
-  return { dryRun, removed, unmerged: kept.map(({ name }) => name), salvaged };
+  return { dryRun, removed, unmerged: kept.map(({ name }) => name), notices };
 }

@@ -54,11 +54,12 @@ test('clean leaves a running run alone, and keeps the edits of an interrupted on
   const planned = await project.json('clean', '--unmerged', '--dry-run');
   const cleaned = await project.json('clean', '--unmerged');
   expect([kindsOf(planned), kindsOf(cleaned)]).toEqual([['checkout'], ['checkout']]);
-  expect(project.filesAt(cleaned.salvaged[0])).toContain('src/half.js');
+  const [kept] = cleaned.notices[0].match(/refs\/[\w/]+/);
+  expect(project.filesAt(kept)).toContain('src/half.js');
 
   await project.hive('cancel', project.calls()[0].run);
   const last = await project.json('clean');
-  expect([kindsOf(last), last.unmerged]).toEqual([['scratch', 'logs'], cleaned.salvaged]);
+  expect([kindsOf(last), last.unmerged]).toEqual([['scratch', 'logs'], [kept]]);
 });
 
 test('an age without a unit is refused', async () => {

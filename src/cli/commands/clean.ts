@@ -2,13 +2,13 @@ import { type Cleaned, type Cleaning, clean as cleanUp } from '../../clean/clean
 import { openProject } from '../../project.ts';
 import { type GlobalOptions, indent, lines, paint, present, table } from '../terminal.ts';
 
-function renderCleaned({ dryRun, removed, unmerged, salvaged }: Cleaned): string {
+function renderCleaned({ dryRun, removed, unmerged, notices }: Cleaned): string {
   const rows = removed.map(({ kind, name }) => [kind, name]);
   return lines(
     rows.length === 0
       ? 'Nothing to remove.'
       : lines(paint('bold', dryRun ? 'Would remove' : 'Removed'), indent(table(rows))),
-    ...salvaged.map((ref) => `The edits of an interrupted agent are kept at ${ref}.`),
+    ...notices,
     unmerged.length > 0 &&
       lines(`${paint('bold', 'Kept, since it is not merged')} (--unmerged drops it)`, indent(unmerged.join('\n'))),
   );
