@@ -27,6 +27,8 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX events_by_run ON events (run, type, key);
   CREATE INDEX events_with_spend ON events (at, cost, tokens) WHERE cost IS NOT NULL OR tokens IS NOT NULL;
+  CREATE INDEX events_of_calls ON events (at, cost, tokens, data ->> 'agent', data ->> 'phase')
+    WHERE type IN ('step.finished', 'step.stopped') AND data -> 'usage' IS NOT NULL;
 
   CREATE TABLE tasks (
     seq INTEGER PRIMARY KEY,

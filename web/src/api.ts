@@ -8,7 +8,7 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useEffect, useState, useSyncExternalStore } from 'react';
 import { createClient } from '../../src/server/api/client.ts';
 import type { AnswerOf } from '../../src/server/api/operations.ts';
 
@@ -74,9 +74,17 @@ export function useAction(): Action {
 
 export type Connection = 'connecting' | 'live' | 'lost' | 'refused';
 
+function onVisibility(listener: () => void): () => void {
+  document.addEventListener('visibilitychange', listener);
+  return () => document.removeEventListener('visibilitychange', listener);
+}
+
+/** A hidden tab hangs up, since a browser keeps only six connections to a server. */
 export function useConnection(): Connection {
   const [connection, setConnection] = useState<Connection>('connecting');
+  const isHidden = useSyncExternalStore(onVisibility, () => document.hidden);
   useEffect(() => {
+    if (isHidden) return undefined;
     const over = new AbortController();
     let behind = 0;
     /** One refresh at a time, so that a busy store cannot keep restarting it. */
@@ -94,6 +102,6 @@ export function useConnection(): Connection {
     }
     hive.watch({ signal: over.signal, onChange, onConnection }).catch(() => setConnection('refused'));
     return () => over.abort();
-  }, []);
+  }, [isHidden]);
   return connection;
 }

@@ -1,7 +1,7 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { serve, WITH_APPROVAL } from '../../server/served.ts';
 import { Project } from '../../support/project.ts';
-import { CRASHES, MENDED, MENDS, TASK, writes } from '../../support/samples.ts';
+import { CRASHES, GREEN, MENDED, MENDS, TASK, TESTS, writes } from '../../support/samples.ts';
 import { openPage } from './browser.ts';
 
 const MARKUP = '<script>window.ran = true</script><img src=x onerror="window.ran = true">';
@@ -131,6 +131,31 @@ test('markup from tasks, agents and diffs stays text, and without the token ther
     expect(await page.locator('main script, main img').count(), path).toBe(0);
     expect(await page.evaluate(() => window.ran), path).toBeUndefined();
   }
+});
+
+test('changed tests of a running loop are approved in place, and set apart in the receipt', async () => {
+  const fewer = TESTS.replace(/^test\('lowers.*\n/m, '');
+  const project = new Project({
+    files: GREEN,
+    config: { testChanges: 'person' },
+    turns: { builder: [writes({ 'test/clamp.test.js': fewer })] },
+  });
+  const { client, url } = await serve(project);
+  const page = await openPage(url);
+  const loop = project.start(['loop', '--watch']);
+  onTestFinished(() => {
+    loop.child.kill();
+    return loop.ended;
+  });
+  await client.createTask({ title: 'Drop a test' });
+  await page.getByRole('article').getByText('1 test file changed').waitFor();
+  expect(await page.getByRole('article').count()).toBe(1);
+  await press(page, 'Approve');
+  await page.getByRole('link', { name: /verified Drop a test/i }).click();
+  await follow(page, 'Receipt');
+  await region(page, 'Changed tests').getByText('test/clamp.test.js').waitFor();
+  expect(await client.getTask({ id: 't1' })).toMatchObject({ state: 'done' });
+  expect(loop.child.exitCode).toBeNull();
 });
 
 test('the demo shows its sample', async () => {

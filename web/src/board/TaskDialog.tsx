@@ -59,7 +59,7 @@ function Details({ task }: { task: AnswerOf<'getTask'> }): ReactNode {
   return (
     <div className="stack">
       <Steering task={task} />
-      {body && <p className="text scrolls">{body}</p>}
+      {body && <p className="text scrolls brief">{body}</p>}
       {after.map((other) => (
         <Related key={other} how="Waits for" id={other} />
       ))}

@@ -1,6 +1,7 @@
 import { Check, Play, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hive, type Run } from '../api.ts';
+import { count } from '../format.ts';
 import { type Field, Form } from '../parts/Form.tsx';
 
 function isQuestion({ failure }: Run): boolean {
@@ -12,6 +13,19 @@ export function needOf(run: Run): string {
   if (run.waitsFor === 'approval') return 'Approval';
   if (isQuestion(run)) return 'Question';
   return run.status === 'interrupted' ? 'Interrupted' : 'Paused';
+}
+
+/** What someone who is asked to approve should know first. */
+function Seen({ run: { proof, notChecked } }: { run: Run }): ReactNode {
+  const { redToGreen = [], testChanges = [] } = proof ?? {};
+  return (
+    <p className="row">
+      {proof && <span className="pill good">Tested by Hive</span>}
+      {redToGreen.length > 0 && <span className="pill good">{count(redToGreen.length, 'test')} red to green</span>}
+      {testChanges.length > 0 && <span className="pill warn">{count(testChanges.length, 'test file')} changed</span>}
+      {notChecked.length > 0 && <span className="muted">{notChecked.join(' ')}</span>}
+    </p>
+  );
 }
 
 function Approval({ id }: { id: string }): ReactNode {
@@ -46,7 +60,10 @@ export function Answer({ run }: { run: Run }): ReactNode {
     <>
       <p className="text">{failure?.message ?? 'Its process died. Steps that had finished are kept.'}</p>
       {waitsFor === 'approval' ? (
-        <Approval id={id} />
+        <>
+          <Seen run={run} />
+          <Approval id={id} />
+        </>
       ) : (
         <Form className="reply" onSubmit={(field) => hive.resumeRun({ id, note: field('note') })}>
           <input name="note" aria-label={prompt} placeholder={prompt} required={asks} />

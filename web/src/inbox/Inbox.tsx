@@ -78,9 +78,22 @@ function Needs({ waiting, blocked }: AnswerOf<'overview'>): ReactNode {
   );
 }
 
+function Recent({ runs }: { runs: Run[] }): ReactNode {
+  const ended = runs.filter(({ status }) => !['running', 'waiting', 'interrupted'].includes(status));
+  if (runs.length === 0) return <NoRuns />;
+  return (
+    ended.length > 0 && (
+      <>
+        <h2>Recently ended</h2>
+        <RunList runs={ended} />
+      </>
+    )
+  );
+}
+
 export function Inbox(): ReactNode {
   const overview = useOverview();
-  const recent = useLive(['recent'], () => hive.listRuns({ limit: 8 }));
+  const recent = useLive(['recent'], () => hive.listRuns({ limit: 10 }));
   const running = overview.data?.running ?? [];
   return (
     <Page title="Inbox" about="What waits for a person comes first." actions={<NewRun />}>
@@ -91,8 +104,7 @@ export function Inbox(): ReactNode {
           <RunList runs={running} />
         </>
       )}
-      <h2>Recent runs</h2>
-      <Loaded query={recent}>{({ items }) => (items.length > 0 ? <RunList runs={items} /> : <NoRuns />)}</Loaded>
+      <Loaded query={recent}>{({ items }) => <Recent runs={items} />}</Loaded>
     </Page>
   );
 }

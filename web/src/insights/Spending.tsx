@@ -11,7 +11,8 @@ type Group = AnswerOf<'cost'>['day'][number];
 
 const MEASURES = ['cost', 'tokens', 'calls'] as const;
 const LABELS: Record<(typeof MEASURES)[number], (spend: Omit<Group, 'name'>) => string> = {
-  cost: formatCost,
+  cost: (spend) =>
+    `${spend.cost !== null && spend.callsOfUnknownCost > 0 ? '≥ ' : ''}${formatCost({ ...spend, callsOfUnknownCost: 0 })}`,
   tokens: ({ tokens }) => (tokens === null ? 'tokens unknown' : formatTokens(tokens)),
   calls: ({ calls }) => count(calls, 'call'),
 };
@@ -36,6 +37,7 @@ export function Spending({ cost, days }: { cost: AnswerOf<'cost'>; days: number 
     groups
       .map((group) => ({ name: group.name, value: group[measure] ?? 0, label: LABELS[measure](group) }))
       .sort((one, other) => other.value - one.value);
+  const unknown = cost.total.callsOfUnknownCost;
   const empty = 'No agent was called in these days.';
   return (
     <>
@@ -44,7 +46,12 @@ export function Spending({ cost, days }: { cost: AnswerOf<'cost'>; days: number 
           <strong className="figure">{LABELS[measure](cost.total)}</strong>
           <Choices label="Measure" choices={MEASURES.map((name) => [name, name])} chosen={measure} onChoose={choose} />
         </div>
-        <Columns data={everyDay(days, measured(cost.day))} />
+        {unknown > 0 && <p className="muted">The cost of {count(unknown, 'call')} is unknown.</p>}
+        {cost.day.length > 0 ? (
+          <Columns data={everyDay(days, measured(cost.day))} />
+        ) : (
+          <p className="muted hint">{empty}</p>
+        )}
       </Card>
       <div className="pairs">
         <Card title="Spend by agent">

@@ -11,6 +11,7 @@ interface PageProps {
 export function Page({ title, about, actions, children }: PageProps): ReactNode {
   useEffect(() => {
     document.title = `${title} · Hive`;
+    scrollTo(0, 0);
   }, [title]);
   return (
     <>
