@@ -70,7 +70,7 @@ export const configFile = z
     copy: z.array(insidePath).describe('Ignored files that a checkout needs; never committed'),
     checks: z.record(text, checkSettings).describe("Found from the project's files by default"),
     knownFailures: z.array(text).describe('Names of tests that may stay red'),
-    testFiles: z.array(text).describe('Globs of further files that count as tests'),
+    testFiles: z.array(text).describe('Globs of further files that count as tests; with "!", as code'),
     testChanges: z.enum(['reviewer', 'person', 'nobody']).describe('Who may approve a changed expectation'),
     secrets: z.array(text).describe('Names of further environment variables whose values must not be shown'),
     sandbox: sandboxSettings.describe("Confines checks, command agents and the built-in agent's shell"),

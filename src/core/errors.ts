@@ -7,6 +7,8 @@ export class EnvironmentError extends Error {}
 /** `setup` failed on one commit, which may be that commit's fault. */
 export class SetupError extends EnvironmentError {}
 
+export class TimeoutError extends Error {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

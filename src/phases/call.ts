@@ -5,11 +5,11 @@ import { createAgent } from '../agents/registry.ts';
 import type { AgentSettings } from '../agents/settings.ts';
 import { durationMs } from '../config/schema.ts';
 import type { StepRequest } from '../core/engine.ts';
-import { EnvironmentError, messageOf } from '../core/errors.ts';
+import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
 import { failed, type Outcome } from '../core/outcome.ts';
 import type { Usage } from '../core/usage.ts';
 import type { Confine } from '../process/sandbox.ts';
-import { type Step, TimeoutError } from './step.ts';
+import type { Step } from './step.ts';
 
 export interface Question {
   prompt: string;

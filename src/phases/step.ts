@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { durationMs } from '../config/schema.ts';
-import { EnvironmentError, messageOf } from '../core/errors.ts';
+import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
 import { type Failed, failed, type Rejected } from '../core/outcome.ts';
 import type { Usage } from '../core/usage.ts';
 import { type Finished, type Job, runProcess } from '../process/run.ts';
@@ -17,8 +17,6 @@ import { diagnosisIn } from './diagnosis.ts';
 import { logFileOf, StepLog } from './log.ts';
 
 export const CACHE_PREFIX = 'cache/';
-
-export class TimeoutError extends Error {}
 
 export function faultOf(error: unknown): Failed {
   if (error instanceof TimeoutError) return failed('timeout', error.message);

@@ -6,7 +6,7 @@ import { checksOf } from './detect.ts';
 import { failuresOf } from './failures.ts';
 import type { Lab } from './lab.ts';
 import { openTree, type Tree } from './tree.ts';
-import { runChecks } from './trial.ts';
+import { forgivingHangs, runChecks } from './trial.ts';
 
 /** Raise it when a reader names tests differently, or old results would look like lost tests. */
 const FORMAT = 1;
@@ -27,7 +27,7 @@ export async function runAndRemember(lab: Lab, checks: Check[], tree: Tree, what
 
 export async function baselineOf(lab: Lab, checks: Check[], base: Tree): Promise<CheckRun[]> {
   const cached = z.array(checkRunSchema).safeParse(lab.cache.get(keyOf(lab, checks, base)));
-  return cached.data ?? runAndRemember(lab, checks, base, 'the base');
+  return cached.data ?? runAndRemember(forgivingHangs(lab), checks, base, 'the base');
 }
 
 /** Names the tests, files or checks that are red before any change. Throws `SetupError` where the base cannot be set up. */

@@ -3,6 +3,7 @@ import { pathsOf } from './changes/diff.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
 import { identityOf, type TestResult, testsWith } from './inventory.ts';
+import { forgivingHangs } from './trial.ts';
 
 /** The candidate's tests on the base's code, run only where neither side has given that answer already. */
 async function runOnOldCode(comparison: Comparison): Promise<CheckRun[] | SetupError> {
@@ -12,7 +13,7 @@ async function runOnOldCode(comparison: Comparison): Promise<CheckRun[] | SetupE
   const whole = new Set(testChanges.flatMap(({ redo, paths }) => (redo.some((edit) => 'text' in edit) ? [] : paths)));
   if (changes.flatMap(pathsOf).every((path) => whole.has(path))) return candidate.runs;
   return runOverlay(
-    comparison,
+    { ...comparison, lab: forgivingHangs(comparison.lab) },
     base.tree,
     testChanges.flatMap(({ redo }) => redo),
     "the new tests over the base's code",

@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { SetupError } from '../core/errors.ts';
+import { SetupError, TimeoutError } from '../core/errors.ts';
 import { type Check, type CheckRun, runCheck } from './check.ts';
 import type { Lab } from './lab.ts';
 import type { Tree } from './tree.ts';
@@ -20,6 +20,16 @@ export function runChecks(
     }
     return runs;
   });
+}
+
+/** For the base's code, whose hanging may be the very thing that the change mends. It counts as killed. */
+export function forgivingHangs(lab: Lab): Lab {
+  const run: Lab['run'] = (job) =>
+    lab.run(job).catch((error: unknown) => {
+      if (!(error instanceof TimeoutError)) throw error;
+      return { code: null, signal: 'SIGKILL', tail: error.message, stderrTail: '' };
+    });
+  return { ...lab, run };
 }
 
 export function orSetupError(runs: Promise<CheckRun[]>): Promise<CheckRun[] | SetupError> {
