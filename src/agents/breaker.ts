@@ -24,7 +24,7 @@ export class Breaker {
     const trouble = this.#state.get<Trouble>(`breaker/${agent}`);
     if (!trouble || trouble.until <= Date.now()) return undefined;
     const message = `${agent} is passed over until ${new Date(trouble.until).toLocaleString()} (${trouble.kind}).`;
-    return { outcome: 'failed', kind: trouble.kind, message };
+    return { outcome: 'failed', kind: trouble.kind, message, retryAfterMs: trouble.until - Date.now() };
   }
 
   record(agent: string, result: Outcome<unknown>): void {

@@ -23,8 +23,11 @@ export function closeTask({ board, database, runs }: Project, id: string): Task 
   return database.transaction(() => {
     const task = board.get(id);
     if (task.state === 'done') throw new UsageError(`${task.id} is done already.`);
-    if (task.run) runs.requestCancel(task.run);
-    board.update(task.id, { state: 'closed', run: null });
+    // Its fix task would do the very work that is being dropped.
+    for (const dropped of [task, ...board.unfinishedFixes().filter(({ fix }) => fix?.origin === task.id)]) {
+      if (dropped.run) runs.requestCancel(dropped.run);
+      board.update(dropped.id, { state: 'closed', run: null });
+    }
     return board.get(id);
   });
 }

@@ -30,7 +30,7 @@ export function recordSuccess(board: Board, spec: RunSpec, { facts }: Success): 
   const task = taskOf(board, spec);
   if (!task) return;
   const origin = task.fix?.origin ? [board.get(task.fix.origin)] : [];
-  const how = facts.landed ? `landed ${facts.work.commit.slice(0, 8)} on ${spec.loop?.into}` : 'found nothing to do';
+  const how = facts.landed ? `landed ${facts.work.commit.slice(0, 8)} on ${spec.loop?.into}` : 'ended without a change';
   for (const { id } of [task, ...origin.filter((other) => !isFinished(other))]) {
     board.update(id, { state: 'done', run: null });
     board.comment(id, `Run ${spec.id} ${how}.`, 'hive');

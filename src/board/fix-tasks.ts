@@ -1,5 +1,6 @@
 import type { Ending } from '../core/ending.ts';
 import { fixTitle, isSharedCause, needsPerson } from '../core/fixes.ts';
+import { phasesOf } from '../core/workflow.ts';
 import { describeFindings } from '../phases/prompt.ts';
 import type { RunSpec } from '../runs/spec.ts';
 import { clip } from '../text/clip.ts';
@@ -25,13 +26,28 @@ function evidenceOf({ spec, ending: { failure, findings }, branch, hide }: Misha
   return hide(paragraphs.filter(Boolean).join('\n\n'));
 }
 
+function fingerprintOf(phase: string, kind: string, work: string | true): string {
+  return digest([phase, kind, work === true || work.trim()]);
+}
+
+/** A later `hive run` of the same task has passed the phase that failed, so nothing is left to mend. */
+export function finishFixesOf(board: Board, spec: RunSpec): void {
+  const passed = phasesOf(spec.workflow).map(({ name }) => name);
+  for (const { id, fix, state } of board.unfinishedFixes()) {
+    const isSameWork = fix && board.unfinishedFix(fingerprintOf(fix.phase, fix.kind, spec.task))?.id === id;
+    if (!isSameWork || state === 'active' || !passed.includes(fix.phase)) continue;
+    board.update(id, { state: 'done', run: null });
+    board.comment(id, `Run ${spec.id} did the same task, and passed that phase.`, 'hive');
+  }
+}
+
 /** Files a failure, or adds it to the unfinished task for the same failure of the same work. */
 export function fileFix(board: Board, mishap: Mishap): Task {
   const { spec, ending, baseIsRed, hide } = mishap;
   const { phase, kind } = ending.failure;
   const origin = spec.loop?.task;
   const isShared = origin !== undefined && isSharedCause(ending.failure, baseIsRed);
-  const fingerprint = digest([phase, kind, isShared || (origin ?? spec.task.trim())]);
+  const fingerprint = fingerprintOf(phase, kind, isShared || (origin ?? spec.task));
   const known = board.unfinishedFix(fingerprint);
   if (known) {
     board.comment(known.id, evidenceOf(mishap), 'hive');

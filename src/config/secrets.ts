@@ -4,8 +4,10 @@ import { parseEnv } from 'node:util';
 import type { Config } from './schema.ts';
 
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?|DSN)(_|$)/i;
-/** A URL with a password, or a long word of letters and digits. */
-const SECRET_VALUE = /:\/\/[^/@\s]+:[^/@\s]+@|^(?=.*\d)(?=.*[a-z])[\w+/=.-]{12,}$/i;
+/** Such as "development" or "8080". Code and prose use these words too, so they never refuse a commit. */
+const COMMON_WORD = /^([a-z]{1,12}|[A-Z][a-z]{1,11}|\d{1,8})$/;
+/** A setting that is no secret, and that code may well repeat as its default. */
+const BARE_ADDRESS = /^(\w+:\/\/)?(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?(\/[a-z]*\d?)*$/;
 /** Hiding anything shorter would garble ordinary text. */
 const MIN_LENGTH = 6;
 
@@ -17,7 +19,9 @@ function envFileValues(root: string, copy: string[]): string[] {
   return files
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
     .flatMap((file) => Object.entries(parseEnv(readFileSync(file, 'utf8').trim())))
-    .flatMap(([name, value = '']) => (SECRET_NAME.test(name) || SECRET_VALUE.test(value) ? [value] : []));
+    .flatMap(([name, value = '']) =>
+      SECRET_NAME.test(name) || !(COMMON_WORD.test(value) || BARE_ADDRESS.test(value)) ? [value] : [],
+    );
 }
 
 /** The values that must not reach logs, diagnostics, tasks, receipts or commits. */
@@ -34,6 +38,11 @@ export class Secrets {
       .map(([, value = '']) => value);
     const lines = [...fromEnvironment, ...envFileValues(root, config.copy)].flatMap((value) => value.split(/\r?\n/));
     this.values = [...new Set(lines)].filter(({ length }) => length >= MIN_LENGTH).sort((a, b) => b.length - a.length);
+  }
+
+  /** Those that a commit may not add. */
+  get unmistakable(): string[] {
+    return this.values.filter((value) => !COMMON_WORD.test(value));
   }
 
   hide(text: string): string {

@@ -19,6 +19,8 @@ export const RESPONSE: Record<FaultKind, 'retry' | 'next' | 'nextOrWait' | 'wait
   budget: 'wait',
 };
 
+/** The responses after which the role's next agent is tried. */
+const GIVES_WAY = ['retry', 'next', 'nextOrWait'];
 const SHORT_WAIT_MS = 60_000;
 const MAX_SHORT_WAITS = 3;
 
@@ -32,22 +34,30 @@ export type Attempted = StepOutcome | Waiting;
 export type Assignment = Omit<StepRequest, 'agent' | 'fallbacks' | 'previousFault'>;
 
 async function withRetries(engine: Engine, request: StepRequest, retries: number): Promise<StepOutcome> {
-  let previousFault: string | undefined;
+  let previous: (StepOutcome & Failed) | undefined;
   for (let tries = 1; ; tries++) {
-    const outcome = await engine.step({ ...request, key: `${request.key}/${tries}`, previousFault });
+    const outcome = await engine.step({ ...request, key: `${request.key}/${tries}`, previousFault: previous?.message });
     if (outcome.outcome !== 'failed' || RESPONSE[outcome.kind] !== 'retry') return outcome;
-    if (outcome.passedOver || tries > retries) return outcome;
-    previousFault = outcome.message;
+    previous = { ...outcome, work: outcome.work ?? previous?.work };
+    if (outcome.passedOver || tries > retries) return previous;
   }
+}
+
+/** Of two agents' failures, the one to act on: the later, unless the earlier is a rate limit that ends sooner. */
+function moreHopeful(earlier: StepOutcome & Failed, later: StepOutcome): StepOutcome {
+  if (later.outcome !== 'failed' || !GIVES_WAY.includes(RESPONSE[later.kind])) return later;
+  const wait = (earlier.kind === 'rate_limit' ? earlier.retryAfterMs : undefined) ?? Number.POSITIVE_INFINITY;
+  const toBeat = later.kind === 'rate_limit' ? (later.retryAfterMs ?? Number.MAX_VALUE) : SHORT_WAIT_MS;
+  return wait <= toBeat ? earlier : { ...later, work: later.work ?? earlier.work };
 }
 
 async function withFallback(engine: Engine, work: Assignment, agents: string[], retries: number): Promise<StepOutcome> {
   const [agent = null, ...fallbacks] = agents;
   const key = `${work.key}/${agent ?? 'hive'}`;
   const outcome = await withRetries(engine, { ...work, key, agent, fallbacks }, retries);
-  if (outcome.outcome !== 'failed' || fallbacks.length === 0) return outcome;
-  if (RESPONSE[outcome.kind] === 'fail' || RESPONSE[outcome.kind] === 'wait') return outcome;
-  return withFallback(engine, work, fallbacks, retries);
+  if (outcome.outcome !== 'failed' || fallbacks.length === 0 || !GIVES_WAY.includes(RESPONSE[outcome.kind]))
+    return outcome;
+  return moreHopeful(outcome, await withFallback(engine, work, fallbacks, retries));
 }
 
 /** Sees one phase through its retries, its other agents and its waits. */

@@ -13,7 +13,7 @@ const VOCABULARY: Record<Intent, { verbs: string; topics: string }> = {
     verbs:
       'implement|fix|add|make|build|create|write|remove|delete|update|change|support|handle|replace|upgrade|bump|' +
       'migrate|port|convert|patch|resolve|repair|correct|address|apply|optimi[sz]e|improve|speed up|enable|disable|' +
-      'use|set|let|allow|ensure|prevent|stop|return|show|document|debug|' +
+      'use|set|let|allow|ensure|prevent|stop|return|show(?! me)|harden|wire|integrate|secure|rewrite|document|debug|' +
       '实现|修复|修改|修正|添加|增加|新增|编写|创建|开发|删除|更新|升级|支持|优化|解决|改|写|让|把|给',
     topics: '',
   },
@@ -55,7 +55,7 @@ const WRAPPER =
 /** A word that goes on as a path, a call or an identifier is a name, not a verb. */
 const WORD_END = String.raw`(?:(?<=\p{Script=Han})|(?![\w(/-]|\.\w))`;
 /** "Review page crashes" reports a fault, although it starts like an order. */
-const COMPLAINT = /^\S+ \S+ (?:is broken|crashes|fails|throws|hangs|does(?:n't| not)|should)\b/i;
+const COMPLAINT = /^\S+ \S+ (?:is broken|crashes|fails|throws|hangs|does(?:n't| not| nothing)|should)\b/i;
 
 export function asksForAnswer(intent: Intent): boolean {
   return QUESTIONS.includes(intent);

@@ -21,6 +21,7 @@ export async function interpret(engine: Engine, workflow: Workflow, given: Facts
     endings.find(isSuccess) ??
     endings.find(({ status }) => status === 'unverified') ??
     (waits[0] && { ...waits[0], gates: waits.flatMap(({ gates }) => gates) }) ??
+    endings.find(({ facts }) => facts.work.offer === 'change') ??
     endings[0];
   if (!best) throw new Error(`The workflow ${workflow.name} has no lane`);
   return best;
@@ -100,6 +101,7 @@ function conclude(lane: Lane, facts: Facts): Ending {
   if (!lane.phases.some(({ action }) => action === 'build')) return succeed('completed');
   if (!reviews?.length) return unverified('The workflow has no reviewer.');
   if (work.offer === 'answer') return succeed('answered');
+  if (work.offer === 'unchanged' && lane.phases.some((phase) => phase.forChangesOnly)) return succeed('completed');
   if (!evidence) return unverified('The workflow has no tester.');
   if (evidence.checks.length === 0) return unverified('The project has no check to run.');
   return succeed(work.offer === 'change' ? 'verified' : 'unchanged');

@@ -13,6 +13,7 @@ export class Progress {
   readonly #passes = new Map<Phase, { subject: string; value: Partial<Facts> }>();
   readonly #rejections: Rejection[] = [];
   #lastAuthor: Phase | undefined;
+  #owesRevision: Phase | undefined;
   work: Work;
 
   constructor(phases: Phase[], given: Facts) {
@@ -22,8 +23,9 @@ export class Progress {
     this.work = given.work;
   }
 
-  /** The first phase that has something to do and lacks a pass. */
+  /** Whoever owes a revision; else the first phase that has something to do and lacks a pass. */
   next(): Phase | undefined {
+    if (this.#owesRevision) return this.#owesRevision;
     const facts = this.facts();
     return this.#phases.find((phase) => this.#applies(phase, facts) && !this.#heldValue(phase));
   }
@@ -37,16 +39,16 @@ export class Progress {
 
   pass(phase: Phase, value: Partial<Facts>): void {
     this.work = value.work ?? this.work;
+    this.#owesRevision = undefined;
     if (phase.action === 'build' || (phase.action === 'plan' && this.work.offer === 'draft')) this.#lastAuthor = phase;
     this.#passes.set(phase, { subject: this.#subjectOf(phase), value });
   }
 
-  /** Takes the pass from whoever made the rejected thing. False if nobody did, so that nobody can revise it. */
+  /** Gives the rejected thing back to whoever made it. False if nobody did, so that nobody can revise it. */
   sendBack(phase: Phase, rejection: Rejection): boolean {
     this.#rejections.push(rejection);
-    const author = phase.action === 'build' ? phase : this.#lastAuthor;
-    if (author) this.#passes.delete(author);
-    return author !== undefined;
+    this.#owesRevision = phase.action === 'build' ? phase : this.#lastAuthor;
+    return this.#owesRevision !== undefined;
   }
 
   #heldValue(phase: Phase): Partial<Facts> | undefined {
@@ -88,7 +90,7 @@ export class Progress {
   #applies(phase: Phase, { work, evidence, milestone }: Facts): boolean {
     switch (phase.action) {
       case 'test':
-        return work.offer === 'change' || work.offer === 'unchanged';
+        return work.offer === 'change' || (work.offer === 'unchanged' && !phase.forChangesOnly);
       case 'review':
         return work.offer !== 'draft';
       case 'approval':

@@ -25,6 +25,8 @@ export interface Phase {
   prompt?: string;
   /** The command of a custom phase. */
   run?: string;
+  /** A tester that is left out where nothing changed, since a later phase is the proof. */
+  forChangesOnly?: true;
   /** An approval that is asked for only where tests were changed. */
   forTestChanges?: true;
 }

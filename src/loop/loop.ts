@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadConfig } from '../config/load.ts';
 import { pickTeam } from '../config/team.ts';
-import { UsageError } from '../core/errors.ts';
+import { messageOf, UsageError } from '../core/errors.ts';
 import type { Project } from '../project.ts';
 import { LOOP_LEASE } from '../store/leases.ts';
 import { digest } from '../text/digest.ts';
@@ -35,6 +35,7 @@ class Loop {
   readonly #readSetting: () => Promise<Setting>;
   /** What the pm has answered since work last landed. */
   #since = { landed: 0, milestones: 0, pmIsContent: false };
+  #planningWasCancelled = false;
   cycles = 0;
 
   constructor(project: Project, options: LoopOptions, runner: Runner, readSetting: () => Promise<Setting>) {
@@ -44,8 +45,11 @@ class Loop {
     this.#readSetting = readSetting;
   }
 
-  get isStalled(): boolean {
-    return this.#since.milestones >= MAX_FRUITLESS_MILESTONES && !this.#since.pmIsContent;
+  /** Why no further milestone is planned although the pm may have one. */
+  get stall(): string | false {
+    if (this.#planningWasCancelled) return 'Planning was cancelled.';
+    const isFruitless = this.#since.milestones >= MAX_FRUITLESS_MILESTONES && !this.#since.pmIsContent;
+    return isFruitless && `${MAX_FRUITLESS_MILESTONES} milestones in a row landed nothing.`;
   }
 
   async run(): Promise<void> {
@@ -94,7 +98,7 @@ class Loop {
   #goalToPlan(): string | undefined {
     const landed = this.#runner.landed.length;
     if (landed > this.#since.landed) this.#since = { landed, milestones: 0, pmIsContent: false };
-    if (this.#since.pmIsContent || this.isStalled || this.#isHeld(PLANNING_PHASES)) return undefined;
+    if (this.#since.pmIsContent || this.stall || this.#isHeld(PLANNING_PHASES)) return undefined;
     return pinnedGoal(this.#project);
   }
 
@@ -104,7 +108,8 @@ class Loop {
       planningSpec(setting, work, goal, briefOfBoard(this.#project.board)),
     );
     if (status === 'completed') this.#since.pmIsContent = !steps.some(({ phase }) => phase === 'architect');
-    if (status !== 'waiting') this.#since.milestones += Number(status !== 'failed');
+    if (status === 'completed') this.#since.milestones++;
+    this.#planningWasCancelled = status === 'cancelled';
     return status === 'completed' && !this.#since.pmIsContent;
   }
 }
@@ -117,7 +122,15 @@ export async function runLoop(project: Project, options: LoopOptions): Promise<A
     return { project, config, into, team: pickTeam(config, {}, supplied) };
   };
   if (goal) checkTaskText(goal);
-  await readSetting();
+  let setting = await readSetting();
+  // A typo saved at night must not end the loop.
+  const latestSetting = async (): Promise<Setting> => {
+    setting = await readSetting().catch((error: unknown) => {
+      options.onNotice?.(`Going on with the earlier configuration. ${messageOf(error)}`);
+      return setting;
+    });
+    return setting;
+  };
   if (!project.leases.take(LOOP_LEASE)) throw new UsageError('Another loop is running in this repository.');
   try {
     const since = Date.now();
@@ -125,14 +138,13 @@ export async function runLoop(project: Project, options: LoopOptions): Promise<A
     if (goal !== undefined) pinGoal(project, goal.trim());
     project.board.unclaimAll(CLAIMANT);
     const runner = new Runner(integration, options);
-    const loop = new Loop(project, options, runner, readSetting);
+    const loop = new Loop(project, options, runner, latestSetting);
     await loop.run().catch((error: unknown) => {
       if (!signal?.aborted) throw error;
     });
     project.board.unclaimAll(CLAIMANT);
 
-    const stall = loop.isStalled && `${MAX_FRUITLESS_MILESTONES} milestones in a row landed nothing.`;
-    const obstacles = [runner.pause?.why, integration.problem, stall].flatMap((text) => text || []);
+    const obstacles = [runner.pause?.why, integration.problem, loop.stall].flatMap((text) => text || []);
     const stopped = signal?.aborted ?? false;
     return closeAccount(project, { into, cycles: loop.cycles, landed: runner.landed, obstacles, since, stopped });
   } finally {

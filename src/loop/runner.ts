@@ -25,6 +25,7 @@ export interface LoopControls extends Controls {
 export class Runner {
   readonly #integration: Integration;
   readonly #controls: LoopControls;
+  #waitsInARow = 0;
   readonly landed: Account['landed'] = [];
   /** Set when a quota or a budget has run out, which would stop the next run too. */
   pause: { until: number; why: string } | undefined;
@@ -48,7 +49,7 @@ export class Runner {
 
   isThinking({ state, runs }: Project, name: string): boolean {
     const run = state.get<string>(`${THINKING}${name}`);
-    return run !== undefined && UNFINISHED.includes(runs.find(run).status);
+    return run !== undefined && UNFINISHED.includes(runs.find(run).status) && !runs.isCancelRequested(run);
   }
 
   async tell(setting: Setting, news: News): Promise<void> {
@@ -85,12 +86,15 @@ export class Runner {
       this.landed.push({ task, title, run: id, commit });
       await this.tell(setting, { event: 'landed', message: `Landed on ${into}: ${title}`, run });
     }
+    if (status !== 'waiting') this.#waitsInARow = 0;
     const message = `${title}: ${failure?.message ?? run.notChecked[0] ?? status}`;
     if (status === 'failed') await this.tell(setting, { event: 'failed', message, run });
     const isBlocked = [task, fixTask].some((other) => other && project.board.get(other).state === 'blocked');
     if (isBlocked) await this.tell(setting, { event: 'needs_person', message, run });
     else if (status === 'waiting') {
-      const until = Date.now() + (openGates(project, id)[0]?.retryAfterMs ?? DEFAULT_PAUSE_MS);
+      // A provider that keeps saying "now" is asked less and less often.
+      const backOff = Math.min(DEFAULT_PAUSE_MS, 1000 * 4 ** this.#waitsInARow++);
+      const until = Date.now() + Math.max(backOff, openGates(project, id)[0]?.retryAfterMs ?? DEFAULT_PAUSE_MS);
       this.pause = { until, why: message };
     }
   }

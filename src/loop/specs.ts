@@ -6,7 +6,7 @@ import type { Team } from '../config/team.ts';
 import { resolveWorkflow, withTestApproval } from '../config/workflows.ts';
 import type { Work } from '../core/facts.ts';
 import { onlyThinks } from '../core/fixes.ts';
-import { LAND, type Phase, phasesOf, type Role, rolePhase, sequence, TESTER, type Workflow } from '../core/workflow.ts';
+import { LAND, type Phase, type Role, rolePhase, sequence, TESTER } from '../core/workflow.ts';
 import type { Project } from '../project.ts';
 import { newRunId, type RunSpec } from '../runs/spec.ts';
 import { clip } from '../text/clip.ts';
@@ -69,48 +69,51 @@ function textOf({ project }: Setting, { id, title, body }: Task): string {
   return [title, body, ...comments].filter(Boolean).join('\n\n');
 }
 
-function buildingPhases(setting: Setting, extraCheck: Phase[] = []): Phase[] {
-  const phases = [phaseOf('builder', setting), TESTER, ...extraCheck, phaseOf('critic', setting), LAND];
-  return withTestApproval(phases, setting.config);
+/** `checks` come before the critic, and approvals after it. */
+function buildingPhases(setting: Setting, checks: Phase[] = [TESTER]): Phase[] {
+  const approvals = checks.filter(({ action }) => action === 'approval');
+  const others = checks.filter(({ action }) => action !== 'approval');
+  return withTestApproval(
+    [phaseOf('builder', setting), ...others, phaseOf('critic', setting), ...approvals, LAND],
+    setting.config,
+  );
 }
 
-/** The phase that failed, as the configuration has it now, so that a fix made there counts. */
-function failedPhase({ config, team }: Setting, failed: RunSpec, name: string): Phase | undefined {
-  const current = config.workflows[failed.workflow.name]
-    ? resolveWorkflow(failed.workflow.name, config, team)
-    : undefined;
-  const named = (workflow: Workflow): Phase | undefined => phasesOf(workflow).find((phase) => phase.name === name);
-  const phase = (current && named(current)) ?? named(failed.workflow);
-  const isGone = phase?.agents.some((agent) => !config.agents[agent]);
-  return phase?.role && (phase.name === phase.role || isGone) ? { ...phase, agents: team[phase.role].agents } : phase;
+/** The phases of a failed run as the configuration has them now, so that a fix made there counts. */
+function phasesNow({ config, team }: Setting, { workflow }: RunSpec): Phase[] {
+  const current = config.workflows[workflow.name] ? resolveWorkflow(workflow.name, config, team) : workflow;
+  return (current.lanes[0]?.phases ?? []).map((phase) => {
+    const isGone = phase.agents.some((agent) => !config.agents[agent]);
+    return phase.role && (phase.name === phase.role || isGone) ? { ...phase, agents: team[phase.role].agents } : phase;
+  });
+}
+
+/** The fix does the failed run's work, so it must pass the user's own gates, and the reviewer that failed. */
+function isGate({ name, action, prompt, agents, forTestChanges }: Phase, fix: Fix, { team }: Setting): boolean {
+  if (action !== 'review') return action === 'custom' || (action === 'approval' && !forTestChanges);
+  return prompt !== undefined || (name === fix.phase && agents.join() !== team.critic.agents.join());
 }
 
 /** A fix is proved on the phase that failed: within the building, or for a thinking phase after it. */
 function fixSpec(setting: Setting, work: Work, task: Task, fix: Fix): RunSpec {
   const failed = setting.project.runs.spec(fix.run);
-  const phase = failedPhase(setting, failed, fix.phase);
+  const phases = phasesNow(setting, failed);
+  const phase = phases.find(({ name }) => name === fix.phase);
   if (phase && onlyThinks(phase)) {
-    const spec = specOf(
-      setting,
-      work,
-      'fix',
-      [...buildingPhases(setting), phase],
-      `${textOf(setting, task)}\n\n${MEND_PHASE}`,
-    );
-    const briefing = { ...failed.briefing, lessons: spec.briefing?.lessons ?? [] };
-    const subject = `Mend what broke the ${fix.phase} phase`;
+    const proof = [...buildingPhases(setting, [{ ...TESTER, forChangesOnly: true }]), phase];
+    const spec = specOf(setting, work, 'fix', proof, `${textOf(setting, task)}\n\n${MEND_PHASE}`);
     return {
       ...spec,
-      subject,
+      subject: `Mend what broke the ${fix.phase} phase`,
       originalTask: failed.originalTask ?? failed.task,
       given: { ...spec.given, ...fix.input },
-      briefing,
+      briefing: { ...failed.briefing, lessons: spec.briefing?.lessons ?? [] },
     };
   }
-  const isUsersOwn = phase?.run !== undefined || (phase?.prompt !== undefined && phase.action === 'review');
+  const checks = [TESTER, ...phases.filter((other) => isGate(other, fix, setting))];
   const text = [textOf(setting, task), FINISH_WORK, failed.task].join('\n\n');
-  const spec = specOf(setting, work, 'fix', buildingPhases(setting, isUsersOwn ? [phase] : []), text);
-  return { ...spec, subject: failed.title, prove: failed.prove };
+  const spec = specOf(setting, work, 'fix', buildingPhases(setting, checks), text);
+  return { ...spec, subject: failed.title, intent: failed.intent, prove: failed.prove };
 }
 
 export function taskSpec(setting: Setting, work: Work, task: Task): RunSpec {

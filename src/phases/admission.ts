@@ -19,11 +19,11 @@ async function filesHolding(
 
 /** Refuses a tree that adds the value of a secret. One that the base already holds is no secret. */
 async function findLeak({ project, secrets }: RunContext, base: string, tree: string): Promise<Rejected | undefined> {
-  if (secrets.values.length === 0) return undefined;
+  if (secrets.unmistakable.length === 0) return undefined;
   const patch = await git(project.root, ['diff-tree', '-p', '--text', '-U0', base, tree]);
   const holding = (where: string, value: string): Promise<string[]> =>
     filesHolding(project.root, where, ['-F', '-f', '-'], [], value);
-  for (const value of secrets.values.filter((secret) => patch.includes(secret))) {
+  for (const value of secrets.unmistakable.filter((secret) => patch.includes(secret))) {
     if ((await holding(base, value)).length > 0) continue;
     const findings = (await holding(tree, value)).map((file) => ({ file, message: 'Holds the value of a secret.' }));
     return rejected(

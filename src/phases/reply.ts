@@ -28,7 +28,10 @@ export function splitReply(reply: string): { prose: string; object?: unknown } {
     .replace(/`{3,10}$/, '')
     .trimEnd();
   const start = text.endsWith('}') ? startOfLastObject(text) : -1;
-  if (start < 0) return { prose: reply.trim() };
+  // An object that is some key's value belongs to a larger one, which was cut short.
+  const isInner =
+    text.lastIndexOf('{', start - 1) >= 0 && /"\s*:\s*\[?$/.test(text.slice(0, start).trimEnd().slice(-100));
+  if (start < 0 || isInner) return { prose: reply.trim() };
   try {
     const prose = text
       .slice(0, start)

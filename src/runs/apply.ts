@@ -31,14 +31,42 @@ async function sourceOf(project: Project, name: string): Promise<{ commit: strin
   return `Run ${id} is ${status}, and only a verified commit is applied.`;
 }
 
+export async function branchToApplyTo(root: string): Promise<string> {
+  const branch = await currentBranch(root);
+  if (!branch) throw new UsageError('HEAD is detached. Switch to the branch that should get the change.');
+  return branch;
+}
+
+/** Commits under the work that are not on this branch: dropped since, or from another branch. */
+function strangersUnder(root: string, commit: string): Promise<string> {
+  return git(root, [
+    'log',
+    '--oneline',
+    '-5',
+    '--no-merges',
+    '--invert-grep',
+    '--grep=^Hive-Run: ',
+    `${commit}^@`,
+    '^HEAD',
+  ]);
+}
+
 /** Brings a verified run, or the loop's branch, onto the current branch. */
 export async function apply(project: Project, name: string, controls: Controls): Promise<Passed<Joined> | Setback> {
   const { root } = project;
-  const branch = await currentBranch(root);
-  if (!branch) throw new UsageError('HEAD is detached. Switch to the branch that should get the change.');
+  const branch = await branchToApplyTo(root);
   const source = await sourceOf(project, name);
   if (typeof source === 'string') return rejected('unproven', source);
   const { commit, label } = source;
+  const strangers = await strangersUnder(root, commit);
+  if (strangers) {
+    const message = `It builds on commits that are not on ${branch} and that Hive did not make. Merge or cherry-pick it yourself.`;
+    return rejected(
+      'conflict',
+      message,
+      strangers.split('\n').map((line) => ({ message: line })),
+    );
+  }
   const config = await loadSettings(root);
   const approved = (): Promise<string[]> => approvedBetween(root, commit);
   return join(project, { ...controls, branch, commit, config, approved, message: `Merge ${label}` }).catch(

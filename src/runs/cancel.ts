@@ -19,6 +19,7 @@ export async function cancelRun(project: Project, run: string): Promise<RunResul
   const result = runs.find(id);
   if (result.status !== 'interrupted' && result.status !== 'waiting') return result;
   const { deadOwner } = runs.claim(id, [result.status]);
+  runs.requestCancel(id);
   if (deadOwner) await sweep({ owner: deadOwner });
   return settleCancelled(openContext(project, runs.spec(id), {}), true);
 }

@@ -1,5 +1,6 @@
 import { appendDiagnostic } from '../board/diagnostics.ts';
 import { recordCancellation, recordFailure, recordHalt, recordSuccess } from '../board/endings.ts';
+import { finishFixesOf } from '../board/fix-tasks.ts';
 import { type Ending, type Gate, isSuccess } from '../core/ending.ts';
 import { EnvironmentError, messageOf } from '../core/errors.ts';
 import type { Work } from '../core/facts.ts';
@@ -60,7 +61,8 @@ function updateBoard(context: RunContext, ending: Ending, branch: string | null,
   if (ending.status === 'failed') {
     return recordFailure(project.board, { spec, ending, branch, baseIsRed, hide: (text) => secrets.hide(text) });
   }
-  if (isSuccess(ending)) recordSuccess(project.board, spec, ending);
+  if (isSuccess(ending) && !spec.loop) finishFixesOf(project.board, spec);
+  else if (isSuccess(ending)) recordSuccess(project.board, spec, ending);
   else recordHalt(project.board, spec, ending);
   return null;
 }
@@ -92,7 +94,12 @@ export async function settleCancelled(context: RunContext, byPerson: boolean): P
   const { project, spec } = context;
   const built = project.history
     .find(spec.id, 'step.finished')
-    .flatMap(({ outcome }) => (outcome.outcome === 'passed' && 'work' in outcome.value ? [outcome.value.work] : []));
+    .flatMap(
+      ({ outcome }) =>
+        (outcome.outcome === 'passed'
+          ? 'work' in outcome.value && outcome.value.work
+          : outcome.kind === 'blocked' && outcome.work) || [],
+    );
   const result = await publish(context, 'cancelled', built.at(-1) ?? spec.given.work);
   return project.database.transaction(() => {
     recordCancellation(project.board, spec, byPerson);

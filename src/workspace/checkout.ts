@@ -55,6 +55,8 @@ export class Checkout {
   #gitFolder = '';
   /** Paths that `setup` and `copy` put here. They are never part of the work. */
   provided: string[] = [];
+  /** What cleaning leaves: the same, with the folders that `setup` made taken whole. */
+  spared: string[] = [];
 
   constructor(repository: Repository, leases: Leases, name: string) {
     this.#repository = repository;
@@ -102,9 +104,9 @@ export class Checkout {
     if (head !== commit) await this.git(['update-ref', '--no-deref', 'HEAD', commit]);
   }
 
-  /** Removes untracked files, apart from those provided. */
+  /** Removes untracked files, apart from those spared. */
   async clean({ ignoredToo }: { ignoredToo: boolean }): Promise<void> {
-    const spared = this.provided.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
+    const spared = this.spared.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
     await this.git(['clean', '-ffdq', ...(ignoredToo ? ['-x'] : []), ...spared]);
   }
 
@@ -119,31 +121,30 @@ export class Checkout {
 
   /** The paths that differ from what Hive last checked out or staged. */
   async changes(untracked: 'all' | 'no' = 'all'): Promise<string[]> {
-    if (!this.reattach()) return ['.'];
-    const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=dirty', `-u${untracked}`];
-    const isProvided = (path: string): boolean =>
-      BY_PRODUCTS.test(path) || this.provided.some((given) => `${path}/`.startsWith(given.replace(/\/?$/, '/')));
-    return fields(await this.git(status))
-      .filter((entry) => (entry.startsWith('??') ? !isProvided(entry.slice(3)) : entry[1] !== ' '))
-      .map((entry) => entry.slice(3));
+    return this.reattach() ? (await this.#status(untracked)).map(({ path }) => path) : ['.'];
   }
 
   /** Stages the files as they are now, and returns their tree. Throws `OversizedError` past the limit. */
   async snapshot(): Promise<string> {
-    let changed = await this.changes();
+    let entries = await this.#status('all');
     // A repository made inside the checkout would be committed as a link to nowhere.
-    const nested = changed.includes('.gitmodules') ? [] : changed.filter((path) => path.endsWith('/'));
-    for (const folder of nested) remove(join(this.directory, folder, '.git'));
-    if (nested.length > 0) changed = await this.changes();
-    const sizes = changed.map((path) => lstatSync(join(this.directory, path), { throwIfNoEntry: false })?.size ?? 0);
+    const nested = entries.some(({ path }) => path === '.gitmodules')
+      ? []
+      : entries.filter(({ path }) => path.endsWith('/'));
+    for (const { path } of nested) remove(join(this.directory, path, '.git'));
+    if (nested.length > 0) entries = await this.#status('all');
+    const gone = entries.filter(({ isGone }) => isGone).map(({ path }) => path);
+    const changed = entries.filter(({ isGone }) => !isGone).map(({ path }) => path.replace(/\/$/, ''));
+    const sizes = changed.map((path) => lstatSync(join(this.directory, path)).size);
     if (sizes.reduce((total, size) => total + size, 0) > MAX_CHANGE_MEGABYTES * 1_000_000) {
       const largest = changed[sizes.indexOf(sizes.reduce((most, size) => Math.max(most, size)))];
       throw new OversizedError(
         `The changed files pass the limit of ${MAX_CHANGE_MEGABYTES} MB. The largest is ${largest}.`,
       );
     }
-    const input = changed.map((path) => `${path.replace(/\/$/, '')}\0`).join('');
-    if (input) await this.git(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input });
+    // Removals first and by force, since a file or a link may now stand where their folder was.
+    await this.#stage('--force-remove', gone);
+    await this.#stage('--add', changed);
     return this.git(['write-tree']);
   }
 
@@ -170,6 +171,23 @@ export class Checkout {
     remove(this.directory);
     remove(this.notes);
     this.provided = [];
+    this.spared = [];
+  }
+
+  async #stage(how: string, paths: string[]): Promise<void> {
+    if (paths.length > 0)
+      await this.git(['update-index', how, '--replace', '-z', '--stdin'], { input: `${paths.join('\0')}\0` });
+  }
+
+  async #status(untracked: 'all' | 'no'): Promise<{ path: string; isGone: boolean }[]> {
+    const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=dirty', `-u${untracked}`];
+    const provided = new Set(this.provided.map((path) => path.replace(/\/$/, '')));
+    const isProvided = (path: string): boolean =>
+      BY_PRODUCTS.test(path) ||
+      path.split('/').some((_, depth, parts) => provided.has(parts.slice(0, depth + 1).join('/')));
+    return fields(await this.git(status))
+      .filter((entry) => (entry.startsWith('??') ? !isProvided(entry.slice(3)) : entry[1] !== ' '))
+      .map((entry) => ({ path: entry.slice(3), isGone: entry[1] === 'D' }));
   }
 
   async #create(commit: string): Promise<void> {

@@ -8,7 +8,7 @@ import { clip } from '../text/clip.ts';
 import { digest } from '../text/digest.ts';
 import type { Checkout } from './checkout.ts';
 import { fields } from './git.ts';
-import { type Manifest, restoreToManifest, takeManifest } from './products.ts';
+import { FOLDER, type Manifest, restoreToManifest, takeManifest } from './products.ts';
 
 export interface Preparation {
   /** The user's checkout. */
@@ -74,7 +74,7 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
   const { root, settings } = how;
   const [setup] = await Promise.all([settings.setup ?? detectSetup(root, commit), checkout.moveTo(commit)]);
   const reused = setup ? await reusableProducts(checkout, setup, how) : undefined;
-  checkout.provided = reused ?? [];
+  checkout.spared = reused ?? [];
   await checkout.clean({ ignoredToo: true });
 
   const copies = settings.copy.map((path) => path.replace(/^\.\//, ''));
@@ -83,5 +83,11 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
     cpSync(join(root, path), join(checkout.directory, path), { recursive: true, dereference: true, force: false });
   }
   const products = reused ?? (setup ? await runSetup(checkout, commit, setup, how) : []);
-  checkout.provided = [...products, ...copies];
+  checkout.spared = [...products, ...copies];
+  // What an agent adds to any other folder that setup made is work.
+  const others = products.filter((path) => !DEPENDENCY_FOLDER.test(path));
+  const files = Object.entries(takeManifest(checkout.directory, others)).flatMap(([path, state]) =>
+    state === FOLDER ? [] : path,
+  );
+  checkout.provided = [...products.filter((path) => !others.includes(path)), ...files, ...copies];
 }

@@ -53,7 +53,8 @@ export async function workAt(root: string, name: string): Promise<Work | undefin
 
 /** The work at the user's HEAD. A repository that holds nothing at all gets an empty first commit. */
 export async function workAtHead(root: string): Promise<Work> {
-  const work = await workAt(root, 'HEAD');
+  const [work, inTheWay] = await Promise.all([workAt(root, 'HEAD'), resolveCommit(root, 'refs/heads/hive')]);
+  if (inTheWay) throw new UsageError('Git cannot keep the branches hive/… beside your branch "hive". Rename it first.');
   if (work) return work;
   if (await git(root, ['ls-files', '--cached', '--others', '--exclude-standard', '--', ':!hive.yaml'])) {
     throw new UsageError('This repository has no commit yet, and Hive works from commits. Commit your files first.');

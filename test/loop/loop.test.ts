@@ -174,3 +174,29 @@ test("--watch takes new tasks and the user's commits, sleeps through a rate limi
   expect(await ended).toMatchObject({ code: 143, stderr: expect.stringContaining('Sleeping until') });
   expect(project.filesAt(INTO)).toEqual(expect.arrayContaining(['src/one.js', 'src/users.js', 'src/two.js']));
 });
+
+test("a fix passes the failed workflow's approval, and is dropped with the task that it came from", async () => {
+  const config = { workflows: { own: ['executor', 'tester', 'reviewer', 'approval'] }, limits: { retries: 0 } };
+  const turns = { executor: [CRASHES], builder: [adds('fix')], 'builder:unwanted': [CRASHES] };
+  const project = await withTasks(['unwanted'], { config, turns });
+  await project.run('-w', 'own');
+  await project.hive('loop', '--cycles', '1');
+  await project.hive('board', 'close', 't1');
+  expect([(await project.hive('loop')).code, project.git('rev-parse', INTO)]).toEqual([1, project.base]);
+  expect((await project.board()).map(({ state }) => state)).toEqual(['closed', 'blocked', 'closed']);
+  await project.hive('approve', (await project.board())[1].run);
+  expect([(await project.hive('loop')).code, project.filesAt(INTO)]).toEqual([
+    0,
+    expect.arrayContaining(['src/fix.js']),
+  ]);
+});
+
+test('a passing fault of the pm is got over without any check', async () => {
+  const turns = {
+    pm: [CRASHES, { say: { milestone: null } }],
+    builder: [{ say: { status: 'unchanged', reason: 'Not ours.' } }],
+  };
+  const project = new Project({ turns, config: { checks: {}, limits: { retries: 0 } } });
+  expect((await project.hive('loop', '--goal', 'Grow')).code).toBe(0);
+  expect(await states(project)).toEqual(['Fix: pm phase failed: done']);
+});

@@ -15,6 +15,7 @@ test.each([
   'They want {"verdict":"pass"} from me. No.',
   '```json\n{"verdict":"pass"}\n```\nBut I changed my mind.',
   '[{"verdict":"pass"}]',
+  '{"verdict": "revise", "earlier": {"verdict": "pass"}',
   '{"verdict": "pass", }',
   '}'.repeat(100_000),
 ])('finds none in case %#', (reply) => {

@@ -63,6 +63,9 @@ test('the same failure of the same work is one task, and of other work another',
   const other = await project.hive('run', 'Make it blue');
   expect(other.stdout).toMatch(/failed: the executor phase .*\n.*out of cheese[\s\S]*Next: hive logs/);
   expect((await project.board()).map(({ occurrences }) => occurrences)).toEqual([2, 1]);
+  project.play({});
+  await project.run();
+  expect((await project.board()).map(({ state }) => state)).toEqual(['done', 'open']);
 });
 
 test('each rejection goes back with its evidence, and the reviewer sees its earlier findings', async () => {

@@ -60,6 +60,10 @@ test('--apply takes a verified run, and nothing takes a failed one', async () =>
   for (const name of [id, branch]) expect((await project.hive('apply', name)).code).toBe(1);
   expect(project.read('src/clamp.js')).toBe(BROKEN);
   project.play({});
+  project.commit('Dropped later');
+  const stale = await project.run();
+  project.git('reset', '-q', '--hard', project.base);
+  expect((await project.hive('apply', stale.id)).stdout).toMatch(/not applied[\s\S]*Dropped later/);
   expect(await project.run('--apply')).toMatchObject({ code: 0, apply: { how: 'fast-forward' } });
   expect(project.read('src/clamp.js')).toBe(MENDED);
 });

@@ -105,3 +105,18 @@ test.each([
   };
   expect(await new Project({ turns, config: { testChanges, limits: { revisions: 0 } } }).run()).toMatchObject(expected);
 });
+
+test('a late change that fails the tester goes back to its own author', async () => {
+  const own = ['executor', 'tester', 'reviewer', { phase: 'polish', role: 'executor', agent: 'di', prompt: 'Polish.' }];
+  const turns = { di: [writes({ 'src/clamp.js': `//\n${BROKEN}` }), MENDS] };
+  const run = await new Project({ config: { workflows: { own } }, turns }).run('-w', 'own');
+  expect([run.status, phases(run)]).toEqual(['verified', 'executor tester reviewer polish tester polish']);
+});
+
+test("of several agents' failures, a short rate limit is the one acted on", async () => {
+  const turns = {
+    bob: [{ diagnostic: { ...LIMITED.diagnostic, retryAfter: 0.05 } }, MENDS],
+    di: [{ diagnostic: { kind: 'auth' } }],
+  };
+  expect((await new Project({ config: pair, turns }).run()).status).toBe('verified');
+});

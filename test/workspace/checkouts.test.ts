@@ -129,3 +129,10 @@ test('a change past the size limit is refused, and a long diff is cut for the re
   expect(notChecked).toEqual(['The diff was too long to show the reviewer whole.']);
   expect(project.calls('reviewer')[0].prompt).toContain(`+${MENDED}`);
 });
+
+test('a folder may become a file or a link, and a file added beside what setup made is work', async () => {
+  const sh = 'rm -r a; echo x > a; mv b c; ln -s c b; echo x > docs/new.md';
+  const options = { files: { ...RED, 'a/1': '', 'b/1': '' }, turns: { executor: [{ ...MENDS, sh }] } };
+  const project = new Project({ ...options, config: { setup: 'mkdir -p docs; touch docs/made.md' } });
+  expect(project.filesAt((await project.run()).commit).join(' ')).toContain('.gitignore a b c/1 docs/new.md hive.yaml');
+});

@@ -85,6 +85,7 @@ export async function run(words: string[], options: RunOptions): Promise<number>
 
   const project = await openProject(options.C ?? '.', { startIfEmpty: true });
   const choice = await choose(project.root, request);
+  if (options.apply) await (await import('../../runs/apply.ts')).branchToApplyTo(project.root);
   tell(renderChoice(choice));
   const { onEvent, close } = await showProgress();
   const result = await startRun(project, choice, { onEvent, signal: stopSignal() }).finally(close);
