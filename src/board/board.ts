@@ -97,9 +97,10 @@ export class Board {
     return this.#select(`WHERE state IN ('active', 'done') AND id IN (${dependents}) LIMIT 1`, id)[0];
   }
 
-  /** The most urgent ordinary task that waits for nothing. */
-  nextReady(): Task | undefined {
-    return this.#select(`WHERE ${IS_READY} AND rank >= 3 ORDER BY rank, seq LIMIT 1`)[0];
+  /** The most urgent ordinary task that waits for nothing, of all or of those given. */
+  nextReady(among?: string[]): Task | undefined {
+    const only = among ? `AND id IN (${among.map(() => '?').join()})` : '';
+    return this.#select(`WHERE ${IS_READY} AND rank >= 3 ${only} ORDER BY rank, seq LIMIT 1`, ...(among ?? []))[0];
   }
 
   /** Of several that try, one succeeds. */
@@ -110,6 +111,14 @@ export class Board {
 
   isClaimedBy(id: string, claimant: string): boolean {
     return this.#select("WHERE id = ? AND state = 'active' AND claimant = ?", id, claimant).length > 0;
+  }
+
+  claimedBy(claimant: string): Task[] {
+    return this.#select("WHERE state = 'active' AND claimant = ? ORDER BY seq", claimant);
+  }
+
+  handOver(id: string, claimant: string): void {
+    this.#database.run("UPDATE tasks SET state = 'active', claimant = ?, run = NULL WHERE id = ?", claimant, id);
   }
 
   unclaimAll(claimant: string): void {

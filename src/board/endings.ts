@@ -4,7 +4,7 @@ import type { RunSpec } from '../runs/spec.ts';
 import { clip } from '../text/clip.ts';
 import type { Board } from './board.ts';
 import { countFailedAttempt, fileFix, type Mishap } from './fix-tasks.ts';
-import { isFinished, type Task } from './task.ts';
+import { IN_REVIEW, isFinished, type Task } from './task.ts';
 
 /** The task that a run worked, unless a person has closed it meanwhile. */
 function taskOf(board: Board, { loop }: RunSpec): Task | undefined {
@@ -26,9 +26,13 @@ export function recordFailure(board: Board, mishap: Mishap): string | null {
   return fix.id;
 }
 
-export function recordSuccess(board: Board, spec: RunSpec, { facts }: Success): void {
+export function recordSuccess(board: Board, spec: RunSpec, { facts, status }: Success): void {
   const task = taskOf(board, spec);
   if (!task) return;
+  if (spec.pull && status === 'verified') {
+    board.handOver(task.id, IN_REVIEW);
+    return;
+  }
   const origin = task.fix?.origin ? [board.get(task.fix.origin)] : [];
   const how = facts.landed ? `landed ${facts.work.commit.slice(0, 8)} on ${spec.loop?.into}` : 'ended without a change';
   for (const { id } of [task, ...origin.filter((other) => !isFinished(other))]) {

@@ -3,6 +3,9 @@ import type { Facts } from '../core/facts.ts';
 
 export const PRIORITIES = ['low', 'normal', 'high'] as const;
 
+/** The claimant of an active task whose verified work waits to be merged on the forge. */
+export const IN_REVIEW = 'review';
+
 export type Priority = (typeof PRIORITIES)[number];
 export type TaskState = 'open' | 'active' | 'blocked' | 'done' | 'closed';
 

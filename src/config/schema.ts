@@ -61,6 +61,17 @@ const workflow = z
     'needs an executor',
   );
 
+const forge = z
+  .strictObject({
+    type: z.enum(['github', 'gitea']).describe('Found by asking the host by default'),
+    url: z.url({ protocol: /^https?$/ }).describe("The forge's front page, where the remote does not tell it"),
+    remote: text.describe('origin by default'),
+    label: text.regex(/^[^,]+$/, 'must be one label').describe('The loop takes issues with this label as tasks'),
+    maxOpen: count.min(1).describe('How many pull requests the loop may have open; 5 by default'),
+    poll: duration.describe('How often an idle loop looks at the forge; 1m by default'),
+  })
+  .partial();
+
 export const configFile = z
   .strictObject({
     agents: z.record(name, agentSettings),
@@ -75,12 +86,14 @@ export const configFile = z
     secrets: z.array(text).describe('Names of further environment variables whose values must not be shown'),
     sandbox: sandboxSettings.describe("Confines checks, command agents and the built-in agent's shell"),
     notify: text.describe('A command that the loop calls when something lands, fails or needs a person'),
+    forge,
     limits: limits.partial(),
     workflows: z.record(name, workflow),
   })
   .partial();
 
 export type ConfigFile = z.infer<typeof configFile>;
+export type ForgeSettings = z.infer<typeof forge>;
 type Limits = z.infer<typeof limits>;
 export type WorkflowSettings = z.infer<typeof workflow>;
 

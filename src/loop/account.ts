@@ -15,9 +15,13 @@ export interface Account {
   spendByPhase: (Spend & { name: string })[];
 }
 
-export type Tally = Pick<Account, 'into' | 'cycles' | 'landed' | 'obstacles'> & { since: number; stopped: boolean };
+export type Tally = Pick<Account, 'into' | 'cycles' | 'landed' | 'obstacles'> & {
+  since: number;
+  stopped: boolean;
+  forgeFailed: boolean;
+};
 
-export function closeAccount({ board, history }: Project, { since, stopped, ...tally }: Tally): Account {
+export function closeAccount({ board, history }: Project, { since, stopped, forgeFailed, ...tally }: Tally): Account {
   const fixes = board.unfinishedFixes();
   const unresolved = [...fixes, ...board.inState('blocked').filter(({ fix }) => !fix)].map(
     ({ id, title, state, body }) => {
@@ -26,6 +30,7 @@ export function closeAccount({ board, history }: Project, { since, stopped, ...t
     },
   );
   const waits = unresolved.length > 0 || tally.obstacles.length > 0;
-  const status = (stopped && 'cancelled') || (fixes.length > 0 && 'failed') || (waits && 'waiting') || 'done';
+  const status =
+    (stopped && 'cancelled') || ((fixes.length > 0 || forgeFailed) && 'failed') || (waits && 'waiting') || 'done';
   return { status, ...tally, unresolved, spendByPhase: history.spendBy('phase', since) };
 }

@@ -12,8 +12,11 @@ const LOOK_AGAIN_MS = 1000;
 export class Queue {
   readonly #board: Board;
   readonly #fixes: Set<string>;
+  readonly #admitted: () => string[] | undefined;
 
-  constructor(board: Board) {
+  /** While `admitted` names tasks, only those and their fix tasks are worked. */
+  constructor(board: Board, admitted: () => string[] | undefined) {
+    this.#admitted = admitted;
     this.#board = board;
     this.#fixes = new Set(board.unfinishedFixes().map(({ id }) => id));
   }
@@ -21,8 +24,11 @@ export class Queue {
   peek(): Task | undefined {
     const fixes = this.#board.unfinishedFixes();
     const holding = fixes.filter(({ fix }) => fix?.holdsBoard);
-    const due = (holding.length > 0 ? holding : fixes).find(({ id, state }) => state === 'open' && this.#fixes.has(id));
-    return due ?? (holding.length > 0 ? undefined : this.#board.nextReady());
+    const only = this.#admitted();
+    const isDue = ({ id, state, fix }: Task): boolean =>
+      state === 'open' && this.#fixes.has(id) && (only?.includes(fix?.origin ?? id) ?? true);
+    const due = (holding.length > 0 ? holding : fixes).find(isDue);
+    return due ?? (holding.length > 0 ? undefined : this.#board.nextReady(only));
   }
 
   take(): Task | undefined {

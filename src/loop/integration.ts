@@ -1,16 +1,16 @@
 import { EnvironmentError, UsageError } from '../core/errors.ts';
-import type { Work } from '../core/facts.ts';
 import type { Project } from '../project.ts';
 import type { Controls } from '../runs/context.ts';
 import { join } from '../runs/join.ts';
 import { fields, git, tryGit } from '../workspace/git.ts';
 import { currentBranch, resolveCommit, workAt, workAtHead } from '../workspace/repository.ts';
+import type { Outlet, Start } from './outlet.ts';
 import type { Setting } from './specs.ts';
 
 export const INTEGRATION_BRANCH = 'hive/integration';
 
 /** The branch that work lands on. If Hive made it, it also follows the branch that the user is on. */
-export class Integration {
+export class Integration implements Outlet {
   readonly #project: Project;
   readonly #into: string;
   readonly #follows: string | undefined;
@@ -40,12 +40,12 @@ export class Integration {
   }
 
   /** Where the next run starts: the tip, with what the user has committed meanwhile. */
-  async tip(setting: Setting, controls: Controls): Promise<Work> {
+  async start(setting: Setting, controls: Controls): Promise<Start> {
     this.#takingIn = this.#takingIn.then(() => this.#takeIn(setting, controls));
     await this.#takingIn;
     const work = await workAt(this.#project.root, `refs/heads/${this.#into}`);
     if (!work) throw new EnvironmentError(`The branch ${this.#into} is gone.`);
-    return work;
+    return { work };
   }
 
   async #takeIn({ config }: Setting, { signal }: Controls): Promise<void> {

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { IN_REVIEW } from '../board/task.ts';
 import { loadConfig } from '../config/load.ts';
 import { pickTeam } from '../config/team.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
+import type { ForgeLink } from '../forges/link.ts';
 import type { Project } from '../project.ts';
 import { LOOP_LEASE } from '../store/leases.ts';
 import { digest } from '../text/digest.ts';
@@ -10,6 +12,7 @@ import { type Account, closeAccount } from './account.ts';
 import { briefOfBoard, briefOfRuns } from './briefs.ts';
 import { CLAIMANT, Queue, workTasks } from './cycle.ts';
 import { INTEGRATION_BRANCH, Integration } from './integration.ts';
+import type { Outlet } from './outlet.ts';
 import { pinGoal, pinnedGoal } from './planning-state.ts';
 import { type LoopControls, Runner } from './runner.ts';
 import { planningSpec, reflectionSpec, type Setting } from './specs.ts';
@@ -21,6 +24,8 @@ export interface LoopOptions extends LoopControls {
   cycles?: number;
   into?: string;
   watch?: boolean;
+  /** Opens a pull request for each task, into the forge's branch `into` or else the current one. */
+  pr?: boolean;
 }
 
 const IDLE_POLL_MS = 500;
@@ -71,7 +76,9 @@ class Loop {
   async #cycle(): Promise<boolean> {
     const { board } = this.#project;
     const { jobs = 1, signal } = this.#options;
-    const queue = new Queue(board);
+    const { forge } = this.#runner;
+    if (forge?.isDue) await this.#runner.sync(await this.#readSetting());
+    const queue = new Queue(board, () => forge?.pulls?.admitted());
     const goal = queue.peek() ? undefined : this.#goalToPlan();
     const owesReflection = this.#runner.isThinking(this.#project, 'reflection') && !this.#isHeld(['reflector']);
     if (!goal && !queue.peek() && !owesReflection) return false;
@@ -82,7 +89,8 @@ class Loop {
     const landedBefore = this.#runner.landed.length;
     const results = await workTasks(setting, this.#runner, queue, jobs, signal);
     const mayReflect = !signal?.aborted && !this.#runner.pause && !this.#isHeld(['reflector']);
-    if ((this.#runner.landed.length > landedBefore || owesReflection) && mayReflect) {
+    const isProposed = setting.pr && results.some(({ status }) => status === 'verified');
+    if ((this.#runner.landed.length > landedBefore || isProposed || owesReflection) && mayReflect) {
       await this.#runner.think(setting, 'reflection', (work) => reflectionSpec(setting, work, briefOfRuns(results)));
     }
     return true;
@@ -99,6 +107,8 @@ class Loop {
     const landed = this.#runner.landed.length;
     if (landed > this.#since.landed) this.#since = { landed, milestones: 0, pmIsContent: false };
     if (this.#since.pmIsContent || this.stall || this.#isHeld(PLANNING_PHASES)) return undefined;
+    // The pm would plan again what is not merged yet.
+    if (this.#project.board.claimedBy(IN_REVIEW).length > 0) return undefined;
     return pinnedGoal(this.#project);
   }
 
@@ -114,15 +124,24 @@ class Loop {
   }
 }
 
+async function openForge({ project, config }: Setting, options: LoopOptions): Promise<ForgeLink | undefined> {
+  if (!options.pr && !config.forge?.label) return undefined;
+  return (await import('../forges/link.ts')).ForgeLink.open(project, options);
+}
+
 export async function runLoop(project: Project, options: LoopOptions): Promise<Account> {
-  const { into = INTEGRATION_BRANCH, goal, signal } = options;
+  const { goal, signal, pr = false } = options;
+  let into = options.into ?? INTEGRATION_BRANCH;
   const supplied = Object.keys(options.agents ?? {});
   const readSetting = async (): Promise<Setting> => {
     const config = await loadConfig(project.root, supplied);
-    return { project, config, into, team: pickTeam(config, {}, supplied) };
+    return { project, config, into, pr, team: pickTeam(config, {}, supplied) };
   };
   if (goal) checkTaskText(goal);
   let setting = await readSetting();
+  const forge = await openForge(setting, options);
+  into = forge?.base ?? into;
+  setting.into = into;
   // A typo saved at night must not end the loop.
   const latestSetting = async (): Promise<Setting> => {
     setting = await readSetting().catch((error: unknown) => {
@@ -134,19 +153,22 @@ export async function runLoop(project: Project, options: LoopOptions): Promise<A
   if (!project.leases.take(LOOP_LEASE)) throw new UsageError('Another loop is running in this repository.');
   try {
     const since = Date.now();
-    const integration = await Integration.open(project, into);
+    const outlet: Outlet = forge?.pulls ?? (await Integration.open(project, into));
     if (goal !== undefined) pinGoal(project, goal.trim());
     project.board.unclaimAll(CLAIMANT);
-    const runner = new Runner(integration, options);
+    const runner = new Runner(outlet, options, forge);
     const loop = new Loop(project, options, runner, latestSetting);
     await loop.run().catch((error: unknown) => {
       if (!signal?.aborted) throw error;
     });
     project.board.unclaimAll(CLAIMANT);
 
-    const obstacles = [runner.pause?.why, integration.problem, loop.stall].flatMap((text) => text || []);
+    const obstacles = [runner.pause?.why, outlet.problem, loop.stall, forge?.problem, forge?.awaited].flatMap(
+      (text) => text || [],
+    );
     const stopped = signal?.aborted ?? false;
-    return closeAccount(project, { into, cycles: loop.cycles, landed: runner.landed, obstacles, since, stopped });
+    const tally = { into, cycles: loop.cycles, landed: runner.landed, obstacles, since, stopped };
+    return closeAccount(project, { ...tally, forgeFailed: Boolean(forge?.problem) });
   } finally {
     project.leases.release(LOOP_LEASE);
   }

@@ -1,6 +1,7 @@
 import type { Task } from '../board/task.ts';
 import type { Work } from '../core/facts.ts';
 import type { RunResult, RunStatus } from '../core/result.ts';
+import type { ForgeLink } from '../forges/link.ts';
 import type { Project } from '../project.ts';
 import type { Controls } from '../runs/context.ts';
 import { execute } from '../runs/execute.ts';
@@ -8,8 +9,8 @@ import { openGates } from '../runs/gates.ts';
 import { continueRun } from '../runs/resume.ts';
 import type { RunSpec } from '../runs/spec.ts';
 import type { Account } from './account.ts';
-import type { Integration } from './integration.ts';
 import { type News, notify } from './notify.ts';
+import type { Outlet } from './outlet.ts';
 import { type Setting, taskSpec } from './specs.ts';
 
 /** A run that a signal stopped goes on too: only `hive cancel` takes it from its task. */
@@ -23,21 +24,23 @@ export interface LoopControls extends Controls {
 
 /** Starts or continues the loop's runs, and keeps track of what came of them. */
 export class Runner {
-  readonly #integration: Integration;
+  readonly #outlet: Outlet;
+  readonly forge: ForgeLink | undefined;
   readonly #controls: LoopControls;
   #waitsInARow = 0;
   readonly landed: Account['landed'] = [];
   /** Set when a quota or a budget has run out, which would stop the next run too. */
   pause: { until: number; why: string } | undefined;
 
-  constructor(integration: Integration, controls: LoopControls) {
-    this.#integration = integration;
+  constructor(outlet: Outlet, controls: LoopControls, forge?: ForgeLink) {
+    this.#outlet = outlet;
+    this.forge = forge;
     this.#controls = controls;
   }
 
   work(setting: Setting, task: Task): Promise<RunResult> {
     const remember = (run: string): void => setting.project.board.update(task.id, { run });
-    return this.#run(setting, task.run, (work) => taskSpec(setting, work, task), remember);
+    return this.#run(setting, task.run, (work) => taskSpec(setting, work, task), remember, task);
   }
 
   /** Planning or reflection. One that was interrupted goes on under the same `name`. */
@@ -57,18 +60,28 @@ export class Runner {
     if (trouble) this.#controls.onNotice?.(trouble);
   }
 
+  /** Sends the forge what is new here, and takes in what is new there. */
+  async sync(setting: Setting): Promise<void> {
+    await this.forge?.sync(({ landed, ...news }) => {
+      if (landed) this.landed.push(landed);
+      return this.tell(setting, news);
+    });
+  }
+
   async #run(
     setting: Setting,
     earlier: string | null | undefined,
     makeSpec: (work: Work) => RunSpec,
     remember: (run: string) => void,
+    task?: Task,
   ): Promise<RunResult> {
     const { project } = setting;
     let result: RunResult;
     if (earlier && [...UNFINISHED, 'running'].includes(project.runs.find(earlier).status)) {
       result = await continueRun(project, earlier, UNFINISHED, this.#controls);
     } else {
-      const spec = makeSpec(await this.#integration.tip(setting, this.#controls));
+      const { work, pull } = await this.#outlet.start(setting, this.#controls, task);
+      const spec = { ...makeSpec(work), pull };
       project.database.transaction(() => {
         project.runs.create(spec);
         remember(spec.id);
@@ -76,6 +89,7 @@ export class Runner {
       result = await execute(project, spec, this.#controls);
     }
     await this.#takeNote(setting, result);
+    await this.sync(setting);
     return result;
   }
 

@@ -19,6 +19,8 @@ export interface Setting {
   config: Config;
   team: Team;
   into: string;
+  /** Work becomes pull requests into that branch instead of landing on it. */
+  pr: boolean;
 }
 
 const MEND_PHASE = `A phase of Hive's own pipeline failed on this repository. Mend the cause, if it lies in the \
@@ -74,7 +76,7 @@ function buildingPhases(setting: Setting, checks: Phase[] = [TESTER]): Phase[] {
   const approvals = checks.filter(({ action }) => action === 'approval');
   const others = checks.filter(({ action }) => action !== 'approval');
   return withTestApproval(
-    [phaseOf('builder', setting), ...others, phaseOf('critic', setting), ...approvals, LAND],
+    [phaseOf('builder', setting), ...others, phaseOf('critic', setting), ...approvals, ...(setting.pr ? [] : [LAND])],
     setting.config,
   );
 }

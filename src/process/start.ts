@@ -8,6 +8,7 @@ import { EnvironmentError, messageOf } from '../core/errors.ts';
 import { thisOwner } from './owner.ts';
 import { MARKS_VARIABLE, markOf, sweep } from './sweep.ts';
 import { countChildren } from './watchdog.ts';
+import { WITHHELD } from './withheld.ts';
 
 /** A string is a shell command; a list is a program and its arguments. */
 type Command = string | readonly string[];
@@ -15,7 +16,7 @@ type Command = string | readonly string[];
 export interface Launch {
   command: Command;
   cwd: string;
-  /** Added to Hive's own environment; `undefined` removes a variable. */
+  /** Added to Hive's own environment, less the forges' tokens; `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
   /** Ends the process and all that it started. */
   signal: AbortSignal;
@@ -50,6 +51,7 @@ export function startProcess({ command, cwd, env, signal }: Launch): Child {
     env: {
       ...process.env,
       ...env,
+      ...WITHHELD,
       PWD: cwd,
       [MARKS_VARIABLE]: `${process.env[MARKS_VARIABLE] ?? ''}${markOf(family)}`,
     },

@@ -35,13 +35,15 @@ export function receiptAsText(receipt: Receipt): string {
 }
 
 /** What agents and users wrote stays text: it cannot add a heading, a link, a mention or HTML. */
+export function literal(line: string): string {
+  return line
+    .trim()
+    .replace(/[\\`*_[\]<>#|~&!]|^\s*[-+=]/gm, (mark) => `\\${mark.trim()}`)
+    .replaceAll('@', '@&#8203;')
+    .replace(/\s*\n\s*/g, '<br>');
+}
+
 export function receiptAsMarkdown(receipt: Receipt): string {
-  const literal = (line: string): string =>
-    line
-      .trim()
-      .replace(/[\\`*_[\]<>#|~&!]|^\s*[-+=]/gm, (mark) => `\\${mark.trim()}`)
-      .replaceAll('@', '@&#8203;')
-      .replace(/\s*\n\s*/g, '<br>');
   const sections = sectionsOf(receipt).map(
     ([heading, lines]) => `### ${literal(heading)}\n\n${lines.map((line) => `- ${literal(line)}`).join('\n')}`,
   );

@@ -4,7 +4,7 @@ import { git, tryGit } from '../workspace/git.ts';
 import { type Receipt, receiptSchema } from './receipt.ts';
 
 /** Named by tree, so that a receipt survives a reworded or squashed commit, and no changed file. */
-function receiptRef(tree: string): string {
+export function receiptRef(tree: string): string {
   return `refs/hive/receipts/${tree}`;
 }
 

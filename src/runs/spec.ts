@@ -11,6 +11,15 @@ interface Briefing {
   account?: string;
 }
 
+/** The pull request that a run's change is for. */
+export interface PullPlan {
+  branch: string;
+  base: string;
+  issue?: number;
+  /** The commit on that branch whose files the run started from, and which it may therefore replace. */
+  replaces?: string;
+}
+
 /** All that a run is given. It is stored at the start and never changes. */
 export interface RunSpec {
   id: string;
@@ -27,6 +36,7 @@ export interface RunSpec {
   prove: boolean;
   config: Config;
   briefing?: Briefing;
+  pull?: PullPlan;
   /** Set by the loop: the branch to land on, and the board task being worked, if any. */
   loop?: { into: string; task?: string };
 }

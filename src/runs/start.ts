@@ -12,7 +12,7 @@ import { checkTaskText, titleOf } from '../text/task.ts';
 import { hasUncommittedChanges, workAtHead } from '../workspace/repository.ts';
 import type { Controls } from './context.ts';
 import { execute } from './execute.ts';
-import { newRunId, type RunSpec } from './spec.ts';
+import { newRunId, type PullPlan, type RunSpec } from './spec.ts';
 
 export interface RunRequest extends Picks {
   task: string;
@@ -27,6 +27,7 @@ export interface Choice {
   config: Config;
   reading: IntentReading;
   workflow: Workflow;
+  pull?: PullPlan;
 }
 
 export async function choose(root: string, request: RunRequest, supplied: string[] = []): Promise<Choice> {
@@ -65,6 +66,7 @@ export async function startRun(project: Project, choice: Choice, controls: Contr
     given: { work, rejections: [] },
     prove: request.prove ?? false,
     config,
+    pull: choice.pull,
   };
   project.runs.create(spec);
   const notices = isDirty ? ['Your uncommitted changes are left out: the run starts from HEAD.'] : [];

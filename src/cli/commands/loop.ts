@@ -17,12 +17,15 @@ function part(heading: string, body: string): string | false {
   return body !== '' && `${paint('bold', heading)}\n${indent(body)}`;
 }
 
-function renderAccount({ status, into, cycles, landed, unresolved, obstacles, spendByPhase }: Account): string {
-  if (cycles === 0 && status === 'done')
+function renderAccount(
+  { status, into, cycles, landed, unresolved, obstacles, spendByPhase }: Account,
+  pr?: boolean,
+): string {
+  if (cycles === 0 && landed.length === 0 && status === 'done')
     return 'Nothing to do. Try: hive board add "title", or: hive loop --goal "text"';
   const next = [
     ...(unresolved[0] ? [`hive board show ${unresolved[0].task}`] : []),
-    ...(landed[0] ? [`hive apply ${into}`] : []),
+    ...(landed[0] && !pr ? [`hive apply ${into}`] : []),
   ];
   return lines(
     '',
@@ -47,6 +50,6 @@ export async function loop(options: GlobalOptions & LoopOptions): Promise<number
   const project = await openProject(options.C ?? '.', { startIfEmpty: true });
   const { onEvent, onNotice, close } = await showProgress({ manyRuns: true });
   const account = await runLoop(project, { ...options, onEvent, onNotice, signal: stopSignal() }).finally(close);
-  present(options, account, renderAccount);
+  present(options, account, (shown) => renderAccount(shown, options.pr));
   return exitCodeOf(account.status);
 }

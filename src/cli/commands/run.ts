@@ -16,6 +16,8 @@ export interface RunOptions extends GlobalOptions, Omit<RunRequest, 'task'> {
   file?: string;
   apply?: boolean;
   dryRun?: boolean;
+  issue?: string;
+  pr?: boolean;
 }
 
 async function readTask(words: string[], options: RunOptions): Promise<string | undefined> {
@@ -23,6 +25,7 @@ async function readTask(words: string[], options: RunOptions): Promise<string | 
   if (file !== undefined && words.length > 0) throw new UsageError('Give the task as text or with --file, not both.');
   if (file !== undefined) return readUserFile(file === '-' ? file : resolve(C, file), MAX_TASK_BYTES);
   if (words.length > 0) return words.join(' ');
+  if (options.issue !== undefined) return '';
   if (!isInteractive(options))
     throw new UsageError('No task was given. Try: hive "make sum() handle negative numbers"');
   const { isCancel, text } = await import('@clack/prompts');
@@ -77,8 +80,10 @@ async function applyAfter(project: Project, result: RunResult, options: RunOptio
 }
 
 export async function run(words: string[], options: RunOptions): Promise<number> {
-  const task = await readTask(words, options);
-  if (task === undefined) return 130;
+  const typed = await readTask(words, options);
+  if (typed === undefined) return 130;
+  const forge = options.pr || options.issue !== undefined ? await import('./forge.ts') : undefined;
+  const { task, pull } = (await forge?.prepareRun(typed, options)) ?? { task: typed };
   const { workflow, planner, executor, reviewer, prove } = options;
   const request = { task, workflow, planner, executor, reviewer, prove };
   if (options.dryRun) return dryRun(request, options);
@@ -88,7 +93,8 @@ export async function run(words: string[], options: RunOptions): Promise<number>
   if (options.apply) await (await import('../../runs/apply.ts')).branchToApplyTo(project.root);
   tell(renderChoice(choice));
   const { onEvent, close } = await showProgress();
-  const result = await startRun(project, choice, { onEvent, signal: stopSignal() }).finally(close);
+  const result = await startRun(project, { ...choice, pull }, { onEvent, signal: stopSignal() }).finally(close);
+  if (forge && pull) return forge.presentWithPull(project, result, options);
   if (result.status === 'verified' && options.apply) return applyAfter(project, result, options);
   present(options, result, renderResult);
   return result.status === 'verified' && isInteractive(options)

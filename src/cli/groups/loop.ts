@@ -29,6 +29,13 @@ function defineBoard(board: Command): void {
     board.command('comment <id> <text>').description("add a comment, which the task's agents get"),
     async () => (await load()).comment,
   );
+  lazily(
+    board
+      .command('sync')
+      .description("keep the board and the forge's issues in step")
+      .option('--label <name>', 'take issues with this label; forge.label or "hive" by default'),
+    async () => (await import('../commands/forge.ts')).sync,
+  );
   lazily(board.command('close <id>').description('finish a task without working it'), async () => (await load()).close);
   lazily(board.command('reopen <id>').description('let the loop work a task again'), async () => (await load()).reopen);
 }
@@ -51,6 +58,7 @@ export function defineLoopCommands(program: Command): void {
       .option('-j, --jobs <count>', 'tasks to build side by side', wholeNumber(1))
       .option('--cycles <count>', 'stop after this many cycles', wholeNumber(1))
       .option('--into <branch>', 'land here instead of on hive/integration')
+      .option('--pr', 'open a pull request for each task instead of landing it')
       .option('--watch', 'wait for new tasks instead of ending'),
     async () => (await import('../commands/loop.ts')).loop,
   );

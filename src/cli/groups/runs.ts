@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { UsageError } from '../../core/errors.ts';
 import { suggest } from '../../text/nearest.ts';
 import { collect, lazily, wholeNumber } from '../define.ts';
@@ -29,6 +29,8 @@ function defineRun(program: Command): void {
     .option('--reviewer <agent>', 'review with this agent', collect)
     .option('--prove', 'demand a test that fails before the change and passes after it')
     .option('--apply', 'bring a verified commit onto the current branch')
+    .option('--issue <number>', 'take the task from this issue on the forge; its address works too')
+    .addOption(new Option('--pr', 'push the change and open a pull request with its receipt').conflicts('apply'))
     .option('--dry-run', 'show the intent, the workflow and the agents, and call nobody')
     .hook('preAction', () => refuseMistypedCommand(program, run));
   lazily(run, async () => (await import('../commands/run.ts')).run);
@@ -64,6 +66,10 @@ function defineSteering(program: Command): void {
   lazily(
     program.command('apply <run>').description("bring a verified run, or the loop's branch, onto the current branch"),
     async () => (await import('../commands/apply.ts')).apply,
+  );
+  lazily(
+    program.command('pr [run]').description("open or update the pull request for a run's change"),
+    async () => (await import('../commands/forge.ts')).pr,
   );
   lazily(
     program.command('verify <commit>').description('check a commit against its receipt, and run its checks again'),
