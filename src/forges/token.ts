@@ -1,4 +1,5 @@
-import { execa } from 'execa';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { UsageError } from '../core/errors.ts';
 import { TOKEN_VARIABLES } from '../process/withheld.ts';
 import { type Address, isGitHubCloud } from './address.ts';
@@ -12,7 +13,11 @@ export async function findToken({ type, site }: Address): Promise<string> {
   if (given) return given;
   const { host } = new URL(site);
   if (type === 'gitea') throw new UsageError(`There is no token for ${host}. Set ${names[0]}.`);
-  const gh = await execa('gh', ['auth', 'token', '--hostname', host], { reject: false, timeout: GH_TIMEOUT_MS });
-  if (!gh.failed && gh.stdout.trim()) return gh.stdout.trim();
+  const asking = promisify(execFile)('gh', ['auth', 'token', '--hostname', host], { timeout: GH_TIMEOUT_MS });
+  const stored = await asking.then(
+    ({ stdout }) => stdout.trim(),
+    () => '',
+  );
+  if (stored) return stored;
   throw new UsageError(`There is no token for ${host}. Set ${names[0]}, or run "gh auth login --hostname ${host}".`);
 }

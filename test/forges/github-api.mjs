@@ -147,6 +147,10 @@ function gitOverHttp(request, response, url, input) {
   response.writeHead(200, Object.fromEntries(headers.map((line) => line.split(': ')))).end(stdout.subarray(end + 4));
 }
 
+/** Answers to give in turn, each to the next request that matches its `on`. */
+const mishaps = [];
+process.on('message', (more) => process.send(mishaps.splice(0, mishaps.length, ...more).length));
+
 const server = createServer(async (request, response) => {
   const url = new URL(request.url, site);
   const input = await buffer(request);
@@ -159,6 +163,7 @@ const server = createServer(async (request, response) => {
   try {
     if (!login) refuse(401, 'Bad credentials');
     if (url.pathname.includes('.git/')) gitOverHttp(request, response, url, input);
+    else if (mishaps[0] && `${request.method} ${url.pathname}`.match(mishaps[0].on)) reply(mishaps.shift());
     else reply(rest(request, url, { login }, input.length > 0 ? JSON.parse(input) : {}));
   } catch ({ status = 500, message }) {
     reply({ status, data: { message } });

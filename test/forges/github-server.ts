@@ -35,5 +35,10 @@ export async function startGitHub() {
       merge: (pull) => api('writer', 'PUT', `/pulls/${pull}/merge`, { merge_method: 'squash' }),
     };
   }
-  return { createRepository, stop: () => child.kill() };
+  /** Returns how many of the earlier mishaps were not met. */
+  async function misbehave(mishaps) {
+    child.send(mishaps);
+    return (await once(child, 'message'))[0];
+  }
+  return { createRepository, misbehave, stop: () => child.kill() };
 }
