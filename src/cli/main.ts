@@ -25,7 +25,8 @@ function report(error: unknown): number {
   const isCommanders = error instanceof CommanderError;
   if (isCommanders && error.exitCode === 0) return 0;
   if (!isCommanders) tell(`hive: ${messageOf(error)}`);
-  if (process.argv.includes('--json')) console.log(JSON.stringify({ error: messageOf(error) }));
+  const message = isCommanders && error.code === 'commander.help' ? 'A subcommand is missing.' : messageOf(error);
+  if (process.argv.includes('--json')) console.log(JSON.stringify({ error: message }));
   if (wasStopped()) return exitCodeOf('cancelled');
   return isCommanders || error instanceof UsageError ? 2 : 1;
 }

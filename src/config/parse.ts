@@ -45,5 +45,7 @@ export function parseConfig(text: string, file: string): ConfigFile {
   const parsed = configFile.safeParse(document ?? {}, { error: wording, reportInput: true });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.flatMap((issue) => explain(issue, []));
+  const oddLine = text.split('\n').findIndex((line) => line.includes('\u00a0')) + 1;
+  if (oddLine) problems.push(`line ${oddLine} holds a non-breaking space, which YAML does not take for a space`);
   throw new UsageError(problems.map((problem) => `${file}: ${problem}`).join('\n'));
 }

@@ -11,7 +11,7 @@ export async function readUserFile(path: string, maxBytes: number): Promise<stri
       if (size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes} bytes`);
       chunks.push(chunk);
     }
-    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)).replaceAll('\r\n', '\n');
+    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)).replace(/\r\n?/g, '\n');
   } catch (error) {
     throw new UsageError(`Cannot read ${path === '-' ? 'stdin' : path}: ${messageOf(error)}`);
   }

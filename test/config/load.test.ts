@@ -17,6 +17,7 @@ const CLEAN = 'checks:\n  test: |\n    npm test\n    npm run lint\nlimits:\n  re
 test.each([
   ['a BOM', `\uFEFF${CLEAN}`, 'hive.yaml'],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n'), 'hive.yaml'],
+  ['CR', CLEAN.replaceAll('\n', '\r'), 'hive.yaml'],
   ['empty lines and an empty section', `\n\n${CLEAN}\nroles:\n  # executor: x\n`, 'hive.yaml'],
   ['another spelling of its name', CLEAN, 'Hive.YML'],
 ])('a file with %s reads like a clean one', async (_, text, name) => {
@@ -37,6 +38,7 @@ test.each([
   ],
   ['roles: { executor: claude }', /not on the PATH/],
   ['limits: { stepTimeout: 20 }', /limits\.stepTimeout: must be a duration/],
+  ['roles:\n  executor:\u00a0x', /line 2 holds a non-breaking space/],
   ['limits: { retries: -1 }', /limits\.retries/],
   ['copy: [../secrets]', /copy\[0\]: must be a path inside/],
   ['checks: { test: { run: x, rerun: 1 } }', /checks\.test: unknown key "rerun"\. Did you mean "reruns"\?/],
