@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { Project } from '../support/project.ts';
-import { CRASHES, HANGS } from '../support/samples.ts';
-import { withProgram } from '../support/user.ts';
+import { Project } from '../../support/project.ts';
+import { CRASHES, HANGS } from '../../support/samples.ts';
+import { withProgram } from '../../support/user.ts';
 
 async function examine(project, ...args) {
   const { code, json, stdout } = await project.hive('doctor', '--json', ...args);

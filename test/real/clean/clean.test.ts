@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Project } from '../support/project.ts';
-import { adds, HANGS } from '../support/samples.ts';
+import { Project } from '../../support/project.ts';
+import { adds, HANGS } from '../../support/samples.ts';
 
 const config = { checks: { test: 'true' }, workflows: { asks: ['executor', 'approval'] } };
 const refsOf = (project) => project.git('for-each-ref', '--format=%(refname)').split('\n');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { findProcess } from '../../src/process/table.ts';
-import { Project } from '../support/project.ts';
-import { APPROVES, adds, BROKEN, CRASHES, HANGS, MENDS, sendsBack, TESTS, writes } from '../support/samples.ts';
+import { findProcess } from '../../../src/process/table.ts';
+import { Project } from '../../support/project.ts';
+import { APPROVES, adds, BROKEN, CRASHES, HANGS, MENDS, sendsBack, TESTS, writes } from '../../support/samples.ts';
 
 const LIMITED = { diagnostic: { kind: 'rate_limit', error: 'slow down' } };
 const pair = { roles: { executor: ['bob', 'di'] } };

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { findProcess } from '../../src/process/table.ts';
-import { Project } from '../support/project.ts';
-import { APPROVES, HANGS, MENDS, TASK } from '../support/samples.ts';
+import { findProcess } from '../../../src/process/table.ts';
+import { Project } from '../../support/project.ts';
+import { APPROVES, HANGS, MENDS, TASK } from '../../support/samples.ts';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
 

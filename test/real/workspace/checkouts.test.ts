@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Project } from '../support/project.ts';
-import { BROKEN, MENDED, MENDS, RED, runs, writes } from '../support/samples.ts';
+import { Project } from '../../support/project.ts';
+import { BROKEN, MENDED, MENDS, RED, runs, writes } from '../../support/samples.ts';
 
 const once = { limits: { revisions: 0 } };
 
