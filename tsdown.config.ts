@@ -1,5 +1,7 @@
 import { defineConfig } from 'tsdown';
+import { bundleWorkflow } from './scripts/workflow-bundle.mjs';
 import { configJsonSchema, SCHEMA_FILE } from './src/config/json-schema.ts';
+import { WORKFLOW_BUNDLE } from './src/engines/temporal/protocol.ts';
 
 export default defineConfig({
   entry: {
@@ -24,6 +26,12 @@ export default defineConfig({
       generateBundle() {
         const source = `${JSON.stringify(configJsonSchema(), null, 2)}\n`;
         this.emitFile({ type: 'asset', fileName: SCHEMA_FILE, source });
+      },
+    },
+    {
+      name: 'temporal-workflow',
+      async generateBundle() {
+        this.emitFile({ type: 'asset', fileName: WORKFLOW_BUNDLE, source: await bundleWorkflow() });
       },
     },
   ],

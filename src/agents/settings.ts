@@ -46,3 +46,8 @@ export type ProgramSettings = z.infer<typeof programSettings>;
 export type ApiSettings = z.infer<typeof apiSettings>;
 export type AcpSettings = z.infer<typeof acpSettings>;
 export type CommandSettings = z.infer<typeof commandSettings>;
+
+/** The program that an agent starts. */
+export function programOf(settings: Exclude<AgentSettings, ApiSettings>): string {
+  return 'command' in settings ? (settings.command[0] ?? '') : (settings.bin ?? settings.type);
+}

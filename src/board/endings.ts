@@ -50,7 +50,8 @@ export function recordHalt(board: Board, spec: RunSpec, ending: Exclude<Ending, 
     board.comment(task.id, `Run ${spec.id} did not land. ${ending.reason} Set "checks" in hive.yaml.`, 'hive');
     return;
   }
-  const passesByItself = ending.failure.kind === 'rate_limit' || ending.gates[0]?.retryAfterMs !== undefined;
+  const passesByItself =
+    ['rate_limit', 'no_worker'].includes(ending.failure.kind) || ending.gates[0]?.retryAfterMs !== undefined;
   board.update(task.id, { state: passesByItself ? 'open' : 'blocked' });
   if (!passesByItself) board.comment(task.id, `Run ${spec.id} waits: ${clip(ending.failure.message, 8000)}`, 'hive');
 }

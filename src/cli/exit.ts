@@ -21,6 +21,15 @@ export function stopSignal(): AbortSignal {
   return controller.signal;
 }
 
+/** For work that ends gently at the first signal. */
+export function secondStopSignal(): AbortSignal {
+  const controller = new AbortController();
+  stopSignal().addEventListener('abort', () => {
+    for (const name of STOP_SIGNALS) process.on(name, () => controller.abort(new Error(`Stopped by ${name}.`)));
+  });
+  return controller.signal;
+}
+
 export function wasStopped(): boolean {
   return received !== undefined;
 }

@@ -72,6 +72,24 @@ const forge = z
   })
   .partial();
 
+const temporal = z.strictObject({
+  type: z.literal('temporal'),
+  address: text
+    .regex(/^(\[[\da-f:]+\]|[\w.-]+)(:\d{1,5})?$/i, 'must be host:port, without a scheme')
+    .optional()
+    .describe("From Temporal's own settings by default, else localhost:7233"),
+  namespace: text.optional().describe('From Temporal\'s own settings by default, else "default"'),
+  queue: name.optional().describe("Starts the names of this project's task queues; from the remote's URL by default"),
+  remote: text.optional().describe('The git remote that all machines share; origin by default'),
+  heartbeatTimeout: duration
+    .refine((value) => !(durationMs(value) < 3000), 'must be at least 3s')
+    .optional()
+    .describe('How long a worker may be silent before its step goes to another; 1m by default'),
+  workerTimeout: duration.optional().describe('How long a step waits when no worker has its agent; 5m by default'),
+});
+
+const engine = z.discriminatedUnion('type', [z.strictObject({ type: z.literal('local') }), temporal]);
+
 export const configFile = z
   .strictObject({
     agents: z.record(name, agentSettings),
@@ -87,6 +105,7 @@ export const configFile = z
     sandbox: sandboxSettings.describe("Confines checks, command agents and the built-in agent's shell"),
     notify: text.describe('A command that the loop calls when something lands, fails or needs a person'),
     forge,
+    engine: engine.describe('Where the steps are done; on this machine by default'),
     limits: limits.partial(),
     workflows: z.record(name, workflow),
   })
@@ -94,6 +113,7 @@ export const configFile = z
 
 export type ConfigFile = z.infer<typeof configFile>;
 export type ForgeSettings = z.infer<typeof forge>;
+export type TemporalSettings = z.infer<typeof temporal>;
 type Limits = z.infer<typeof limits>;
 export type WorkflowSettings = z.infer<typeof workflow>;
 

@@ -12,6 +12,7 @@ export const RESPONSE: Record<FaultKind, 'retry' | 'next' | 'nextOrWait' | 'wait
   auth: 'next',
   denied: 'next',
   rate_limit: 'nextOrWait',
+  no_worker: 'nextOrWait',
   diagnostic: 'fail',
   wrote_files: 'fail',
   environment: 'fail',

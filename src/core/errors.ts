@@ -7,6 +7,9 @@ export class EnvironmentError extends Error {}
 /** `setup` failed on one commit, which may be that commit's fault. */
 export class SetupError extends EnvironmentError {}
 
+/** A run was told to stop, and Hive has not seen it do so. */
+export class StillRunningError extends EnvironmentError {}
+
 export class TimeoutError extends Error {}
 
 export function messageOf(error: unknown): string {

@@ -1,4 +1,6 @@
-export type Intent = 'coding' | 'refactor' | 'review' | 'planning' | 'architecture' | 'research';
+export const INTENTS = ['coding', 'refactor', 'review', 'planning', 'architecture', 'research'] as const;
+
+export type Intent = (typeof INTENTS)[number];
 
 export interface IntentReading {
   intent: Intent;

@@ -11,6 +11,7 @@ export const FAULT_KINDS = [
   'auth',
   'denied',
   'rate_limit',
+  'no_worker',
   'diagnostic',
   'wrote_files',
   'environment',

@@ -1,13 +1,13 @@
 import { keyVariableOf } from '../agents/api/presets.ts';
-import type { AgentSettings, ApiSettings, ProgramSettings } from '../agents/settings.ts';
+import { type AgentSettings, type ApiSettings, type ProgramSettings, programOf } from '../agents/settings.ts';
 import { pickTeam } from '../config/team.ts';
 import { messageOf } from '../core/errors.ts';
+import { locate } from '../process/locate.ts';
 import { describeExit, type Finished, runProcess } from '../process/run.ts';
 import { firstLine } from '../text/clip.ts';
 import { billedVariable, CREDENTIALS, keysInReach } from './credentials.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 import { callOnce } from './live.ts';
-import { locate } from './locate.ts';
 import { deadline, type Visit } from './visit.ts';
 
 function examineApi(subject: string, settings: ApiSettings): Finding {
@@ -50,7 +50,7 @@ async function examineAtRest(subject: string, settings: AgentSettings, visit: Vi
   if (settings.type === 'api') return examineApi(subject, settings);
   const { cwd } = visit;
   const { env } = settings;
-  const program = 'command' in settings ? (settings.command[0] ?? '') : (settings.bin ?? settings.type);
+  const program = programOf(settings);
   const file = locate(program, cwd, env?.PATH);
   if (!file) {
     const key = 'command' in settings ? 'command' : 'bin';

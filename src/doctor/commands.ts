@@ -1,7 +1,7 @@
 import type { Commands } from '../config/detected.ts';
+import { isPath, locate } from '../process/locate.ts';
 import { listChecks } from '../proof/check.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
-import { isPath, locate } from './locate.ts';
 
 const WORD = /(?:"[^"]*"|'[^']*'|[<>]&|[^\s"';&|])+|[;&|\n]+/g;
 const BUILT_IN = /^(cd|echo|exit|set|test|true|false|:|\[)$/;

@@ -1,47 +1,38 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { appendDiagnostic } from '../board/diagnostics.ts';
 import type { Answer, Engine, StepOutcome, StepRequest } from '../core/engine.ts';
 import type { RunContext } from '../phases/context.ts';
-import { objection, perform } from '../phases/perform.ts';
+import { perform } from '../phases/perform.ts';
 import { Step } from '../phases/step.ts';
-import { formatDuration } from '../text/duration.ts';
 import { requireSpace } from '../workspace/space.ts';
+import { type Effort, Journal, nameOf } from './journal.ts';
 
 /** Runs steps in this process, with the run's events as its journal. */
 export class LocalEngine implements Engine {
   readonly #context: RunContext;
   readonly #signal: AbortSignal;
+  readonly #journal: Journal;
 
   constructor(context: RunContext, signal: AbortSignal) {
     this.#context = context;
     this.#signal = signal;
+    this.#journal = new Journal(context);
   }
 
   async step(request: StepRequest): Promise<StepOutcome> {
-    const { project, spec, emit } = this.#context;
-    const { key, phase, agent } = request;
-    const [recorded] = project.history.find(spec.id, 'step.finished', key);
-    if (recorded) return recorded.outcome;
+    const { key, phase } = request;
+    const recorded = this.#journal.outcomeOf(key);
+    if (recorded) return recorded;
 
     this.#signal.throwIfAborted();
-    const name = { key, phase: phase.name, agent };
     const begun = performance.now();
-    const elapsed = (): number => Math.round(performance.now() - begun);
     const step = new Step(this.#context, key, phase.role ?? phase.name, this.#signal);
+    const effort = (): Effort => ({ usage: step.usage, ms: Math.round(performance.now() - begun) });
     try {
-      emit({ type: 'step.started', ...name });
-      const outcome = objection(this.#context, request) ?? (await perform(step, request));
-      if (outcome.outcome !== 'passed') requireSpace(project);
-      if (outcome.outcome === 'failed' && !outcome.passedOver) {
-        const { cost, inputTokens, outputTokens } = step.usage ?? {};
-        const spent = { agent: agent ?? undefined, cost, input_tokens: inputTokens, output_tokens: outputTokens };
-        const { kind, message: error } = outcome;
-        appendDiagnostic(project.diagnosticsFile, { phase: phase.name, kind, error, run_id: spec.id, ...spent });
-      }
-      emit({ type: 'step.finished', ...name, outcome, usage: step.usage, ms: elapsed() });
-      return outcome;
+      const outcome = this.#journal.start(request) ?? (await perform(step, request));
+      if (outcome.outcome !== 'passed') requireSpace(this.#context.project);
+      return this.#journal.finish(nameOf(request), outcome, effort());
     } catch (error) {
-      if (this.#signal.aborted) emit({ type: 'step.stopped', ...name, usage: step.usage, ms: elapsed() });
+      if (this.#signal.aborted) this.#journal.stop(nameOf(request), effort());
       throw error;
     } finally {
       step.close();
@@ -49,14 +40,8 @@ export class LocalEngine implements Engine {
   }
 
   async sleep(key: string, ms: number): Promise<void> {
-    const { project, spec, emit } = this.#context;
-    const [recorded] = project.history.find(spec.id, 'sleep', key);
-    const until = recorded?.until ?? Date.now() + ms;
-    if (!recorded) {
-      emit({ type: 'sleep', key, until });
-      emit({ type: 'notice', text: `Rate-limited; trying again in ${formatDuration(ms)}.` });
-    }
-    if (until > Date.now()) await sleep(until - Date.now(), undefined, { signal: this.#signal });
+    const left = this.#journal.wait(key, ms);
+    if (left > 0) await sleep(left, undefined, { signal: this.#signal });
   }
 
   async answer(gate: string): Promise<Answer | null> {

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { IN_REVIEW } from '../board/task.ts';
 import { loadConfig } from '../config/load.ts';
 import { pickTeam } from '../config/team.ts';
-import { messageOf, UsageError } from '../core/errors.ts';
+import { messageOf, StillRunningError, UsageError } from '../core/errors.ts';
+import { withDriver } from '../engines/driver.ts';
 import type { ForgeLink } from '../forges/link.ts';
 import type { Project } from '../project.ts';
 import { LOOP_LEASE } from '../store/leases.ts';
@@ -158,8 +159,9 @@ export async function runLoop(project: Project, options: LoopOptions): Promise<A
     project.board.unclaimAll(CLAIMANT);
     const runner = new Runner(outlet, options, forge);
     const loop = new Loop(project, options, runner, latestSetting);
-    await loop.run().catch((error: unknown) => {
-      if (!signal?.aborted) throw error;
+    // Held throughout, so that its runs share one connection.
+    await withDriver(project, setting.config, () => loop.run()).catch((error: unknown) => {
+      if (!signal?.aborted || error instanceof StillRunningError) throw error;
     });
     project.board.unclaimAll(CLAIMANT);
 

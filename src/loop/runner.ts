@@ -1,6 +1,7 @@
 import type { Task } from '../board/task.ts';
 import type { Work } from '../core/facts.ts';
 import type { RunResult, RunStatus } from '../core/result.ts';
+import { withDriver } from '../engines/driver.ts';
 import type { ForgeLink } from '../forges/link.ts';
 import type { Project } from '../project.ts';
 import type { Controls } from '../runs/context.ts';
@@ -82,11 +83,13 @@ export class Runner {
     } else {
       const { work, pull } = await this.#outlet.start(setting, this.#controls, task);
       const spec = { ...makeSpec(work), pull };
-      project.database.transaction(() => {
-        project.runs.create(spec);
-        remember(spec.id);
+      result = await withDriver(project, spec.config, (driver) => {
+        project.database.transaction(() => {
+          project.runs.create(spec);
+          remember(spec.id);
+        });
+        return execute(driver, project, spec, this.#controls);
       });
-      result = await execute(project, spec, this.#controls);
     }
     await this.#takeNote(setting, result);
     await this.sync(setting);

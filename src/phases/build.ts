@@ -5,8 +5,7 @@ import type { Work } from '../core/facts.ts';
 import { asksForAnswer } from '../core/intent.ts';
 import { failed, type Outcome, passed, rejected } from '../core/outcome.ts';
 import type { Checkout } from '../workspace/checkout.ts';
-import { git } from '../workspace/git.ts';
-import { commitDraft, treeOf } from '../workspace/repository.ts';
+import { commitDraft, keepWork, treeOf } from '../workspace/repository.ts';
 import { admit, findConflictMarkers } from './admission.ts';
 import { buildPrompt } from './build-prompt.ts';
 import { callAgent } from './call.ts';
@@ -16,10 +15,8 @@ import type { Step } from './step.ts';
 
 const declaration = z.object({ status: z.enum(['blocked', 'unchanged']), reason: z.string().catch('') });
 
-/** Keeps a commit from being collected, whatever becomes of the run. */
-async function keep(step: Step, commit: string): Promise<void> {
-  const { project, spec } = step.context;
-  await git(project.root, ['update-ref', `refs/hive/work/${spec.id}/${commit.slice(0, 8)}`, commit]);
+function keep({ context: { project, spec } }: Step, commit: string): Promise<void> {
+  return keepWork(project.root, spec.id, commit);
 }
 
 /** Adds to a setback what the agent left behind. */

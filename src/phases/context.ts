@@ -15,6 +15,8 @@ export interface RunContext {
   seats: Seats;
   /** Agents that a program supplied, by name. */
   supplied: Record<string, Agent>;
+  /** What the user said on resuming. */
+  notes(): string[];
   /** Starts the checks on the base once, in the background. It never rejects. */
   baseline(): Promise<unknown>;
   emit(event: RecordedEvent | ProgressEvent): void;

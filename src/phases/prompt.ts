@@ -44,13 +44,12 @@ export interface PromptParts {
 }
 
 export function composePrompt(step: Step, request: StepRequest, { role, material, reply }: PromptParts): string {
-  const { spec, project } = step.context;
-  const notes = project.history.find(spec.id, 'note').map(({ text }) => text);
+  const { spec, notes } = step.context;
   const parts = [
     role,
     section('instructions_for_this_phase', request.phase.prompt),
     ...material,
-    section('notes_from_the_user', bullets(notes)),
+    section('notes_from_the_user', bullets(notes())),
     section('lessons_from_earlier_work', bullets(spec.briefing?.lessons ?? [])),
     section('why_your_last_try_did_not_count', request.previousFault),
     reply,

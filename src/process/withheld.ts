@@ -9,3 +9,7 @@ export const TOKEN_VARIABLES = {
 export const WITHHELD: Record<string, undefined> = Object.fromEntries(
   Object.values(TOKEN_VARIABLES).flatMap((names) => names.map((name) => [name, undefined])),
 );
+
+export function withhold(names: string[]): void {
+  for (const name of names) WITHHELD[name] = undefined;
+}

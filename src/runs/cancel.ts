@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EnvironmentError } from '../core/errors.ts';
+import { EnvironmentError, messageOf } from '../core/errors.ts';
 import type { RunResult } from '../core/result.ts';
+import { withDriver } from '../engines/driver.ts';
 import { sweep } from '../process/sweep.ts';
 import type { Project } from '../project.ts';
 import { openContext } from './context.ts';
+import { specNow } from './resume.ts';
 import { settleCancelled } from './settle.ts';
 
 const PATIENCE_MS = 30_000;
@@ -21,5 +23,14 @@ export async function cancelRun(project: Project, run: string): Promise<RunResul
   const { deadOwner } = runs.claim(id, [result.status]);
   runs.requestCancel(id);
   if (deadOwner) await sweep({ owner: deadOwner });
-  return settleCancelled(openContext(project, runs.spec(id), {}), true);
+  // A slip in hive.yaml must not keep a run from being cancelled.
+  const context = openContext(project, await specNow(project, id).catch(() => runs.spec(id)), {});
+  await withDriver(project, context.spec.config, (driver) => driver.recall(context)).catch((error: unknown) => {
+    if (result.status === 'waiting') {
+      return context.emit({ type: 'notice', text: `Its workflow stays open, and idle. ${messageOf(error)}` });
+    }
+    runs.abandon(id);
+    throw error;
+  });
+  return settleCancelled(context, true);
 }

@@ -26,6 +26,12 @@ export interface OpenContext extends RunContext {
   close(): Promise<{ baseIsRed: boolean }>;
 }
 
+/** A step of a run whose owner is another process, which alone records its events. */
+interface Visit {
+  notes: string[];
+  checksBase: boolean;
+}
+
 /** Returns the names of what is red. Its errors are the tester's to report, which meets them again. */
 async function surveyInBackground(context: RunContext, signal: AbortSignal): Promise<string[]> {
   const { spec, emit } = context;
@@ -45,11 +51,12 @@ async function surveyInBackground(context: RunContext, signal: AbortSignal): Pro
 }
 
 /** Events are stored only for a run that is; `hive apply` and `hive verify` borrow a context without one. */
-export function openContext(project: Project, spec: RunSpec, { onEvent, agents = {} }: Controls): OpenContext {
+export function openContext(project: Project, spec: RunSpec, controls: Controls, visit?: Visit): OpenContext {
+  const { onEvent, agents = {} } = controls;
   const pool = new Pool(project, project.leases);
-  const isStored = project.runs.has(spec.id);
+  const isStored = !visit && project.runs.has(spec.id);
   const background = new AbortController();
-  let survey: Promise<string[]> | undefined;
+  let survey: Promise<string[]> | undefined = visit?.checksBase === false ? Promise.resolve([]) : undefined;
   const context: OpenContext = {
     project,
     spec,
@@ -57,6 +64,7 @@ export function openContext(project: Project, spec: RunSpec, { onEvent, agents =
     seats: new Seats(pool, spec.id),
     secrets: new Secrets(project.root, spec.config),
     supplied: agents,
+    notes: () => visit?.notes ?? project.history.find(spec.id, 'note').map(({ text }) => text),
     baseline() {
       survey ??= surveyInBackground(context, background.signal).catch(() => []);
       return survey;

@@ -1,6 +1,6 @@
-import { interpret } from '../core/interpreter.ts';
+import { StillRunningError } from '../core/errors.ts';
 import type { RunResult } from '../core/result.ts';
-import { LocalEngine } from '../engines/local.ts';
+import type { Driver } from '../engines/driver.ts';
 import type { Project } from '../project.ts';
 import { type Controls, openContext } from './context.ts';
 import { settle, settleCancelled } from './settle.ts';
@@ -21,6 +21,7 @@ function watchForCancel(project: Project, id: string, cancel: AbortController): 
 
 /** Takes a stored run that this process owns to its next ending. Steps already recorded are not done again. */
 export async function execute(
+  driver: Driver,
   project: Project,
   spec: RunSpec,
   controls: Controls,
@@ -33,12 +34,13 @@ export async function execute(
   try {
     context.emit({ type: 'run.started', title: spec.title, workflow: spec.workflow.name });
     for (const text of [...notices, ...(await context.pool.reclaim())]) context.emit({ type: 'notice', text });
-    const ending = await interpret(new LocalEngine(context, signal), spec.workflow, spec.given, spec.config.limits);
-    const { baseIsRed } = await context.close();
-    return await settle(context, ending, baseIsRed);
+    const { ending, baseIsRed } = await driver.drive(context, signal);
+    const closed = await context.close();
+    return await (ending ? settle(context, ending, baseIsRed || closed.baseIsRed) : settleCancelled(context, true));
   } catch (error) {
     await Promise.allSettled([context.close()]);
-    if (signal.aborted) return await settleCancelled(context, cancel.signal.aborted);
+    const hasStopped = signal.aborted && !(error instanceof StillRunningError);
+    if (hasStopped) return await settleCancelled(context, cancel.signal.aborted);
     // If even that fails, the run still shows as interrupted once this process ends; the first error is the one to tell.
     await Promise.allSettled([(async () => project.runs.abandon(spec.id))()]);
     throw error;

@@ -1,15 +1,42 @@
 import { loadSettings } from '../config/load.ts';
 import type { RunResult, RunStatus } from '../core/result.ts';
+import { withDriver } from '../engines/driver.ts';
 import { sweep } from '../process/sweep.ts';
 import type { Project } from '../project.ts';
 import { checkTaskText } from '../text/task.ts';
 import type { Controls } from './context.ts';
 import { execute } from './execute.ts';
 import { openGates } from './gates.ts';
+import type { RunSpec } from './spec.ts';
 
 export interface Resumption extends Controls {
   /** Given to every later prompt. */
   note?: string;
+}
+
+/** A run keeps its configuration, apart from the caps, which are raised to go on, and where its server is. */
+export async function specNow({ root, runs }: Project, id: string): Promise<RunSpec> {
+  const spec = runs.spec(id);
+  const { limits, engine } = await loadSettings(root);
+  const { runCost, runTokens, runTime, dayCost, dayTokens } = limits;
+  Object.assign(spec.config.limits, { runCost, runTokens, runTime, dayCost, dayTokens });
+  if (engine?.type === spec.config.engine?.type) spec.config.engine = engine;
+  return spec;
+}
+
+async function takeOver(project: Project, id: string, from: RunStatus[], note: string | undefined): Promise<void> {
+  const { runs, history, database } = project;
+  const { deadOwner } = database.transaction(() => {
+    const { failure } = runs.find(id);
+    const gates = openGates(project, id).filter(({ needs }) => needs === 'resume');
+    const claimed = runs.claim(id, from);
+    for (const { key } of gates) history.record(id, { type: 'answer', key, decision: 'continue' });
+    const question =
+      failure?.kind === 'blocked' && gates.length > 0 ? `Asked "${failure.message}", the user says: ` : '';
+    if (note) history.record(id, { type: 'note', text: `${question}${note}` });
+    return claimed;
+  });
+  if (deadOwner) await sweep({ owner: deadOwner });
 }
 
 /** Continues a run whose status is one of `from`. */
@@ -19,24 +46,11 @@ export async function continueRun(
   from: RunStatus[],
   options: Resumption,
 ): Promise<RunResult> {
-  const { runs, history, database } = project;
-  const spec = runs.spec(id);
-  // A run keeps its configuration, apart from the caps: raising one is how a spent budget goes on.
-  const { runCost, runTokens, runTime, dayCost, dayTokens } = (await loadSettings(project.root)).limits;
-  Object.assign(spec.config.limits, { runCost, runTokens, runTime, dayCost, dayTokens });
-
-  const { deadOwner } = database.transaction(() => {
-    const { failure } = runs.find(id);
-    const gates = openGates(project, id).filter(({ needs }) => needs === 'resume');
-    const claimed = runs.claim(id, from);
-    for (const { key } of gates) history.record(id, { type: 'answer', key, decision: 'continue' });
-    const question =
-      failure?.kind === 'blocked' && gates.length > 0 ? `Asked "${failure.message}", the user says: ` : '';
-    if (options.note) history.record(id, { type: 'note', text: `${question}${options.note}` });
-    return claimed;
+  const spec = await specNow(project, id);
+  return withDriver(project, spec.config, async (driver) => {
+    await takeOver(project, id, from, options.note);
+    return execute(driver, project, spec, options);
   });
-  if (deadOwner) await sweep({ owner: deadOwner });
-  return execute(project, spec, options);
 }
 
 /** A finished run is only reported. */

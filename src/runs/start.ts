@@ -7,6 +7,7 @@ import { UsageError } from '../core/errors.ts';
 import { asksForAnswer, type IntentReading, readIntent } from '../core/intent.ts';
 import type { RunResult } from '../core/result.ts';
 import { phasesOf, type Workflow } from '../core/workflow.ts';
+import { withDriver } from '../engines/driver.ts';
 import type { Project } from '../project.ts';
 import { checkTaskText, titleOf } from '../text/task.ts';
 import { hasUncommittedChanges, workAtHead } from '../workspace/repository.ts';
@@ -68,7 +69,9 @@ export async function startRun(project: Project, choice: Choice, controls: Contr
     config,
     pull: choice.pull,
   };
-  project.runs.create(spec);
   const notices = isDirty ? ['Your uncommitted changes are left out: the run starts from HEAD.'] : [];
-  return execute(project, spec, controls, notices);
+  return withDriver(project, config, (driver) => {
+    project.runs.create(spec);
+    return execute(driver, project, spec, controls, notices);
+  });
 }

@@ -69,8 +69,13 @@ export function timelineOf(events: StoredEvent[], { status }: RunResult): TimedS
   const steps: TimedStep[] = [];
   const find = (key: string): TimedStep | undefined => steps.findLast((step) => step.key === key);
   for (const event of events) {
-    if (event.type === 'run.started') stopAll(steps, 'running');
-    if (event.type === 'step.started') steps.push(stepAfter(steps, event.key, event.agent, event.at));
+    if (event.type === 'run.ended') stopAll(steps, 'running');
+    if (event.type === 'step.started') {
+      // A step outlives its run's owner if a worker has it, so only a new start shows that it was cut off.
+      const earlier = steps.filter(({ key }) => key === event.key);
+      stopAll(earlier, 'running');
+      steps.push(stepAfter(steps, event.key, event.agent, event.at));
+    }
     const gates = event.type === 'run.ended' ? event.gates : [];
     for (const { key } of gates.filter((gate) => gate.needs === 'approval' && !find(gate.key))) {
       steps.push({ ...stepAfter(steps, key, null, event.at), state: 'waiting' });

@@ -75,6 +75,15 @@ export function commitDraft(root: string, tree: string, parent: string, subject:
   return git(root, ['commit-tree', tree, '-p', parent], { input: `Draft: ${subject}\n`, env: HIVE_IDENTITY });
 }
 
+export function workRef(run: string, commit: string): string {
+  return `refs/hive/work/${run}/${commit.slice(0, 8)}`;
+}
+
+/** Keeps a commit from being collected, whatever becomes of the run. */
+export async function keepWork(root: string, run: string, commit: string): Promise<void> {
+  await git(root, ['update-ref', workRef(run, commit), commit]);
+}
+
 /** Undefined on a detached HEAD. */
 export async function currentBranch(root: string): Promise<string | undefined> {
   return (await git(root, ['branch', '--show-current'])) || undefined;

@@ -1,4 +1,5 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { eventually } from '../support/eventually.ts';
 import { Project } from '../support/project.ts';
 import { adds, CRASHES, GREEN, MENDS, RED, writes } from '../support/samples.ts';
 
@@ -16,7 +17,6 @@ const roles = (project) =>
     .map(({ role }) => role)
     .join(' ');
 const states = async (project) => (await project.board()).map(({ title, state }) => `${title}: ${state}`);
-const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
 
 async function withTasks(titles, options) {
   const project = new Project({ files: GREEN, ...options });

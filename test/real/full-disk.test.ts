@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { HIVE, Project } from '../support/project.ts';
+import { HIVE } from '../support/machine.ts';
+import { Project } from '../support/project.ts';
 import { APPROVES, TASK } from '../support/samples.ts';
 
 // A small disk that only this script can see.

@@ -1,7 +1,8 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
-import { HIVE, Project } from '../support/project.ts';
+import { HIVE } from '../support/machine.ts';
+import { Project } from '../support/project.ts';
 import { HANGS, MENDS, TASK } from '../support/samples.ts';
 import { isAlive } from './served.ts';
 

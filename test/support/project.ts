@@ -1,13 +1,11 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { bareEnvironment } from './environment.ts';
-import { hostEnvironment } from './host.ts';
+import { eventually } from './eventually.ts';
+import { Machine } from './machine.ts';
 import { APPROVES, MENDS, PLANS, RED, TASK } from './samples.ts';
 
-export const HIVE = fileURLToPath(new URL('../../dist/hive.js', import.meta.url));
 const AGENT = fileURLToPath(new URL('scripted-agent.mjs', import.meta.url));
 const TURNS = {
   planner: [PLANS],
@@ -18,17 +16,14 @@ const TURNS = {
 };
 
 /**
- * A repository with a home of its own, driven through the built CLI. Its agents `ann`, `bob`, `cy` and `di` play `turns`.
- * `config: null` leaves hive.yaml out; `tools` names further programs for its PATH.
+ * A repository whose agents `ann`, `bob`, `cy` and `di` play `turns`.
+ * `config: null` leaves hive.yaml out.
  */
-export class Project {
+export class Project extends Machine {
   constructor({ files = RED, config = {}, turns = {}, tools = [], env = {} } = {}) {
-    this.outside = mkdtempSync(join(tmpdir(), 'project-'));
-    this.root = join(this.outside, 'my repo');
-    this.env = { ...bareEnvironment(this.outside, hostEnvironment.PATH, tools), ...env };
+    super(mkdtempSync(join(tmpdir(), 'project-')), { tools, env });
     writeFileSync(join(this.outside, 'calls.jsonl'), '');
     this.play(turns);
-    mkdirSync(this.root);
     if (config) this.configure(config);
     this.write(files);
     this.git('init', '-q', '-b', 'main');
@@ -46,23 +41,6 @@ export class Project {
     writeFileSync(join(this.outside, 'turns.json'), JSON.stringify({ ...TURNS, ...turns }));
   }
 
-  write(files) {
-    for (const [path, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(this.root, path)), { recursive: true });
-      writeFileSync(join(this.root, path), text, { mode: String(text).startsWith('#!') ? 0o755 : 0o644 });
-    }
-  }
-
-  read(path) {
-    return readFileSync(join(this.root, path), 'utf8');
-  }
-
-  git(...args) {
-    const { status, stdout, stderr } = spawnSync('git', args, { cwd: this.root, env: this.env, encoding: 'utf8' });
-    if (status !== 0) throw new Error(`git ${args.join(' ')}: ${stderr}`);
-    return stdout.trimEnd();
-  }
-
   commit(message) {
     this.git('add', '-A');
     this.git('commit', '-q', '--allow-empty', '-m', message);
@@ -78,32 +56,19 @@ export class Project {
     return lines.map((line) => JSON.parse(line)).filter((call) => role === undefined || call.role === role);
   }
 
-  /** `ended` gives `code`, `stdout`, `stderr` and, with --json, `json`. */
-  start(args, { cwd = this.root, input = '', bin = HIVE } = {}) {
-    const child = spawn(process.execPath, [bin, ...args], { cwd, env: this.env });
-    const output = { stdout: '', stderr: '' };
-    for (const name of ['stdout', 'stderr'])
-      child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
-    child.stdin.on('error', () => {}).end(input);
-    const ended = new Promise((resolve) => child.on('close', resolve)).then((code) => {
-      const json = args.includes('--json') && code !== null ? JSON.parse(output.stdout) : undefined;
-      return { code, ...output, json };
-    });
-    return { child, ended };
-  }
-
-  hive(...args) {
-    return this.start(args).ended;
-  }
-
-  async json(...args) {
-    return (await this.hive(...args, '--json')).json;
-  }
-
   /** The result of a run of the sample task, with its exit `code`. */
   async run(...args) {
     const { code, json } = await this.hive('run', TASK, '--json', ...args);
     return { code, ...json };
+  }
+
+  /** Starts a command, and returns once an agent in the role has been called. */
+  async startUntil(role, args = ['run', TASK, '--json']) {
+    const started = this.start(args);
+    await eventually(
+      () => this.calls(role)[0] ?? Promise.reject(new Error(`No ${role} yet: ${started.output.stderr}`)),
+    );
+    return started;
   }
 
   board() {

@@ -62,6 +62,15 @@ export function defineLoopCommands(program: Command): void {
       .option('--watch', 'wait for new tasks instead of ending'),
     async () => (await import('../commands/loop.ts')).loop,
   );
+  lazily(
+    program
+      .command('worker')
+      .description("do steps for other machines' runs, through Temporal")
+      .option('-j, --jobs <count>', 'steps to do at once', wholeNumber(1), 2)
+      .option('--agent <name>', 'take only the steps of this agent; may be repeated', collect)
+      .option('--no-checks', 'leave the tester and command phases to other workers'),
+    async () => (await import('../commands/worker.ts')).worker,
+  );
   defineBoard(program.command('board').description('the task board'));
   defineMemory(program.command('memory').description('the lessons that the loop has learnt'));
 }

@@ -1,21 +1,12 @@
-import { once } from 'node:events';
 import { mkdtempSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { vi } from 'vitest';
 import { bareEnvironment } from '../../support/environment.ts';
 import { hostEnvironment } from '../../support/host.ts';
-import { program } from './tools.ts';
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
+import { program } from '../support/conda.ts';
+import { freePort } from '../support/port.ts';
 
 const settings = (home, port) => `
 RUN_MODE = prod

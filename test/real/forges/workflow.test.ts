@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { program } from './tools.ts';
+import { program } from '../support/conda.ts';
 
 test('actionlint accepts the documented workflow, and refuses it with a typo', async () => {
   const page = readFileSync(new URL('../../../docs/forges.md', import.meta.url), 'utf8');

@@ -1,0 +1,86 @@
+import * as z from 'zod';
+import type { Setback, StepOutcome } from '../../../core/engine.ts';
+import type { Work } from '../../../core/facts.ts';
+import { failed } from '../../../core/outcome.ts';
+import { phasesOf } from '../../../core/workflow.ts';
+import type { RunContext } from '../../../phases/context.ts';
+import { keepWork } from '../../../workspace/repository.ts';
+import type { Effort } from '../../journal.ts';
+import { type Depot, refOf, type Shelved } from '../depot.ts';
+import { outcomeOf, pulse, report, workIn } from '../messages.ts';
+import type { Delivery, DeliveryEnd } from '../protocol.ts';
+import { nobodyTakes } from '../roll.ts';
+import { extendLog, logSize } from './logs.ts';
+
+/** What became of a delivery: the step's outcome, or why it has none. */
+export type News = { effort: Effort } & ({ outcome: StepOutcome } | { lost: string });
+
+/** What goes between one run's owner and the git remote. */
+export class Post {
+  readonly #context: RunContext;
+  readonly #depot: Depot;
+  readonly #shelved = new Map<string, Promise<Shelved>>();
+  baseIsRed = false;
+
+  constructor(context: RunContext, depot: Depot) {
+    this.#context = context;
+    this.#depot = depot;
+  }
+
+  /** Puts the work's commits where a worker can fetch them. */
+  send({ base, commit }: Work): Promise<Shelved[]> {
+    return Promise.all([...new Set([base, commit])].map((one) => this.#shelve(one)));
+  }
+
+  async receive(delivery: Delivery, end: DeliveryEnd): Promise<News> {
+    const { spec } = this.#context;
+    if ('unclaimed' in end) {
+      return { effort: { ms: 0 }, outcome: failed('no_worker', `${nobodyTakes(delivery.agent)} Start "hive worker".`) };
+    }
+    if ('trouble' in end) return { effort: { ms: 0, usage: end.usage }, outcome: failed('environment', end.trouble) };
+    const ref = refOf(spec.id, 'reports', delivery.id);
+    // A worker that fell silent may still have finished the step.
+    const parcel = 'report' in end ? { commit: end.report, ref } : await this.#depot.find(ref);
+    if (parcel) return this.#read(delivery, parcel);
+    const last = pulse.safeParse('lastPulse' in end && end.lastPulse).data;
+    if (!last) return { effort: { ms: 0 }, lost: 'The worker fell silent' };
+    extendLog(this.#context, delivery.key, last.log);
+    return { effort: { ms: last.ms, usage: last.usage }, lost: `The worker ${last.worker} fell silent` };
+  }
+
+  #shelve(commit: string): Promise<Shelved> {
+    const parcel = { commit, ref: refOf(this.#context.spec.id, 'commits', commit) };
+    const shelved = this.#shelved.get(commit) ?? this.#depot.push(parcel).then(() => parcel);
+    this.#shelved.set(commit, shelved);
+    return shelved;
+  }
+
+  async #read({ key, phase, logStart }: Delivery, parcel: Shelved): Promise<News> {
+    const context = this.#context;
+    const { project, spec } = context;
+    const action = phasesOf(spec.workflow).find(({ name }) => name === phase)?.action;
+    if (!action || action === 'approval') throw new Error(`No worker does the phase ${phase}`);
+    const schema = report.extend({ outcome: outcomeOf(action).nullable() });
+    const { data, error } = schema.safeParse(JSON.parse(await this.#depot.unpack(parcel)));
+    if (error) return { effort: { ms: 0 }, outcome: unreadable(error) };
+
+    extendLog(context, key, { at: logStart, text: data.log });
+    if (logSize(context, 'base') === 0) extendLog(context, 'base', { at: 0, text: data.baseLog });
+    this.baseIsRed ||= data.baseIsRed;
+    const told = project.history.find(spec.id, 'notice').map(({ text }) => text);
+    for (const text of data.notices) if (!told.includes(text)) context.emit({ type: 'notice', text });
+
+    const effort = { ms: data.ms, usage: data.usage };
+    if (!data.outcome) return { effort, lost: `The worker ${data.worker} was stopped` };
+    const work = workIn(data.outcome);
+    if (work && work.commit !== work.base) {
+      await keepWork(project.root, spec.id, work.commit);
+      this.#shelved.set(work.commit, Promise.resolve({ commit: work.commit, ref: parcel.ref }));
+    }
+    return { effort, outcome: data.outcome };
+  }
+}
+
+function unreadable(error: z.ZodError): Setback {
+  return failed('environment', `A worker's report cannot be read. Is its Hive this version? ${z.prettifyError(error)}`);
+}

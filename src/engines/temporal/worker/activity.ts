@@ -1,0 +1,41 @@
+import { Context } from '@temporalio/activity';
+import * as z from 'zod';
+import type { StepRequest } from '../../../core/engine.ts';
+import { messageOf } from '../../../core/errors.ts';
+import { order } from '../messages.ts';
+import type { Delivery, Reply } from '../protocol.ts';
+import { Job, type Workshop } from './job.ts';
+
+export const HEARTBEAT_MS = 1000;
+
+/** Does one step. `stop` hands it back unfinished. */
+export async function takeStep(
+  workshop: Workshop,
+  stop: AbortSignal,
+  ...[delivery, request, brief]: [Delivery, StepRequest, unknown]
+): Promise<Reply> {
+  const where = `The worker ${workshop.name}`;
+  const { data, error } = order.safeParse({ delivery, request, brief });
+  if (error) {
+    return { trouble: `${where} cannot read the step. Is its Hive the owner's version? ${z.prettifyError(error)}` };
+  }
+  const activity = Context.current();
+  const job = new Job(workshop, delivery, request, data.brief);
+  const beat = (): void => activity.heartbeat(job.pulse());
+  const timer = setInterval(beat, HEARTBEAT_MS);
+  try {
+    beat();
+    const report = await job.run(AbortSignal.any([stop, activity.cancellationSignal]));
+    const { notFound, timedOut } = activity.cancellationDetails ?? {};
+    // Nobody would read it, or remove it from the remote.
+    if (!report.outcome && (notFound || timedOut)) return { trouble: `${where} was given up.` };
+    return { report: await job.send(report) };
+  } catch (failure) {
+    const trouble = job.hide(`${where}: ${messageOf(failure)}`);
+    workshop.onEvent?.({ type: 'notice', text: trouble, run: data.brief.spec.id, at: Date.now() });
+    return { trouble, usage: job.usage };
+  } finally {
+    clearInterval(timer);
+    await job.close();
+  }
+}

@@ -1,0 +1,63 @@
+import { mkdtempSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, onTestFinished } from 'vitest';
+import { eventually } from '../../support/eventually.ts';
+import { Machine } from '../../support/machine.ts';
+import { Project } from '../../support/project.ts';
+
+/** A project on Temporal, with a git remote. Its workers are processes with a home and a clone each. */
+export class Team extends Project {
+  constructor(server, options = {}) {
+    super({ ...options, env: { TEMPORAL_ADDRESS: server.address, ...options.env } });
+    this.server = server;
+    // The queue is named after the remote, which keeps the tests on one server apart.
+    this.remote = join(this.outside, `${basename(this.outside)}.git`);
+    this.queue = `hive-${basename(this.outside).toLowerCase()}`;
+    this.git('clone', '-q', '--bare', '.', this.remote);
+    this.git('remote', 'add', 'origin', this.remote);
+  }
+
+  configure(config) {
+    super.configure({ ...config, engine: { type: 'temporal', ...config.engine } });
+  }
+
+  start(...args) {
+    return endingWithTheTest(super.start(...args));
+  }
+
+  clone(env = {}) {
+    const machine = new Machine(mkdtempSync(join(this.outside, 'worker-')), {
+      env: { TEMPORAL_ADDRESS: this.server.address, ...env },
+    });
+    this.git('clone', '-q', '--no-local', this.remote, machine.root);
+    return machine;
+  }
+
+  async hire(args = [], machine = this.clone()) {
+    const worker = endingWithTheTest(machine.start(['worker', ...args]));
+    await eventually(() => expect(worker.output.stderr).toMatch(/is ready|^hive: /m));
+    expect(worker.output.stderr).toContain('is ready');
+    return { ...worker, machine };
+  }
+
+  /** What is left on the remote of Hive's traffic. */
+  parcels() {
+    return this.git('ls-remote', 'origin', 'refs/hive/*');
+  }
+
+  async workflow(command, run, ...args) {
+    return this.server.cli('workflow', command, '--workflow-id', `${this.queue}/${run}`, ...args);
+  }
+
+  async history(run) {
+    return JSON.parse(await this.workflow('show', run, '--output', 'json'));
+  }
+}
+
+function endingWithTheTest(started) {
+  onTestFinished(() => {
+    started.child.kill('SIGKILL');
+    return started.ended;
+  });
+  return started;
+}
