@@ -24,6 +24,7 @@ async function readTask(words: string[], options: RunOptions): Promise<string | 
   const { file, C = '.' } = options;
   if (file !== undefined && words.length > 0) throw new UsageError('Give the task as text or with --file, not both.');
   if (file !== undefined) return readUserFile(file === '-' ? file : resolve(C, file), MAX_TASK_BYTES);
+  if (words.join() === '-') throw new UsageError('To read the task from standard input, use "--file -".');
   if (words.length > 0) return words.join(' ');
   if (options.issue !== undefined) return '';
   if (!isInteractive(options))

@@ -54,7 +54,6 @@ export async function openSite(root: string, settings: TemporalSettings): Promis
   const namespace = settings.namespace ?? profile.namespace ?? 'default';
   const options = { ...profile.connectionOptions, address };
   withhold(Object.keys(process.env).filter((name) => CREDENTIAL.test(name)));
-  installRuntime();
 
   // Without the retrying interceptor, since Hive says when it waits for the server.
   const calls = Connection.lazy({
@@ -64,6 +63,8 @@ export async function openSite(root: string, settings: TemporalSettings): Promis
   });
   try {
     await calls.withDeadline(Date.now() + CONNECT_MS, () => calls.workflowService.describeNamespace({ namespace }));
+    // Not earlier: a runtime that has never had a connection keeps the process alive.
+    installRuntime();
     const connection = await NativeConnection.connect(options);
     const dataConverter = { payloadCodecs: [parcelCodec(depot)] };
     return {

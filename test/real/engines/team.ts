@@ -1,9 +1,12 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { eventually } from '../../support/eventually.ts';
 import { Machine } from '../../support/machine.ts';
 import { Project } from '../../support/project.ts';
+
+/** Part of a turn: the agent waits for `release`. */
+export const HELD = { sh: 'until [ -e "$OUTSIDE/go" ]; do sleep 0.05; done' };
 
 /** A project on Temporal, with a git remote. Its workers are processes with a home and a clone each. */
 export class Team extends Project {
@@ -40,6 +43,10 @@ export class Team extends Project {
     return { ...worker, machine };
   }
 
+  release(file = 'go') {
+    writeFileSync(join(this.outside, file), '');
+  }
+
   /** What is left on the remote of Hive's traffic. */
   parcels() {
     return this.git('ls-remote', 'origin', 'refs/hive/*');
@@ -51,6 +58,17 @@ export class Team extends Project {
 
   async history(run) {
     return JSON.parse(await this.workflow('show', run, '--output', 'json'));
+  }
+
+  /** The history as text, with its payloads decoded. */
+  async payloads(run) {
+    const decoded = (key, value) => (key === 'data' ? Buffer.from(value, 'base64').toString() : value);
+    return JSON.stringify(await this.history(run), decoded);
+  }
+
+  async status(run) {
+    const { workflowExecutionInfo } = JSON.parse(await this.workflow('describe', run, '--output', 'json'));
+    return workflowExecutionInfo.status.replace('WORKFLOW_EXECUTION_STATUS_', '');
   }
 }
 

@@ -9,7 +9,7 @@ import { OwnerDesk } from './desk.ts';
 import { answersOf, inputOf } from './input.ts';
 import { Line } from './line.ts';
 import type { Seat, Station } from './station.ts';
-import { StuckError, watch } from './watch.ts';
+import { StuckError, untilIdle, watch } from './watch.ts';
 
 /** Less than `hive cancel` waits for the owner. */
 const STOP_PATIENCE_MS = 20_000;
@@ -54,7 +54,7 @@ export class Tenure {
       if (!this.#signal.aborted) throw error;
       return this.#stop();
     });
-    if (ending?.status !== 'waiting') await this.#tidy();
+    await (ending?.status === 'waiting' ? untilIdle(this.#line) : this.#tidy());
     return { ending, baseIsRed: this.#desk.post.baseIsRed };
   }
 

@@ -13,6 +13,7 @@ type Pending = NonNullable<WorkflowExecutionDescription['raw']['pendingActivitie
 const LOOK_MS = 1000;
 const SCHEDULED = 1;
 const MAX_WORKFLOW_TRIES = 3;
+const IDLE_PATIENCE_MS = 3000;
 
 /** Temporal would try such a workflow for ever. */
 export class StuckError extends Error {}
@@ -70,4 +71,15 @@ export async function watch(context: RunContext, line: Line, signal: AbortSignal
       else relay(context, keyInActivityId(activityId), pending);
     }
   }
+}
+
+/** A workflow task that reaches a closing worker is lost, and holds up the next owner until it times out. */
+export async function untilIdle(line: Line): Promise<void> {
+  const patience = AbortSignal.timeout(IDLE_PATIENCE_MS);
+  const isBusy = ({ raw }: WorkflowExecutionDescription): boolean =>
+    Boolean(
+      raw.pendingWorkflowTask ?? raw.pendingActivities?.find(({ activityType }) => activityType?.name === 'pause'),
+    );
+  // The run waits either way, so a server that is away only costs that time.
+  while (await line.call(() => line.workflow.describe(), patience).then(isBusy, () => false)) await sleep(20);
 }

@@ -17,7 +17,9 @@ async function startCrew(crew: Crew, site: Site, shift: Shift): Promise<void> {
   const activities: WorkerActivities = {
     perform: async (...order) => (await slots.use(() => takeStep(workshop, stop, ...order))) ?? { busy: true },
   };
-  const common = { ...site.forWorkers, activities, maxConcurrentActivityTaskPolls: 1 };
+  // Each open poll of a machine that has lost its power may swallow a step, until its heartbeat is missed.
+  const onePoll = { type: 'simple-maximum', maximum: 1 } as const;
+  const common = { ...site.forWorkers, activities, activityTaskPollerBehavior: onePoll };
   for (const agent of [...member.agents, ...(member.checks ? [null] : [])]) {
     const worker = await Worker.create({
       ...common,

@@ -5,7 +5,9 @@ import type { Deliveries } from './delivery.ts';
 import type { OwnerLine } from './owner.ts';
 
 /** A step that ends one worker after another must not be handed out for ever. */
-const MAX_DELIVERIES = 3;
+const MAX_BEGUN = 3;
+/** Also counts those that went to a worker which was gone already. */
+const MAX_DELIVERIES = 10;
 
 /** Runs steps as activities. It adds to `past` as it goes, for the workflow's next execution. */
 export class TemporalEngine implements Engine {
@@ -20,8 +22,7 @@ export class TemporalEngine implements Engine {
   }
 
   async step(request: StepRequest): Promise<StepOutcome> {
-    let outcome = this.#past.outcomes[request.key] ?? null;
-    for (let count = 1; !outcome; count++) outcome = await this.#deliver(request, count >= MAX_DELIVERIES);
+    const outcome = this.#past.outcomes[request.key] ?? (await this.#handOut(request));
     this.#past.outcomes[request.key] = outcome;
     return outcome;
   }
@@ -59,11 +60,18 @@ export class TemporalEngine implements Engine {
     return winners.length > 0 ? winners.slice(0, 1) : Promise.all(running);
   }
 
-  async #deliver(request: StepRequest, isLast: boolean): Promise<StepOutcome | null> {
-    const begun = await this.#owner.ask('begin', request);
-    if ('outcome' in begun) return begun.outcome;
-    const end = await this.#deliveries.deliver(begun.order, request);
-    const otherwise = CancellationScope.current().consideredCancelled ? 'stop' : isLast ? 'fail' : 'again';
-    return CancellationScope.nonCancellable(() => this.#owner.ask('finish', begun.order.delivery, end, otherwise));
+  async #handOut(request: StepRequest): Promise<StepOutcome> {
+    for (let deliveries = 1, begun = 0; ; deliveries++) {
+      const opening = await this.#owner.ask('begin', request);
+      if ('outcome' in opening) return opening.outcome;
+      const { order } = opening;
+      const end = await this.#deliveries.deliver(order, request);
+      if (!('silent' in end) || end.lastPulse) begun++;
+      const isLast = begun >= MAX_BEGUN || deliveries >= MAX_DELIVERIES;
+      const otherwise = CancellationScope.current().consideredCancelled ? 'stop' : isLast ? 'fail' : 'again';
+      const finish = (): Promise<StepOutcome | null> => this.#owner.ask('finish', order.delivery, end, otherwise);
+      const outcome = await CancellationScope.nonCancellable(finish);
+      if (outcome) return outcome;
+    }
   }
 }
