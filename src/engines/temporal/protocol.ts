@@ -17,6 +17,8 @@ export const UNCLAIMED_SIGNAL = 'unclaimed';
 export interface Attachment {
   id: string;
   queue: string;
+  /** It has cancelled the workflow, and only waits for its steps to end. */
+  isStopping?: boolean;
 }
 
 /** What the run has settled before this execution of its workflow. */

@@ -49,6 +49,14 @@ test('cancelling a run whose owner is dead ends its agent on the worker', async 
   expect(await team.status(id)).toBe('CANCELED');
 });
 
+test('cancelling a run that waits closes its workflow', async () => {
+  const team = new Team(server, { config: { workflows: { own: ['executor', 'tester', 'approval'] } } });
+  await team.hire();
+  const { id } = await team.run('-w', 'own');
+  await team.hive('cancel', id);
+  expect([await team.status(id), team.parcels()]).toEqual(['CANCELED', '']);
+});
+
 test.each(['cancel', 'terminate'])('"temporal workflow %s" cancels the run', async (command) => {
   const { team, owner, id } = await heldRun();
   await team.workflow(command, id);

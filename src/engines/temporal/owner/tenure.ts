@@ -137,7 +137,7 @@ export class Tenure {
     const patience = AbortSignal.timeout(STOP_PATIENCE_MS);
     const stop = async (): Promise<Ending> => {
       await workflow.cancel().catch(unlessGone);
-      await workflow.signal(ATTACH_SIGNAL, this.#seat.attachment).catch(unlessGone);
+      await workflow.signal(ATTACH_SIGNAL, { ...this.#seat.attachment, isStopping: true }).catch(unlessGone);
       return workflow.result();
     };
     try {

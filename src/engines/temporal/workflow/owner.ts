@@ -17,8 +17,9 @@ export class OwnerLine {
     return this.attachment;
   }
 
-  async replacementOf(owner: Attachment): Promise<undefined> {
-    await condition(() => this.attachment !== owner);
+  /** Not one that stops the run: its signal can overtake its cancellation, which a new execution would not get. */
+  async replacementOf(owner: Attachment): Promise<void> {
+    await condition(() => this.attachment !== owner && !this.attachment?.isStopping);
   }
 
   /** An owner that meets an error reports it itself and leaves, so that gives undefined. */
