@@ -66,6 +66,11 @@ async function examineAtRest(subject: string, settings: AgentSettings, visit: Vi
 
 async function examineAgent(name: string, settings: AgentSettings, visit: Visit): Promise<Finding[]> {
   const atRest = await examineAtRest(`agent ${name}`, settings, visit);
+  if (atRest.level === 'problem' && visit.config.engine?.type === 'temporal') {
+    return [
+      warning(atRest.subject, atRest.message, `Only a worker needs it. For one on this machine: ${atRest.remedy}`),
+    ];
+  }
   if (!visit.live || atRest.level === 'problem') return [atRest];
   return [atRest, await callOnce(`call ${name}`, settings, visit)];
 }

@@ -9,6 +9,7 @@ import { examineAgents } from './agents.ts';
 import { examineCommands } from './commands.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 import { inTemporaryFolder } from './folder.ts';
+import { examineTemporal } from './temporal.ts';
 import { deadline, type Visit } from './visit.ts';
 
 /** The first with `git merge-tree --write-tree`. */
@@ -60,6 +61,9 @@ async function examineConfigured(folder: string, root: string | undefined, optio
   const files = (await loadLayers(cwd)).map(({ source }) => source).filter((source) => source !== 'detected');
   return new Secrets(cwd, config).hideIn([
     ok('configuration', files.join(', over ') || 'no file; Hive goes by what it detects'),
+    ...(root && config.engine?.type === 'temporal'
+      ? await examineTemporal({ ...options, config, cwd }, config.engine)
+      : []),
     ...(await examineSandbox({ ...options, config, cwd })),
     ...(await examineAgents({ ...options, config, cwd })),
     ...(root ? examineCommands(root, { ...(await detectCommands(root)), ...config }) : []),

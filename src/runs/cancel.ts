@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvironmentError, messageOf } from '../core/errors.ts';
+import type { Listener } from '../core/events.ts';
 import type { RunResult } from '../core/result.ts';
 import { withDriver } from '../engines/driver.ts';
 import { sweep } from '../process/sweep.ts';
@@ -11,7 +12,7 @@ import { settleCancelled } from './settle.ts';
 const PATIENCE_MS = 30_000;
 
 /** Returns once nothing of the run is left running. A run that has finished stays as it is. */
-export async function cancelRun(project: Project, run: string): Promise<RunResult> {
+export async function cancelRun(project: Project, run: string, onEvent?: Listener): Promise<RunResult> {
   const { runs } = project;
   const { id } = runs.find(run);
   runs.requestCancel(id);
@@ -24,7 +25,7 @@ export async function cancelRun(project: Project, run: string): Promise<RunResul
   runs.requestCancel(id);
   if (deadOwner) await sweep({ owner: deadOwner });
   // A slip in hive.yaml must not keep a run from being cancelled.
-  const context = openContext(project, await specNow(project, id).catch(() => runs.spec(id)), {});
+  const context = openContext(project, await specNow(project, id).catch(() => runs.spec(id)), { onEvent });
   await withDriver(project, context.spec.config, (driver) => driver.recall(context)).catch((error: unknown) => {
     if (result.status === 'waiting') {
       return context.emit({ type: 'notice', text: `Its workflow stays open, and idle. ${messageOf(error)}` });

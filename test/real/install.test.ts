@@ -4,10 +4,12 @@ import { mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { hostEnvironment } from '../support/host.ts';
 import { Project } from '../support/project.ts';
 import { TASK } from '../support/samples.ts';
+import { startTemporal } from './engines/server.ts';
+import { Team } from './engines/team.ts';
 
 const SOURCE = `git+${pathToFileURL(join(import.meta.dirname, '../..'))}`;
 
@@ -18,24 +20,40 @@ function npm(cwd, ...args) {
   execFileSync('npm', [...args, '--no-audit', '--no-fund', '--prefer-offline'], { cwd, env, stdio: 'pipe' });
 }
 
-test.each([
-  ['a git URL', () => ['--install-links', SOURCE]],
-  [
-    'npm pack',
-    (folder) => {
-      npm(folder, 'pack', SOURCE);
-      return readdirSync(folder).map((tarball) => `./${tarball}`);
-    },
-  ],
-])('installed from %s, hive verifies a change and runs its demo', { timeout: 900_000 }, async (_, source) => {
+function install(source) {
   const prefix = mkdtempSync(join(tmpdir(), 'installed-'));
   npm(prefix, 'install', '--global', '--prefix', prefix, ...source(prefix));
   const bin = realpathSync(join(prefix, 'bin', 'hive'));
-  const project = new Project();
   expect(bin.startsWith(prefix)).toBe(true);
+  return { prefix, bin };
+}
+
+async function expectItToWork(bin) {
+  const project = new Project();
   expect((await project.start([TASK, '--json'], { bin }).ended).json.status).toBe('verified');
   expect(await project.start(['demo'], { bin }).ended).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('verified'),
   });
+}
+
+test('installed from a git URL, hive verifies a change and runs its demo', { timeout: 900_000 }, async () => {
+  await expectItToWork(install(() => ['--install-links', SOURCE]).bin);
+});
+
+test('so it does from npm pack, and on Temporal after the command that it names', { timeout: 900_000 }, async () => {
+  const { prefix, bin } = install((folder) => {
+    npm(folder, 'pack', SOURCE);
+    return readdirSync(folder).map((tarball) => `./${tarball}`);
+  });
+  await expectItToWork(bin);
+
+  const server = await startTemporal();
+  onTestFinished(() => server.stop());
+  const team = new Team(server);
+  const { code, stderr } = await team.start([TASK], { bin }).ended;
+  expect([code, stderr]).toEqual([2, expect.stringContaining('is not installed')]);
+  npm(prefix, ...stderr.match(/npm (install --global .*)/)[1].split(' '), '--prefix', prefix);
+  await team.hire([], team.clone(), bin);
+  expect((await team.start([TASK, '--json'], { bin }).ended).json.status).toBe('verified');
 });

@@ -131,6 +131,7 @@ test('bad usage exits with 2, names the cause and calls nobody', async () => {
     [['shwo', 'abc'], /Did you mean "show"\?/],
     [[], /No task was given/],
     [['run', ' '], /empty/],
+    [['run', '-'], /--file -/],
     [['run', '--file', 'nowhere.md'], /Cannot read .*nowhere\.md/],
     [['run', TASK, '--workflow', 'simplechain'], /Did you mean "simpleChain"\?/],
     [['run', TASK, '--executor', 'rob'], /--executor: unknown agent "rob"\. Did you mean "bob"\?/],

@@ -1,9 +1,11 @@
 import { openProject } from '../../project.ts';
 import { cancelRun } from '../../runs/cancel.ts';
-import { type GlobalOptions, present } from '../terminal.ts';
+import { type GlobalOptions, present, tell } from '../terminal.ts';
 
 export async function cancel(run: string, options: GlobalOptions): Promise<number> {
-  const result = await cancelRun(await openProject(options.C ?? '.'), run);
+  const result = await cancelRun(await openProject(options.C ?? '.'), run, (event) => {
+    if (event.type === 'notice') tell(event.text);
+  });
   const isCancelled = result.status === 'cancelled';
   present(options, result, ({ id, status }) =>
     isCancelled ? `Run ${id} is cancelled.` : `Run ${id} had already ended: ${status}.`,

@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { eventually } from '../../support/eventually.ts';
-import { Machine } from '../../support/machine.ts';
+import { HIVE, Machine } from '../../support/machine.ts';
 import { Project } from '../../support/project.ts';
 
 /** Part of a turn: the agent waits for `release`. */
@@ -36,8 +36,8 @@ export class Team extends Project {
     return machine;
   }
 
-  async hire(args = [], machine = this.clone()) {
-    const worker = endingWithTheTest(machine.start(['worker', ...args]));
+  async hire(args = [], machine = this.clone(), bin = HIVE) {
+    const worker = endingWithTheTest(machine.start(['worker', ...args], { bin }));
     await eventually(() => expect(worker.output.stderr).toMatch(/is ready|^hive: /m));
     expect(worker.output.stderr).toContain('is ready');
     return { ...worker, machine };

@@ -1,4 +1,4 @@
-// The entry of the workflow bundle. A change here or in the interpreter must still replay test/engines/histories.
+// The entry of the workflow bundle. A change here or in the interpreter must still replay the recorded histories.
 import { continueAsNew, defineSignal, setHandler } from '@temporalio/workflow';
 import type { Ending } from '../../../core/ending.ts';
 import type { Answer } from '../../../core/engine.ts';
