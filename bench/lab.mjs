@@ -1,7 +1,9 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import which from 'which';
 
 export const here = (name) => join(import.meta.dirname, name);
@@ -27,6 +29,22 @@ export function time(cwd, [program, ...args], { input, ...more } = {}) {
   return performance.now() - begun;
 }
 
+/** Starts a program that stays, and waits until it prints `ready`. */
+export async function start(cwd, [program, ...args], ready, more) {
+  // To a file, since nothing would read a pipe while `time` blocks.
+  const log = join(mkdtempSync(scratch('log-')), 'log');
+  const output = openSync(log, 'w');
+  const child = spawn(program, args, { cwd, env: { ...env, ...more }, stdio: ['ignore', output, output] });
+  const ended = once(child, 'exit');
+  closeSync(output);
+  process.on('exit', () => child.kill());
+  while (!ready.test(readFileSync(log, 'utf8'))) {
+    if (child.exitCode !== null) throw new Error(`${program}: ${readFileSync(log, 'utf8')}`);
+    await sleep(50);
+  }
+  return { stop: () => child.kill() && ended };
+}
+
 /** The time and Hive's own peak memory in MB. */
 export function weigh(cwd, args, more) {
   const report = `process.on('exit', () => fs.writeFileSync(${JSON.stringify(scratch('peak'))}, '' + process.resourceUsage().maxRSS))`;
@@ -41,9 +59,13 @@ export function medians(contenders, rounds) {
   return contenders.map((_, column) => table.map((row) => row[column]).sort((a, b) => a - b)[rounds >> 1]);
 }
 
-export function repository(name, { extraFiles = 0, check = 'node --test test', agent = ['sh', AGENT] } = {}) {
+export function repository(name, { extraFiles = 0, check = 'node --test test', agent = ['sh', AGENT], config } = {}) {
   const files = {
-    'hive.yaml': JSON.stringify({ agents: { agent: { type: 'command', command: agent } }, checks: { test: check } }),
+    'hive.yaml': JSON.stringify({
+      agents: { agent: { type: 'command', command: agent } },
+      checks: { test: check },
+      ...config,
+    }),
     '.gitignore': '.sandcastle\n',
     'notes/README': '',
     'src/clamp.js': 'exports.clamp = (n) => Math.min(n, 10);\n',

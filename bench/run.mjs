@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { AGENT, addTasks, HIVE, here, medians, repository, scratch, time, weigh } from './lab.mjs';
+import { steps, workers } from './temporal.mjs';
 
 const RUN = ['run', 'Change the bound', '--workflow', 'planExecuteReview'];
 const hive =
@@ -82,10 +83,12 @@ const MEASURES = {
       console.log(`a loop of ${count} tasks: ${(ms / count).toFixed(0)} ms a task, ${mb.toFixed(0)} MB`);
     }
   },
+  workers,
+  steps,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES);
 for (const name of chosen) {
   if (!MEASURES[name]) throw new Error(`No measure "${name}". There are: ${Object.keys(MEASURES).join(', ')}`);
-  MEASURES[name]();
+  await MEASURES[name]();
 }
