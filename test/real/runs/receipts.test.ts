@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Project } from '../support/project.ts';
-import { BROKEN, CRASHES, MENDED, TASK } from '../support/samples.ts';
+import { Project } from '../../support/project.ts';
+import { BROKEN, CRASHES, MENDED, TASK } from '../../support/samples.ts';
 
 test('a receipt is shown, and verifies in another clone, but not for another tree or a red machine', async () => {
   const project = new Project({ config: { checks: { test: 'node --test', machine: 'test ! -e "$HOME/red"' } } });
