@@ -47,6 +47,8 @@ async function withRetries(engine: Engine, request: StepRequest, retries: number
 /** Of two agents' failures, the one to act on: the later, unless the earlier is a rate limit that ends sooner. */
 function moreHopeful(earlier: StepOutcome & Failed, later: StepOutcome): StepOutcome {
   if (later.outcome !== 'failed' || !GIVES_WAY.includes(RESPONSE[later.kind])) return later;
+  // Waiting for a worker would hide the failure, and repeat it after each wait.
+  if (later.kind === 'no_worker' && !earlier.passedOver) return earlier;
   const wait = (earlier.kind === 'rate_limit' ? earlier.retryAfterMs : undefined) ?? Number.POSITIVE_INFINITY;
   const toBeat = later.kind === 'rate_limit' ? (later.retryAfterMs ?? Number.MAX_VALUE) : SHORT_WAIT_MS;
   return wait <= toBeat ? earlier : { ...later, work: later.work ?? earlier.work };

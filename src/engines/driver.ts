@@ -6,7 +6,7 @@ import type { Project } from '../project.ts';
 import { LocalEngine } from './local.ts';
 
 export interface Driven {
-  /** Null if someone cancelled the run at the engine. */
+  /** Null if the run was stopped, by the signal or by someone at the engine. */
   ending: Ending | null;
   /** Set where the base was checked on another machine. */
   baseIsRed?: boolean;

@@ -1,3 +1,4 @@
+import { aborted } from 'node:util';
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { mapPassed, rejected } from '../core/outcome.ts';
 import { phasesOf } from '../core/workflow.ts';
@@ -12,7 +13,9 @@ function hasApprover({ config, workflow }: RunSpec): boolean {
 
 export async function test(step: Step, { facts: { work } }: StepRequest): Promise<StepOutcome<'test'>> {
   const { spec, baseline } = step.context;
-  await baseline();
+  // The base's checks belong to the run, and end with it.
+  await Promise.race([baseline(), aborted(step.signal, step)]);
+  step.signal.throwIfAborted();
   const outcome = await judge(step.lab, { base: work.base, candidate: work.commit, prove: spec.prove });
   if (outcome.outcome === 'passed' && outcome.value.testChanges.length > 0 && !hasApprover(spec)) {
     return rejected(

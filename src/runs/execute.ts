@@ -36,7 +36,8 @@ export async function execute(
     for (const text of [...notices, ...(await context.pool.reclaim())]) context.emit({ type: 'notice', text });
     const { ending, baseIsRed } = await driver.drive(context, signal);
     const closed = await context.close();
-    return await (ending ? settle(context, ending, baseIsRed || closed.baseIsRed) : settleCancelled(context, true));
+    if (ending) return await settle(context, ending, baseIsRed || closed.baseIsRed);
+    return await settleCancelled(context, cancel.signal.aborted || !signal.aborted);
   } catch (error) {
     await Promise.allSettled([context.close()]);
     const hasStopped = signal.aborted && !(error instanceof StillRunningError);

@@ -90,8 +90,8 @@ export async function settle(context: RunContext, ending: Ending, baseIsRed: boo
   }
 }
 
-export async function settleCancelled(context: RunContext, byPerson: boolean): Promise<RunResult> {
-  const { project, spec } = context;
+/** For a run that the interpreter did not bring to its end. */
+export function latestWork({ project, spec }: RunContext): Work {
   const built = project.history
     .find(spec.id, 'step.finished')
     .flatMap(
@@ -100,7 +100,12 @@ export async function settleCancelled(context: RunContext, byPerson: boolean): P
           ? 'work' in outcome.value && outcome.value.work
           : outcome.kind === 'blocked' && outcome.work) || [],
     );
-  const result = await publish(context, 'cancelled', built.at(-1) ?? spec.given.work);
+  return built.at(-1) ?? spec.given.work;
+}
+
+export async function settleCancelled(context: RunContext, byPerson: boolean): Promise<RunResult> {
+  const { project, spec } = context;
+  const result = await publish(context, 'cancelled', latestWork(context));
   return project.database.transaction(() => {
     recordCancellation(project.board, spec, byPerson);
     return finish(context, result);

@@ -19,8 +19,15 @@ function textOf(bytes: Uint8Array | null | undefined): string {
   return Buffer.from(bytes ?? []).toString();
 }
 
-/** Leaves a long task, reply or list of findings on the git remote, and only its address in the history. */
-export function parcelCodec(depot: Depot): Codec {
+/**
+ * Leaves a long task, reply or list of findings on the git remote, and only its address in the history.
+ * Temporal retries a codec that fails without a word, hence `onFailure`.
+ */
+export function parcelCodec(depot: Depot, onFailure: (error: unknown) => void): Codec {
+  function tell(error: unknown): never {
+    onFailure(error);
+    throw error;
+  }
   async function encode(payload: Payload, workflowId: string | undefined): Promise<Payload> {
     const isLarge = (payload.data?.length ?? 0) > MAX_INLINE_BYTES;
     if (!isLarge || textOf(payload.metadata?.encoding) !== JSON_TEXT) return payload;
@@ -34,7 +41,8 @@ export function parcelCodec(depot: Depot): Codec {
     return payloadOf(JSON_TEXT, await depot.unpack(shelved.parse(JSON.parse(textOf(payload.data)))));
   }
   return {
-    encode: (payloads, context) => Promise.all(payloads.map((payload) => encode(payload, context?.workflowId))),
-    decode: (payloads) => Promise.all(payloads.map(decode)),
+    encode: (payloads, context) =>
+      Promise.all(payloads.map((payload) => encode(payload, context?.workflowId))).catch(tell),
+    decode: (payloads) => Promise.all(payloads.map(decode)).catch(tell),
   };
 }

@@ -75,6 +75,8 @@ const brief = z.object({
   phases: z.array(z.object({ name: z.string(), action: z.union([action, z.literal('approval')]) })),
   notes: texts,
   needs: z.array(shelved),
+  /** The paths in `copy` that the owner has. */
+  copies: texts,
 });
 
 /** Checks what the worker puts into a path or a git command, and what tells the versions apart. */

@@ -2,7 +2,7 @@
 import type { Ending } from '../../core/ending.ts';
 import type { Answer, StepOutcome, StepRequest } from '../../core/engine.ts';
 import type { StepName } from '../../core/events.ts';
-import type { Facts } from '../../core/facts.ts';
+import type { Action, Facts } from '../../core/facts.ts';
 import type { Rules } from '../../core/interpreter.ts';
 import type { Usage } from '../../core/usage.ts';
 import type { Workflow } from '../../core/workflow.ts';
@@ -40,6 +40,7 @@ export interface RunInput {
 /** One handing of a step to a worker. Each has a ref of its own, so a late worker cannot touch its successor's. */
 export interface Delivery extends StepName {
   id: string;
+  action: Action;
   /** How many bytes the step's log had before. */
   logStart: number;
 }
@@ -52,8 +53,15 @@ export interface Order {
   brief: unknown;
 }
 
+export interface Trouble {
+  trouble: string;
+  usage?: Usage;
+  /** The step is done and paid for, but its report cannot be sent. Another worker would only pay again. */
+  isFinal?: boolean;
+}
+
 /** What a worker answers: the commit of its report, why it has none, or that it was full. */
-export type Reply = { report: string } | { trouble: string; usage?: Usage } | { busy: true };
+export type Reply = { report: string } | Trouble | { busy: true };
 
 export type DeliveryEnd = Exclude<Reply, { busy: true }> | { silent: true; lastPulse?: unknown } | { unclaimed: true };
 

@@ -19,6 +19,8 @@ export interface Site {
   client: Client;
   /** What every Temporal worker of this process is made with. */
   forWorkers: { connection: NativeConnection; namespace: string; dataConverter: DataConverter };
+  /** Called when a large payload cannot go through the remote. */
+  onParcelFailure?(error: unknown): void;
   close(): Promise<void>;
 }
 
@@ -66,8 +68,8 @@ export async function openSite(root: string, settings: TemporalSettings): Promis
     // Not earlier: a runtime that has never had a connection keeps the process alive.
     installRuntime();
     const connection = await NativeConnection.connect(options);
-    const dataConverter = { payloadCodecs: [parcelCodec(depot)] };
-    return {
+    const dataConverter = { payloadCodecs: [parcelCodec(depot, (error) => site.onParcelFailure?.(error))] };
+    const site: Site = {
       address,
       queue: settings.queue ?? `hive-${depot.name}`,
       depot,
@@ -78,6 +80,7 @@ export async function openSite(root: string, settings: TemporalSettings): Promis
         await connection.close();
       },
     };
+    return site;
   } catch (error) {
     await calls.close();
     throw new EnvironmentError(`Cannot use the namespace "${namespace}" of Temporal at ${address}: ${reasonOf(error)}`);

@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findProcess } from '../../../src/process/table.ts';
+import { eventually } from '../../support/eventually.ts';
 import {
   APPROVES,
   adds,
@@ -8,6 +11,7 @@ import {
   GREEN,
   HANGS,
   MENDS,
+  PLANS,
   sendsBack,
   TASK,
   TESTS,
@@ -76,6 +80,42 @@ export function engineContract(open) {
     expect(await project.json('loop', '--goal', 'Share', '--jobs', '2')).toMatchObject({ status: 'done' });
     expect([project.git('show', 'hive/integration:shared.txt'), project.calls('builder').length]).toEqual(['both', 3]);
     expect((await project.hive('memory', 'list')).stdout).toContain('Share with care.');
+  });
+
+  test('a loop that a signal stops goes on from the interrupted step', async () => {
+    const project = await open({ files: GREEN, turns: { builder: [adds('a')], critic: [HANGS, APPROVES] } });
+    await project.hive('board', 'add', 'a');
+    const { child, ended } = await project.startUntil('critic', ['loop']);
+    child.kill('SIGTERM');
+    expect([(await ended).code, await project.board()]).toMatchObject([143, [{ state: 'open' }]]);
+    expect([(await project.hive('loop')).code, project.calls('builder').length]).toEqual([0, 1]);
+  });
+
+  test('a mended phase is proved on what landed, also where that is a merge', async () => {
+    const afterOther = 'until git rev-parse -q --verify hive/integration:src/b.js; do sleep 0.05; done';
+    const turns = { planner: [{ diagnostic: { error: 'NO-TEMPLATE' } }, PLANS], 'builder:b': [adds('b')] };
+    const project = await open({ files: GREEN, turns });
+    await project.run('-w', 'planExecuteReview');
+    project.play({ ...turns, builder: [{ ...adds('template'), sh: `cd "${project.root}"; ${afterOther}` }] });
+    await project.hive('board', 'add', 'b');
+    expect((await project.hive('loop', '--jobs', '2')).code).toBe(0);
+    expect([project.calls('planner').length, project.calls('builder').length]).toEqual([2, 2]);
+  });
+
+  test("cancelling ends the base's checks", async () => {
+    const project = await open({});
+    const pidFile = join(project.outside, 'check.pid');
+    project.configure({ checks: { test: `echo $$ > ${pidFile}; exec sleep 1000` } });
+    const { child, ended, output } = project.start(['run', TASK, '--json']);
+    await eventually(() => expect([output.stderr, readFileSync(pidFile, 'utf8')].join()).toMatch(/… tester.*\d\n$/s));
+    child.kill('SIGINT');
+    expect((await ended).json.status).toBe('cancelled');
+    expect(findProcess(Number(readFileSync(pidFile, 'utf8')))).toBeUndefined();
+  });
+
+  test('a command phase may have the name of a built-in one', async () => {
+    const own = ['executor', 'tester', { phase: 'tester', run: 'true' }, 'reviewer'];
+    expect((await (await open({ config: { workflows: { own } } })).run('-w', 'own')).status).toBe('verified');
   });
 
   test('the next agent starts from the same tree, and a limited one is passed over by the next process', async () => {

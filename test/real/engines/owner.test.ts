@@ -1,10 +1,10 @@
 // What can happen to the owner of a run on Temporal, and to the server.
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { findProcess } from '../../../src/process/table.ts';
 import { eventually } from '../../support/eventually.ts';
-import { adds, GREEN, MENDED, MENDS, TASK } from '../../support/samples.ts';
+import { adds, GREEN, HANGS, MENDED, MENDS, TASK } from '../../support/samples.ts';
 import { freePort } from '../support/port.ts';
 import { startTemporal } from './server.ts';
 import { HELD, Team } from './team.ts';
@@ -100,6 +100,41 @@ test('a server that has lost its database gets the run again after its finished 
   await eventually(() => expect(team.calls('executor')).toHaveLength(2));
   team.release();
   expect([(await owner.ended).json.status, team.calls('planner').length]).toEqual(['verified', 1]);
+});
+
+test('a step that ended while that server was away is not repeated either', async () => {
+  const { team, owner } = await heldRun();
+  await server.stop();
+  server.forget();
+  team.release();
+  await eventually(() => expect(team.parcels().match(/reports/g)).toHaveLength(2));
+  await server.start();
+  expect([(await owner.ended).json.status, roles(team)]).toEqual(['verified', EACH_ONCE]);
+});
+
+test('a run whose workflow is lost twice fails, and keeps its work', async () => {
+  const team = new Team(server, { turns: { reviewer: [HANGS] } });
+  await team.hire();
+  const { ended } = team.start(['run', TASK, '--json']);
+  for (const count of [1, 2]) {
+    await eventually(() => expect(team.calls('reviewer')).toHaveLength(count));
+    await server.stop();
+    server.forget();
+    await server.start();
+  }
+  const { json: run } = await ended;
+  expect([run.failure.phase, team.git('show', `${run.branch}:src/clamp.js`)]).toEqual(['engine', MENDED.trim()]);
+});
+
+test('a remote that refuses a large payload interrupts the run with its reason', async () => {
+  const team = new Team(server);
+  const hook = join(team.remote, 'hooks/pre-receive');
+  writeFileSync(hook, '#!/bin/sh\n! grep -q /payloads/ || { echo TOO-LARGE; exit 1; }\n', { mode: 0o755 });
+  await team.hire();
+  const { code, stderr } = await team.start(['run', '--file', '-'], { input: 'Fix clamp. '.repeat(1e4) }).ended;
+  expect([code, stderr]).toEqual([1, expect.stringContaining('TOO-LARGE')]);
+  rmSync(hook);
+  expect((await team.json('resume')).status).toBe('verified');
 });
 
 test('with no server, no run is started', async () => {

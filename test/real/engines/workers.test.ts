@@ -1,10 +1,10 @@
 // What can happen to the workers of a run on Temporal.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { findProcess } from '../../../src/process/table.ts';
 import { eventually } from '../../support/eventually.ts';
-import { APPROVES, adds, GREEN, HANGS, MENDS, TASK, writes } from '../../support/samples.ts';
+import { APPROVES, adds, CRASHES, GREEN, HANGS, MENDS, TASK, writes } from '../../support/samples.ts';
 import { startTemporal } from './server.ts';
 import { HELD, Team } from './team.ts';
 
@@ -131,6 +131,13 @@ test('an agent that no worker has is passed over for its fallback at once', asyn
   expect([(await team.run()).status, team.calls('executor')[0].name]).toEqual(['verified', 'bob']);
 });
 
+test("a fallback that no worker has does not hide the first agent's failure", async () => {
+  const config = { roles: { executor: ['bob', 'di'] }, engine: { workerTimeout: '1s' }, limits: { retries: 0 } };
+  const team = new Team(server, { config, turns: { bob: [CRASHES] } });
+  await team.hire(['--agent', 'bob']);
+  expect(await team.run()).toMatchObject({ code: 1, failure: { kind: 'crash' }, fixTask: expect.any(String) });
+});
+
 test("a step's log can be read while it runs, and is whole afterwards", async () => {
   const talks = { ...MENDS, sh: `echo EARLY-é >&2; ${HELD.sh}; echo LATE >&2` };
   const team = new Team(server, { turns: { executor: [talks] } });
@@ -147,6 +154,29 @@ test('a worker that cannot reach the remote any more fails the step with the cau
   const { machine } = await team.hire();
   machine.git('remote', 'set-url', 'origin', join(team.outside, 'gone.git'));
   expect((await team.run()).failure).toMatchObject({ kind: 'environment', message: expect.stringMatching(/gone.git/) });
+});
+
+test('a report waits out an outage of the remote, and one that is refused for good is not paid for again', async () => {
+  const team = new Team(server, { config: { engine: { heartbeatTimeout: '8s' } } });
+  const refuses = (times) => {
+    const hook = `#!/bin/sh\ngrep -q /reports/ || exit 0\necho >> tries\n[ $(wc -l < tries) -gt ${times} ] || { echo NOT-NOW; exit 1; }\n`;
+    writeFileSync(join(team.remote, 'hooks/pre-receive'), hook, { mode: 0o755 });
+  };
+  await team.hire();
+  refuses(5);
+  expect([(await team.run()).status, roles(team)]).toEqual(['verified', ['executor', 'reviewer']]);
+  refuses(1000);
+  expect((await team.run()).failure).toMatchObject({ kind: 'environment', message: expect.stringMatching(/NOT-NOW/) });
+  expect(team.calls('executor')).toHaveLength(2);
+});
+
+test('the checks do not run on a worker that lacks a file to copy', async () => {
+  const team = new Team(server, { config: { copy: ['.env', 'nobody-has-this'] } });
+  team.write({ '.env': '' });
+  const { machine } = await team.hire();
+  expect((await team.run()).failure).toMatchObject({ phase: 'tester', message: expect.stringMatching(/lacks .env,/) });
+  machine.write({ '.env': '' });
+  expect((await team.run()).status).toBe('verified');
 });
 
 test.each([

@@ -28,6 +28,7 @@ export class OwnerDesk implements Desk {
   readonly #won = new AbortController();
   readonly #signal: AbortSignal;
   readonly #begun = new Map<string, Promise<Begun>>();
+  readonly #handedOut = new Map<string, Delivery>();
   #onPause: (ending: Ending) => void = () => {};
 
   constructor(context: RunContext, line: Line, signal: AbortSignal) {
@@ -51,19 +52,26 @@ export class OwnerDesk implements Desk {
     const { key, phase, agent } = delivery;
     const { emit, secrets } = this.#context;
     const news = await this.post.receive(delivery, end);
+    this.#handedOut.delete(key);
     const recorded = this.#journal.outcomeOf(key);
     if (recorded) return recorded;
     this.#begun.delete(key);
     const name = { key, phase, agent };
     if ('outcome' in news) return this.#journal.finish(name, secrets.hideIn(news.outcome), news.effort);
     if (otherwise === 'fail') {
-      const message = `${news.lost}, and no worker before it finished this step either. It may be what ends them.`;
+      const deadly = `${news.lost}, and no worker before it finished this step either. It may be what ends them.`;
+      const message = 'trouble' in end ? end.trouble : deadly;
       return this.#journal.finish(name, failed('environment', message), news.effort);
     }
     if (!this.#journal.isUnderWay(key)) return null;
     this.#journal.stop(name, news.effort);
     if (otherwise === 'again') emit({ type: 'notice', text: `${news.lost}. The ${phase} step is handed out again.` });
     return null;
+  }
+
+  /** For a workflow that is lost: takes what its workers have reported, and gives the others up. */
+  async closeDeliveries(): Promise<void> {
+    for (const delivery of [...this.#handedOut.values()]) await this.finish(delivery, { silent: true }, 'stop');
   }
 
   async wait(key: string, ms: number): Promise<number> {
@@ -91,14 +99,12 @@ export class OwnerDesk implements Desk {
     const objection = this.#journal.start(request) ?? absence;
     if (objection) return { outcome: this.#journal.finish(nameOf(request), objection, { ms: 0 }) };
     const { site, settings } = this.#line;
-    return {
-      order: {
-        delivery: { ...nameOf(request), id: randomBytes(8).toString('hex'), logStart: logSize(this.#context, key) },
-        queue: stepQueue(site.queue, agent),
-        heartbeatMs: durationMs(settings.heartbeatTimeout ?? '1m'),
-        brief: briefOf(this.#context, await this.post.send(request.facts.work)),
-      },
-    };
+    const brief = briefOf(this.#context, await this.post.send(request.facts));
+    const id = randomBytes(8).toString('hex');
+    const delivery = { ...nameOf(request), action: phase.action, id, logStart: logSize(this.#context, key) };
+    this.#handedOut.set(key, delivery);
+    const heartbeatMs = durationMs(settings.heartbeatTimeout ?? '1m');
+    return { order: { delivery, queue: stepQueue(site.queue, agent), heartbeatMs, brief } };
   }
 
   /** The merge queue is the owner's, and so is an agent that its program supplied. */

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import type { Setback, StepOutcome } from '../../../core/engine.ts';
-import type { Work } from '../../../core/facts.ts';
+import type { Facts } from '../../../core/facts.ts';
 import { failed } from '../../../core/outcome.ts';
-import { phasesOf } from '../../../core/workflow.ts';
 import type { RunContext } from '../../../phases/context.ts';
 import { keepWork } from '../../../workspace/repository.ts';
 import type { Effort } from '../../journal.ts';
@@ -27,9 +26,9 @@ export class Post {
     this.#depot = depot;
   }
 
-  /** Puts the work's commits where a worker can fetch them. */
-  send({ base, commit }: Work): Promise<Shelved[]> {
-    return Promise.all([...new Set([base, commit])].map((one) => this.#shelve(one)));
+  /** Puts the commits that a step may need where a worker can fetch them. */
+  send({ work: { base, commit }, landed = base }: Facts): Promise<Shelved[]> {
+    return Promise.all([...new Set([base, commit, landed])].map((one) => this.#shelve(one)));
   }
 
   async receive(delivery: Delivery, end: DeliveryEnd): Promise<News> {
@@ -37,7 +36,12 @@ export class Post {
     if ('unclaimed' in end) {
       return { effort: { ms: 0 }, outcome: failed('no_worker', `${nobodyTakes(delivery.agent)} Start "hive worker".`) };
     }
-    if ('trouble' in end) return { effort: { ms: 0, usage: end.usage }, outcome: failed('environment', end.trouble) };
+    if ('trouble' in end) {
+      const effort = { ms: 0, usage: end.usage };
+      return end.isFinal
+        ? { effort, outcome: failed('environment', end.trouble) }
+        : { effort, lost: end.trouble.replace(/\.$/, '') };
+    }
     const ref = refOf(spec.id, 'reports', delivery.id);
     // A worker that fell silent may still have finished the step.
     const parcel = 'report' in end ? { commit: end.report, ref } : await this.#depot.find(ref);
@@ -55,11 +59,9 @@ export class Post {
     return shelved;
   }
 
-  async #read({ key, phase, logStart }: Delivery, parcel: Shelved): Promise<News> {
+  async #read({ key, action, logStart }: Delivery, parcel: Shelved): Promise<News> {
     const context = this.#context;
     const { project, spec } = context;
-    const action = phasesOf(spec.workflow).find(({ name }) => name === phase)?.action;
-    if (!action || action === 'approval') throw new Error(`No worker does the phase ${phase}`);
     const schema = report.extend({ outcome: outcomeOf(action).nullable() });
     const { data, error } = schema.safeParse(JSON.parse(await this.#depot.unpack(parcel)));
     if (error) return { effort: { ms: 0 }, outcome: unreadable(error) };

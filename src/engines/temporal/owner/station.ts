@@ -96,9 +96,11 @@ export class Station implements Driver {
 
   async #start(): Promise<void> {
     const { broken } = this.#crew;
-    broken.addEventListener('abort', () => {
-      for (const { fail } of this.#occupants.values()) fail(broken.reason);
-    });
+    const failAll = (error: unknown): void => {
+      for (const { fail } of this.#occupants.values()) fail(error);
+    };
+    broken.addEventListener('abort', () => failAll(broken.reason));
+    this.site.onParcelFailure = failAll;
     const activity =
       (name: keyof Desk) =>
       (id: string, ...args: unknown[]) =>

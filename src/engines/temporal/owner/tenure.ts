@@ -3,6 +3,7 @@ import { appendDiagnostic } from '../../../board/diagnostics.ts';
 import type { Ending } from '../../../core/ending.ts';
 import { messageOf, StillRunningError } from '../../../core/errors.ts';
 import type { RunContext } from '../../../phases/context.ts';
+import { latestWork } from '../../../runs/settle.ts';
 import type { Driven } from '../../driver.ts';
 import { ANSWER_SIGNAL, ATTACH_SIGNAL, WORKFLOW_TYPE } from '../protocol.ts';
 import { OwnerDesk } from './desk.ts';
@@ -84,6 +85,7 @@ export class Tenure {
       const loss = lossIn(error);
       if (loss === undefined) throw error;
       done.abort();
+      await this.#desk.closeDeliveries();
       if (isSecond) return await this.#giveUp(loss);
       this.#context.emit({ type: 'notice', text: `The workflow starts again after its finished steps: ${loss}` });
       return await this.#follow(true);
@@ -125,7 +127,7 @@ export class Tenure {
     });
     return {
       status: 'failed',
-      facts: spec.given,
+      facts: { ...spec.given, work: latestWork(this.#context) },
       failure: { phase: 'engine', kind: 'environment', message },
       findings: [],
     };

@@ -21,19 +21,24 @@ export async function takeStep(
   }
   const activity = Context.current();
   const job = new Job(workshop, delivery, request, data.brief);
+  const ended = AbortSignal.any([stop, activity.cancellationSignal]);
   const beat = (): void => activity.heartbeat(job.pulse());
   const timer = setInterval(beat, HEARTBEAT_MS);
+  let isFinal = false;
   try {
     beat();
-    const report = await job.run(AbortSignal.any([stop, activity.cancellationSignal]));
+    const report = await job.run(ended);
     const { notFound, timedOut } = activity.cancellationDetails ?? {};
     // Nobody would read it, or remove it from the remote.
     if (!report.outcome && (notFound || timedOut)) return { trouble: `${where} was given up.` };
-    return { report: await job.send(report) };
+    isFinal = report.outcome !== null;
+    // A worker may be cut off from the remote for as long as from the server.
+    const patience = Date.now() + (activity.info.heartbeatTimeoutMs ?? 0);
+    return { report: await job.send(report, () => Date.now() < patience && !ended.aborted) };
   } catch (failure) {
     const trouble = job.hide(`${where}: ${messageOf(failure)}`);
     workshop.onEvent?.({ type: 'notice', text: trouble, run: data.brief.spec.id, at: Date.now() });
-    return { trouble, usage: job.usage };
+    return { trouble, usage: job.usage, isFinal };
   } finally {
     clearInterval(timer);
     await job.close();

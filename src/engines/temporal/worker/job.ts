@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { mergeLayers } from '../../../config/load.ts';
 import type { Config } from '../../../config/schema.ts';
 import type { StepOutcome, StepRequest } from '../../../core/engine.ts';
+import { EnvironmentError } from '../../../core/errors.ts';
 import type { Listener, RunEvent } from '../../../core/events.ts';
 import type { Usage } from '../../../core/usage.ts';
 import { sequence } from '../../../core/workflow.ts';
@@ -86,6 +87,7 @@ export class Job {
     const { depot } = this.#workshop;
     const { emit } = this.#context;
     const name = nameOf(this.#request);
+    if (name.agent === null) this.#requireCopies();
     for (const need of this.#brief.needs) await depot.fetch(need);
     await depot.remember(this.#request.facts.work.base);
     emit({ type: 'step.started', ...name });
@@ -100,12 +102,18 @@ export class Job {
   }
 
   /** Pushes the report, and with it the step's work. Returns its commit. */
-  async send(report: Report): Promise<string> {
+  async send(report: Report, keepsTrying: () => boolean): Promise<string> {
     const { depot, project } = this.#workshop;
     const { id } = this.#brief.spec;
     const work = report.outcome ? workIn(report.outcome) : undefined;
     const commit = await depot.pack(JSON.stringify(report), work?.commit);
-    await depot.push({ commit, ref: refOf(id, 'reports', this.#delivery.id) });
+    const push = (): Promise<void> =>
+      depot.push({ commit, ref: refOf(id, 'reports', this.#delivery.id) }).catch((error: unknown) => {
+        if (!keepsTrying()) throw error;
+        this.#activity = 'cannot push its report, and tries again';
+        return push();
+      });
+    await push();
     // The owner keeps the work from now on, and may be this very repository.
     if (work && !project.runs.has(id)) await tryGit(project.root, ['update-ref', '-d', workRef(id, work.commit)]);
     return commit;
@@ -133,6 +141,12 @@ export class Job {
       if (signal.aborted) return null;
       throw error;
     }
+  }
+
+  /** Tests that skip without such a file would pass here, where they fail for the owner. */
+  #requireCopies(): void {
+    const missing = this.#brief.copies.filter((path) => !existsSync(join(this.#workshop.project.root, path)));
+    if (missing.length > 0) throw new EnvironmentError(`Its clone lacks ${missing.join(', ')}, which "copy" names.`);
   }
 
   #hear(event: RunEvent): void {
