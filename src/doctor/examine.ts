@@ -70,7 +70,7 @@ async function examineConfigured(folder: string, root: string | undefined, optio
   ]);
 }
 
-/** Looks at all that a run needs. It changes nothing, and calls a model only with `live`. */
+/** Looks at all that a run needs. It leaves nothing behind, and calls a model only with `live`. */
 export async function examine(folder: string, options: Options): Promise<Checkup> {
   const findings = [await examineGit()];
   if (findings[0]?.level === 'ok') {

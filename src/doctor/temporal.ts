@@ -33,7 +33,7 @@ export async function examineTemporal(visit: Visit, settings: TemporalSettings):
     site = await connect(visit.cwd, settings);
     const remote = await site.depot.check().then(
       () => ok('remote', 'this machine may push to it'),
-      (error: unknown) => problem('remote', messageOf(error), 'Let git push to it without asking for a password.'),
+      (error: unknown) => problem('remote', messageOf(error), 'Let git push and delete refs/hive/* there, unprompted.'),
     );
     const engine = ok('engine', `Temporal at ${site.address}, queue ${site.queue}`);
     return [engine, remote, examineWorkers(await readRoll(site), visit)];

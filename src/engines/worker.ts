@@ -61,7 +61,12 @@ export async function runWorker(project: Project, options: WorkerOptions): Promi
   const { engine } = config;
   if (engine?.type !== 'temporal') throw new UsageError('A worker needs "engine: { type: temporal }" in hive.yaml.');
   const agents = agentsAtHand(config, project.root, options);
-  const member = { name: `${hostname()}-${process.pid}`, agents, checks: options.checks };
+  const member = {
+    name: `${hostname()}-${process.pid}`,
+    startedAt: new Date().toISOString(),
+    agents,
+    checks: options.checks,
+  };
   if (agents.length === 0 && !member.checks)
     throw new UsageError('With --no-checks and no agent, it would take no step.');
   requirePackages();

@@ -6,7 +6,7 @@ import { withDriver } from '../engines/driver.ts';
 import { sweep } from '../process/sweep.ts';
 import type { Project } from '../project.ts';
 import { openContext } from './context.ts';
-import { specNow } from './resume.ts';
+import { engineNotices, specNow } from './resume.ts';
 import { settleCancelled } from './settle.ts';
 
 const PATIENCE_MS = 30_000;
@@ -26,6 +26,7 @@ export async function cancelRun(project: Project, run: string, onEvent?: Listene
   if (deadOwner) await sweep({ owner: deadOwner });
   // A slip in hive.yaml must not keep a run from being cancelled.
   const context = openContext(project, await specNow(project, id).catch(() => runs.spec(id)), { onEvent });
+  for (const text of engineNotices(project, context.spec)) context.emit({ type: 'notice', text });
   await withDriver(project, context.spec.config, (driver) => driver.recall(context)).catch((error: unknown) => {
     if (result.status === 'waiting') {
       return context.emit({ type: 'notice', text: `Its workflow stays open, and idle. ${messageOf(error)}` });

@@ -14,14 +14,21 @@ export interface Resumption extends Controls {
   note?: string;
 }
 
-/** A run keeps its configuration, apart from the caps, which are raised to go on, and where its server is. */
+/** A run keeps its configuration, apart from the caps, which are raised to go on, and its engine, which may be gone. */
 export async function specNow({ root, runs }: Project, id: string): Promise<RunSpec> {
   const spec = runs.spec(id);
   const { limits, engine } = await loadSettings(root);
   const { runCost, runTokens, runTime, dayCost, dayTokens } = limits;
   Object.assign(spec.config.limits, { runCost, runTokens, runTime, dayCost, dayTokens });
-  if (engine?.type === spec.config.engine?.type) spec.config.engine = engine;
+  spec.config.engine = engine;
   return spec;
+}
+
+export function engineNotices({ runs }: Project, { id, config }: RunSpec): string[] {
+  const hasLeftTemporal = runs.spec(id).config.engine?.type === 'temporal' && config.engine?.type !== 'temporal';
+  return hasLeftTemporal
+    ? ['This run began on Temporal. A step that a worker still has is neither ended nor collected.']
+    : [];
 }
 
 async function takeOver(project: Project, id: string, from: RunStatus[], note: string | undefined): Promise<void> {
@@ -49,7 +56,7 @@ export async function continueRun(
   const spec = await specNow(project, id);
   return withDriver(project, spec.config, async (driver) => {
     await takeOver(project, id, from, options.note);
-    return execute(driver, project, spec, options);
+    return execute(driver, project, spec, options, engineNotices(project, spec));
   });
 }
 

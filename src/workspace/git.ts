@@ -15,7 +15,7 @@ export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
   withHooks?: true;
-  timeout?: number;
+  signal?: AbortSignal;
 }
 
 export interface GitResult {
@@ -26,12 +26,12 @@ export interface GitResult {
 
 /** For commands whose exit code is an answer. The repository's hooks do not run unless asked for. */
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const { input, env, withHooks, timeout } = options;
+  const { input, env, withHooks, signal } = options;
   return new Promise((resolve, reject) => {
     const child = execFile(
       'git',
       [...(withHooks ? [] : ['-c', 'core.hooksPath=/dev/null']), '-c', 'core.quotePath=false', ...args],
-      { cwd, env: { ...process.env, LC_ALL: 'C', ...env }, maxBuffer: MAX_OUTPUT_BYTES, timeout },
+      { cwd, env: { ...process.env, LC_ALL: 'C', ...env }, maxBuffer: MAX_OUTPUT_BYTES, signal },
       (error, stdout, stderr) => {
         const code = error ? error.code : 0;
         if (typeof code === 'number') resolve({ code, stdout, stderr });

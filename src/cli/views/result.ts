@@ -32,7 +32,7 @@ function whatHappened({ status, failure, commit, branch }: RunResult): string {
     completed: 'every phase passed',
     unverified: commit ? `${where} is not proved` : 'nothing changed, and that is not proved right',
     cancelled: 'nothing is left running',
-    interrupted: 'its process died',
+    interrupted: 'its process died, or could not go on',
   };
   return sentences[status] ?? 'it has not ended yet';
 }

@@ -1,6 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { EnvironmentError, messageOf, UsageError } from '../../core/errors.ts';
+import { randomBytes } from 'node:crypto';
+import { UsageError } from '../../core/errors.ts';
 import { git, HIVE_IDENTITY, tryGit } from '../../workspace/git.ts';
+import { type Patience, transfer } from './transfer.ts';
 
 /** A commit, and a ref on the remote that holds it. */
 export interface Shelved {
@@ -11,8 +12,6 @@ export interface Shelved {
 const PARCEL_FILE = 'parcel.json';
 /** Fixed, so that the same parcel is the same commit. */
 const PARCEL_STAMP = { ...HIVE_IDENTITY, GIT_AUTHOR_DATE: '@0 +0000', GIT_COMMITTER_DATE: '@0 +0000' };
-const RETRY_AFTER_MS = [100, 1000, 3000];
-const TRANSFER = { env: { GIT_TERMINAL_PROMPT: '0' }, timeout: 10 * 60_000 };
 const PUSH = ['push', '--quiet', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'];
 const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
 
@@ -24,10 +23,12 @@ export function refOf(run: string, kind: 'commits' | 'reports' | 'payloads', nam
 export class Depot {
   readonly #root: string;
   readonly #remote: string;
+  readonly #patience: Patience;
   /** The last part of the remote's URL, which is the same over every protocol. */
   readonly name: string;
 
-  private constructor(root: string, remote: string, name: string) {
+  private constructor(root: string, remote: string, name: string, patience: Patience = {}) {
+    this.#patience = patience;
     this.#root = root;
     this.#remote = remote;
     this.name = name;
@@ -44,9 +45,15 @@ export class Depot {
     return new Depot(root, remote, path.replace(/.*[\\/:]/, '').toLowerCase());
   }
 
-  /** Rejects unless this machine may push. It sends nothing. */
+  with(patience: Patience): Depot {
+    return new Depot(this.#root, this.#remote, this.name, patience);
+  }
+
+  /** Rejects unless this machine may push and delete a ref. A dry run would not meet the remote's hooks. */
   async check(): Promise<void> {
-    await this.#transfer([...PUSH, '--dry-run'], [`${await this.pack('')}:refs/hive/runs/check`], []);
+    const run = `check${randomBytes(4).toString('hex')}`;
+    await this.push({ commit: await this.pack(''), ref: refOf(run, 'payloads', 'empty') });
+    await this.clear(run);
   }
 
   /** Makes a commit of one file, which also carries `parent` along. */
@@ -88,13 +95,7 @@ export class Depot {
     await this.#transfer([...PUSH, '--prune'], [`refs/hive/none/*:refs/hive/runs/${run}/*`]);
   }
 
-  async #transfer(command: string[], refs: string[], [pause, ...later] = RETRY_AFTER_MS): Promise<string> {
-    try {
-      return await git(this.#root, [...command, '--', this.#remote, ...refs], TRANSFER);
-    } catch (error) {
-      if (pause === undefined) throw new EnvironmentError(`The remote "${this.#remote}": ${messageOf(error)}`);
-      await sleep(pause);
-      return this.#transfer(command, refs, later);
-    }
+  #transfer(command: string[], refs: string[]): Promise<string> {
+    return transfer(this.#root, this.#remote, [...command, '--', this.#remote, ...refs], this.#patience);
   }
 }

@@ -122,7 +122,14 @@ export const report = pulse.omit({ activity: true, log: true }).extend({
 });
 
 /** A worker's identity on the roll. */
-export const member = z.object({ name: z.string(), agents: texts, checks: z.boolean() });
+export const member = z.object({
+  name: z.string(),
+  /** A restarted container has the name of its predecessor. */
+  startedAt: z.string(),
+  agents: texts,
+  checks: z.boolean(),
+  hasLeft: z.boolean().optional(),
+});
 
 export type Brief = z.infer<typeof brief>;
 export type Pulse = z.infer<typeof pulse>;

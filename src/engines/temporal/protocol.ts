@@ -53,7 +53,7 @@ export interface Order {
   brief: unknown;
 }
 
-export interface Trouble {
+interface Trouble {
   trouble: string;
   usage?: Usage;
   /** The step is done and paid for, but its report cannot be sent. Another worker would only pay again. */

@@ -4,6 +4,8 @@ import type { Site } from './site.ts';
 
 /** A poll lasts a minute, and Temporal lists a poller for five after its last. */
 const STALE_AFTER_MS = 120_000;
+/** The server refuses a poll whose deadline is under two seconds. */
+const FAREWELL_MS = 2500;
 const ACTIVITY_QUEUE = 2;
 /** Looks at all partitions of the queue. */
 const ENHANCED_MODE = 1;
@@ -16,7 +18,7 @@ function memberOf(identity: string): Member[] {
   }
 }
 
-/** The workers that were heard of in the last two minutes. */
+/** The workers that were heard of in the last two minutes, and have not left. */
 export async function readRoll({ client, queue }: Site): Promise<Member[]> {
   const { versionsInfo } = await client.workflowService.describeTaskQueue({
     namespace: client.options.namespace,
@@ -25,10 +27,20 @@ export async function readRoll({ client, queue }: Site): Promise<Member[]> {
     taskQueueTypes: [ACTIVITY_QUEUE],
     reportPollers: true,
   });
-  return Object.values(versionsInfo)
+  const heard = Object.values(versionsInfo)
     .flatMap(({ typesInfo }) => typesInfo?.[ACTIVITY_QUEUE]?.pollers ?? [])
     .filter(({ lastAccessTime }) => Date.now() - Number(lastAccessTime?.seconds) * 1000 < STALE_AFTER_MS)
     .flatMap(({ identity }) => memberOf(identity ?? ''));
+  const gone = heard.filter(({ hasLeft }) => hasLeft);
+  return heard.filter(({ name, startedAt }) => !gone.some((one) => one.name === name && one.startedAt === startedAt));
+}
+
+/** Temporal cannot be told to drop a poller, so one last poll says that the worker has left. */
+export async function leaveRoll({ client, queue }: Site, worker: Member): Promise<void> {
+  const identity = JSON.stringify({ ...worker, hasLeft: true });
+  const request = { namespace: client.options.namespace, taskQueue: { name: rollQueue(queue) }, identity };
+  const poll = (): Promise<unknown> => client.workflowService.pollActivityTaskQueue(request);
+  await Promise.allSettled([client.withDeadline(Date.now() + FAREWELL_MS, poll)]);
 }
 
 /** A null agent stands for the tester and the command phases. */

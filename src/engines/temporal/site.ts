@@ -45,7 +45,7 @@ function installRuntime(): void {
 
 function reasonOf(error: unknown): string {
   const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : '';
-  return `${messageOf(error)}${cause}`;
+  return `${messageOf(error).replace(/ *Resolution note: *$/, '')}${cause}`;
 }
 
 /** Rejects unless the server answers, and lets this machine use the namespace. */
@@ -83,6 +83,6 @@ export async function openSite(root: string, settings: TemporalSettings): Promis
     return site;
   } catch (error) {
     await calls.close();
-    throw new EnvironmentError(`Cannot use the namespace "${namespace}" of Temporal at ${address}: ${reasonOf(error)}`);
+    throw new EnvironmentError(`Cannot use Temporal at ${address} (namespace "${namespace}"): ${reasonOf(error)}`);
   }
 }

@@ -1,7 +1,7 @@
 // What can happen to the owner of a run on Temporal, and to the server.
-import { rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { findProcess } from '../../../src/process/table.ts';
 import { eventually } from '../../support/eventually.ts';
 import { adds, GREEN, HANGS, MENDED, MENDS, TASK } from '../../support/samples.ts';
@@ -128,19 +128,45 @@ test('a run whose workflow is lost twice fails, and keeps its work', async () =>
 
 test('a remote that refuses a large payload interrupts the run with its reason', async () => {
   const team = new Team(server);
-  const hook = join(team.remote, 'hooks/pre-receive');
-  writeFileSync(hook, '#!/bin/sh\n! grep -q /payloads/ || { echo TOO-LARGE; exit 1; }\n', { mode: 0o755 });
   await team.hire();
+  team.onPush('! grep -q /payloads/ || { echo TOO-LARGE; exit 1; }');
   const { code, stderr } = await team.start(['run', '--file', '-'], { input: 'Fix clamp. '.repeat(1e4) }).ended;
   expect([code, stderr]).toEqual([1, expect.stringContaining('TOO-LARGE')]);
-  rmSync(hook);
+  expect(await team.json('diagnostics')).toMatchObject([
+    { phase: 'engine', error: expect.stringMatching(/TOO-LARGE/) },
+  ]);
+  team.onPush('true');
   expect((await team.json('resume')).status).toBe('verified');
+});
+
+test('a remote that hangs is reported, and does not keep the run from being cancelled', async () => {
+  const team = new Team(server);
+  team.onPush(`until [ -e ${team.outside}/go ]; do sleep 0.1; done`);
+  onTestFinished(() => team.release());
+  const { ended, output } = team.start(['run', TASK, '--json']);
+  await eventually(() => expect(output.stderr).toContain('is slow or away'));
+  expect((await team.hive('cancel', (await team.json('runs'))[0].id)).code).toBe(0);
+  expect([(await ended).json.status, await team.json('diagnostics')]).toEqual(['cancelled', []]);
+});
+
+test('a run goes on locally once the engine is changed, and on Temporal again', async () => {
+  const workflows = { own: ['executor', 'tester', 'reviewer', 'approval'] };
+  const team = new Team(server, { config: { workflows }, turns: { executor: [MENDS, adds('more')] } });
+  const { machine } = await team.hire();
+  const { id } = await team.run('-w', 'own');
+  team.configure({ engine: { type: 'local' } });
+  await team.hive('reject', id, '--note', 'More.');
+  expect((await team.hive('resume', id)).stderr).toContain('began on Temporal');
+  team.configure({});
+  await team.hive('approve', id);
+  expect((await team.json('resume', id)).status).toBe('verified');
+  expect(team.calls('executor').map(({ cwd }) => cwd.startsWith(machine.outside))).toEqual([true, false]);
 });
 
 test('with no server, no run is started', async () => {
   const team = new Team(server, { config: { engine: { address: `127.0.0.1:${await freePort()}` } } });
   const { code, stderr } = await team.hive(TASK);
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/of Temporal at 127.0.0.1:\d+.*ECONNREFUSED/s)]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/Temporal at 127.0.0.1:\d+.*ECONNREFUSED/s)]);
   expect(await team.json('runs')).toEqual([]);
 });
 

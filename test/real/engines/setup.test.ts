@@ -103,12 +103,12 @@ test('doctor says which workers there are, and what none of them takes', async (
   expect(team.parcels()).toBe('');
 });
 
-test('doctor names a server and a remote that cannot be reached', async () => {
+test('doctor names a server that is away, and a remote that refuses', async () => {
   const away = new Team(server, { config: { engine: { address: `127.0.0.1:${await freePort()}` } } });
   expect(await checkup(away)).toMatchObject({ code: 1, engine: expect.stringMatching(/^problem: .*ECONNREFUSED/s) });
   const team = new Team(server);
-  team.git('remote', 'set-url', 'origin', join(team.outside, 'gone.git'));
-  expect(await checkup(team)).toMatchObject({ code: 1, remote: expect.stringMatching(/^problem: .*gone.git/s) });
+  team.onPush('echo READ-ONLY; exit 1');
+  expect(await checkup(team)).toMatchObject({ code: 1, remote: expect.stringMatching(/^problem: .*READ-ONLY/s) });
 });
 
 test('a waiting run is cancelled without its server, and Hive says what is left', async () => {

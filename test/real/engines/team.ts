@@ -47,6 +47,10 @@ export class Team extends Project {
     writeFileSync(join(this.outside, file), '');
   }
 
+  onPush(script) {
+    writeFileSync(join(this.remote, 'hooks/pre-receive'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+
   /** What is left on the remote of Hive's traffic. */
   parcels() {
     return this.git('ls-remote', 'origin', 'refs/hive/*');

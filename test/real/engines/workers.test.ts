@@ -1,6 +1,6 @@
 // What can happen to the workers of a run on Temporal.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, renameSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { findProcess } from '../../../src/process/table.ts';
 import { eventually } from '../../support/eventually.ts';
@@ -150,24 +150,52 @@ test("a step's log can be read while it runs, and is whole afterwards", async ()
 });
 
 test('a worker that cannot reach the remote any more fails the step with the cause', async () => {
-  const team = new Team(server);
+  const team = new Team(server, { config: impatient });
   const { machine } = await team.hire();
   machine.git('remote', 'set-url', 'origin', join(team.outside, 'gone.git'));
   expect((await team.run()).failure).toMatchObject({ kind: 'environment', message: expect.stringMatching(/gone.git/) });
 });
 
-test('a report waits out an outage of the remote, and one that is refused for good is not paid for again', async () => {
-  const team = new Team(server, { config: { engine: { heartbeatTimeout: '8s' } } });
-  const refuses = (times) => {
-    const hook = `#!/bin/sh\ngrep -q /reports/ || exit 0\necho >> tries\n[ $(wc -l < tries) -gt ${times} ] || { echo NOT-NOW; exit 1; }\n`;
-    writeFileSync(join(team.remote, 'hooks/pre-receive'), hook, { mode: 0o755 });
-  };
+test('a report waits out an outage of the remote', async () => {
+  const team = new Team(server, { turns: { executor: [{ ...MENDS, ...HELD }] } });
+  const worker = await team.hire();
+  const { ended } = await team.startUntil('executor');
+  renameSync(team.remote, `${team.remote}.away`);
+  team.release();
+  await eventually(() => expect(worker.output.stderr).toContain('is slow or away'));
+  renameSync(`${team.remote}.away`, team.remote);
+  expect([(await ended).json.status, roles(team)]).toEqual(['verified', ['executor', 'reviewer']]);
+});
+
+test.each([
+  ['commits', 0],
+  ['reports', 1],
+])('a remote that refuses %s fails the run after %i calls', async (kind, calls) => {
+  const team = new Team(server);
   await team.hire();
-  refuses(5);
-  expect([(await team.run()).status, roles(team)]).toEqual(['verified', ['executor', 'reviewer']]);
-  refuses(1000);
-  expect((await team.run()).failure).toMatchObject({ kind: 'environment', message: expect.stringMatching(/NOT-NOW/) });
-  expect(team.calls('executor')).toHaveLength(2);
+  team.onPush(`! grep -q /${kind}/ || { echo NOT-HERE; exit 1; }`);
+  const { failure, fixTask } = await team.run();
+  expect(failure).toEqual({ phase: 'executor', kind: 'environment', message: expect.stringMatching(/NOT-HERE/) });
+  expect([team.calls().length, fixTask]).toEqual([calls, 't1']);
+});
+
+test('a worker of another remote with the same name fails the run with that cause', async () => {
+  const team = new Team(server);
+  const machine = team.clone();
+  const fork = join(machine.outside, basename(team.remote));
+  machine.git('clone', '-q', '--bare', '.', fork);
+  machine.git('remote', 'set-url', 'origin', fork);
+  await team.hire([], machine);
+  expect((await team.run()).failure.message).toContain('set engine.queue');
+});
+
+test('a worker that has left is missed at once', async () => {
+  const team = new Team(server, { config: { engine: { workerTimeout: '1s' } } });
+  const { child, ended } = await team.hire();
+  child.kill('SIGINT');
+  await ended;
+  const { code, stderr } = await team.hive(TASK);
+  expect([code, stderr]).toEqual([4, expect.not.stringContaining('were lost')]);
 });
 
 test('the checks do not run on a worker that lacks a file to copy', async () => {

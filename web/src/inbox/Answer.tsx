@@ -58,7 +58,9 @@ export function Answer({ run }: { run: Run }): ReactNode {
   const prompt = asks ? 'Your answer' : 'A note for the agents, if you like';
   return (
     <>
-      <p className="text">{failure?.message ?? 'Its process died. Steps that had finished are kept.'}</p>
+      <p className="text">
+        {failure?.message ?? 'Its process died, or could not go on. Steps that had finished are kept.'}
+      </p>
       {waitsFor === 'approval' ? (
         <>
           <Seen run={run} />

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { durationMs } from '../../../config/schema.ts';
 import type { Ending } from '../../../core/ending.ts';
 import type { Setback, StepOutcome, StepRequest } from '../../../core/engine.ts';
 import { failed } from '../../../core/outcome.ts';
 import type { RunContext } from '../../../phases/context.ts';
+import { faultOf } from '../../../phases/step.ts';
 import { Journal, nameOf } from '../../journal.ts';
 import { LocalEngine } from '../../local.ts';
-import type { Begun, Delivery, DeliveryEnd, Desk, Otherwise } from '../protocol.ts';
+import type { Shelved } from '../depot.ts';
+import type { Begun, Delivery, DeliveryEnd, Desk, Order, Otherwise } from '../protocol.ts';
 import { stepQueue } from '../queues.ts';
 import { anyoneTakes, nobodyTakes } from '../roll.ts';
 import { briefOf } from './brief.ts';
@@ -36,7 +37,8 @@ export class OwnerDesk implements Desk {
     this.#line = line;
     this.#journal = new Journal(context);
     this.#signal = AbortSignal.any([signal, this.#won.signal]);
-    this.post = new Post(context, line.site.depot);
+    const onDelay = (text: string): void => context.emit({ type: 'notice', text });
+    this.post = new Post(context, line.site.depot.with({ ms: line.heartbeatMs, signal, onDelay }));
     this.paused = new Promise((resolve) => {
       this.#onPause = resolve;
     });
@@ -98,13 +100,23 @@ export class OwnerDesk implements Desk {
     if (this.#signal.aborted) throw new NotWanted();
     const objection = this.#journal.start(request) ?? absence;
     if (objection) return { outcome: this.#journal.finish(nameOf(request), objection, { ms: 0 }) };
-    const { site, settings } = this.#line;
-    const brief = briefOf(this.#context, await this.post.send(request.facts));
+    const needs = await this.post.send(request.facts).catch(faultOf);
+    if (this.#signal.aborted) {
+      this.#journal.stop(nameOf(request), { ms: 0 });
+      throw new NotWanted();
+    }
+    if ('outcome' in needs)
+      return { outcome: this.#journal.finish(nameOf(request), this.#context.secrets.hideIn(needs), { ms: 0 }) };
+    return { order: this.#order(request, needs) };
+  }
+
+  #order(request: StepRequest, needs: Shelved[]): Order {
+    const { key, phase, agent } = request;
+    const { site, heartbeatMs } = this.#line;
     const id = randomBytes(8).toString('hex');
     const delivery = { ...nameOf(request), action: phase.action, id, logStart: logSize(this.#context, key) };
     this.#handedOut.set(key, delivery);
-    const heartbeatMs = durationMs(settings.heartbeatTimeout ?? '1m');
-    return { order: { delivery, queue: stepQueue(site.queue, agent), heartbeatMs, brief } };
+    return { delivery, queue: stepQueue(site.queue, agent), heartbeatMs, brief: briefOf(this.#context, needs) };
   }
 
   /** The merge queue is the owner's, and so is an agent that its program supplied. */

@@ -2,12 +2,12 @@ import type { Answer } from '../../../core/engine.ts';
 import type { RunContext } from '../../../phases/context.ts';
 import type { RunInput } from '../protocol.ts';
 
-/** By gate, of those recorded after the event `after`. */
-export function answersOf({ project, spec, secrets }: RunContext, after = 0): [string, Answer][] {
-  return project.history
-    .find(spec.id, 'answer')
-    .filter(({ id }) => id > after)
-    .map(({ key, decision, note }) => [key, { decision, note: note && secrets.hide(note) }]);
+/** By gate. */
+export function answersOf({ project, spec, secrets }: RunContext): Record<string, Answer> {
+  const answers = project.history.find(spec.id, 'answer');
+  return Object.fromEntries(
+    answers.map(({ key, decision, note }) => [key, { decision, note: note && secrets.hide(note) }]),
+  );
 }
 
 /** With all that the store has recorded, so that a new workflow goes on where a lost one was. */
@@ -21,7 +21,7 @@ export function inputOf(context: RunContext): RunInput {
     rules: { revisions: config.limits.revisions, retries: config.limits.retries },
     past: {
       outcomes: Object.fromEntries(history.find(id, 'step.finished').map(({ key, outcome }) => [key, outcome])),
-      answers: Object.fromEntries(answersOf(context)),
+      answers: answersOf(context),
       slept: slept.map(({ key }) => key),
       winner: history.find(id, 'race.won')[0]?.lane,
     },

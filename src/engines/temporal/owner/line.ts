@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isGrpcServiceError, type WorkflowHandle } from '@temporalio/client';
-import type { TemporalSettings } from '../../../config/schema.ts';
+import { durationMs, type TemporalSettings } from '../../../config/schema.ts';
 import type { RunContext } from '../../../phases/context.ts';
 import type { Member } from '../messages.ts';
 import { workflowIdOf } from '../queues.ts';
@@ -33,9 +33,15 @@ export class Line {
     this.workflow = site.client.workflow.getHandle(workflowIdOf(site.queue, context.spec.id));
   }
 
+  /** How long a worker, or the remote, may be silent. */
+  get heartbeatMs(): number {
+    return durationMs(this.settings.heartbeatTimeout ?? '1m');
+  }
+
   async call<Result>(request: () => Promise<Result>, until?: AbortSignal): Promise<Result> {
-    const signal = AbortSignal.any([this.#closed.signal, ...(until ? [until] : [])]);
     for (let tries = 1; ; tries++) {
+      // A new one each time, since the client leaves its listener on it.
+      const signal = AbortSignal.any([this.#closed.signal, ...(until ? [until] : [])]);
       signal.throwIfAborted();
       try {
         const result = await this.site.client.withAbortSignal(signal, request);

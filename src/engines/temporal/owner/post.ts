@@ -14,6 +14,11 @@ import { extendLog, logSize } from './logs.ts';
 /** What became of a delivery: the step's outcome, or why it has none. */
 export type News = { effort: Effort } & ({ outcome: StepOutcome } | { lost: string });
 
+const MISLAID = failed(
+  'environment',
+  "A worker's report is not on this remote. Its clone may be of another one of the same name: set engine.queue.",
+);
+
 /** What goes between one run's owner and the git remote. */
 export class Post {
   readonly #context: RunContext;
@@ -59,11 +64,21 @@ export class Post {
     return shelved;
   }
 
+  /** Undefined if the remote answers, but does not have it. */
+  #unpack(parcel: Shelved): Promise<string | undefined> {
+    return this.#depot.unpack(parcel).catch(async (error: unknown) => {
+      if (await this.#depot.with({}).find(parcel.ref)) throw error;
+      return undefined;
+    });
+  }
+
   async #read({ key, action, logStart }: Delivery, parcel: Shelved): Promise<News> {
     const context = this.#context;
     const { project, spec } = context;
     const schema = report.extend({ outcome: outcomeOf(action).nullable() });
-    const { data, error } = schema.safeParse(JSON.parse(await this.#depot.unpack(parcel)));
+    const text = await this.#unpack(parcel);
+    if (text === undefined) return { effort: { ms: 0 }, outcome: MISLAID };
+    const { data, error } = schema.safeParse(JSON.parse(text));
     if (error) return { effort: { ms: 0 }, outcome: unreadable(error) };
 
     extendLog(context, key, { at: logStart, text: data.log });
@@ -79,8 +94,14 @@ export class Post {
       await keepWork(project.root, spec.id, work.commit);
       this.#shelved.set(work.commit, Promise.resolve({ commit: work.commit, ref: parcel.ref }));
     }
-    return { effort, outcome: data.outcome };
+    return { effort, outcome: withPlace(data.outcome, data.worker) };
   }
+}
+
+/** Says which machine to mend. */
+function withPlace(outcome: StepOutcome, worker: string): StepOutcome {
+  const isMachines = outcome.outcome === 'failed' && ['environment', 'auth'].includes(outcome.kind);
+  return isMachines ? { ...outcome, message: `On the worker ${worker}: ${outcome.message}` } : outcome;
 }
 
 function unreadable(error: z.ZodError): Setback {

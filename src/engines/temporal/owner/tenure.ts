@@ -52,8 +52,9 @@ export class Tenure {
 
   async drive(): Promise<Driven> {
     const ending = await this.#follow(false).catch((error: unknown) => {
-      if (!this.#signal.aborted) throw error;
-      return this.#stop();
+      if (this.#signal.aborted) return this.#stop();
+      this.#diagnose(messageOf(error));
+      throw error;
     });
     await (ending?.status === 'waiting' ? untilIdle(this.#line) : this.#tidy());
     return { ending, baseIsRed: this.#desk.post.baseIsRed };
@@ -97,9 +98,9 @@ export class Tenure {
   async #attach(replaces: boolean): Promise<void> {
     const context = this.#context;
     const { site, workflow } = this.#line;
-    const lastEnding = context.project.history.find(context.spec.id, 'run.ended').at(-1);
-    for (const [gate, answer] of answersOf(context, lastEnding?.id)) {
-      await this.#line.call(() => workflow.signal(ANSWER_SIGNAL, gate, answer), this.#signal).catch(unlessGone);
+    const answers = answersOf(context);
+    if (Object.keys(answers).length > 0) {
+      await this.#line.call(() => workflow.signal(ANSWER_SIGNAL, answers), this.#signal).catch(unlessGone);
     }
     const start = (): Promise<unknown> =>
       site.client.workflow.signalWithStart(WORKFLOW_TYPE, {
@@ -116,21 +117,23 @@ export class Tenure {
   }
 
   async #giveUp(loss: string): Promise<Ending> {
-    const { project, spec, secrets } = this.#context;
+    const { spec } = this.#context;
     await this.#line.call(() => this.#line.workflow.terminate(), this.#signal).catch(unlessGone);
-    const message = secrets.hide(`The run's workflow failed twice: ${loss}`);
-    appendDiagnostic(project.diagnosticsFile, {
-      phase: 'engine',
-      kind: 'environment',
-      error: message,
-      run_id: spec.id,
-    });
+    const message = this.#diagnose(`The run's workflow failed twice: ${loss}`);
     return {
       status: 'failed',
       facts: { ...spec.given, work: latestWork(this.#context) },
       failure: { phase: 'engine', kind: 'environment', message },
       findings: [],
     };
+  }
+
+  /** Returns the message as it was written. */
+  #diagnose(message: string): string {
+    const { project, spec, secrets } = this.#context;
+    const error = secrets.hide(message);
+    appendDiagnostic(project.diagnosticsFile, { phase: 'engine', kind: 'environment', error, run_id: spec.id });
+    return error;
   }
 
   /** Cancels the workflow, and waits until the workers have ended its steps. It may have reached its ending first. */
@@ -154,8 +157,11 @@ export class Tenure {
 
   async #tidy(): Promise<void> {
     const { spec, emit } = this.#context;
-    await this.#line.site.depot.clear(spec.id).catch((error: unknown) => {
-      emit({ type: 'notice', text: `The refs under refs/hive/runs/${spec.id} are left. ${messageOf(error)}` });
+    // The run's result does not wait long for this.
+    const depot = this.#line.site.depot.with({ signal: AbortSignal.abort() });
+    await depot.clear(spec.id).catch((error: unknown) => {
+      const text = `The refs under refs/hive/runs/${spec.id} are left, and can be deleted. ${messageOf(error)}`;
+      emit({ type: 'notice', text });
     });
   }
 }

@@ -11,6 +11,7 @@ import { extendLog } from './logs.ts';
 type Pending = NonNullable<WorkflowExecutionDescription['raw']['pendingActivities']>[number];
 
 const LOOK_MS = 1000;
+const LONG_QUEUE_MS = 20_000;
 const SCHEDULED = 1;
 const MAX_WORKFLOW_TRIES = 3;
 const IDLE_PATIENCE_MS = 3000;
@@ -32,6 +33,8 @@ class Queueing {
   readonly #context: RunContext;
   readonly #line: Line;
   readonly #aloneSince = new Map<string, number>();
+  readonly #queuedSince = new Map<string, number>();
+  #hasToldOfQueue = false;
 
   constructor(context: RunContext, line: Line) {
     this.#context = context;
@@ -43,7 +46,10 @@ class Queueing {
     const key = keyInActivityId(activityId);
     const { agent = null, phase } = project.history.find(spec.id, 'step.started', key).at(-1) ?? {};
     emit({ type: 'step.progress', key, activity: 'waiting for a worker' });
-    if (anyoneTakes(await this.#line.roll(), agent)) return void this.#aloneSince.delete(activityId);
+    if (anyoneTakes(await this.#line.roll(), agent)) {
+      this.#aloneSince.delete(activityId);
+      return this.#noteQueue(activityId, phase);
+    }
     const { workerTimeout = '5m' } = this.#line.settings;
     const since = this.#aloneSince.get(activityId);
     if (since === undefined) {
@@ -53,6 +59,16 @@ class Queueing {
     } else if (Date.now() - since >= durationMs(workerTimeout)) {
       await this.#line.call(() => this.#line.workflow.signal(UNCLAIMED_SIGNAL, activityId));
     }
+  }
+
+  /** Once a run, since a busy team makes every step wait. */
+  #noteQueue(activityId: string, phase: string | undefined): void {
+    const since = this.#queuedSince.get(activityId) ?? Date.now();
+    this.#queuedSince.set(activityId, since);
+    if (this.#hasToldOfQueue || Date.now() - since < LONG_QUEUE_MS) return;
+    this.#hasToldOfQueue = true;
+    const text = `The ${phase} step waits: its workers are busy, or were lost in the last two minutes.`;
+    this.#context.emit({ type: 'notice', text });
   }
 }
 

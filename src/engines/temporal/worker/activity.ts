@@ -33,8 +33,7 @@ export async function takeStep(
     if (!report.outcome && (notFound || timedOut)) return { trouble: `${where} was given up.` };
     isFinal = report.outcome !== null;
     // A worker may be cut off from the remote for as long as from the server.
-    const patience = Date.now() + (activity.info.heartbeatTimeoutMs ?? 0);
-    return { report: await job.send(report, () => Date.now() < patience && !ended.aborted) };
+    return { report: await job.send(report, { ms: activity.info.heartbeatTimeoutMs, signal: ended }) };
   } catch (failure) {
     const trouble = job.hide(`${where}: ${messageOf(failure)}`);
     workshop.onEvent?.({ type: 'notice', text: trouble, run: data.brief.spec.id, at: Date.now() });

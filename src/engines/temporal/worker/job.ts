@@ -21,6 +21,7 @@ import { nameOf } from '../../journal.ts';
 import { type Depot, refOf } from '../depot.ts';
 import { type Brief, type Pulse, type Report, workIn } from '../messages.ts';
 import type { Delivery } from '../protocol.ts';
+import type { Patience } from '../transfer.ts';
 import { LogTail } from './tail.ts';
 
 /** What a worker brings to each step. */
@@ -84,7 +85,7 @@ export class Job {
 
   /** Does the step, unless the signal stops it. */
   async run(signal: AbortSignal): Promise<Report> {
-    const { depot } = this.#workshop;
+    const depot = this.#workshop.depot.with({ signal, onDelay: (text) => this.#showDelay(text) });
     const { emit } = this.#context;
     const name = nameOf(this.#request);
     if (name.agent === null) this.#requireCopies();
@@ -102,18 +103,13 @@ export class Job {
   }
 
   /** Pushes the report, and with it the step's work. Returns its commit. */
-  async send(report: Report, keepsTrying: () => boolean): Promise<string> {
-    const { depot, project } = this.#workshop;
+  async send(report: Report, patience: Patience): Promise<string> {
+    const { project } = this.#workshop;
+    const depot = this.#workshop.depot.with({ ...patience, onDelay: (text) => this.#showDelay(text) });
     const { id } = this.#brief.spec;
     const work = report.outcome ? workIn(report.outcome) : undefined;
     const commit = await depot.pack(JSON.stringify(report), work?.commit);
-    const push = (): Promise<void> =>
-      depot.push({ commit, ref: refOf(id, 'reports', this.#delivery.id) }).catch((error: unknown) => {
-        if (!keepsTrying()) throw error;
-        this.#activity = 'cannot push its report, and tries again';
-        return push();
-      });
-    await push();
+    await depot.push({ commit, ref: refOf(id, 'reports', this.#delivery.id) });
     // The owner keeps the work from now on, and may be this very repository.
     if (work && !project.runs.has(id)) await tryGit(project.root, ['update-ref', '-d', workRef(id, work.commit)]);
     return commit;
@@ -147,6 +143,11 @@ export class Job {
   #requireCopies(): void {
     const missing = this.#brief.copies.filter((path) => !existsSync(join(this.#workshop.project.root, path)));
     if (missing.length > 0) throw new EnvironmentError(`Its clone lacks ${missing.join(', ')}, which "copy" names.`);
+  }
+
+  #showDelay(text: string): void {
+    this.#activity = text;
+    this.#workshop.onEvent?.({ type: 'notice', text, run: this.#brief.spec.id, at: Date.now() });
   }
 
   #hear(event: RunEvent): void {

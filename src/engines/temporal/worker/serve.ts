@@ -6,6 +6,7 @@ import type { Shift } from '../../worker.ts';
 import { Crew } from '../crew.ts';
 import type { WorkerActivities } from '../protocol.ts';
 import { rollQueue, stepQueue } from '../queues.ts';
+import { leaveRoll } from '../roll.ts';
 import { openSite, type Site } from '../site.ts';
 import { HEARTBEAT_MS, takeStep } from './activity.ts';
 import { Slots } from './slots.ts';
@@ -48,7 +49,7 @@ export async function serve(settings: TemporalSettings, shift: Shift): Promise<v
     const over = AbortSignal.any([drain, crew.broken]);
     if (!over.aborted) await once(over, 'abort');
   } finally {
-    await crew.stop();
+    await Promise.all([crew.stop(), leaveRoll(site, shift.member)]);
     await site.close();
   }
   crew.broken.throwIfAborted();

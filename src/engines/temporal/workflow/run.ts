@@ -15,8 +15,8 @@ export async function hiveRun(input: RunInput): Promise<Ending> {
   setHandler(defineSignal<[Attachment]>(ATTACH_SIGNAL), (attachment) => {
     if (attachment.id !== owner.attachment?.id) owner.attachment = attachment;
   });
-  setHandler(defineSignal<[string, Answer]>(ANSWER_SIGNAL), (gate, answer) => {
-    past.answers[gate] ??= answer;
+  setHandler(defineSignal<[Record<string, Answer>]>(ANSWER_SIGNAL), (answers) => {
+    past.answers = { ...answers, ...past.answers };
   });
   setHandler(defineSignal<[string]>(UNCLAIMED_SIGNAL), (activityId) => deliveries.withdraw(activityId));
 
