@@ -11,7 +11,11 @@ export const HIVE = here('../dist/hive.js');
 export const AGENT = here('agent.sh');
 
 const root = mkdtempSync(join(tmpdir(), 'hive-bench-'));
-process.on('exit', () => rmSync(root, { recursive: true, force: true }));
+const started = [];
+process.on('exit', () => {
+  for (const child of started) child.kill();
+  rmSync(root, { recursive: true, force: true });
+});
 export const scratch = (name) => join(root, name);
 
 // Nothing that is measured sees the developer's agents, keys or settings.
@@ -37,7 +41,7 @@ export async function start(cwd, [program, ...args], ready, more) {
   const child = spawn(program, args, { cwd, env: { ...env, ...more }, stdio: ['ignore', output, output] });
   const ended = once(child, 'exit');
   closeSync(output);
-  process.on('exit', () => child.kill());
+  started.push(child);
   while (!ready.test(readFileSync(log, 'utf8'))) {
     if (child.exitCode !== null) throw new Error(`${program}: ${readFileSync(log, 'utf8')}`);
     await sleep(50);
