@@ -45,3 +45,8 @@ export interface Engine {
     wins: (result: Result) => boolean,
   ): Promise<Result[]>;
 }
+
+export function workIn(outcome: StepOutcome): Work | undefined {
+  if (outcome.outcome !== 'passed') return outcome.work;
+  return 'work' in outcome.value ? outcome.value.work : undefined;
+}

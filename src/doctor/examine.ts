@@ -59,13 +59,12 @@ async function examineConfigured(folder: string, root: string | undefined, optio
     return [problem('configuration', config.message, 'Correct that; agents and checks are examined once it loads.')];
   }
   const files = (await loadLayers(cwd)).map(({ source }) => source).filter((source) => source !== 'detected');
+  const visit = { ...options, config, cwd };
   return new Secrets(cwd, config).hideIn([
     ok('configuration', files.join(', over ') || 'no file; Hive goes by what it detects'),
-    ...(root && config.engine?.type === 'temporal'
-      ? await examineTemporal({ ...options, config, cwd }, config.engine)
-      : []),
-    ...(await examineSandbox({ ...options, config, cwd })),
-    ...(await examineAgents({ ...options, config, cwd })),
+    ...(root && config.engine?.type === 'temporal' ? await examineTemporal(visit, config.engine) : []),
+    ...(await examineSandbox(visit)),
+    ...(await examineAgents(visit)),
     ...(root ? examineCommands(root, { ...(await detectCommands(root)), ...config }) : []),
   ]);
 }

@@ -8,8 +8,17 @@ import type { RunSpec } from '../runs/spec.ts';
 import { clip } from '../text/clip.ts';
 
 const texts = z.array(z.string());
-const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
+export const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
 const finding = z.object({ message: z.string(), file: z.string().optional(), line: z.number().optional() });
+export const planSchema = z.object({ summary: z.string(), steps: texts, acceptance: texts });
+export const checkResult = z.object({
+  name: z.string(),
+  command: z.string(),
+  exitCode: z.number(),
+  counts: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }).nullable(),
+  knownFailures: texts,
+  flaky: texts,
+});
 
 /** A receipt may come from someone else's clone, so it is read through this. */
 export const receiptSchema = z.object({
@@ -19,7 +28,7 @@ export const receiptSchema = z.object({
   /** Null for a merge of work that has receipts of its own. */
   run: z.string().nullable(),
   task: z.string(),
-  plan: z.object({ summary: z.string(), steps: texts, acceptance: texts }).optional(),
+  plan: planSchema.optional(),
   agents: z.array(z.object({ phase: z.string(), agent: z.string(), model: z.string().optional() })),
   settings: z.object({
     setup: z.string().optional(),
@@ -27,16 +36,7 @@ export const receiptSchema = z.object({
     knownFailures: texts,
     testFiles: texts,
   }),
-  checks: z.array(
-    z.object({
-      name: z.string(),
-      command: z.string(),
-      exitCode: z.number(),
-      counts: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }).nullable(),
-      knownFailures: texts,
-      flaky: texts,
-    }),
-  ),
+  checks: z.array(checkResult),
   redToGreen: texts,
   testChanges: texts,
   testChangesApprovedBy: z.string(),

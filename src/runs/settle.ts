@@ -2,6 +2,7 @@ import { appendDiagnostic } from '../board/diagnostics.ts';
 import { recordCancellation, recordFailure, recordHalt, recordSuccess } from '../board/endings.ts';
 import { finishFixesOf } from '../board/fix-tasks.ts';
 import { type Ending, type Gate, isSuccess } from '../core/ending.ts';
+import { workIn } from '../core/engine.ts';
 import { EnvironmentError, messageOf } from '../core/errors.ts';
 import type { Work } from '../core/facts.ts';
 import { isRejectionKind } from '../core/outcome.ts';
@@ -94,12 +95,8 @@ export async function settle(context: RunContext, ending: Ending, baseIsRed: boo
 export function latestWork({ project, spec }: RunContext): Work {
   const built = project.history
     .find(spec.id, 'step.finished')
-    .flatMap(
-      ({ outcome }) =>
-        (outcome.outcome === 'passed'
-          ? 'work' in outcome.value && outcome.value.work
-          : outcome.kind === 'blocked' && outcome.work) || [],
-    );
+    .filter(({ outcome }) => outcome.outcome === 'passed' || outcome.kind === 'blocked')
+    .flatMap(({ outcome }) => workIn(outcome) ?? []);
   return built.at(-1) ?? spec.given.work;
 }
 

@@ -2,14 +2,14 @@
 import * as z from 'zod';
 import { configFile } from '../../config/schema.ts';
 import type { StepOutcome } from '../../core/engine.ts';
-import type { Action, Values, Work } from '../../core/facts.ts';
+import type { Action, Values } from '../../core/facts.ts';
 import { INTENTS } from '../../core/intent.ts';
 import { FAULT_KINDS, REJECTION_KINDS } from '../../core/outcome.ts';
+import { checkResult, planSchema, sha } from '../../receipts/receipt.ts';
 
 /** Raise it when a worker of the last release would misread a brief, or the owner its report. */
 export const PROTOCOL = 1;
 
-const sha = z.string().regex(/^[\da-f]{40,64}$/);
 const texts = z.array(z.string());
 export const shelved = z.object({ commit: sha, ref: z.string().regex(/^refs\/hive\/runs\/[\w/]+$/) });
 
@@ -28,21 +28,18 @@ const work = z.looseObject({
   offer: z.enum(['draft', 'change', 'answer', 'unchanged']),
   reply: z.string(),
 });
-const check = z.looseObject({
-  name: z.string(),
-  command: z.string(),
-  exitCode: z.number(),
-  counts: z.object({ passed: z.number(), failed: z.number(), skipped: z.number() }).nullable(),
-  knownFailures: texts,
-  flaky: texts,
-});
 const testChanges = z.array(finding.extend({ file: z.string() }));
 
 const VALUES: { [A in Action]: z.ZodType<Values[A]> } = {
-  plan: z.object({ plan: z.looseObject({ summary: z.string(), steps: texts, acceptance: texts }) }),
+  plan: z.object({ plan: planSchema.loose() }),
   build: z.object({ work }),
   test: z.object({
-    evidence: z.looseObject({ checks: z.array(check), redToGreen: texts, testChanges, notChecked: texts }),
+    evidence: z.looseObject({
+      checks: z.array(checkResult.loose()),
+      redToGreen: texts,
+      testChanges,
+      notChecked: texts,
+    }),
   }),
   review: z.object({
     reviews: z.array(z.looseObject({ agent: z.string(), score: z.number(), findings: z.array(finding) })),
@@ -85,11 +82,6 @@ export const order = z.object({
   request: z.object({ key: z.string(), phase: z.object({ action }), facts: z.object({ work }) }),
   brief,
 });
-
-export function workIn(outcome: StepOutcome): Work | undefined {
-  if (outcome.outcome !== 'passed') return outcome.work;
-  return 'work' in outcome.value ? outcome.value.work : undefined;
-}
 
 export function outcomeOf(step: Action): z.ZodType<StepOutcome> {
   const setback = z.object({ message: z.string(), work: work.optional() });

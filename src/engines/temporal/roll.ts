@@ -1,3 +1,4 @@
+import { parseJson } from '../../agents/programs/json.ts';
 import { type Member, member } from './messages.ts';
 import { rollQueue } from './queues.ts';
 import type { Site } from './site.ts';
@@ -9,14 +10,6 @@ const FAREWELL_MS = 2500;
 const ACTIVITY_QUEUE = 2;
 /** Looks at all partitions of the queue. */
 const ENHANCED_MODE = 1;
-
-function memberOf(identity: string): Member[] {
-  try {
-    return [member.parse(JSON.parse(identity))];
-  } catch {
-    return [];
-  }
-}
 
 /** The workers that were heard of in the last two minutes, and have not left. */
 export async function readRoll({ client, queue }: Site): Promise<Member[]> {
@@ -30,7 +23,7 @@ export async function readRoll({ client, queue }: Site): Promise<Member[]> {
   const heard = Object.values(versionsInfo)
     .flatMap(({ typesInfo }) => typesInfo?.[ACTIVITY_QUEUE]?.pollers ?? [])
     .filter(({ lastAccessTime }) => Date.now() - Number(lastAccessTime?.seconds) * 1000 < STALE_AFTER_MS)
-    .flatMap(({ identity }) => memberOf(identity ?? ''));
+    .flatMap(({ identity }) => parseJson(member, identity ?? '') ?? []);
   const gone = heard.filter(({ hasLeft }) => hasLeft);
   return heard.filter(({ name, startedAt }) => !gone.some((one) => one.name === name && one.startedAt === startedAt));
 }

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import type { Setback, StepOutcome } from '../../../core/engine.ts';
+import { type Setback, type StepOutcome, workIn } from '../../../core/engine.ts';
 import type { Facts } from '../../../core/facts.ts';
 import { failed } from '../../../core/outcome.ts';
 import type { RunContext } from '../../../phases/context.ts';
 import { keepWork } from '../../../workspace/repository.ts';
 import type { Effort } from '../../journal.ts';
 import { type Depot, refOf, type Shelved } from '../depot.ts';
-import { outcomeOf, pulse, report, workIn } from '../messages.ts';
+import { outcomeOf, pulse, report } from '../messages.ts';
 import type { Delivery, DeliveryEnd } from '../protocol.ts';
 import { nobodyTakes } from '../roll.ts';
 import { extendLog, logSize } from './logs.ts';

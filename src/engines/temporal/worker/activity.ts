@@ -36,7 +36,7 @@ export async function takeStep(
     return { report: await job.send(report, { ms: activity.info.heartbeatTimeoutMs, signal: ended }) };
   } catch (failure) {
     const trouble = job.hide(`${where}: ${messageOf(failure)}`);
-    workshop.onEvent?.({ type: 'notice', text: trouble, run: data.brief.spec.id, at: Date.now() });
+    job.tell(trouble);
     return { trouble, usage: job.usage, isFinal };
   } finally {
     clearInterval(timer);

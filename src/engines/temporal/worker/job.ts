@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:f
 import { join } from 'node:path';
 import { mergeLayers } from '../../../config/load.ts';
 import type { Config } from '../../../config/schema.ts';
-import type { StepOutcome, StepRequest } from '../../../core/engine.ts';
+import { type StepOutcome, type StepRequest, workIn } from '../../../core/engine.ts';
 import { EnvironmentError } from '../../../core/errors.ts';
 import type { Listener, RunEvent } from '../../../core/events.ts';
 import type { Usage } from '../../../core/usage.ts';
@@ -19,7 +19,7 @@ import { workRef } from '../../../workspace/repository.ts';
 import { requireSpace } from '../../../workspace/space.ts';
 import { nameOf } from '../../journal.ts';
 import { type Depot, refOf } from '../depot.ts';
-import { type Brief, type Pulse, type Report, workIn } from '../messages.ts';
+import type { Brief, Pulse, Report } from '../messages.ts';
 import type { Delivery } from '../protocol.ts';
 import type { Patience } from '../transfer.ts';
 import { LogTail } from './tail.ts';
@@ -85,7 +85,7 @@ export class Job {
 
   /** Does the step, unless the signal stops it. */
   async run(signal: AbortSignal): Promise<Report> {
-    const depot = this.#workshop.depot.with({ signal, onDelay: (text) => this.#showDelay(text) });
+    const depot = this.#depot({ signal });
     const { emit } = this.#context;
     const name = nameOf(this.#request);
     if (name.agent === null) this.#requireCopies();
@@ -105,7 +105,7 @@ export class Job {
   /** Pushes the report, and with it the step's work. Returns its commit. */
   async send(report: Report, patience: Patience): Promise<string> {
     const { project } = this.#workshop;
-    const depot = this.#workshop.depot.with({ ...patience, onDelay: (text) => this.#showDelay(text) });
+    const depot = this.#depot(patience);
     const { id } = this.#brief.spec;
     const work = report.outcome ? workIn(report.outcome) : undefined;
     const commit = await depot.pack(JSON.stringify(report), work?.commit);
@@ -113,6 +113,11 @@ export class Job {
     // The owner keeps the work from now on, and may be this very repository.
     if (work && !project.runs.has(id)) await tryGit(project.root, ['update-ref', '-d', workRef(id, work.commit)]);
     return commit;
+  }
+
+  /** A notice for the worker's own terminal. */
+  tell(text: string): void {
+    this.#workshop.onEvent?.({ type: 'notice', text, run: this.#brief.spec.id, at: Date.now() });
   }
 
   hide(text: string): string {
@@ -145,9 +150,12 @@ export class Job {
     if (missing.length > 0) throw new EnvironmentError(`Its clone lacks ${missing.join(', ')}, which "copy" names.`);
   }
 
-  #showDelay(text: string): void {
-    this.#activity = text;
-    this.#workshop.onEvent?.({ type: 'notice', text, run: this.#brief.spec.id, at: Date.now() });
+  #depot(patience: Patience): Depot {
+    const onDelay = (text: string): void => {
+      this.#activity = text;
+      this.tell(text);
+    };
+    return this.#workshop.depot.with({ ...patience, onDelay });
   }
 
   #hear(event: RunEvent): void {
