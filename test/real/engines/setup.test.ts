@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { eventually } from '../../support/eventually.ts';
 import { hostEnvironment } from '../../support/host.ts';
+import { MENDS } from '../../support/samples.ts';
 import { freePort } from '../support/port.ts';
 import { startTemporal } from './server.ts';
 import { Team } from './team.ts';
@@ -74,6 +75,19 @@ test('TLS and an API key come from the variables on one machine, and from tempor
   ]) {
     const { code, stderr } = await team.clone({ ...env, ...wrong }).hive('worker');
     expect([code, stderr]).toEqual([1, expect.stringMatching(cause)]);
+  }
+});
+
+test("a worker's agents and checks do not inherit Temporal's key", async () => {
+  const { address, cert } = await startGate(mkdtempSync(join(tmpdir(), 'gate-')));
+  const env = { TEMPORAL_ADDRESS: address, TEMPORAL_API_KEY: KEY, TEMPORAL_TLS_SERVER_CA_CERT_PATH: cert };
+  const shows = 'echo "sees [$TEMPORAL_API_KEY]" >&2';
+  const config = { checks: { test: 'node --test', shows } };
+  const team = new Team(server, { config, turns: { executor: [{ ...MENDS, sh: shows }] } });
+  await team.hire([], team.clone(env));
+  expect((await team.run()).status).toBe('verified');
+  for (const phase of ['executor', 'tester']) {
+    expect((await team.hive('logs', '--phase', phase)).stdout).toMatch(/^sees \[\]$/m);
   }
 });
 
