@@ -19,15 +19,18 @@ export function markOf({ owner, serial }: Family): string {
   return serial === undefined ? `<${owner}#` : `<${owner}#${serial}>`;
 }
 
-function members(family: Family, known: Map<number, number>): ProcessEntry[] {
+async function members(family: Family, known: Map<number, number>): Promise<ProcessEntry[]> {
   const since = parseOwner(family.owner).started;
-  const younger = listProcesses().filter(({ pid, started }) => started >= since && pid !== process.pid);
-  const found = new Set(
-    younger.filter(
-      ({ pid, group, started }) =>
-        known.get(pid) === started || group === family.leader || environmentHolds(pid, markOf(family)),
-    ),
-  );
+  const younger: ProcessEntry[] = [];
+  const found = new Set<ProcessEntry>();
+  for (const entry of listProcesses()) {
+    const { pid, group, started } = entry;
+    if (started < since || pid === process.pid) continue;
+    younger.push(entry);
+    if (known.get(pid) === started || group === family.leader || (await environmentHolds(pid, markOf(family)))) {
+      found.add(entry);
+    }
+  }
   // A set's iterator also visits what is added on the way, so this reaches all descendants.
   for (const { pid } of found) {
     for (const entry of younger) if (entry.parent === pid || entry.group === pid) found.add(entry);
@@ -45,9 +48,9 @@ function send(pid: number, signal: NodeJS.Signals): void {
 
 /** Ends a child and all that it started, politely first. Rejects if any of them survives. */
 export async function sweep(family: Family): Promise<void> {
-  const begun = performance.now();
   const known = new Map<number, number>();
-  for (let left = members(family, known); left.length > 0; left = members(family, known)) {
+  let left = await members(family, known);
+  for (const begun = performance.now(); left.length > 0; left = await members(family, known)) {
     const waited = performance.now() - begun;
     for (const { pid, started } of left) {
       if (waited > GRACE_MS) send(pid, 'SIGKILL');

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { linuxEnvironment, linuxPids, linuxStat } from './linux.ts';
 
 export interface ProcessEntry {
   pid: number;
@@ -9,20 +9,9 @@ export interface ProcessEntry {
   started: number;
 }
 
-/** Reads a file of a process, which may end at any moment or belong to another user. */
-function readProc(pid: number, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  } catch {
-    return '';
-  }
-}
-
 function linuxEntry(pid: number): ProcessEntry[] {
-  const stat = readProc(pid, 'stat');
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  if (!stat || fields[0] === 'Z') return [];
-  return [{ pid, parent: Number(fields[1]), group: Number(fields[2]), started: Number(fields[19]) }];
+  const stat = linuxStat(pid);
+  return stat ? [{ pid, parent: stat.parent, group: stat.group, started: stat.started }] : [];
 }
 
 function psEntries(selection: string[]): ProcessEntry[] {
@@ -59,15 +48,16 @@ export function findProcess(pid: number): ProcessEntry | undefined {
   return psEntries(['-p', String(pid)])[0];
 }
 
-export function listProcesses(): ProcessEntry[] {
-  if (process.platform === 'win32') return windowsEntries([]);
-  if (process.platform !== 'linux') return psEntries(['-A']);
-  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? linuxEntry(Number(name)) : []));
+/** Examine each entry before taking the next, so that what it starts meanwhile is listed too. */
+export function* listProcesses(): Generator<ProcessEntry> {
+  if (process.platform === 'win32') yield* windowsEntries([]);
+  else if (process.platform !== 'linux') yield* psEntries(['-A']);
+  else for (const pid of linuxPids()) yield* linuxEntry(pid);
 }
 
-/** Whether a process was started with `text` somewhere in its environment. Windows does not tell. */
-export function environmentHolds(pid: number, text: string): boolean {
-  if (process.platform === 'linux') return readProc(pid, 'environ').includes(text);
+/** Whether a process was started with the ASCII `text` somewhere in its environment. Windows does not tell. */
+export async function environmentHolds(pid: number, text: string): Promise<boolean> {
+  if (process.platform === 'linux') return (await linuxEnvironment(pid)).includes(text);
   if (process.platform === 'win32') return false;
   return spawnSync('ps', ['-Eww', '-o', 'command=', '-p', String(pid)], { encoding: 'utf8' }).stdout.includes(text);
 }

@@ -1,7 +1,13 @@
+import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { expect, test } from 'vitest';
+import which from 'which';
 import { runProcess } from '../../src/process/run.ts';
 import { findProcess } from '../../src/process/table.ts';
+import { hostEnvironment } from '../support/host.ts';
+import { processesHolding } from '../support/processes.ts';
+
+const setsid = which.sync('setsid', { path: hostEnvironment.PATH });
 
 const run = (command, more = {}) =>
   runProcess({ command, cwd: tmpdir(), signal: new AbortController().signal, ...more });
@@ -25,6 +31,19 @@ test.each([
   const pid = Number((await run(leave(options))).tail);
   expect(pid).toBeGreaterThan(0);
   expect(findProcess(pid)).toBeUndefined();
+});
+
+// These children are on the move when the command exits, so the sweep meets them at another point each time.
+test.each([
+  ['is changing its program', `${'env '.repeat(60)}sleep 20`],
+  ['hands over to children of its own', `sh -c '${'( '.repeat(20)}sleep 20${' & )'.repeat(20)}'`],
+])('ends a detached child that %s', async (_, child) => {
+  // An environment this long takes several reads.
+  const env = { TAG: randomUUID(), PADDING: 'x'.repeat(100_000) };
+  for (let round = 0; round < 30; round++) {
+    expect(await run(`${setsid} ${child} >/dev/null 2>&1 &`, { env })).toMatchObject({ code: 0 });
+  }
+  expect(await processesHolding(env.TAG)).toEqual([]);
 });
 
 test('an abort ends a process that ignores SIGTERM', async () => {

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
-import { environmentHolds, findProcess, listProcesses } from '../../src/process/table.ts';
 import { hostEnvironment } from '../support/host.ts';
+import { processesHolding } from '../support/processes.ts';
 import { Project } from '../support/project.ts';
 import { seeded } from '../support/random.ts';
 
@@ -81,10 +81,8 @@ const loop = {
 async function torment(kind, lifeMs, random) {
   const project = newProject();
   await kind.prepare(project);
-  const mine = new Set();
   for (let kills = 0; ; kills++) {
     const { child, ended } = project.start(await kind.args(project));
-    mine.add(child.pid);
     const begun = Date.now();
     await Promise.race([ended, sleep(random() * lifeMs * (1 + kills / 20), undefined, { ref: false })]);
     child.kill('SIGKILL');
@@ -94,17 +92,7 @@ async function torment(kind, lifeMs, random) {
     const life = Date.now() - begun;
     await kind.expectDone(project);
     expectSound(project, kills);
-    const isLeft = ({ pid }) => [...mine].some((owner) => environmentHolds(pid, `<${owner}@`));
-    const since = findProcess(process.pid).started;
-    await expect
-      .poll(
-        () =>
-          listProcesses()
-            .filter(({ started }) => started >= since)
-            .filter(isLeft),
-        { timeout: 10_000 },
-      )
-      .toEqual([]);
+    await expect.poll(() => processesHolding(`HOME=${project.env.HOME}\0`), { timeout: 10_000 }).toEqual([]);
     return { kills, life };
   }
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
-import { environmentHolds, listProcesses } from '../../../src/process/table.ts';
+import { processesHolding } from '../../support/processes.ts';
 import { cutOff, hang, hitLimit, refuse, say, TOKENS } from '../support/model.ts';
 
 const HALF_AN_ANSWER = 'The work is going well, and so far '.repeat(12);
@@ -108,14 +108,14 @@ export const CASES = {
   },
 
   async hang({ cwd, model, call, abort }, rig) {
-    const running = () => listProcesses().filter(({ pid }) => environmentHolds(pid, `HIVE_TASK_TITLE=${cwd}`));
+    const running = () => processesHolding(`HIVE_TASK_TITLE=${cwd}`);
     model.script(rig.background ?? rig.shell('sleep 600 > /dev/null 2>&1 &'), hang);
     const settled = Promise.allSettled([call({ env: { HIVE_TASK_TITLE: cwd } })]);
     await vi.waitUntil(() => model.requests.length > 1, { timeout: 240_000 });
-    if (!rig.inProcess) expect(running()).not.toEqual([]);
+    if (!rig.inProcess) expect(await running()).not.toEqual([]);
     abort();
     await settled;
-    expect(running()).toEqual([]);
+    expect(await running()).toEqual([]);
     return 'stopped';
   },
 

@@ -1,0 +1,8 @@
+import { environmentHolds, listProcesses } from '../../src/process/table.ts';
+
+/** The live processes that have `text` in their environment. */
+export async function processesHolding(text) {
+  const found = [];
+  for (const entry of listProcesses()) if (await environmentHolds(entry.pid, text)) found.push(entry);
+  return found;
+}
