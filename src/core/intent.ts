@@ -49,6 +49,9 @@ const CHANGES: Intent[] = ['refactor', 'coding'];
 const READ_CHARACTERS = 2000;
 
 const CLAUSE_BREAK = /[.!?;:,](?:\s|$)|[\n。！？；：，、]|\b(?:and|then)\b|并且?|然后|以及|和|再/i;
+/** "The add and remove functions" names code, whereas "the fix and add handlers" may well give an order. */
+const PAIRED_NAMES =
+  /\bthe (?:add|create|insert|get|read|open|start|enable)(?:, \w+)*,? and \w+ (?=(?:functions|methods|commands|endpoints|handlers|operations|buttons)\b)/gi;
 const COURTESY =
   /^(?:[\s#*>-]|please\b|also\b|now\b|(?:can|could|would) you\b|help me\b|let's\b|请你?|帮我|帮忙|麻烦)+/i;
 /** "Write a plan" asks for a plan, and "对 X 进行审查" for a review, whatever the first word is. */
@@ -76,7 +79,10 @@ function topicsOf(intent: Intent, text: string): string[] {
 
 /** Any order to change something outweighs every question, since a change is the stricter thing to check. */
 export function readIntent(task: string): IntentReading {
-  const text = task.slice(0, READ_CHARACTERS).replace(/```[^`]*```|`[^`]*`|"[^"]*"/g, ' ');
+  const text = task
+    .slice(0, READ_CHARACTERS)
+    .replace(/```[^`]*```|`[^`]*`|"[^"]*"/g, ' ')
+    .replace(PAIRED_NAMES, 'the ');
   const clauses = text.split(CLAUSE_BREAK).map((clause) => clause.replace(COURTESY, '').replace(WRAPPER, '').trim());
   const opening = clauses.filter(Boolean).slice(0, 1);
   const asking = opening.filter((clause) => /^(?:what|why|how|which|where)\b/i.test(clause) || !COMPLAINT.test(clause));
