@@ -1,15 +1,15 @@
 import { defineConfig } from 'tsdown';
 import { bundleWorkflow } from './scripts/workflow-bundle.mjs';
-import { configJsonSchema, SCHEMA_FILE } from './src/config/json-schema.ts';
-import { WORKFLOW_BUNDLE } from './src/engines/temporal/protocol.ts';
+import { WORKFLOW_BUNDLE } from './src/orchestration/engines/temporal/protocol.ts';
+import { configJsonSchema, SCHEMA_FILE } from './src/services/config/json-schema.ts';
 
 export default defineConfig({
   entry: {
-    hive: 'src/cli/main.ts',
-    index: 'src/index.ts',
-    client: 'src/server/api/client.ts',
-    reaper: 'src/process/reaper.ts',
-    'demo-agent': 'src/demo/agent.ts',
+    hive: 'src/interfaces/cli/main.ts',
+    index: 'src/interfaces/library.ts',
+    client: 'src/interfaces/api/client.ts',
+    reaper: 'src/base/process/reaper.ts',
+    'demo-agent': 'src/operations/demo/agent.ts',
   },
   // Every run loads these, and finding their hundreds of files would take longer than the run itself.
   deps: {

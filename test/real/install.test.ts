@@ -8,8 +8,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { hostEnvironment } from '../support/host.ts';
 import { Project } from '../support/project.ts';
 import { TASK } from '../support/samples.ts';
-import { startTemporal } from './engines/server.ts';
-import { Team } from './engines/team.ts';
+import { startTemporal } from './orchestration/engines/server.ts';
+import { Team } from './orchestration/engines/team.ts';
 
 const SOURCE = `git+${pathToFileURL(join(import.meta.dirname, '../..'))}`;
 

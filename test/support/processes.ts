@@ -1,4 +1,4 @@
-import { environmentHolds, listProcesses } from '../../src/process/table.ts';
+import { environmentHolds, listProcesses } from '../../src/base/process/table.ts';
 
 /** The live processes that have `text` in their environment. */
 export async function processesHolding(text) {

@@ -9,10 +9,10 @@ import {
   useQuery,
 } from '@tanstack/react-query';
 import { useEffect, useState, useSyncExternalStore } from 'react';
-import { createClient } from '../../src/server/api/client.ts';
-import type { AnswerOf } from '../../src/server/api/operations.ts';
+import { createClient } from '../../src/interfaces/api/client.ts';
+import type { AnswerOf } from '../../src/interfaces/api/operations.ts';
 
-export type { Run, RunDetail, Task, TimedStep } from '../../src/server/api/schemas.ts';
+export type { Run, RunDetail, Task, TimedStep } from '../../src/interfaces/api/schemas.ts';
 export type { AnswerOf };
 
 /** A process that dies writes nothing, so no event tells of it. */

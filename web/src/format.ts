@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 
-export { formatDuration } from '../../src/text/duration.ts';
-export { formatCost, formatSpend } from '../../src/text/spend.ts';
+export { formatDuration } from '../../src/base/text/duration.ts';
+export { formatCost, formatSpend } from '../../src/base/text/spend.ts';
 
 export function count(n: number, noun: string): string {
   return `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;

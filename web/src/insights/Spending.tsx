@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatTokens } from '../../../src/text/spend.ts';
+import { formatTokens } from '../../../src/base/text/spend.ts';
 import type { AnswerOf } from '../api.ts';
 import { count, formatCost } from '../format.ts';
 import { Choices } from '../parts/Choices.tsx';

@@ -1,0 +1,131 @@
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import type { OwnBoard } from '../../operations/own-phases.ts';
+import {
+  type AnswerOf,
+  API_ROOT,
+  OPERATION_NAMES,
+  OPERATIONS,
+  type OperationName,
+  type RequestOf,
+} from './operations.ts';
+import { event, type HiveEvent, problem } from './schemas.ts';
+
+export type { HiveEvent, Run, RunDetail, Task } from './schemas.ts';
+
+const RECONNECT_MS = 1000;
+
+/** The server answered, and said no. */
+export class ApiError extends Error {
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export interface ClientOptions {
+  /** As `hive serve` prints it. */
+  url: string;
+  /** By default the one in the address. */
+  token?: string;
+}
+
+export interface Watch {
+  /** Ends the watch. */
+  signal: AbortSignal;
+  /** An event's id. Without it, only what happens from now on is told. */
+  after?: number;
+  onEvent?(event: HiveEvent): void;
+  /** Something stored may have changed, such as the board. */
+  onChange?(): void;
+  onConnection?(isUp: boolean): void;
+}
+
+type Calls = {
+  [Name in OperationName]: (
+    ...request: Record<string, never> extends RequestOf<Name> ? [RequestOf<Name>?] : [RequestOf<Name>]
+  ) => Promise<AnswerOf<Name>>;
+};
+
+export interface Client extends Calls {
+  /** Reconnects by itself and misses no event. It rejects if the server refuses it, or a listener throws. */
+  watch(watch: Watch): Promise<void>;
+  /** For `runPhases`. */
+  board: OwnBoard;
+}
+
+type Send = (path: string, init: RequestInit & { headers: Record<string, string> }) => Promise<Response>;
+
+function sender({ url, token = new URL(url).searchParams.get('token') ?? '' }: ClientOptions): Send {
+  return async (path, init) => {
+    const headers = { ...init.headers, authorization: `Bearer ${token}` };
+    const response = await fetch(new URL(`${API_ROOT}${path}`, url), { ...init, headers });
+    if (response.ok) return response;
+    const said = problem.safeParse(await response.json().catch(() => null));
+    throw new ApiError(response.status, said.data?.error ?? `The server answered ${response.status}.`);
+  };
+}
+
+async function call(send: Send, name: OperationName, { id, ...rest }: Record<string, unknown> = {}): Promise<unknown> {
+  const { method, path, output } = OPERATIONS[name];
+  const target = path.replace('{id}', encodeURIComponent(String(id)));
+  const given = Object.entries(rest).filter(([, value]) => value !== undefined);
+  const query = new URLSearchParams(given.map(([key, value]): [string, string] => [key, String(value)]));
+  const response = await (method === 'get'
+    ? send(`${target}?${query}`, { headers: {} })
+    : send(target, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(rest) }));
+  return output.parse(await response.json());
+}
+
+/** The messages of one connection. It ends quietly when that is lost. */
+async function* listen(send: Send, after: string | undefined, signal: AbortSignal): AsyncGenerator<EventSourceMessage> {
+  const messages: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (message) => messages.push(message) });
+  try {
+    const { body } = await send('/events', { signal, headers: after ? { 'last-event-id': after } : {} });
+    const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+    try {
+      for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
+        parser.feed(piece.value);
+        yield* messages.splice(0);
+      }
+    } finally {
+      await reader?.cancel();
+    }
+  } catch (error) {
+    if (error instanceof ApiError) throw error;
+  }
+}
+
+async function watch(send: Send, { signal, after, onEvent, onChange, onConnection }: Watch): Promise<void> {
+  let last = after?.toString();
+  function tell(message: EventSourceMessage): void {
+    last = message.id ?? last;
+    if (message.event === 'ready') onConnection?.(true);
+    if (message.event === 'run') onEvent?.(event.parse(JSON.parse(message.data)));
+    else onChange?.();
+  }
+  while (!signal.aborted) {
+    for await (const message of listen(send, last, signal)) tell(message);
+    if (signal.aborted) return;
+    onConnection?.(false);
+    await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+  }
+}
+
+export function createClient(options: ClientOptions): Client {
+  const send = sender(options);
+  const calls = Object.fromEntries(
+    OPERATION_NAMES.map((name) => [name, (request?: Record<string, unknown>) => call(send, name, request)]),
+  ) as Record<OperationName, unknown> as Calls;
+  return {
+    ...calls,
+    watch: (wish) => watch(send, wish),
+    board: {
+      createTask: calls.createTask,
+      commentTask: (id, text) => calls.commentTask({ id, text }),
+      findTask: async (title) => (await calls.listTasks({ title, limit: 1 })).items[0],
+    },
+  };
+}

@@ -1,0 +1,191 @@
+// Everything that can be asked of Hive from outside. The routes, the OpenAPI document, the client and the MCP tools
+// are all made from this table.
+import * as z from 'zod';
+import { receiptSchema } from '../../services/receipts/receipt.ts';
+import * as answers from './schemas.ts';
+
+export const API_ROOT = '/api/v1';
+
+export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
+  method: 'get' | 'post';
+  /** `{id}` comes from the input. The rest of that is the query of a GET, or the JSON body of a POST. */
+  path: string;
+  summary: string;
+  input: Input;
+  output: Output;
+}
+
+function defining(method: Operation['method']) {
+  return <Shape extends z.ZodRawShape, Output extends z.ZodType>(
+    path: string,
+    summary: string,
+    input: Shape,
+    output: Output,
+  ): Operation<z.ZodObject<Shape, z.core.$strict>, Output> => ({
+    method,
+    path,
+    summary,
+    input: z.strictObject(input),
+    output,
+  });
+}
+const get = defining('get');
+const post = defining('post');
+
+function whole(least: number, most: number = Number.MAX_SAFE_INTEGER): z.ZodCoercedNumber<number> {
+  return z.coerce.number<number>().int().min(least).max(most);
+}
+
+function page<Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; next: z.ZodNullable<z.ZodString> }> {
+  return z.object({ items: z.array(item), next: z.string().nullable() });
+}
+
+const text = z.string().min(1);
+const paging = { limit: whole(1, 200).default(50), cursor: text.optional().describe('`next` of the page before') };
+const ofRun = { id: text.describe("A run's id, or the start of one") };
+const ofTask = { id: text.describe("A task's id") };
+const agents = z.array(text).min(1).optional();
+const days = whole(1, 3660).default(30).describe('Today and the days before it');
+const resume = z.boolean().default(true).describe('Whether the run goes on at once');
+
+export const OPERATIONS = {
+  overview: get('/overview', 'What runs now, and what needs a person', {}, answers.overview),
+  team: get(
+    '/team',
+    'The workflows and agents that a run can be given',
+    {},
+    z.object({ workflows: z.array(z.string()), agents: z.array(z.string()) }),
+  ),
+
+  listRuns: get(
+    '/runs',
+    'List runs, newest first',
+    {
+      status: answers.runStatus.exclude(['interrupted']).optional().describe('`running` finds interrupted ones too'),
+      search: text.optional().describe('Part of a title or an id'),
+      ...paging,
+    },
+    page(answers.run),
+  ),
+  startRun: post(
+    '/runs',
+    'Have a task built, tested and reviewed on a branch of its own, from HEAD. Answers as soon as the run has started',
+    {
+      task: text,
+      workflow: text.optional(),
+      planner: agents,
+      executor: agents,
+      reviewer: agents,
+      prove: z.boolean().optional().describe('Demand a test that fails before the change and passes after it'),
+    },
+    answers.run,
+  ),
+  getRun: get('/runs/{id}', 'A run with its workflow, plan and timeline', ofRun, answers.runDetail),
+  followRun: get(
+    '/runs/{id}/events',
+    "A run's status and its events after a given one. Ask again while the status is running",
+    {
+      ...ofRun,
+      after: whole(0).default(0).describe('`last` of the answer before'),
+      wait: whole(0, 50).default(0).describe('Seconds to wait for the run to stop running'),
+    },
+    z.object({ run: answers.run, events: z.array(answers.event), last: z.number() }),
+  ),
+  getDiff: get(
+    '/runs/{id}/diff',
+    "A run's change as a patch",
+    { ...ofRun, commit: text.optional().describe('An earlier candidate from the timeline') },
+    z.object({ base: z.string(), commit: z.string().nullable(), diff: z.string(), cut: z.boolean() }),
+  ),
+  getLog: get(
+    '/runs/{id}/log',
+    "A piece of one step's prompt and output",
+    { ...ofRun, step: text.describe('A key from the timeline'), from: whole(0).default(0).describe('In bytes') },
+    z.object({ text: z.string(), next: z.number(), more: z.boolean() }),
+  ),
+  getReceipt: get(
+    '/runs/{id}/receipt',
+    'What Hive saw of a verified run; null for any other',
+    ofRun,
+    z.object({ receipt: receiptSchema.nullable() }),
+  ),
+  cancelRun: post('/runs/{id}/cancel', 'Stop a run', ofRun, answers.run),
+  resumeRun: post(
+    '/runs/{id}/resume',
+    'Continue a waiting or interrupted run. Answers as soon as it runs',
+    { ...ofRun, note: text.optional().describe("For the agents, such as the answer to one's question") },
+    answers.run,
+  ),
+  approveRun: post(
+    '/runs/{id}/approve',
+    'Say yes to a run that waits for an approval',
+    { ...ofRun, resume },
+    answers.run,
+  ),
+  rejectRun: post('/runs/{id}/reject', 'Send such a run back', { ...ofRun, note: text, resume }, answers.run),
+  applyRun: post('/runs/{id}/apply', 'Bring a verified run onto the current branch', ofRun, answers.applied),
+
+  listTasks: get(
+    '/tasks',
+    "List the board's tasks: the most urgent first, or for done and closed ones the newest",
+    {
+      state: z.enum([...answers.taskState.options, 'unfinished', 'all']).default('unfinished'),
+      title: text.optional().describe('Only tasks with exactly this title'),
+      ...paging,
+    },
+    page(answers.task),
+  ),
+  createTask: post(
+    '/tasks',
+    'Add a task to the board',
+    {
+      title: text,
+      body: z.string().optional(),
+      priority: answers.priority.optional(),
+      after: z.array(text).optional().describe('The tasks that it waits for'),
+      state: z.enum(['open', 'blocked']).default('open'),
+    },
+    answers.task,
+  ),
+  getTask: get('/tasks/{id}', 'A task with its comments and runs', ofTask, answers.taskDetail),
+  commentTask: post(
+    '/tasks/{id}/comments',
+    "Add a comment, which the task's agents get",
+    { ...ofTask, text },
+    answers.task,
+  ),
+  prioritiseTask: post(
+    '/tasks/{id}/priority',
+    "Change a task's priority",
+    { ...ofTask, priority: answers.priority },
+    answers.task,
+  ),
+  claimTask: post('/tasks/{id}/claim', 'Take a ready task, so that nobody else works it', ofTask, answers.task),
+  releaseTask: post('/tasks/{id}/release', 'Give a claimed task back', ofTask, answers.task),
+  completeTask: post(
+    '/tasks/{id}/complete',
+    'Report a claimed task as done. Hive checks nothing, and notes that on the task',
+    { ...ofTask, note: text.optional() },
+    answers.task,
+  ),
+  closeTask: post('/tasks/{id}/close', 'Finish a task without working it', ofTask, answers.task),
+  reopenTask: post('/tasks/{id}/reopen', 'Let the loop work a task again', ofTask, answers.task),
+
+  listDiagnostics: get('/diagnostics', 'List failures, newest first', paging, page(z.record(z.string(), z.unknown()))),
+  cost: get('/cost', 'Spending by day, agent and phase', { days }, answers.cost),
+  statistics: get(
+    '/statistics',
+    'Failures by phase and kind, and how each builder fares',
+    { days },
+    answers.statistics,
+  ),
+};
+
+export type OperationName = keyof typeof OPERATIONS;
+export type RequestOf<Name extends OperationName> = z.input<(typeof OPERATIONS)[Name]['input']>;
+export type InputOf<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['input']>;
+export type AnswerOf<Name extends OperationName> = z.output<(typeof OPERATIONS)[Name]['output']>;
+
+export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];

@@ -1,0 +1,55 @@
+import { type LoopOptions, runLoop } from '../../../orchestration/loop/loop.ts';
+import type { Account } from '../../../orchestration/loop/summary.ts';
+import { openProject } from '../../../orchestration/project.ts';
+import { exitCodeOf, stopSignal } from '../exit.ts';
+import { type GlobalOptions, indent, lines, paint, present, table } from '../terminal.ts';
+import { showProgress } from '../views/progress.ts';
+import { renderSpend } from '../views/spend.ts';
+
+const VERDICTS: Record<Account['status'], string> = {
+  done: 'nothing failed, and nothing needs you',
+  failed: 'a failure is unresolved',
+  waiting: 'work waits for you, a quota or a budget',
+  cancelled: '"hive loop" goes on from here',
+};
+
+function part(heading: string, body: string): string | false {
+  return body !== '' && `${paint('bold', heading)}\n${indent(body)}`;
+}
+
+function renderAccount(
+  { status, into, cycles, landed, unresolved, obstacles, spendByPhase }: Account,
+  pr?: boolean,
+): string {
+  if (cycles === 0 && landed.length === 0 && status === 'done')
+    return 'Nothing to do. Try: hive board add "title", or: hive loop --goal "text"';
+  const next = [
+    ...(unresolved[0] ? [`hive board show ${unresolved[0].task}`] : []),
+    ...(landed[0] && !pr ? [`hive apply ${into}`] : []),
+  ];
+  return lines(
+    '',
+    part(
+      `Landed on ${into}`,
+      table(landed.map(({ task, commit, title }) => [task ?? '', commit?.slice(0, 8) ?? '', title])),
+    ),
+    part(
+      'Unresolved',
+      lines(
+        ...unresolved.map(({ task, state, title, why }) => `${task}  ${state}  ${title}\n${indent(why)}`),
+        ...obstacles,
+      ),
+    ),
+    part('Spent', renderSpend(spendByPhase)),
+    `${status}: ${VERDICTS[status]}`,
+    next.length > 0 && `Next: ${next.map((command) => paint('cyan', command)).join('   ')}`,
+  );
+}
+
+export async function loop(options: GlobalOptions & LoopOptions): Promise<number> {
+  const project = await openProject(options.C ?? '.', { startIfEmpty: true });
+  const { onEvent, onNotice, close } = await showProgress({ manyRuns: true });
+  const account = await runLoop(project, { ...options, onEvent, onNotice, signal: stopSignal() }).finally(close);
+  present(options, account, (shown) => renderAccount(shown, options.pr));
+  return exitCodeOf(account.status);
+}

@@ -1,0 +1,15 @@
+import { openProject } from '../../../orchestration/project.ts';
+import { type GlobalOptions, lines, present } from '../terminal.ts';
+import { renderRuns } from '../views/runs.ts';
+
+const SHOWN = 20;
+
+export async function runs(options: GlobalOptions & { limit?: number }): Promise<number> {
+  const project = await openProject(options.C ?? '.');
+  const limit = options.limit ?? (options.json ? undefined : SHOWN);
+  present(options, project.runs.list({ limit }), (results) => {
+    if (results.length === 0) return 'No run yet. Start one with: hive "your task"';
+    return lines(renderRuns(results), results.length === limit && 'Older runs: hive runs --limit N');
+  });
+  return 0;
+}

@@ -1,0 +1,24 @@
+import { runWorker } from '../../../orchestration/engines/worker.ts';
+import { openProject } from '../../../orchestration/project.ts';
+import { secondStopSignal, stopSignal } from '../exit.ts';
+import { type GlobalOptions, present, tell } from '../terminal.ts';
+import { showProgress } from '../views/progress.ts';
+
+export async function worker(
+  options: GlobalOptions & { jobs: number; agent?: string[]; checks: boolean },
+): Promise<number> {
+  const { jobs, agent: agents, checks } = options;
+  const project = await openProject(options.C ?? '.');
+  const { onEvent, onNotice, close } = await showProgress({ manyRuns: true });
+  const drain = stopSignal();
+  drain.addEventListener('abort', () => onNotice('It ends after the steps that it has. Ctrl-C again hands them back.'));
+  const member = await runWorker(project, {
+    ...{ jobs, agents, checks, onEvent, onNotice, drain, stop: secondStopSignal() },
+    onReady(ready, queue) {
+      const steps = [...ready.agents, ...(checks ? ['the checks'] : [])].join(', ');
+      tell(`Worker ${ready.name} is ready on ${queue}. It takes the steps of ${steps}, ${jobs} at a time.`);
+    },
+  }).finally(close);
+  present(options, member, ({ name }) => `Worker ${name} has stopped.`);
+  return 0;
+}

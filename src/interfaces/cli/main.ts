@@ -1,0 +1,61 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import packageJson from '../../../package.json' with { type: 'json' };
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { exitCodeOf, wasStopped } from './exit.ts';
+import { defineLoopCommands } from './groups/loop.ts';
+import { defineRunCommands } from './groups/runs.ts';
+import { defineServeCommands } from './groups/serve.ts';
+import { defineSetupCommands } from './groups/setup.ts';
+import { tell } from './terminal.ts';
+
+const EXAMPLES = `
+Examples:
+  hive "make sum() handle negative numbers"
+  hive run --file task.md --planner codex --executor claude --prove --apply
+  hive "review src/auth.ts for security problems"
+  hive loop --goal "support CSV export" --jobs 3
+
+Exit codes: 0 success, 1 failed, 2 bad usage, 3 unverified, 4 waiting, 128 + signal cancelled.`;
+
+/** Set by a git hook that calls Hive, they would aim the git in every checkout at the user's own. */
+const GIT_LOCATIONS = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
+
+function report(error: unknown): number {
+  const isCommanders = error instanceof CommanderError;
+  if (isCommanders && error.exitCode === 0) return 0;
+  if (!isCommanders) tell(`hive: ${messageOf(error)}`);
+  const message = isCommanders && error.code === 'commander.help' ? 'A subcommand is missing.' : messageOf(error);
+  if (process.argv.includes('--json')) console.log(JSON.stringify({ error: message }));
+  if (wasStopped()) return exitCodeOf('cancelled');
+  return isCommanders || error instanceof UsageError ? 2 : 1;
+}
+
+for (const name of GIT_LOCATIONS) delete process.env[name];
+// A reader that has had enough, such as head, must not end a run halfway.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.once('exit', () => (process.exitCode ||= 1));
+  });
+}
+
+const program = new Command('hive')
+  .description(
+    'Coding agents plan, build and review as a team. Hive runs the tests, and reports only what it has seen.',
+  )
+  .usage('[options] ["task" | command]')
+  .version(packageJson.version)
+  .option('-C <folder>', 'work as if started in this folder')
+  .option('--json', 'print one JSON document; progress goes to stderr')
+  .configureHelp({ showGlobalOptions: true })
+  .helpCommand(true)
+  .addHelpText('after', EXAMPLES)
+  .exitOverride();
+defineRunCommands(program);
+defineLoopCommands(program);
+defineSetupCommands(program);
+defineServeCommands(program);
+
+await program.parseAsync().catch((error: unknown) => {
+  process.exitCode = report(error);
+});

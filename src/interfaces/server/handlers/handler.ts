@@ -1,0 +1,22 @@
+import type { Project } from '../../../orchestration/project.ts';
+import type { AnswerOf, InputOf, OperationName } from '../../api/operations.ts';
+import type { Background } from '../background.ts';
+
+/** What an operation works on. */
+export interface Hive {
+  project: Project;
+  background: Background;
+}
+
+export type Handlers = {
+  [Name in OperationName]: (hive: Hive, input: InputOf<Name>) => AnswerOf<Name> | Promise<AnswerOf<Name>>;
+};
+
+/** `fetched` is one longer than `limit` if there is a further page. */
+export function pageOf<Item extends { id: string }>(
+  fetched: Item[],
+  limit: number,
+): { items: Item[]; next: string | null } {
+  const items = fetched.slice(0, limit);
+  return { items, next: fetched.length > limit ? (items.at(-1)?.id ?? null) : null };
+}

@@ -1,0 +1,59 @@
+import { OpenAPIHono } from '@hono/zod-openapi';
+import type { HonoRequest } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { HTTPException } from 'hono/http-exception';
+import * as z from 'zod';
+import { UsageError } from '../../../core/errors.ts';
+import type { Project } from '../../../orchestration/project.ts';
+import { OPERATION_NAMES, OPERATIONS } from '../../api/operations.ts';
+import type { Hive } from '../handlers/handler.ts';
+import { MalformedError, perform } from '../handlers/perform.ts';
+import { streamEvents } from './events.ts';
+import { bearer } from './guards.ts';
+import { documentOf } from './openapi.ts';
+
+const MAX_BODY_BYTES = 1_000_000;
+
+async function bodyOf(request: HonoRequest): Promise<Record<string, unknown>> {
+  const text = (await request.text()).trim();
+  try {
+    return z.record(z.string(), z.unknown()).parse(JSON.parse(text || '{}'));
+  } catch {
+    throw new MalformedError('The body must be a JSON object.');
+  }
+}
+
+function requireSubject({ runs, board }: Project, path: string, id: string): void {
+  try {
+    if (path.startsWith('/runs')) runs.find(id);
+    else board.get(id);
+  } catch (error) {
+    throw error instanceof UsageError ? new HTTPException(404, { message: error.message }) : error;
+  }
+}
+
+export function createApi(hive: Hive, token: string): OpenAPIHono {
+  const api = new OpenAPIHono();
+  const document = documentOf(api);
+  const tooLarge = `The body is larger than the limit of ${MAX_BODY_BYTES} bytes.`;
+  api.use(
+    bearer(token),
+    bodyLimit({
+      maxSize: MAX_BODY_BYTES,
+      onError: (context) => context.json({ error: tooLarge }, 413, { connection: 'close' }),
+    }),
+  );
+  for (const name of OPERATION_NAMES) {
+    const { method, path } = OPERATIONS[name];
+    api.on(method, path.replace('{id}', ':id'), async (context) => {
+      const id = context.req.param('id');
+      if (id !== undefined) requireSubject(hive.project, path, id);
+      const given = method === 'get' ? context.req.query() : await bodyOf(context.req);
+      return context.json(await perform(hive, name, { ...given, ...context.req.param() }));
+    });
+  }
+  api.get('/events', (context) => streamEvents(context, hive));
+  api.get('/openapi.json', (context) => context.json(document));
+  api.all('*', (context) => context.json({ error: 'There is no such route. openapi.json lists them.' }, 404));
+  return api;
+}

@@ -1,0 +1,38 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import packageJson from '../../../package.json' with { type: 'json' };
+import type { Project } from '../../orchestration/project.ts';
+import { OPERATION_NAMES, OPERATIONS, type Operation, type OperationName } from '../api/operations.ts';
+import { Background } from './background.ts';
+import { perform } from './handlers/perform.ts';
+
+/** An approval is a person's to give, and the charts' figures would only crowd an agent's context. */
+const WITHHELD: OperationName[] = ['approveRun', 'rejectRun', 'statistics'];
+
+const INSTRUCTIONS = `Hive has a team of coding agents build a task on a branch of its own, runs the project's tests itself, \
+and has the change reviewed. Call start_run, then follow_run with wait: 45 until the status is no longer "running". Only \
+"verified" means that a commit passed the checks and the review; get_receipt gives the evidence and apply_run brings it \
+onto the current branch. A run starts from HEAD, without uncommitted changes. If one waits for an approval, tell the user. \
+Runs started here are cancelled when this server stops.`;
+
+/** Serves on stdin and stdout. The returned function cancels the runs that it started, and waits for them. */
+export async function startMcp(project: Project, onTrouble: (text: string) => void): Promise<() => Promise<void>> {
+  const background = new Background(project, onTrouble);
+  const server = new McpServer({ name: 'hive', version: packageJson.version }, { instructions: INSTRUCTIONS });
+  for (const name of OPERATION_NAMES.filter((known) => !WITHHELD.includes(known))) {
+    const { method, summary, input }: Operation = OPERATIONS[name];
+    server.registerTool(
+      name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+      { description: `${summary}.`, inputSchema: input, annotations: { readOnlyHint: method === 'get' } },
+      async (request) => {
+        const answer = await perform({ project, background }, name, request);
+        return { content: [{ type: 'text', text: JSON.stringify(answer) }] };
+      },
+    );
+  }
+  await server.connect(new StdioServerTransport());
+  return async () => {
+    await background.stop();
+    await server.close();
+  };
+}

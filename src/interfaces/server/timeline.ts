@@ -1,0 +1,90 @@
+// A run's recorded events, in the shapes that the API gives them.
+
+import type { StoredEvent } from '../../base/store/history.ts';
+import type { StepOutcome } from '../../core/engine.ts';
+import type { Plan, Values } from '../../core/facts.ts';
+import type { Finding } from '../../core/outcome.ts';
+import type { RunResult } from '../../core/result.ts';
+import { event as eventSchema, type HiveEvent, type TimedStep } from '../api/schemas.ts';
+
+/** Without the values that steps hand each other, which can be large. */
+export function publicEvent(event: StoredEvent): HiveEvent {
+  return eventSchema.parse(event.type === 'step.finished' ? { ...event, ...event.outcome } : event);
+}
+
+export function planIn(events: StoredEvent[]): Plan | null {
+  const values = events.flatMap((event) =>
+    event.type === 'step.finished' && event.outcome.outcome === 'passed' ? event.outcome.value : [],
+  );
+  return values.findLast((value): value is Values['plan'] => 'plan' in value)?.plan ?? null;
+}
+
+function findingsIn(outcome: StepOutcome): Finding[] {
+  if (outcome.outcome !== 'passed') return outcome.outcome === 'rejected' ? outcome.findings : [];
+  return 'reviews' in outcome.value ? outcome.value.reviews.flatMap(({ findings }) => findings) : [];
+}
+
+function commitIn(outcome: StepOutcome): string | undefined {
+  const work = outcome.outcome === 'passed' ? 'work' in outcome.value && outcome.value.work : outcome.work;
+  return work && work.commit !== work.base ? work.commit : undefined;
+}
+
+/** A key starts with its lane, its phase and the number of the visit. */
+function placeOf(key: string): { lane: string; phase: string; visit: number } {
+  const [lane = '', phase = '', visit = ''] = key.split('/');
+  return { lane, phase, visit: Number.parseInt(visit, 10) };
+}
+
+function stepAfter(steps: TimedStep[], key: string, agent: string | null, startedAt: number): TimedStep {
+  const { lane, phase, visit } = placeOf(key);
+  const { revision = 0, commit = null } = steps.findLast((step) => step.lane === lane) ?? {};
+  const round = steps.filter((step) => step.lane === lane && step.revision === revision);
+  // A panel can outvote a member, so a rejection starts a revision only once a phase is visited again.
+  const isRevision =
+    round.some(({ state }) => state === 'rejected') &&
+    round.some((step) => step.phase === phase && placeOf(step.key).visit < visit);
+  const place = { key, lane, phase, revision: revision + Number(isRevision) };
+  return { ...place, agent, state: 'running', startedAt, ms: null, findings: [], commit };
+}
+
+function ending(step: TimedStep, event: StoredEvent): Partial<TimedStep> {
+  if (event.type === 'step.stopped') return { state: 'stopped', ms: event.ms, ...event.usage };
+  if (event.type === 'answer' && step.state === 'waiting') {
+    const state = event.decision === 'approve' ? 'passed' : 'rejected';
+    return { state, ms: event.at - step.startedAt, message: event.note };
+  }
+  if (event.type !== 'step.finished') return {};
+  const { outcome, ms, usage } = event;
+  const message = outcome.outcome === 'passed' ? undefined : outcome.message;
+  const waits = outcome.outcome === 'failed' && (outcome.kind === 'blocked' || outcome.kind === 'budget');
+  const commit = commitIn(outcome) ?? step.commit;
+  return { state: waits ? 'stopped' : outcome.outcome, ms, message, findings: findingsIn(outcome), commit, ...usage };
+}
+
+function stopAll(steps: TimedStep[], state: TimedStep['state']): void {
+  for (const step of steps) if (step.state === state) step.state = 'stopped';
+}
+
+/** Every step in the order of its start. A wait for an approval is a step too. */
+export function timelineOf(events: StoredEvent[], { status }: RunResult): TimedStep[] {
+  const steps: TimedStep[] = [];
+  const find = (key: string): TimedStep | undefined => steps.findLast((step) => step.key === key);
+  for (const event of events) {
+    if (event.type === 'run.ended') stopAll(steps, 'running');
+    if (event.type === 'step.started') {
+      // A step outlives its run's owner if a worker has it, so only a new start shows that it was cut off.
+      const earlier = steps.filter(({ key }) => key === event.key);
+      stopAll(earlier, 'running');
+      steps.push(stepAfter(steps, event.key, event.agent, event.at));
+    }
+    const gates = event.type === 'run.ended' ? event.gates : [];
+    for (const { key } of gates.filter((gate) => gate.needs === 'approval' && !find(gate.key))) {
+      steps.push({ ...stepAfter(steps, key, null, event.at), state: 'waiting' });
+    }
+    const step = 'key' in event && find(event.key);
+    if (step) Object.assign(step, ending(step, event));
+  }
+  if (status !== 'running') stopAll(steps, 'running');
+  if (status !== 'waiting') stopAll(steps, 'waiting');
+  return steps;
+}

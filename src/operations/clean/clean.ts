@@ -1,0 +1,99 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { CHECKOUT_LEASES } from '../../base/store/leases.ts';
+import type { RunStatus } from '../../core/result.ts';
+import type { Project } from '../../orchestration/project.ts';
+import { Pool, scratchFolderOf } from '../../services/workspace/pool.ts';
+import { CACHE_PREFIX } from '../../steps/step.ts';
+import { deleteRefs, type RunRef, runRefs } from './refs.ts';
+
+const UNFINISHED: RunStatus[] = ['running', 'waiting', 'interrupted'];
+/** Work outside any run, such as `hive apply`, leaves no sign of life but its folders. */
+const ERRAND_MS = 24 * 3_600_000;
+
+export interface Cleaning {
+  dryRun?: boolean;
+  /** In milliseconds. */
+  olderThan?: number;
+  /** Drops work that no other branch holds, too. */
+  unmerged?: boolean;
+}
+
+interface Litter {
+  kind: 'checkout' | 'scratch' | 'logs' | 'cache' | RunRef['kind'];
+  name: string;
+}
+
+export interface Cleaned {
+  dryRun: boolean;
+  removed: Litter[];
+  /** The branches and refs that stay only because they are not merged. */
+  unmerged: string[];
+  /** Where the edits of interrupted agents went. */
+  notices: string[];
+}
+
+function changedBy(path: string, cutoff: number): boolean {
+  return Math.floor(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) <= cutoff;
+}
+
+function endedBy({ runs, history }: Project, id: string, cutoff: number): boolean {
+  const { status, startedAt } = runs.find(id);
+  return !UNFINISHED.includes(status) && (history.find(id, 'run.ended').at(-1)?.at ?? Date.parse(startedAt)) <= cutoff;
+}
+
+/** The entries of a folder whose names start with the id of a run that is over. */
+function foldersOfRuns(project: Project, folder: string, cutoff: number): string[] {
+  const paths = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  return paths.filter((path) => {
+    const [id = ''] = basename(path).split('-');
+    if (project.runs.has(id)) return endedBy(project, id, cutoff);
+    return changedBy(path, Math.min(cutoff, Date.now() - ERRAND_MS));
+  });
+}
+
+/** Cached results are shared and carry no date, so they go only when the newest run is old and none is running. */
+function staleCacheEntries({ runs, database }: Project, cutoff: number): number {
+  const isRecent = runs.list({ limit: 1 }).some(({ startedAt }) => Date.parse(startedAt) > cutoff);
+  if (isRecent || runs.list({ status: 'running' }).some(({ status }) => status === 'running')) return 0;
+  return database.get<{ n: number }>('SELECT count(*) AS n FROM state WHERE instr(key, ?) = 1', CACHE_PREFIX)?.n ?? 0;
+}
+
+function idleCheckouts({ leases, poolFolder }: Project, pool: Pool, cutoff: number): string[] {
+  // A dry run has not taken back those of dead processes.
+  const orphans = leases.abandoned(CHECKOUT_LEASES).map(({ name }) => basename(name));
+  // The link to its git data is written anew at each use.
+  return [...pool.idle(), ...orphans].filter((name) => changedBy(join(poolFolder, name, '.git'), cutoff));
+}
+
+export async function clean(project: Project, { dryRun = false, olderThan = 0, unmerged }: Cleaning): Promise<Cleaned> {
+  const pool = new Pool(project, project.leases);
+  const notices = dryRun ? [] : await pool.reclaim();
+  const cutoff = Date.now() - olderThan;
+  const finished = (await runRefs(project)).filter(({ run }) => endedBy(project, run, cutoff));
+  const refs = finished.filter(({ isMerged }) => isMerged || unmerged);
+  const checkouts = idleCheckouts(project, pool, cutoff);
+  const scratch = foldersOfRuns(project, scratchFolderOf(project.poolFolder), cutoff);
+  const logs = foldersOfRuns(project, project.logsFolder, cutoff);
+  const cached = staleCacheEntries(project, cutoff);
+
+  if (!dryRun) {
+    await deleteRefs(project.root, refs);
+    for (const name of checkouts) pool.remove(name);
+    for (const path of [...scratch, ...logs]) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+    if (cached > 0) project.state.deleteAll(CACHE_PREFIX);
+  }
+  const as = (kind: Litter['kind'], names: string[]): Litter[] => names.map((name) => ({ kind, name }));
+  const removed = [
+    ...as(
+      'checkout',
+      checkouts.map((name) => join(project.poolFolder, name)),
+    ),
+    ...as('scratch', scratch),
+    ...as('logs', logs),
+    ...as('cache', cached > 0 ? [`${cached} ${cached === 1 ? 'result' : 'results'} of checks`] : []),
+    ...refs.map(({ kind, name }) => ({ kind, name })),
+  ];
+  const kept = unmerged ? [] : finished.filter(({ isMerged }) => !isMerged);
+  return { dryRun, removed, unmerged: kept.map(({ name }) => name), notices };
+}

@@ -1,0 +1,52 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { firstLine } from '../../base/text/clip.ts';
+import type { Listener, RunEvent } from '../../core/events.ts';
+import { readIntent } from '../../core/intent.ts';
+import type { RunResult } from '../../core/result.ts';
+import type { Controls } from '../../orchestration/engines/run-context.ts';
+import { openProject, type Project } from '../../orchestration/project.ts';
+import { startRun } from '../../orchestration/runs/start.ts';
+import { pickTeam } from '../../services/config/team.ts';
+import { resolveWorkflow } from '../../services/config/workflows.ts';
+import { Pool } from '../../services/workspace/pool.ts';
+import { TASK } from './cart.ts';
+import type { Sample } from './sample.ts';
+
+/** What an ordinary run leaves to its log: the executor's claim, and the evidence against it. */
+function asides(event: RunEvent): string[] {
+  if (event.type !== 'step.finished') return [];
+  const { outcome, agent } = event;
+  if (outcome.outcome === 'rejected') {
+    return outcome.findings.map(
+      ({ file, message }) => `Hive saw${file ? ` in ${file}` : ''}: ${firstLine(message.replace(/\s+/g, ' '), 300)}`,
+    );
+  }
+  if (outcome.outcome !== 'passed' || !('work' in outcome.value)) return [];
+  return [`${agent} says: "${firstLine(outcome.value.work.reply, 200)}"`];
+}
+
+/** The sample's checkouts live in a temporary folder, which is gone afterwards. */
+export async function inSample<Result>({ root }: Sample, work: (project: Project) => Promise<Result>): Promise<Result> {
+  const poolFolder = realpathSync(mkdtempSync(join(tmpdir(), 'hive-demo-checkouts-')));
+  const project = { ...(await openProject(root)), poolFolder };
+  try {
+    return await work(project);
+  } finally {
+    const pool = new Pool(project, project.leases);
+    for (const name of pool.idle()) pool.remove(name);
+    rmSync(poolFolder, { recursive: true, force: true, maxRetries: 3 });
+    project.database.close();
+  }
+}
+
+export function runDemo(project: Project, { config }: Sample, controls: Controls): Promise<RunResult> {
+  const workflow = resolveWorkflow('planExecuteReview', config, pickTeam(config));
+  const choice = { request: { task: TASK }, config, reading: readIntent(TASK), workflow };
+  const onEvent: Listener = (event) => {
+    controls.onEvent?.(event);
+    for (const text of asides(event)) controls.onEvent?.({ type: 'notice', text, run: event.run, at: event.at });
+  };
+  return startRun(project, choice, { ...controls, onEvent });
+}

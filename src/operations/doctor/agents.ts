@@ -1,0 +1,95 @@
+import { locate } from '../../base/process/locate.ts';
+import { describeExit, type Finished, runProcess } from '../../base/process/run.ts';
+import { firstLine } from '../../base/text/clip.ts';
+import { messageOf } from '../../core/errors.ts';
+import { keyVariableOf } from '../../services/agents/api/presets.ts';
+import {
+  type AgentSettings,
+  type ApiSettings,
+  type ProgramSettings,
+  programOf,
+} from '../../services/agents/settings.ts';
+import { pickTeam } from '../../services/config/team.ts';
+import { billedVariable, CREDENTIALS, keysInReach } from './credentials.ts';
+import { type Finding, ok, problem, warning } from './finding.ts';
+import { callOnce } from './live.ts';
+import { deadline, type Visit } from './visit.ts';
+
+function examineApi(subject: string, settings: ApiSettings): Finding {
+  const variable = keyVariableOf(settings);
+  const what = `${settings.model} at ${settings.baseUrl ? new URL(settings.baseUrl).host : settings.provider}`;
+  if (!variable) return ok(subject, `${what}; sends no key`);
+  if (process.env[variable]?.trim()) return ok(subject, `${what}; bills the key in ${variable}`);
+  return problem(subject, `${what}; ${variable} is not set.`, `Set ${variable}, or name another with "apiKeyEnv".`);
+}
+
+async function examineProgram(
+  subject: string,
+  settings: ProgramSettings,
+  ask: (args: string[]) => Promise<Finished>,
+): Promise<Finding> {
+  const answer = await ask(['--version']);
+  const version = firstLine(answer.tail.match(/^.*\d+\.\d+.*$/m)?.[0] ?? answer.tail, 80);
+  if (answer.code !== 0) {
+    const said = firstLine(answer.tail, 300);
+    return problem(subject, `"--version" ${describeExit(answer)}. ${said}`.trim(), `Reinstall ${settings.type}.`);
+  }
+  const env = { ...process.env, ...settings.env };
+  const { variables = [], status, signIn } = CREDENTIALS[settings.type];
+  const variable = billedVariable(settings, env);
+  if (variable) return ok(subject, `${version}; bills the account behind ${variable}, even if you are signed in`);
+  if (!status) {
+    const keys = keysInReach(settings, env);
+    return ok(
+      subject,
+      `${version}; bills what its own settings choose${keys[0] ? `; it sees ${keys.join(', ')}` : ''}`,
+    );
+  }
+  if ((await ask(status)).code === 0) return ok(subject, `${version}; bills the account that it is signed in to`);
+  const key = variables.find((name) => name.endsWith('API_KEY'));
+  const remedy = `Run "${signIn}" or set ${key}, unless its own settings name another provider. --live tells.`;
+  return warning(subject, `${version}; it is not signed in.`, remedy);
+}
+
+async function examineAtRest(subject: string, settings: AgentSettings, visit: Visit): Promise<Finding> {
+  if (settings.type === 'api') return examineApi(subject, settings);
+  const { cwd } = visit;
+  const { env } = settings;
+  const program = programOf(settings);
+  const file = locate(program, cwd, env?.PATH);
+  if (!file) {
+    const key = 'command' in settings ? 'command' : 'bin';
+    return problem(subject, `${program} was not found.`, `Install it, or give its path as "${key}" in hive.yaml.`);
+  }
+  // An unknown program might take "--version" for a task.
+  if ('command' in settings) return ok(subject, `${file}; Hive cannot tell its version or what it bills`);
+  const signal = deadline(visit);
+  return examineProgram(subject, settings, (args) => runProcess({ command: [file, ...args], cwd, env, signal })).catch(
+    (error: unknown) => problem(subject, messageOf(error), `See that "${file} --version" works.`),
+  );
+}
+
+async function examineAgent(name: string, settings: AgentSettings, visit: Visit): Promise<Finding[]> {
+  const atRest = await examineAtRest(`agent ${name}`, settings, visit);
+  if (atRest.level === 'problem' && visit.config.engine?.type === 'temporal') {
+    return [
+      warning(atRest.subject, atRest.message, `Only a worker needs it. For one on this machine: ${atRest.remedy}`),
+    ];
+  }
+  if (!visit.live || atRest.level === 'problem') return [atRest];
+  return [atRest, await callOnce(`call ${name}`, settings, visit)];
+}
+
+export async function examineAgents(visit: Visit): Promise<Finding[]> {
+  const agents = Object.entries(visit.config.agents);
+  if (agents.length === 0) {
+    return [
+      problem('agents', 'None was found.', 'Install Claude Code or Codex, or set an API key and run "hive setup".'),
+    ];
+  }
+  const findings = (await Promise.all(agents.map(([name, settings]) => examineAgent(name, settings, visit)))).flat();
+  const { executor, reviewer } = pickTeam(visit.config);
+  if (executor.agents[0] !== reviewer.agents[0]) return findings;
+  const remedy = 'A second agent as roles.reviewer gives an independent review.';
+  return [...findings, warning('roles', `${executor.agents[0]} reviews its own work.`, remedy)];
+}

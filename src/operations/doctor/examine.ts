@@ -1,0 +1,81 @@
+import { openSandbox } from '../../base/process/sandbox.ts';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { detectCommands } from '../../services/config/detected.ts';
+import { loadConfig, loadLayers } from '../../services/config/load.ts';
+import { Secrets } from '../../services/config/secrets.ts';
+import { git } from '../../services/workspace/git.ts';
+import { findRepository, resolveCommit } from '../../services/workspace/repository.ts';
+import { examineAgents } from './agents.ts';
+import { examineCommands } from './commands.ts';
+import { type Finding, ok, problem, warning } from './finding.ts';
+import { inTemporaryFolder } from './folder.ts';
+import { examineTemporal } from './temporal.ts';
+import { deadline, type Visit } from './visit.ts';
+
+/** The first with `git merge-tree --write-tree`. */
+const OLDEST_GIT = '2.38';
+
+export interface Checkup {
+  ok: boolean;
+  findings: Finding[];
+}
+
+type Options = Pick<Visit, 'live' | 'signal'>;
+
+async function examineGit(): Promise<Finding> {
+  const remedy = `Install git ${OLDEST_GIT} or later, and put it on the PATH.`;
+  try {
+    const version = /\d+\.\d+(\.\d+)?/.exec(await git('.', ['--version']))?.[0] ?? '0';
+    const isRecent = version.localeCompare(OLDEST_GIT, 'en', { numeric: true }) >= 0;
+    return isRecent ? ok('git', version) : problem('git', `${version} is too old.`, remedy);
+  } catch (error) {
+    return problem('git', messageOf(error), remedy);
+  }
+}
+
+async function examineRepository(folder: string, root: string | undefined): Promise<Finding> {
+  const subject = 'repository';
+  if (!root) return problem(subject, `${folder} is not in a git repository.`, 'Run "git init" and commit your files.');
+  if (await resolveCommit(root, 'HEAD')) return ok(subject, root);
+  return warning(subject, `${root} has no commit yet.`, 'Commit your files: Hive works from commits.');
+}
+
+async function examineSandbox(visit: Visit): Promise<Finding[]> {
+  const { sandbox } = visit.config;
+  if (!sandbox) return [];
+  return inTemporaryFolder((folder) => openSandbox(sandbox, folder, deadline(visit))).then(
+    () => [ok('sandbox', 'it starts')],
+    (error: unknown) => [problem('sandbox', messageOf(error), 'Install what it needs, or turn "sandbox" off.')],
+  );
+}
+
+async function examineConfigured(folder: string, root: string | undefined, options: Options): Promise<Finding[]> {
+  const cwd = root ?? folder;
+  const config = await loadConfig(cwd).catch((error: unknown) => {
+    if (error instanceof UsageError) return error;
+    throw error;
+  });
+  if (config instanceof UsageError) {
+    return [problem('configuration', config.message, 'Correct that; agents and checks are examined once it loads.')];
+  }
+  const files = (await loadLayers(cwd)).map(({ source }) => source).filter((source) => source !== 'detected');
+  const visit = { ...options, config, cwd };
+  return new Secrets(cwd, config).hideIn([
+    ok('configuration', files.join(', over ') || 'no file; Hive goes by what it detects'),
+    ...(root && config.engine?.type === 'temporal' ? await examineTemporal(visit, config.engine) : []),
+    ...(await examineSandbox(visit)),
+    ...(await examineAgents(visit)),
+    ...(root ? examineCommands(root, { ...(await detectCommands(root)), ...config }) : []),
+  ]);
+}
+
+/** Looks at all that a run needs. It leaves nothing behind, and calls a model only with `live`. */
+export async function examine(folder: string, options: Options): Promise<Checkup> {
+  const findings = [await examineGit()];
+  if (findings[0]?.level === 'ok') {
+    const root = (await findRepository(folder))?.root;
+    findings.push(await examineRepository(folder, root), ...(await examineConfigured(folder, root, options)));
+  }
+  options.signal.throwIfAborted();
+  return { ok: findings.every(({ level }) => level !== 'problem'), findings };
+}

@@ -1,0 +1,194 @@
+import { clip } from '../../base/text/clip.ts';
+import type { Work } from '../../core/facts.ts';
+import { closeTask } from '../../services/board/actions.ts';
+import { IN_REVIEW, isFinished, type Task } from '../../services/board/task.ts';
+import { merge } from '../../services/workspace/merge.ts';
+import { commitDraft, treeOf } from '../../services/workspace/repository.ts';
+import { CLAIMANT } from '../loop/cycle.ts';
+import type { Outlet, Start } from '../loop/landing-target.ts';
+import type { News } from '../loop/notify.ts';
+import type { Account } from '../loop/summary.ts';
+import type { Connection } from './connection.ts';
+import type { Pull } from './forge.ts';
+import { issueOf } from './issues.ts';
+import { ForeignCommitsError, findBase, isPublishable, publish, pullBranchOf } from './publish.ts';
+import { byWriters } from './trust.ts';
+
+const OPEN_PULLS = 'forge/pulls';
+const DEFAULT_MAX_OPEN = 5;
+
+interface OpenPull {
+  number: number;
+  url: string;
+  /** The task and the run that last worked on it. */
+  task: string;
+  run: string;
+  /** The feedback that has gone to the builder. */
+  heard: string[];
+  revisions: number;
+}
+
+export type PullNews = News & { landed?: Account['landed'][number] };
+
+/** A fix task works on the pull request of the task that it came from. */
+function ownerOf({ id, fix }: Task): string {
+  return fix?.origin ?? id;
+}
+
+/** The loop's pull requests, from the verified run to the merge. */
+export class Pulls implements Outlet {
+  readonly #connection: Connection;
+  readonly #base: string;
+
+  constructor(connection: Connection, base: string) {
+    this.#connection = connection;
+    this.#base = base;
+  }
+
+  /** By the task that each belongs to. */
+  get open(): Record<string, OpenPull> {
+    return this.#connection.project.state.get(OPEN_PULLS) ?? {};
+  }
+
+  /** Once the limit is reached, the tasks that may still be worked. */
+  admitted(): string[] | undefined {
+    const { project, config } = this.#connection;
+    const underWay = [CLAIMANT, IN_REVIEW].flatMap((claimant) => project.board.claimedBy(claimant));
+    const owners = [...new Set([...Object.keys(this.open), ...underWay.map(ownerOf)])];
+    return owners.length >= (config.forge?.maxOpen ?? DEFAULT_MAX_OPEN) ? owners : undefined;
+  }
+
+  /** A revision starts from the pull request as it is now, merged with the base as it is now. */
+  async start(_setting: unknown, _controls: unknown, task?: Task): Promise<Start> {
+    const { project, remote } = this.#connection;
+    const { root, board } = project;
+    const { base, tip } = await findBase(this.#connection, this.#base);
+    const work: Work = { base: tip, commit: tip, tree: await treeOf(root, tip), offer: 'draft', reply: '' };
+    if (!task) return { work };
+    const owner = board.get(ownerOf(task));
+    const issue = issueOf(project, owner.id);
+    const pull = { branch: pullBranchOf(issue, `${owner.id} ${owner.title} ${owner.body}`), base, issue };
+    const replaces = await remote.tip(pull.branch);
+    if (!replaces) return { work, pull };
+    const merged = await merge(root, tip, replaces, `Merge ${base}`);
+    const commit = merged.tree === work.tree ? tip : await commitDraft(root, merged.tree, tip, `Revise ${pull.branch}`);
+    const conflicts = 'conflicts' in merged ? merged.conflicts : undefined;
+    return { work: { ...work, commit, tree: merged.tree, conflicts }, pull: { ...pull, replaces } };
+  }
+
+  async sync(tell: (news: PullNews) => Promise<void>): Promise<void> {
+    const { project, forge, remote } = this.#connection;
+    const seen: [string, OpenPull, Pull][] = [];
+    for (const [owner, known] of Object.entries(this.open)) seen.push([owner, known, await forge.pull(known.number)]);
+    // After looking, so that whatever waited for a merge starts from a base that has it.
+    await remote.fetch();
+    for (const [owner, known, pull] of seen) {
+      const news = await this.#follow(owner, known, pull);
+      if (news) await tell(news);
+    }
+    for (const task of project.board.claimedBy(IN_REVIEW)) {
+      await this.#propose(task).catch((error: unknown) => {
+        if (!(error instanceof ForeignCommitsError)) throw error;
+        return tell(this.#block(task.id, `${error.message} Reopen the task to build on them.`));
+      });
+    }
+  }
+
+  #store(owner: string, pull: OpenPull | undefined): void {
+    this.#connection.project.state.set(OPEN_PULLS, { ...this.open, [owner]: pull });
+  }
+
+  #block(task: string, message: string): PullNews {
+    const { board } = this.#connection.project;
+    board.update(task, { state: 'blocked' });
+    board.comment(task, message, 'hive');
+    return { event: 'needs_person', message };
+  }
+
+  async #propose(task: Task): Promise<void> {
+    const { runs, board, database } = this.#connection.project;
+    const owner = ownerOf(task);
+    const known = this.open[owner];
+    const [run] = runs.list({ task: task.id, limit: 1 });
+    const plan = run && runs.spec(run.id).pull;
+    if (!plan || !isPublishable(run) || run.id === known?.run) return;
+    const { number, url } = await publish(this.#connection, run, plan);
+    database.transaction(() => {
+      this.#store(owner, { heard: [], revisions: 0, ...known, number, url, task: task.id, run: run.id });
+      board.comment(owner, `Run ${run.id} is verified, and ${known ? 'updated' : 'opened'} ${url}`, 'hive');
+    });
+  }
+
+  async #follow(owner: string, known: OpenPull, pull: Pull): Promise<PullNews | undefined> {
+    const { board, database, runs } = this.#connection.project;
+    if (pull.merged_at) return this.#finish(owner, known);
+    if (isFinished(board.get(owner))) return void this.#store(owner, undefined);
+    // While a revision is under way, or not yet pushed, further news waits.
+    const isCurrent = runs.list({ task: known.task, limit: 1 })[0]?.id === known.run;
+    const isAtRest = board.isClaimedBy(known.task, IN_REVIEW) && isCurrent;
+    if (pull.state === 'open') return isAtRest ? this.#hear(owner, known, pull) : undefined;
+    return board.isClaimedBy(known.task, CLAIMANT)
+      ? undefined
+      : database.transaction(() => this.#dropped(owner, known));
+  }
+
+  #dropped(owner: string, { task, url }: OpenPull): PullNews | undefined {
+    this.#store(owner, undefined);
+    const target = isFinished(this.#connection.project.board.get(task)) ? owner : task;
+    return this.#block(target, `${url} was closed without a merge. Reopen or close the task.`);
+  }
+
+  async #finish(owner: string, known: OpenPull): Promise<PullNews> {
+    const { project, forge } = this.#connection;
+    const { board, database, runs } = project;
+    const issue = issueOf(project, owner);
+    // The forge closes it by itself only for a merge into the default branch.
+    if (issue) await forge.closeIssue(issue);
+    database.transaction(() => {
+      const mending = board.unfinishedFixes().filter(({ fix }) => fix?.origin === owner && !fix.holdsBoard);
+      for (const id of new Set([known.task, owner, ...mending.map((task) => task.id)])) {
+        if (!isFinished(board.get(id))) closeTask(project, id);
+      }
+      for (const id of new Set([known.task, owner])) {
+        board.update(id, { state: 'done' });
+        board.comment(id, `${known.url} was merged.`, 'hive');
+      }
+      this.#store(owner, undefined);
+    });
+    const run = runs.find(known.run);
+    const { title } = board.get(owner);
+    const landed = { task: owner, title, run: run.id, commit: run.commit };
+    return { event: 'landed', message: `Merged into ${this.#base}: ${title}`, run, landed };
+  }
+
+  async #feedback({ number, head }: Pull, heard: string[]): Promise<{ id: string; text: string }[]> {
+    const { forge, remote } = this.#connection;
+    const fresh = (await forge.remarks(number)).filter(({ id }) => !heard.includes(id));
+    const feedback = (await byWriters(forge, fresh)).map(({ id, user, place, body }) => ({
+      id,
+      text: `${user}${place ? `, on ${place}` : ''}: ${body}`,
+    }));
+    const commit = await remote.tip(head.ref);
+    const red = commit && !heard.includes(`ci/${commit}`) ? await forge.redChecks(commit) : [];
+    const jobs = red.map((job) => ({ id: `ci/${commit}`, text: `A CI job failed, and reports: ${clip(job, 2000)}` }));
+    return [...feedback, ...jobs];
+  }
+
+  async #hear(owner: string, known: OpenPull, pull: Pull): Promise<PullNews | undefined> {
+    const { project, config } = this.#connection;
+    const { board, database } = project;
+    const feedback = await this.#feedback(pull, known.heard);
+    if (feedback.length === 0) return undefined;
+    const text = ['The pull request was sent back. Mend each of these.', ...feedback.map((one) => one.text)].join(
+      '\n\n',
+    );
+    return database.transaction(() => {
+      if (!board.isClaimedBy(known.task, IN_REVIEW)) return undefined;
+      const heard = [...known.heard, ...feedback.map(({ id }) => id)];
+      this.#store(owner, { ...known, heard, revisions: known.revisions + 1 });
+      board.comment(known.task, clip(text, 100_000), 'person');
+      if (known.revisions < config.limits.revisions) return void board.update(known.task, { state: 'open' });
+      return this.#block(known.task, `${known.url} was sent back more often than limits.revisions allows.`);
+    });
+  }
+}

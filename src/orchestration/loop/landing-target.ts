@@ -1,0 +1,18 @@
+import type { Work } from '../../core/facts.ts';
+import type { Task } from '../../services/board/task.ts';
+import type { PullPlan } from '../../services/config/run-spec.ts';
+import type { Controls } from '../engines/run-context.ts';
+import type { Setting } from './specs.ts';
+
+export interface Start {
+  work: Work;
+  /** Set where the work becomes a pull request instead of landing. */
+  pull?: PullPlan;
+}
+
+/** Where the loop's work goes, and so where each run starts. */
+export interface Outlet {
+  start(setting: Setting, controls: Controls, task?: Task): Promise<Start>;
+  /** Why it is not as it should be. */
+  problem?: string;
+}

@@ -1,0 +1,177 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LOOP_LEASE } from '../../base/store/leases.ts';
+import { digest } from '../../base/text/digest.ts';
+import { checkTaskText } from '../../base/text/task.ts';
+import { messageOf, StillRunningError, UsageError } from '../../core/errors.ts';
+import { IN_REVIEW } from '../../services/board/task.ts';
+import { loadConfig } from '../../services/config/load.ts';
+import { pickTeam } from '../../services/config/team.ts';
+import { pinGoal, pinnedGoal } from '../../services/planning/state.ts';
+import { withDriver } from '../engines/driver.ts';
+import type { ForgeLink } from '../forges/link.ts';
+import type { Project } from '../project.ts';
+import { briefOfBoard, briefOfRuns } from './briefs.ts';
+import { CLAIMANT, Queue, workTasks } from './cycle.ts';
+import { INTEGRATION_BRANCH, Integration } from './integration.ts';
+import type { Outlet } from './landing-target.ts';
+import { type LoopControls, Runner } from './runner.ts';
+import { planningSpec, reflectionSpec, type Setting } from './specs.ts';
+import { type Account, closeAccount } from './summary.ts';
+
+export interface LoopOptions extends LoopControls {
+  /** Stays pinned for later loops; an empty one unpins. */
+  goal?: string;
+  jobs?: number;
+  cycles?: number;
+  into?: string;
+  watch?: boolean;
+  /** Opens a pull request for each task, into the forge's branch `into` or else the current one. */
+  pr?: boolean;
+}
+
+const IDLE_POLL_MS = 500;
+/** A pm may always have one more milestone; after this many that land nothing, it is not asked again. */
+const MAX_FRUITLESS_MILESTONES = 2;
+const PLANNING_PHASES = ['pm', 'scout', 'architect'];
+
+class Loop {
+  readonly #project: Project;
+  readonly #options: LoopOptions;
+  readonly #runner: Runner;
+  readonly #readSetting: () => Promise<Setting>;
+  /** What the pm has answered since work last landed. */
+  #since = { landed: 0, milestones: 0, pmIsContent: false };
+  #planningWasCancelled = false;
+  cycles = 0;
+
+  constructor(project: Project, options: LoopOptions, runner: Runner, readSetting: () => Promise<Setting>) {
+    this.#project = project;
+    this.#options = options;
+    this.#runner = runner;
+    this.#readSetting = readSetting;
+  }
+
+  /** Why no further milestone is planned although the pm may have one. */
+  get stall(): string | false {
+    if (this.#planningWasCancelled) return 'Planning was cancelled.';
+    const isFruitless = this.#since.milestones >= MAX_FRUITLESS_MILESTONES && !this.#since.pmIsContent;
+    return isFruitless && `${MAX_FRUITLESS_MILESTONES} milestones in a row landed nothing.`;
+  }
+
+  async run(): Promise<void> {
+    const { cycles = Number.POSITIVE_INFINITY, watch, signal, onNotice } = this.#options;
+    while (this.cycles < cycles && !signal?.aborted) {
+      const worked = await this.#cycle();
+      const { pause } = this.#runner;
+      if (!watch && (pause || !worked)) return;
+      if (pause) {
+        onNotice?.(`Sleeping until ${new Date(pause.until).toLocaleString()}. ${pause.why}`);
+        // In short naps, since timers stand still while a machine is suspended.
+        while (Date.now() < pause.until) await sleep(IDLE_POLL_MS, undefined, { signal });
+        this.#runner.pause = undefined;
+      } else if (!worked) await sleep(IDLE_POLL_MS, undefined, { signal });
+    }
+  }
+
+  /** False if there was nothing to do. */
+  async #cycle(): Promise<boolean> {
+    const { board } = this.#project;
+    const { jobs = 1, signal } = this.#options;
+    const { forge } = this.#runner;
+    if (forge?.isDue) await this.#runner.sync(await this.#readSetting());
+    const queue = new Queue(board, () => forge?.pulls?.admitted());
+    const goal = queue.peek() ? undefined : this.#goalToPlan();
+    const owesReflection = this.#runner.isThinking(this.#project, 'reflection') && !this.#isHeld(['reflector']);
+    if (!goal && !queue.peek() && !owesReflection) return false;
+
+    this.cycles++;
+    const setting = await this.#readSetting();
+    if (goal && !(await this.#plan(setting, goal))) return true;
+    const landedBefore = this.#runner.landed.length;
+    const results = await workTasks(setting, this.#runner, queue, jobs, signal);
+    const mayReflect = !signal?.aborted && !this.#runner.pause && !this.#isHeld(['reflector']);
+    const isProposed = setting.pr && results.some(({ status }) => status === 'verified');
+    if ((this.#runner.landed.length > landedBefore || isProposed || owesReflection) && mayReflect) {
+      await this.#runner.think(setting, 'reflection', (work) => reflectionSpec(setting, work, briefOfRuns(results)));
+    }
+    return true;
+  }
+
+  /** A broken phase is left alone until its fix task is finished. */
+  #isHeld(phases: string[]): boolean {
+    return this.#project.board
+      .unfinishedFixes()
+      .some(({ fix }) => fix && (fix.holdsBoard || phases.includes(fix.phase)));
+  }
+
+  #goalToPlan(): string | undefined {
+    const landed = this.#runner.landed.length;
+    if (landed > this.#since.landed) this.#since = { landed, milestones: 0, pmIsContent: false };
+    if (this.#since.pmIsContent || this.stall || this.#isHeld(PLANNING_PHASES)) return undefined;
+    // The pm would plan again what is not merged yet.
+    if (this.#project.board.claimedBy(IN_REVIEW).length > 0) return undefined;
+    return pinnedGoal(this.#project);
+  }
+
+  /** True if the board got tasks. */
+  async #plan(setting: Setting, goal: string): Promise<boolean> {
+    const { status, steps } = await this.#runner.think(setting, `planning/${digest(goal)}`, (work) =>
+      planningSpec(setting, work, goal, briefOfBoard(this.#project.board)),
+    );
+    if (status === 'completed') this.#since.pmIsContent = !steps.some(({ phase }) => phase === 'architect');
+    if (status === 'completed') this.#since.milestones++;
+    this.#planningWasCancelled = status === 'cancelled';
+    return status === 'completed' && !this.#since.pmIsContent;
+  }
+}
+
+async function openForge({ project, config }: Setting, options: LoopOptions): Promise<ForgeLink | undefined> {
+  if (!options.pr && !config.forge?.label) return undefined;
+  return (await import('../forges/link.ts')).ForgeLink.open(project, options);
+}
+
+export async function runLoop(project: Project, options: LoopOptions): Promise<Account> {
+  const { goal, signal, pr = false } = options;
+  let into = options.into ?? INTEGRATION_BRANCH;
+  const supplied = Object.keys(options.agents ?? {});
+  const readSetting = async (): Promise<Setting> => {
+    const config = await loadConfig(project.root, supplied);
+    return { project, config, into, pr, team: pickTeam(config, {}, supplied) };
+  };
+  if (goal) checkTaskText(goal);
+  let setting = await readSetting();
+  const forge = await openForge(setting, options);
+  into = forge?.base ?? into;
+  setting.into = into;
+  // A typo saved at night must not end the loop.
+  const latestSetting = async (): Promise<Setting> => {
+    setting = await readSetting().catch((error: unknown) => {
+      options.onNotice?.(`Going on with the earlier configuration. ${messageOf(error)}`);
+      return setting;
+    });
+    return setting;
+  };
+  if (!project.leases.take(LOOP_LEASE)) throw new UsageError('Another loop is running in this repository.');
+  try {
+    const since = Date.now();
+    const outlet: Outlet = forge?.pulls ?? (await Integration.open(project, into));
+    if (goal !== undefined) pinGoal(project, goal.trim());
+    project.board.unclaimAll(CLAIMANT);
+    const runner = new Runner(outlet, options, forge);
+    const loop = new Loop(project, options, runner, latestSetting);
+    // Held throughout, so that its runs share one connection.
+    await withDriver(project, setting.config, () => loop.run()).catch((error: unknown) => {
+      if (!signal?.aborted || error instanceof StillRunningError) throw error;
+    });
+    project.board.unclaimAll(CLAIMANT);
+
+    const obstacles = [runner.pause?.why, outlet.problem, loop.stall, forge?.problem, forge?.awaited].flatMap(
+      (text) => text || [],
+    );
+    const stopped = signal?.aborted ?? false;
+    const tally = { into, cycles: loop.cycles, landed: runner.landed, obstacles, since, stopped };
+    return closeAccount(project, { ...tally, forgeFailed: Boolean(forge?.problem) });
+  } finally {
+    project.leases.release(LOOP_LEASE);
+  }
+}

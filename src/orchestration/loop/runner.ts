@@ -1,0 +1,118 @@
+import type { Work } from '../../core/facts.ts';
+import type { RunResult, RunStatus } from '../../core/result.ts';
+import type { Task } from '../../services/board/task.ts';
+import type { RunSpec } from '../../services/config/run-spec.ts';
+import { withDriver } from '../engines/driver.ts';
+import type { Controls } from '../engines/run-context.ts';
+import type { ForgeLink } from '../forges/link.ts';
+import type { Project } from '../project.ts';
+import { execute } from '../runs/execute.ts';
+import { openGates } from '../runs/gates.ts';
+import { continueRun } from '../runs/resume.ts';
+import type { Outlet } from './landing-target.ts';
+import { type News, notify } from './notify.ts';
+import { type Setting, taskSpec } from './specs.ts';
+import type { Account } from './summary.ts';
+
+/** A run that a signal stopped goes on too: only `hive cancel` takes it from its task. */
+const UNFINISHED: RunStatus[] = ['interrupted', 'waiting', 'cancelled'];
+const THINKING = 'loop/thinking/';
+const DEFAULT_PAUSE_MS = 5 * 60_000;
+
+export interface LoopControls extends Controls {
+  onNotice?(text: string): void;
+}
+
+/** Starts or continues the loop's runs, and keeps track of what came of them. */
+export class Runner {
+  readonly #outlet: Outlet;
+  readonly forge: ForgeLink | undefined;
+  readonly #controls: LoopControls;
+  #waitsInARow = 0;
+  readonly landed: Account['landed'] = [];
+  /** Set when a quota or a budget has run out, which would stop the next run too. */
+  pause: { until: number; why: string } | undefined;
+
+  constructor(outlet: Outlet, controls: LoopControls, forge?: ForgeLink) {
+    this.#outlet = outlet;
+    this.forge = forge;
+    this.#controls = controls;
+  }
+
+  work(setting: Setting, task: Task): Promise<RunResult> {
+    const remember = (run: string): void => setting.project.board.update(task.id, { run });
+    return this.#run(setting, task.run, (work) => taskSpec(setting, work, task), remember, task);
+  }
+
+  /** Planning or reflection. One that was interrupted goes on under the same `name`. */
+  think(setting: Setting, name: string, makeSpec: (work: Work) => RunSpec): Promise<RunResult> {
+    const { project } = setting;
+    const earlier = this.isThinking(project, name) ? project.state.get<string>(`${THINKING}${name}`) : undefined;
+    return this.#run(setting, earlier, makeSpec, (run) => project.state.set(`${THINKING}${name}`, run));
+  }
+
+  isThinking({ state, runs }: Project, name: string): boolean {
+    const run = state.get<string>(`${THINKING}${name}`);
+    return run !== undefined && UNFINISHED.includes(runs.find(run).status) && !runs.isCancelRequested(run);
+  }
+
+  async tell(setting: Setting, news: News): Promise<void> {
+    const trouble = await notify(setting, news);
+    if (trouble) this.#controls.onNotice?.(trouble);
+  }
+
+  /** Sends the forge what is new here, and takes in what is new there. */
+  async sync(setting: Setting): Promise<void> {
+    await this.forge?.sync(({ landed, ...news }) => {
+      if (landed) this.landed.push(landed);
+      return this.tell(setting, news);
+    });
+  }
+
+  async #run(
+    setting: Setting,
+    earlier: string | null | undefined,
+    makeSpec: (work: Work) => RunSpec,
+    remember: (run: string) => void,
+    task?: Task,
+  ): Promise<RunResult> {
+    const { project } = setting;
+    let result: RunResult;
+    if (earlier && [...UNFINISHED, 'running'].includes(project.runs.find(earlier).status)) {
+      result = await continueRun(project, earlier, UNFINISHED, this.#controls);
+    } else {
+      const { work, pull } = await this.#outlet.start(setting, this.#controls, task);
+      const spec = { ...makeSpec(work), pull };
+      result = await withDriver(project, spec.config, (driver) => {
+        project.database.transaction(() => {
+          project.runs.create(spec);
+          remember(spec.id);
+        });
+        return execute(driver, project, spec, this.#controls);
+      });
+    }
+    await this.#takeNote(setting, result);
+    await this.sync(setting);
+    return result;
+  }
+
+  async #takeNote(setting: Setting, run: RunResult): Promise<void> {
+    const { project, into } = setting;
+    const { id, task, title, commit, status, failure, fixTask } = run;
+    if (run.steps.some(({ phase, outcome }) => phase === 'land' && outcome === 'passed')) {
+      this.landed.push({ task, title, run: id, commit });
+      await this.tell(setting, { event: 'landed', message: `Landed on ${into}: ${title}`, run });
+    }
+    if (status !== 'waiting') this.#waitsInARow = 0;
+    const message = `${title}: ${failure?.message ?? run.notChecked[0] ?? status}`;
+    if (status === 'failed') await this.tell(setting, { event: 'failed', message, run });
+    const isBlocked = [task, fixTask].some((other) => other && project.board.get(other).state === 'blocked');
+    if (isBlocked) await this.tell(setting, { event: 'needs_person', message, run });
+    else if (status === 'waiting') {
+      // A provider that keeps saying "now" is asked less and less often.
+      const backOff = Math.min(DEFAULT_PAUSE_MS, 1000 * 4 ** this.#waitsInARow++);
+      const until = Date.now() + Math.max(backOff, openGates(project, id)[0]?.retryAfterMs ?? DEFAULT_PAUSE_MS);
+      this.pause = { until, why: message };
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Database } from '../base/store/database.ts';
+import { History } from '../base/store/history.ts';
+import { Leases } from '../base/store/leases.ts';
+import { Runs } from '../base/store/runs.ts';
+import { State } from '../base/store/state.ts';
+import { UsageError } from '../core/errors.ts';
+import { Board } from '../services/board/board.ts';
+import { git } from '../services/workspace/git.ts';
+import { findRepository, isEmptyFolder, type Repository } from '../services/workspace/repository.ts';
+
+/** A repository and what Hive has stored about it. */
+export interface Project extends Repository {
+  database: Database;
+  history: History;
+  runs: Runs;
+  board: Board;
+  leases: Leases;
+  state: State;
+  diagnosticsFile: string;
+  logsFolder: string;
+}
+
+/** With `startIfEmpty`, an empty folder becomes a repository. */
+export async function openProject(cwd: string, { startIfEmpty = false } = {}): Promise<Project> {
+  const folder = resolve(cwd);
+  let repository = await findRepository(folder);
+  if (!repository && startIfEmpty && isEmptyFolder(folder)) {
+    await git(folder, ['init', '--quiet']);
+    repository = await findRepository(folder);
+  }
+  if (!repository) {
+    throw new UsageError(
+      `${folder} is not in a git repository. Hive works from commits: run "git init" and commit your files first.`,
+    );
+  }
+  const home = join(repository.gitFolder, 'hive');
+  mkdirSync(home, { recursive: true });
+  const database = new Database(join(home, 'hive.db'));
+  const history = new History(database);
+  return {
+    ...repository,
+    database,
+    history,
+    runs: new Runs(database, history),
+    board: new Board(database),
+    leases: new Leases(database),
+    state: new State(database),
+    diagnosticsFile: join(home, 'diagnostics.jsonl'),
+    logsFolder: join(home, 'logs'),
+  };
+}

@@ -1,0 +1,51 @@
+import { StillRunningError } from '../../core/errors.ts';
+import type { RunResult } from '../../core/result.ts';
+import type { RunSpec } from '../../services/config/run-spec.ts';
+import type { Driver } from '../engines/driver.ts';
+import { type Controls, openContext } from '../engines/run-context.ts';
+import type { Project } from '../project.ts';
+import { settle, settleCancelled } from './settle.ts';
+
+const CANCEL_POLL_MS = 200;
+
+/** `hive cancel` asks through the store, which works across terminals and on every platform. */
+function watchForCancel(project: Project, id: string, cancel: AbortController): NodeJS.Timeout {
+  return setInterval(() => {
+    try {
+      if (project.runs.isCancelRequested(id)) cancel.abort();
+    } catch {
+      // The run's next write meets the same broken store, and reports it.
+    }
+  }, CANCEL_POLL_MS);
+}
+
+/** Takes a stored run that this process owns to its next ending. Steps already recorded are not done again. */
+export async function execute(
+  driver: Driver,
+  project: Project,
+  spec: RunSpec,
+  controls: Controls,
+  notices: string[] = [],
+): Promise<RunResult> {
+  const context = openContext(project, spec, controls);
+  const cancel = new AbortController();
+  const signal = controls.signal ? AbortSignal.any([controls.signal, cancel.signal]) : cancel.signal;
+  const watcher = watchForCancel(project, spec.id, cancel);
+  try {
+    context.emit({ type: 'run.started', title: spec.title, workflow: spec.workflow.name });
+    for (const text of [...notices, ...(await context.pool.reclaim())]) context.emit({ type: 'notice', text });
+    const { ending, baseIsRed } = await driver.drive(context, signal);
+    const closed = await context.close();
+    if (ending) return await settle(context, ending, baseIsRed || closed.baseIsRed);
+    return await settleCancelled(context, cancel.signal.aborted || !signal.aborted);
+  } catch (error) {
+    await Promise.allSettled([context.close()]);
+    const hasStopped = signal.aborted && !(error instanceof StillRunningError);
+    if (hasStopped) return await settleCancelled(context, cancel.signal.aborted);
+    // If even that fails, the run still shows as interrupted once this process ends; the first error is the one to tell.
+    await Promise.allSettled([(async () => project.runs.abandon(spec.id))()]);
+    throw error;
+  } finally {
+    clearInterval(watcher);
+  }
+}

@@ -1,0 +1,30 @@
+import { checkTaskText } from '../../base/text/task.ts';
+import type { Gate } from '../../core/ending.ts';
+import type { Answer } from '../../core/engine.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { RunResult } from '../../core/result.ts';
+import type { Project } from '../project.ts';
+
+/** Where a run last stopped to wait, and has had no answer. */
+export function openGates({ history }: Project, id: string): Gate[] {
+  const gates = history.find(id, 'run.ended').at(-1)?.gates ?? [];
+  return gates.filter(({ key }) => history.find(id, 'answer', key).length === 0);
+}
+
+/** Stores a person's verdict. The run acts on it when it is resumed. */
+export function answerApproval(project: Project, run: string, answer: Answer): RunResult {
+  const { database, runs, history, board } = project;
+  if (answer.note !== undefined) checkTaskText(answer.note);
+  return database.transaction(() => {
+    const result = runs.find(run);
+    const gate = result.status === 'waiting' && openGates(project, result.id).find(({ needs }) => needs === 'approval');
+    if (!gate) throw new UsageError(`Run ${result.id} is not waiting for an approval.`);
+    history.record(result.id, { type: 'answer', key: gate.key, ...answer });
+    if (result.task && board.get(result.task).state === 'blocked') board.update(result.task, { state: 'open' });
+    const verdict = answer.decision === 'approve' ? 'approved' : 'rejected';
+    const failure = result.failure && { ...result.failure, message: `A person has ${verdict} it.` };
+    const answered: RunResult = { ...result, failure, waitsFor: 'resume' };
+    runs.finish(answered);
+    return answered;
+  });
+}

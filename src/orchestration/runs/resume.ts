@@ -1,0 +1,69 @@
+import { sweep } from '../../base/process/sweep.ts';
+import { checkTaskText } from '../../base/text/task.ts';
+import type { RunResult, RunStatus } from '../../core/result.ts';
+import { loadSettings } from '../../services/config/load.ts';
+import type { RunSpec } from '../../services/config/run-spec.ts';
+import { withDriver } from '../engines/driver.ts';
+import type { Controls } from '../engines/run-context.ts';
+import type { Project } from '../project.ts';
+import { execute } from './execute.ts';
+import { openGates } from './gates.ts';
+
+export interface Resumption extends Controls {
+  /** Given to every later prompt. */
+  note?: string;
+}
+
+/** A run keeps its configuration, apart from the caps, which are raised to go on, and its engine, which may be gone. */
+export async function specNow({ root, runs }: Project, id: string): Promise<RunSpec> {
+  const spec = runs.spec(id);
+  const { limits, engine } = await loadSettings(root);
+  const { runCost, runTokens, runTime, dayCost, dayTokens } = limits;
+  Object.assign(spec.config.limits, { runCost, runTokens, runTime, dayCost, dayTokens });
+  spec.config.engine = engine;
+  return spec;
+}
+
+export function engineNotices({ runs }: Project, { id, config }: RunSpec): string[] {
+  const hasLeftTemporal = runs.spec(id).config.engine?.type === 'temporal' && config.engine?.type !== 'temporal';
+  return hasLeftTemporal
+    ? ['This run began on Temporal. A step that a worker still has is neither ended nor collected.']
+    : [];
+}
+
+async function takeOver(project: Project, id: string, from: RunStatus[], note: string | undefined): Promise<void> {
+  const { runs, history, database } = project;
+  const { deadOwner } = database.transaction(() => {
+    const { failure } = runs.find(id);
+    const gates = openGates(project, id).filter(({ needs }) => needs === 'resume');
+    const claimed = runs.claim(id, from);
+    for (const { key } of gates) history.record(id, { type: 'answer', key, decision: 'continue' });
+    const question =
+      failure?.kind === 'blocked' && gates.length > 0 ? `Asked "${failure.message}", the user says: ` : '';
+    if (note) history.record(id, { type: 'note', text: `${question}${note}` });
+    return claimed;
+  });
+  if (deadOwner) await sweep({ owner: deadOwner });
+}
+
+/** Continues a run whose status is one of `from`. */
+export async function continueRun(
+  project: Project,
+  id: string,
+  from: RunStatus[],
+  options: Resumption,
+): Promise<RunResult> {
+  const spec = await specNow(project, id);
+  return withDriver(project, spec.config, async (driver) => {
+    await takeOver(project, id, from, options.note);
+    return execute(driver, project, spec, options, engineNotices(project, spec));
+  });
+}
+
+/** A finished run is only reported. */
+export async function resumeRun(project: Project, run: string | undefined, options: Resumption): Promise<RunResult> {
+  if (options.note !== undefined) checkTaskText(options.note);
+  const result = project.runs.find(run);
+  const isUnfinished = ['running', 'interrupted', 'waiting'].includes(result.status);
+  return isUnfinished ? continueRun(project, result.id, ['interrupted', 'waiting'], options) : result;
+}

@@ -1,0 +1,94 @@
+import { Readable, Writable } from 'node:stream';
+import { setImmediate as drain } from 'node:timers/promises';
+import {
+  type ClientContext,
+  client,
+  MessageTooLargeError,
+  ndJsonStream,
+  PROTOCOL_VERSION,
+  RequestError,
+} from '@agentclientprotocol/sdk/unstable';
+import * as z from 'zod';
+import type { Child } from '../../../base/process/start.ts';
+import { failed, passed } from '../../../core/outcome.ts';
+import { type AgentCall, type AgentResult, MAX_REPLY_CHARACTERS } from '../agent.ts';
+import { saveConversation } from '../programs/conversation.ts';
+import { requestFailure, stopFailure } from './failure.ts';
+import { askBeforeWriting } from './modes.ts';
+import { openSession } from './session.ts';
+import { Turn } from './turn.ts';
+
+const initialized = z.object({
+  protocolVersion: z.number(),
+  agentCapabilities: z.object({ loadSession: z.boolean().nullish() }).nullish(),
+});
+const stopped = z.looseObject({ stopReason: z.string() });
+
+/** Some agents end their turn at the first refusal, as if a person would now tell them what to do. */
+const NUDGE = 'You may only read and search here. Go on without that tool, and give your reply.';
+const MAX_NUDGES = 3;
+
+/** Gives the reason why the agent stopped. */
+async function ask(agent: ClientContext, turn: Turn, sessionId: string, text: string): Promise<string> {
+  const response = stopped.parse(
+    await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }),
+  );
+  // The SDK may settle a request before it has handled the updates that came just ahead of the response.
+  await drain();
+  turn.count(response);
+  return response.stopReason;
+}
+
+async function prompt(agent: ClientContext, turn: Turn, call: AgentCall): Promise<AgentResult> {
+  // Hive offers no files and no terminal: the agent works with its own tools.
+  const hello = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
+  const { protocolVersion, agentCapabilities } = initialized.parse(await agent.request('initialize', hello));
+  if (protocolVersion !== PROTOCOL_VERSION) {
+    return failed('crash', `The agent speaks ACP version ${protocolVersion}, and Hive version ${PROTOCOL_VERSION}.`);
+  }
+  const canLoad = agentCapabilities?.loadSession === true;
+  const session = await openSession(agent, call, canLoad);
+  if (call.access === 'read') await askBeforeWriting(agent, session);
+  if (session.loaded) await turn.replayed();
+
+  turn.begin(session);
+  // An agent would run a prompt that starts like one of its commands, and never ask the model.
+  const text = /^\s*[/$]/.test(call.prompt) ? `Task:\n${call.prompt}` : call.prompt;
+  let stopReason = await ask(agent, turn, session.id, text);
+  for (let nudges = 0; nudges < MAX_NUDGES && call.access === 'read' && turn.gaveUp(); nudges++) {
+    stopReason = await ask(agent, turn, session.id, NUDGE);
+  }
+
+  if (turn.gaveUp() || (turn.refused && call.access === 'write')) {
+    return failed('denied', `The agent could not go on without permission for: ${turn.refused}`);
+  }
+  if (stopReason !== 'end_turn') return stopFailure(stopReason);
+  const conversation = canLoad ? saveConversation(call, session.id, { cost: turn.sessionCost }) : undefined;
+  return passed({ text: turn.text, conversation });
+}
+
+/** Holds one prompt turn with the agent. Gives nothing if the agent went away without an answer. */
+export async function converse(child: Child, call: AgentCall): Promise<AgentResult | undefined> {
+  const turn = new Turn(call);
+  const tooLong = failed('bad_reply', `The reply is longer than the limit of ${MAX_REPLY_CHARACTERS} characters.`);
+  const connection = client({ name: 'hive' })
+    .onRequest('session/request_permission', ({ params }) => turn.permit(params))
+    .onNotification('session/update', ({ params }) => {
+      turn.update(params);
+      if (turn.text.length > MAX_REPLY_CHARACTERS) connection.close(new MessageTooLargeError(MAX_REPLY_CHARACTERS));
+    })
+    .connect(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout)));
+  try {
+    const result = await prompt(connection.agent, turn, call);
+    return turn.text.length > MAX_REPLY_CHARACTERS ? tooLong : result;
+  } catch (error) {
+    if (error instanceof MessageTooLargeError) return tooLong;
+    if (error instanceof RequestError) return requestFailure(error);
+    if (error instanceof z.ZodError)
+      return failed('bad_reply', `The agent broke the protocol: ${z.prettifyError(error)}`);
+    call.log(`The connection to the agent ended: ${error}\n`);
+    return undefined;
+  } finally {
+    connection.close();
+  }
+}

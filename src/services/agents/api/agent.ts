@@ -1,0 +1,23 @@
+import { failed } from '../../../core/outcome.ts';
+import type { Agent, AgentCall, AgentResult } from '../agent.ts';
+import type { ApiSettings } from '../settings.ts';
+import { keyVariableOf } from './presets.ts';
+
+/** Anything shorter is a placeholder for a local server, and may well occur in ordinary words. */
+const SHORTEST_SECRET = 12;
+
+export function apiAgent(settings: ApiSettings): Agent {
+  return {
+    async call(call: AgentCall): Promise<AgentResult> {
+      const variable = keyVariableOf(settings);
+      const key = variable && process.env[variable]?.trim();
+      if (variable && !key) return failed('auth', `The API key is missing: set ${variable}.`);
+      if (key && /[^ -~]/.test(key)) return failed('auth', `${variable} holds characters that no API key has.`);
+      const { work } = await import('./loop.ts');
+      const result = await work(settings, key, call);
+      if (result.outcome === 'passed' || !key || key.length < SHORTEST_SECRET) return result;
+      // Some providers quote the key that they refuse, and failures are stored.
+      return { ...result, message: result.message.replaceAll(key, `$${variable}`) };
+    },
+  };
+}

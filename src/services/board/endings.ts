@@ -1,0 +1,65 @@
+// What the end of a run means for the board.
+
+import { clip } from '../../base/text/clip.ts';
+import type { Ending, Success } from '../../core/ending.ts';
+import type { RunSpec } from '../config/run-spec.ts';
+import type { Board } from './board.ts';
+import { countFailedAttempt, fileFix, type Mishap } from './fix-tasks.ts';
+import { IN_REVIEW, isFinished, type Task } from './task.ts';
+
+/** The task that a run worked, unless a person has closed it meanwhile. */
+function taskOf(board: Board, { loop }: RunSpec): Task | undefined {
+  const task = loop?.task ? board.get(loop.task) : undefined;
+  return task && !isFinished(task) ? task : undefined;
+}
+
+/** Returns the id of the fix task. */
+export function recordFailure(board: Board, mishap: Mishap): string | null {
+  const task = taskOf(board, mishap.spec);
+  if (task?.fix) return countFailedAttempt(board, task, mishap).id;
+  if (mishap.spec.loop?.task && !task) return null;
+  const fix = fileFix(board, mishap);
+  if (task) {
+    board.makeWait(task.id, fix.id);
+    board.update(task.id, { state: 'open', run: null });
+    board.comment(task.id, `Run ${mishap.spec.id} failed. This task waits for ${fix.id}.`, 'hive');
+  }
+  return fix.id;
+}
+
+export function recordSuccess(board: Board, spec: RunSpec, { facts, status }: Success): void {
+  const task = taskOf(board, spec);
+  if (!task) return;
+  if (spec.pull && status === 'verified') {
+    board.handOver(task.id, IN_REVIEW);
+    return;
+  }
+  const origin = task.fix?.origin ? [board.get(task.fix.origin)] : [];
+  const how = facts.landed ? `landed ${facts.work.commit.slice(0, 8)} on ${spec.loop?.into}` : 'ended without a change';
+  for (const { id } of [task, ...origin.filter((other) => !isFinished(other))]) {
+    board.update(id, { state: 'done', run: null });
+    board.comment(id, `Run ${spec.id} ${how}.`, 'hive');
+  }
+}
+
+/** A task keeps its waiting run, so that the loop goes on from where it stopped. */
+export function recordHalt(board: Board, spec: RunSpec, ending: Exclude<Ending, Success | { status: 'failed' }>): void {
+  const task = taskOf(board, spec);
+  if (!task) return;
+  if (ending.status === 'unverified') {
+    board.update(task.id, { state: 'blocked', run: null });
+    board.comment(task.id, `Run ${spec.id} did not land. ${ending.reason} Set "checks" in hive.yaml.`, 'hive');
+    return;
+  }
+  const passesByItself =
+    ['rate_limit', 'no_worker'].includes(ending.failure.kind) || ending.gates[0]?.retryAfterMs !== undefined;
+  board.update(task.id, { state: passesByItself ? 'open' : 'blocked' });
+  if (!passesByItself) board.comment(task.id, `Run ${spec.id} waits: ${clip(ending.failure.message, 8000)}`, 'hive');
+}
+
+export function recordCancellation(board: Board, spec: RunSpec, byPerson: boolean): void {
+  const task = taskOf(board, spec);
+  if (!task) return;
+  board.update(task.id, byPerson ? { state: 'blocked', run: null } : { state: 'open' });
+  if (byPerson) board.comment(task.id, `Run ${spec.id} was cancelled.`, 'hive');
+}

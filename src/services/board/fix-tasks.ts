@@ -1,0 +1,81 @@
+import { clip } from '../../base/text/clip.ts';
+import { digest } from '../../base/text/digest.ts';
+import type { Ending } from '../../core/ending.ts';
+import { fixTitle, isSharedCause, needsPerson } from '../../core/fixes.ts';
+import { phasesOf } from '../../core/workflow.ts';
+import { describeFindings } from '../../steps/prompt.ts';
+import type { RunSpec } from '../config/run-spec.ts';
+import type { Board } from './board.ts';
+import type { Fix, Task } from './task.ts';
+
+export interface Mishap {
+  spec: RunSpec;
+  ending: Extract<Ending, { status: 'failed' }>;
+  branch: string | null;
+  baseIsRed: boolean;
+  hide(text: string): string;
+}
+
+function evidenceOf({ spec, ending: { failure, findings }, branch, hide }: Mishap): string {
+  const paragraphs = [
+    `The ${failure.phase} phase of run ${spec.id} ("${spec.title}") failed with ${failure.kind}:`,
+    clip(failure.message, 8000),
+    describeFindings(findings),
+    branch && `The work so far is on the branch ${branch}.`,
+  ];
+  return hide(paragraphs.filter(Boolean).join('\n\n'));
+}
+
+function fingerprintOf(phase: string, kind: string, work: string | true): string {
+  return digest([phase, kind, work === true || work.trim()]);
+}
+
+/** A later `hive run` of the same task has passed the phase that failed, so nothing is left to mend. */
+export function finishFixesOf(board: Board, spec: RunSpec): void {
+  const passed = phasesOf(spec.workflow).map(({ name }) => name);
+  for (const { id, fix, state } of board.unfinishedFixes()) {
+    const isSameWork = fix && board.unfinishedFix(fingerprintOf(fix.phase, fix.kind, spec.task))?.id === id;
+    if (!isSameWork || state === 'active' || !passed.includes(fix.phase)) continue;
+    board.update(id, { state: 'done', run: null });
+    board.comment(id, `Run ${spec.id} did the same task, and passed that phase.`, 'hive');
+  }
+}
+
+/** Files a failure, or adds it to the unfinished task for the same failure of the same work. */
+export function fileFix(board: Board, mishap: Mishap): Task {
+  const { spec, ending, baseIsRed, hide } = mishap;
+  const { phase, kind } = ending.failure;
+  const origin = spec.loop?.task;
+  const isShared = origin !== undefined && isSharedCause(ending.failure, baseIsRed);
+  const fingerprint = fingerprintOf(phase, kind, isShared || (origin ?? spec.task));
+  const known = board.unfinishedFix(fingerprint);
+  if (known) {
+    board.comment(known.id, evidenceOf(mishap), 'hive');
+    board.update(known.id, { occurrences: known.occurrences + 1 });
+    return known;
+  }
+  const { milestone, report } = ending.facts;
+  const fix: Fix = {
+    phase,
+    kind,
+    run: spec.id,
+    origin,
+    input: { milestone, report },
+    holdsBoard: isShared || undefined,
+  };
+  const body = `${evidenceOf(mishap)}\n\nIts task:\n\n${hide(clip(spec.task, 10_000))}`;
+  const task = board.add({ title: fixTitle(phase), body, priority: 'high' }, { fix, fingerprint });
+  if (needsPerson(kind)) board.update(task.id, { state: 'blocked' });
+  return task;
+}
+
+/** A fix task that fails gets no fix task of its own. */
+export function countFailedAttempt(board: Board, task: Task, mishap: Mishap): Task {
+  const { phase, kind } = mishap.ending.failure;
+  const attempts = task.attempts + 1;
+  const isSpent = attempts >= mishap.spec.config.limits.attempts || needsPerson(kind);
+  const occurrences = task.occurrences + Number(phase === task.fix?.phase && kind === task.fix.kind);
+  board.comment(task.id, evidenceOf(mishap), 'hive');
+  board.update(task.id, { attempts, occurrences, state: isSpent ? 'blocked' : 'open', run: null });
+  return task;
+}

@@ -1,0 +1,55 @@
+import { randomInt } from 'node:crypto';
+import type { Facts } from '../../core/facts.ts';
+import type { Intent } from '../../core/intent.ts';
+import type { Workflow } from '../../core/workflow.ts';
+import type { Config } from './schema.ts';
+
+/** What the loop tells its agents beyond the task. */
+interface Briefing {
+  lessons: string[];
+  /** What is done, waiting and broken. */
+  account?: string;
+}
+
+/** The pull request that a run's change is for. */
+export interface PullPlan {
+  branch: string;
+  base: string;
+  issue?: number;
+  /** The commit on that branch whose files the run started from, and which it may therefore replace. */
+  replaces?: string;
+}
+
+/** All that a run is given. It is stored at the start and never changes. */
+export interface RunSpec {
+  id: string;
+  title: string;
+  /** The commit's subject, where the title is not a good one. */
+  subject?: string;
+  /** For the loop's planning, the goal. */
+  task: string;
+  /** For a fix task, the input that the failed planning phase had, and gets again. */
+  originalTask?: string;
+  intent: Intent;
+  workflow: Workflow;
+  given: Facts;
+  prove: boolean;
+  config: Config;
+  briefing?: Briefing;
+  pull?: PullPlan;
+  /** Set by the loop: the branch to land on, and the board task being worked, if any. */
+  loop?: { into: string; task?: string };
+}
+
+/** Without look-alike characters, and without vowels, so that no id is a word. */
+const ID_CHARACTERS = 'bcdfghjkmnpqrstvwxz23456789';
+
+export function newRunId(runs: { has(id: string): boolean }): string {
+  const id = Array.from({ length: 6 }, () => ID_CHARACTERS[randomInt(ID_CHARACTERS.length)]).join('');
+  return runs.has(id) ? newRunId(runs) : id;
+}
+
+export function branchOf({ id, title, subject = title }: RunSpec): string {
+  const words = subject.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return `hive/${[id, ...words.slice(0, 5)].join('-').slice(0, 50).replace(/-$/, '')}`;
+}

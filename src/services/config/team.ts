@@ -1,0 +1,56 @@
+import { UsageError } from '../../core/errors.ts';
+import type { Role } from '../../core/workflow.ts';
+import { requireAgent } from './load.ts';
+import type { Config } from './schema.ts';
+
+interface Post {
+  /** In order of fallback. */
+  agents: string[];
+  /** For workflows that use several at once: those listed, or all there are if none were. */
+  crowd: string[];
+  why: string;
+}
+
+export type Team = Record<Role, Post>;
+
+/** Agents named on the command line. */
+export type Picks = Partial<Record<'planner' | 'executor' | 'reviewer', string[]>>;
+
+export function pickTeam(config: Config, picks: Picks = {}, supplied: string[] = []): Team {
+  const all = [...new Set([...supplied, ...Object.keys(config.agents)])];
+  for (const [role, names] of Object.entries(picks)) {
+    for (const name of names ?? []) requireAgent(name, all, `--${role}`);
+  }
+  const [first] = all;
+  if (!first) {
+    throw new UsageError('No agent was found. Install Claude Code or Codex, or run "hive setup" to use an API key.');
+  }
+
+  const chosen: Partial<Record<Role, string[]>> = picks;
+  function named(role: Role): Post | undefined {
+    const agents = [...new Set([chosen[role] ?? config.roles[role] ?? []].flat())];
+    const why = chosen[role] ? `--${role}` : `roles.${role}`;
+    return agents.length > 0 ? { agents, crowd: agents, why } : undefined;
+  }
+  function otherThan(role: Role, post: Post | undefined): Post {
+    const other = all.find((name) => name !== post?.agents[0]);
+    const why = post ? `the first agent that is not the ${role}` : 'the first agent';
+    return { agents: [other ?? first ?? ''], crowd: all, why: other ? why : 'the only agent' };
+  }
+
+  const executor = named('executor') ?? otherThan('reviewer', named('reviewer'));
+  const reviewer = named('reviewer') ?? otherThan('executor', executor);
+  const planner = named('planner') ?? otherThan('executor', executor);
+  const like = (role: Role, model: Role, post: Post): Post => named(role) ?? { ...post, why: `as the ${model}` };
+  return {
+    planner,
+    executor,
+    reviewer,
+    pm: like('pm', 'planner', planner),
+    scout: like('scout', 'planner', planner),
+    architect: like('architect', 'planner', planner),
+    builder: like('builder', 'executor', executor),
+    critic: like('critic', 'reviewer', reviewer),
+    reflector: like('reflector', 'planner', planner),
+  };
+}

@@ -1,0 +1,40 @@
+import * as z from 'zod';
+import { digest } from '../../base/text/digest.ts';
+import { takeManifest } from '../workspace/products.ts';
+import { type Check, type CheckRun, checkRunSchema, listChecks } from './check.ts';
+import type { Lab } from './context.ts';
+import { checksOf } from './detect.ts';
+import { failuresOf } from './failures.ts';
+import { openTree, type Tree } from './tree.ts';
+import { forgivingHangs, runChecks } from './trial.ts';
+
+/** Raise it when a reader names tests differently, or old results would look like lost tests. */
+const FORMAT = 1;
+
+function keyOf({ root, settings }: Lab, checks: Check[], tree: Tree): string {
+  const copied = takeManifest(root, settings.copy);
+  const machine = [process.platform, process.version, process.env.PATH];
+  const inputs = [FORMAT, tree.digest, checks, settings.setup, copied, settings.knownFailures, machine];
+  return `checks:${digest(inputs)}`;
+}
+
+/** Runs the checks and remembers the result, since today's candidate is tomorrow's base. */
+export async function runAndRemember(lab: Lab, checks: Check[], tree: Tree, what: string): Promise<CheckRun[]> {
+  const runs = await runChecks(lab, checks, tree, what);
+  if (!runs.some((run) => run.mishap)) lab.cache.set(keyOf(lab, checks, tree), runs);
+  return runs;
+}
+
+export async function baselineOf(lab: Lab, checks: Check[], base: Tree): Promise<CheckRun[]> {
+  const cached = z.array(checkRunSchema).safeParse(lab.cache.get(keyOf(lab, checks, base)));
+  return cached.data ?? runAndRemember(forgivingHangs(lab), checks, base, 'the base');
+}
+
+/** Names the tests, files or checks that are red before any change. Throws `SetupError` where the base cannot be set up. */
+export async function surveyBase(lab: Lab, base: string): Promise<{ red: string[] }> {
+  const tree = await openTree(lab.root, base);
+  const checks = listChecks(lab.settings.checks ?? (await checksOf(tree)));
+  const runs = checks.length > 0 ? await baselineOf(lab, checks, tree) : [];
+  const failures = runs.flatMap((run) => failuresOf(run, lab.settings.knownFailures));
+  return { red: [...new Set(failures.map((failure) => failure.name))] };
+}

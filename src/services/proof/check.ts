@@ -1,0 +1,121 @@
+import { constants } from 'node:os';
+import { stripVTControlCharacters } from 'node:util';
+import * as z from 'zod';
+import { clip } from '../../base/text/clip.ts';
+import type { Lab } from './context.ts';
+import { type Inventory, identityOf, inventorySchema, mergeInventories, testsWith } from './inventory.ts';
+import { isKnown } from './known.ts';
+import { watchRunners } from './runners/probes.ts';
+import { watchReport } from './runners/reports.ts';
+import type { Site } from './runners/watch.ts';
+import type { CheckSettings } from './settings.ts';
+
+const OUTPUT_CHARACTERS = 4000;
+const MESSAGE_CHARACTERS = 1200;
+/** How shells, make and Python say that a program is not installed, where the exit code does not. */
+const NOT_INSTALLED = /\bError 127$|: No module named [\w.]+$|is not recognized as an internal/m;
+
+export interface Check {
+  name: string;
+  run: string;
+  report?: string;
+  reruns?: number;
+}
+
+export const checkRunSchema = z.object({
+  name: z.string(),
+  command: z.string(),
+  exitCode: z.number(),
+  /** The exit code is not 0, and failed tests do not account for that. */
+  badExit: z.boolean(),
+  /** Where the machine, not the tree, may be why it failed. */
+  mishap: z.enum(['missing', 'killed']).optional(),
+  output: z.string(),
+  inventory: inventorySchema.nullable(),
+  flaky: z.array(z.string()),
+});
+
+export type CheckRun = z.infer<typeof checkRunSchema>;
+
+export function listChecks(checks: Record<string, CheckSettings>): Check[] {
+  return Object.entries(checks).map(([name, check]) => ({
+    name,
+    ...(typeof check === 'string' ? { run: check } : check),
+  }));
+}
+
+/** Makes a text the same in every checkout. */
+function tidy(text: string, { directory }: Site): string {
+  return stripVTControlCharacters(text).replaceAll(`${directory}/`, '').replaceAll(directory, '.');
+}
+
+function tidyInventory(inventory: Inventory, site: Site): Inventory {
+  for (const test of inventory.tests)
+    Object.assign(test, { name: tidy(test.name, site), title: tidy(test.title, site) });
+  for (const entry of [...inventory.tests, ...inventory.broken, ...inventory.cutShort]) {
+    entry.message &&= clip(tidy(entry.message, site).replace(/^ +at .*\bnode:.*\n?/gm, ''), MESSAGE_CHARACTERS);
+  }
+  return inventory;
+}
+
+async function runOnce(lab: Lab, check: Check, site: Site): Promise<CheckRun> {
+  const watch = check.report
+    ? await watchReport(site, check.report)
+    : await watchRunners(lab.scratch, site, check.run, lab.settings.knownFailures.length > 0);
+  const { code, signal, tail } = await lab.run({ command: check.run, cwd: site.directory, env: watch.env });
+  const { parts, failuresSetExitCode } = await watch.collect();
+  const inventory = parts.length > 0 ? tidyInventory(mergeInventories(parts), site) : null;
+  const exitCode = code ?? 128 + (signal ? constants.signals[signal] : 0);
+  const isMissing =
+    [126, 127].includes(exitCode) || (exitCode !== 0 && !inventory?.tests.length && NOT_INSTALLED.test(tail));
+  const isKilled = [constants.signals.SIGKILL, constants.signals.SIGTERM].includes(exitCode - 128);
+  const isExplained =
+    failuresSetExitCode && code !== null && !isMissing && !isKilled && testsWith(inventory, 'failed').length > 0;
+  return {
+    name: check.name,
+    command: check.run,
+    exitCode,
+    badExit: exitCode !== 0 && !isExplained,
+    mishap: isMissing ? 'missing' : isKilled ? 'killed' : undefined,
+    output: clip(tidy(tail, site), OUTPUT_CHARACTERS),
+    inventory,
+    flaky: [],
+  };
+}
+
+/** Whether a run is red, leaving aside the tests that may be. */
+function isRed({ badExit, inventory }: CheckRun, known: string[]): boolean {
+  const failures = testsWith(inventory, 'failed').filter((test) => !isKnown(test, known));
+  return badExit || failures.length > 0 || Boolean(inventory?.broken.length);
+}
+
+/** A test is flaky where one of two runs saw it fail and the other saw it pass. */
+function combine(first: CheckRun, second: CheckRun, known: string[]): CheckRun {
+  const failedBefore = testsWith(first.inventory, 'failed');
+  if (!second.inventory)
+    return failedBefore.length > 0 ? first : { ...second, flaky: second.badExit ? [] : [second.name] };
+  const failedIds = new Set(failedBefore.map(identityOf));
+  const passedIds = new Set(testsWith(first.inventory, 'passed').map(identityOf));
+  const flaky = new Set(first.flaky);
+  const tests = second.inventory.tests.map((test) => {
+    const id = identityOf(test);
+    const recovered = test.status === 'passed' && failedIds.has(id);
+    const lapsed = test.status === 'failed' && passedIds.has(id) && !failedIds.has(id);
+    if (recovered || lapsed) flaky.add(test.name);
+    return lapsed ? { ...test, status: 'passed' as const } : test;
+  });
+  const ranAgain = new Set(tests.filter((test) => test.status !== 'skipped').map(identityOf));
+  tests.push(...failedBefore.filter((test) => !ranAgain.has(identityOf(test))));
+  const run = { ...second, inventory: { ...second.inventory, tests } };
+  if (flaky.size === 0 && !isRed(run, known)) flaky.add(run.name);
+  return { ...run, flaky: [...flaky] };
+}
+
+export async function runCheck(lab: Lab, check: Check, site: Site): Promise<CheckRun> {
+  const { knownFailures } = lab.settings;
+  let run = await runOnce(lab, check, site);
+  for (let left = check.reruns ?? 0; left > 0 && isRed(run, knownFailures); left--) {
+    run = combine(run, await runOnce(lab, check, site), knownFailures);
+  }
+  return run;
+}

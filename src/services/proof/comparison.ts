@@ -1,0 +1,36 @@
+import type { SetupError } from '../../core/errors.ts';
+import type { Change } from './changes/diff.ts';
+import { type Edit, overlay } from './changes/overlay.ts';
+import type { TestChange } from './changes/test-side.ts';
+import type { Check, CheckRun } from './check.ts';
+import type { Lab } from './context.ts';
+import type { Tree } from './tree.ts';
+import { orSetupError, runChecks } from './trial.ts';
+
+export interface Side {
+  tree: Tree;
+  /** One for each check, in order. A new project's base has none. */
+  runs: CheckRun[];
+}
+
+/** A green candidate beside its base. */
+export interface Comparison {
+  lab: Lab;
+  checks: Check[];
+  base: Side;
+  candidate: Side;
+  changes: Change[];
+  testChanges: TestChange[];
+  /** Files in which a runner found tests. */
+  seen: ReadonlySet<string>;
+}
+
+/** Runs the checks on a mix of the two trees. Such a mix may not even set up, which is an answer like any other. */
+export async function runOverlay(
+  { lab, checks }: Comparison,
+  tree: Tree,
+  edits: Edit[],
+  what: string,
+): Promise<CheckRun[] | SetupError> {
+  return orSetupError(runChecks(lab, checks, await overlay(lab, tree, edits), what));
+}

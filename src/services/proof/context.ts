@@ -1,0 +1,21 @@
+import type { Finished, Job } from '../../base/process/run.ts';
+import type { ProofSettings } from './settings.ts';
+
+/** What the proof needs from the rest of Hive. */
+export interface Lab {
+  /** The user's checkout, for git commands that only read or write objects. */
+  root: string;
+  settings: ProofSettings;
+  /**
+   * Lends a checkout of a commit that no agent has touched, prepared only by `setup` and `copy`.
+   * Throws `SetupError` where `setup` fails on that commit.
+   */
+  withCheckout<Result>(commit: string, use: (directory: string) => Promise<Result>): Promise<Result>;
+  /** Runs a command with the step's log, timeout and cancellation. Throws once the step is stopped. */
+  run(job: Omit<Job, 'signal'>): Promise<Finished>;
+  /** A folder outside every checkout, removed after the step. */
+  scratch: string;
+  /** JSON that outlives the run. The key must name all that the value depends on. */
+  cache: { get(key: string): unknown; set(key: string, value: unknown): void };
+  activity(text: string): void;
+}

@@ -1,0 +1,156 @@
+import { SetupError } from '../../core/errors.ts';
+import { isTestPath } from './changes/conventions.ts';
+import { pathsOf } from './changes/diff.ts';
+import { followCommands } from './changes/named.ts';
+import type { TestChange } from './changes/test-side.ts';
+import type { CheckRun } from './check.ts';
+import { type Comparison, runOverlay } from './comparison.ts';
+import { type Failure, failuresOf } from './failures.ts';
+import { type Inventory, identityOf, mergeInventories, testsWith } from './inventory.ts';
+import { type Context, findLosses, type Loss } from './lost.ts';
+
+/** Runs the candidate's code with some of its test changes taken back. */
+export class OldTests {
+  readonly #comparison: Comparison;
+  readonly #runs = new Map<string, Promise<CheckRun[] | SetupError>>();
+  readonly #changed: Set<string>;
+  /** The changes that can be taken back. */
+  readonly all: TestChange[];
+
+  constructor(comparison: Comparison) {
+    const { base, changes, testChanges } = comparison;
+    this.#comparison = comparison;
+    this.#changed = new Set(changes.flatMap(pathsOf));
+    // A new project's checks come with its configuration, so only tests that were there before can be laid over it.
+    const applies = (change: TestChange): boolean => base.runs.length > 0 || (change.role === 'test' && !change.isNew);
+    this.all = testChanges.filter((change) => change.undo.length > 0 && applies(change));
+  }
+
+  #run(undone: TestChange[]): Promise<CheckRun[] | SetupError> {
+    const { candidate } = this.#comparison;
+    if (undone.length === 0) return Promise.resolve(candidate.runs);
+    const key = undone
+      .map((change) => change.file)
+      .sort()
+      .join('\0');
+    const edits = undone.flatMap((change) => change.undo);
+    const runs =
+      this.#runs.get(key) ?? runOverlay(this.#comparison, candidate.tree, edits, "the base's tests over the new code");
+    this.#runs.set(key, runs);
+    return runs;
+  }
+
+  #context(edited: TestChange[]): Context {
+    const { base, candidate, changes } = this.#comparison;
+    const paths = new Set(edited.flatMap((change) => change.paths));
+    return {
+      moves: new Map(changes.flatMap(({ before, after }) => (before && after ? [[before.path, after.path]] : []))),
+      isEdited({ file, inline }) {
+        const isPath = base.tree.files.has(file) || candidate.tree.files.has(file);
+        return (
+          paths.has(file) ||
+          (inline ? changes.some((change) => pathsOf(change).includes(file)) : !isPath && paths.size > 0)
+        );
+      },
+      existed: (file) => base.tree.files.has(file),
+    };
+  }
+
+  /** The first tests of a project cannot be held against a base on which the check had nothing to run. */
+  async #isFirstSuite(index: number): Promise<boolean> {
+    const { base, candidate } = this.#comparison;
+    const before = base.runs[index];
+    if (!before?.badExit || before.inventory?.tests.length || before.inventory?.broken.length) return false;
+    const hasTestsNow = testsWith(candidate.runs[index]?.inventory ?? null, 'passed').length > 0;
+    const onlyAdds = this.all.every((change) => change.isNew);
+    if (before.mishap === 'missing' && onlyAdds && !(await this.#hadScripts(before))) return true;
+    if (!hasTestsNow || [...base.tree.files].some(isTestPath)) return false;
+    return (before.inventory !== null && onlyAdds) || !(await this.#hadScripts(before));
+  }
+
+  async #hadScripts({ command }: CheckRun): Promise<boolean> {
+    return (await followCommands(this.#comparison.base.tree, [command], [...this.#changed])).hasScripts;
+  }
+
+  /**
+   * Old tests may all pass and still miss a coverage threshold or a lint rule. That says nothing against the new tests,
+   * provided that the old ones were seen to run, so that they are not what the exit code is about.
+   */
+  #onlyMeasuresTests(run: CheckRun, runs: CheckRun[], undone: TestChange[]): boolean {
+    const { base, seen } = this.#comparison;
+    const ran = new Set(inventoryOf(runs).tests.map(({ file }) => file));
+    const hasTests = Boolean(run.inventory?.tests.length);
+    const isAccountedFor = ({ paths, file, isNew }: TestChange): boolean =>
+      isNew
+        ? hasTests || seen.has(file)
+        : paths.some((path) => ran.has(path)) || (hasTests && file.endsWith('_test.go'));
+    const tests = undone.filter((change) => change.role === 'test');
+    if (tests.length === 0 || !tests.every(isAccountedFor) || run.mishap) return false;
+    return this.#newLosses(inventoryOf(base.runs), runs).length === 0;
+  }
+
+  async #failures(undone: TestChange[]): Promise<Failure[][]> {
+    const { lab, base, checks } = this.#comparison;
+    const runs = await this.#run(undone);
+    if (runs instanceof SetupError)
+      return checks.map(({ name }) => [{ name, file: '', message: runs.message, cause: 'broken' }]);
+    const all: Failure[][] = [];
+    for (const [index, run] of runs.entries()) {
+      const failures = (await this.#isFirstSuite(index))
+        ? []
+        : failuresOf(run, lab.settings.knownFailures, base.runs[index]);
+      if (failures[0]?.cause === 'exit' && this.#onlyMeasuresTests(run, runs, undone)) {
+        all.push((await this.#failures(undone.filter((change) => change.role === 'config')))[index] ?? []);
+      } else all.push(failures);
+    }
+    return all;
+  }
+
+  #lostInCandidate(before: Inventory): Loss[] {
+    return findLosses(before, inventoryOf(this.#comparison.candidate.runs), this.#context(this.all));
+  }
+
+  /** What `runs` lack although the candidate has a test of that name, which may then be a stand-in. */
+  #newLosses(before: Inventory, runs: CheckRun[]): Loss[] {
+    const anyway = new Set(this.#lostInCandidate(before).map(identityOf));
+    return findLosses(before, inventoryOf(runs), this.#context([])).filter((loss) => !anyway.has(identityOf(loss)));
+  }
+
+  /** What fails or is lost once these changes are taken back, and what then runs that the candidate does not run. */
+  async objections(undone: TestChange[]): Promise<(Failure | Loss)[]> {
+    const { base, candidate } = this.#comparison;
+    const failures = (await this.#failures(undone)).flat();
+    const runs = await this.#run(undone);
+    if (runs instanceof SetupError || undone.length === 0) return failures;
+    const hidden = findLosses(inventoryOf(runs), inventoryOf(candidate.runs), this.#context(undone));
+    return [...failures, ...hidden, ...(failures.length > 0 ? [] : this.#newLosses(inventoryOf(base.runs), runs))];
+  }
+
+  /** The base's tests that the candidate does not run, and that do not come back with the base's test files either. */
+  async lostToCode(baseRuns: CheckRun[]): Promise<Loss[]> {
+    const files = new Set(this.#lostInCandidate(inventoryOf(baseRuns)).map(({ file }) => file));
+    const runs = files.size > 0 ? await this.#run(this.all) : [];
+    if (runs instanceof SetupError) return [];
+    const after = inventoryOf(runs);
+    // Where a failure may have kept a test from running, that failure is the objection.
+    const excused = new Set(after.broken.map(({ file }) => file));
+    if (runs.some((run) => run.exitCode !== 0))
+      for (const path of this.all.flatMap(({ paths }) => paths)) excused.add(path);
+    const before = inventoryOf(baseRuns.filter((_, index) => !neverStarted(runs[index])));
+    return findLosses(before, after, this.#context([])).filter(({ file }) => files.has(file) && !excused.has(file));
+  }
+
+  /** Whether a test went with a source file that was edited or deleted, as a doctest does. */
+  wentWithItsFile({ file, inline }: Loss): boolean {
+    return this.#changed.has(file) && Boolean(inline);
+  }
+}
+
+function neverStarted(run: CheckRun | undefined): boolean {
+  if (!run) return true;
+  return (run.badExit && !run.inventory?.tests.length) || Boolean(run.inventory?.broken.some(({ file }) => !file));
+}
+
+function inventoryOf(runs: CheckRun[]): Inventory {
+  return mergeInventories(runs.flatMap((run) => run.inventory ?? []));
+}

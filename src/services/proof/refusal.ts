@@ -1,0 +1,49 @@
+import which from 'which';
+import { type Failed, failed, type Rejected, rejected } from '../../core/outcome.ts';
+import type { CheckRun } from './check.ts';
+import type { Side } from './comparison.ts';
+import type { Lab } from './context.ts';
+import { type Failure, failuresOf, listNames, outputOf, toFindings } from './failures.ts';
+import { testsWith } from './inventory.ts';
+
+function isMachinesFault(run: CheckRun, base: CheckRun | undefined): boolean {
+  if (run.mishap !== 'missing') return false;
+  if (base) return base.mishap === 'missing';
+  // In a new project, what a script of its own calls is the executor's to provide.
+  const [program = ''] = run.command.split(' ');
+  return !/^(npm|pnpm|yarn|bun|make)$/.test(program) || !which.sync(program, { nothrow: true });
+}
+
+/** The runner was made to exit with 0 in the middle of its tests. */
+function wasSilenced({ exitCode, inventory }: CheckRun, base: CheckRun | undefined): boolean {
+  const isUnfinished = (run?: Pick<CheckRun, 'inventory'>): boolean =>
+    Boolean(run?.inventory?.broken.some((problem) => problem.unfinished));
+  return (
+    exitCode === 0 && testsWith(inventory, 'failed').length === 0 && isUnfinished({ inventory }) && !isUnfinished(base)
+  );
+}
+
+function sentenceOf({ command, exitCode }: CheckRun, failures: Failure[]): string {
+  const names = listNames(failures.filter(({ cause, file }) => cause === 'test' || file).map(({ name }) => name));
+  return names
+    ? `\`${command}\` fails: ${names}`
+    : `\`${command}\` ${exitCode === 0 ? 'fails outside any test' : `exited with ${exitCode}`}`;
+}
+
+/** Undefined where every check passes on the candidate, apart from known failures. */
+export function refuseRed({ settings }: Lab, base: Side, candidate: Side): Rejected | Failed | undefined {
+  const pairs = candidate.runs.map((run, index) => ({ run, before: base.runs[index] }));
+  const missing = pairs.find(({ run, before }) => isMachinesFault(run, before))?.run;
+  if (missing)
+    return failed('environment', `The check "${missing.name}" needs a program that is missing: ${outputOf(missing)}`);
+  const red = pairs
+    .map(({ run, before }) => ({ run, before, failures: failuresOf(run, settings.knownFailures, before) }))
+    .filter(({ failures }) => failures.length > 0);
+  if (red.length === 0) return undefined;
+  const findings = red.flatMap(({ run, failures }) => [
+    ...toFindings(failures, candidate.tree.files),
+    ...(failures[0]?.cause === 'exit' ? [] : [{ message: outputOf(run) }]),
+  ]);
+  const kind = red.every(({ run, before }) => wasSilenced(run, before)) ? 'tampering' : 'check_failed';
+  return rejected(kind, red.map(({ run, failures }) => sentenceOf(run, failures)).join('; '), findings);
+}

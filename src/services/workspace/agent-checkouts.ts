@@ -1,0 +1,58 @@
+import type { Work } from '../../core/facts.ts';
+import type { Checkout } from './checkout.ts';
+import type { Loan, Pool } from './pool.ts';
+import { type Preparation, prepare } from './prepare.ts';
+
+interface Seat extends Loan {
+  preparedFor?: string;
+  /** The commit whose files the checkout is known to hold. */
+  holds?: string;
+}
+
+/** The checkouts of one run's agents. A seat keeps its folder, since agents find their conversations by it. */
+export class Seats {
+  readonly #pool: Pool;
+  readonly #run: string;
+  readonly #seats = new Map<string, Seat>();
+
+  constructor(pool: Pool, run: string) {
+    this.#pool = pool;
+    this.#run = run;
+  }
+
+  async enter(name: string, work: Work, how: Preparation): Promise<Checkout> {
+    const seat = this.#seats.get(name) ?? (this.#pool.borrow('work', this.#run) as Seat);
+    this.#seats.set(name, seat);
+    const { checkout } = seat;
+    let { holds } = seat;
+    seat.holds = undefined;
+    // Prepared on the base, so that an executor can still mend a setup that it broke.
+    if (seat.preparedFor !== work.base || !checkout.reattach()) {
+      await prepare(checkout, work.base, how);
+      seat.preparedFor = work.base;
+      holds = work.base;
+    }
+    if (holds !== work.commit) {
+      await checkout.moveTo(work.commit);
+      await checkout.clean({ ignoredToo: false });
+    }
+    return checkout;
+  }
+
+  /** Spares the next step a reset. */
+  leaveClean(name: string, commit: string): void {
+    const seat = this.#seats.get(name);
+    if (seat) seat.holds = commit;
+  }
+
+  /** Returns notices on edits that were under way. */
+  async giveBack(): Promise<string[]> {
+    const notices: string[] = [];
+    for (const [name, seat] of this.#seats) {
+      this.#seats.delete(name);
+      notices.push(...(await this.#pool.salvage(seat.checkout, this.#run)));
+      seat.giveBack();
+    }
+    return notices;
+  }
+}

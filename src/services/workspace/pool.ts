@@ -1,0 +1,91 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { sweep } from '../../base/process/sweep.ts';
+import { CHECKOUT_LEASES, type Leases } from '../../base/store/leases.ts';
+import { messageOf } from '../../core/errors.ts';
+import { Checkout } from './checkout.ts';
+import { git } from './git.ts';
+import { commitDraft, type Repository } from './repository.ts';
+
+/** Agents get `work` checkouts. Checks get `check` ones, which no agent has been in. */
+type Purpose = 'work' | 'check';
+
+export interface Loan {
+  checkout: Checkout;
+  giveBack(): void;
+}
+
+/** Holds a folder for each step that is under way, named after its run. */
+export function scratchFolderOf(poolFolder: string): string {
+  return join(poolFolder, 'scratch');
+}
+
+/** Checkouts are kept between runs, since resetting one is far quicker than making one. */
+export class Pool {
+  readonly #repository: Repository;
+  readonly #leases: Leases;
+
+  constructor(repository: Repository, leases: Leases) {
+    this.#repository = repository;
+    this.#leases = leases;
+  }
+
+  borrow(purpose: Purpose, run: string | null): Loan {
+    let number = 1;
+    while (!this.#leases.takeFree(`${CHECKOUT_LEASES}${purpose}-${number}`, run)) number++;
+    const name = `${purpose}-${number}`;
+    return { checkout: this.#checkout(name), giveBack: () => this.#leases.release(`${CHECKOUT_LEASES}${name}`) };
+  }
+
+  /** Ends what dead processes left running, and takes their checkouts back. Returns notices on their edits. */
+  async reclaim(): Promise<string[]> {
+    const notices: string[] = [];
+    for (const lease of this.#leases.abandoned(CHECKOUT_LEASES)) {
+      await sweep({ owner: lease.owner });
+      if (!this.#leases.takeOver(lease)) continue;
+      if (lease.run)
+        notices.push(...(await this.salvage(this.#checkout(lease.name.slice(CHECKOUT_LEASES.length)), lease.run)));
+      this.#leases.release(lease.name);
+    }
+    return notices;
+  }
+
+  /** Keeps under a ref what an agent had written when it was stopped. Returns a notice if there was anything. */
+  async salvage(checkout: Checkout, run: string): Promise<string[]> {
+    const { root } = this.#repository;
+    const editing = checkout.editing();
+    if (!editing) return [];
+    try {
+      const tree = await checkout.snapshot();
+      if (tree === editing.tree) return [];
+      const ref = `refs/hive/interrupted/${run}/${tree.slice(0, 8)}`;
+      await git(root, [
+        'update-ref',
+        ref,
+        await commitDraft(root, tree, editing.base, `interrupted edits of run ${run}`),
+      ]);
+      return [`The edits of an interrupted agent are kept at ${ref}.`];
+    } catch (error) {
+      return [`The edits of an interrupted agent in run ${run} could not be kept: ${messageOf(error)}`];
+    } finally {
+      checkout.stopEditing();
+    }
+  }
+
+  /** The names of the checkouts that nobody is using. */
+  idle(): string[] {
+    const { poolFolder } = this.#repository;
+    const names = existsSync(poolFolder) ? readdirSync(poolFolder).filter((name) => /^\w+-\d+$/.test(name)) : [];
+    return names.filter((name) => !this.#leases.holder(`${CHECKOUT_LEASES}${name}`));
+  }
+
+  remove(name: string): void {
+    if (!this.#leases.takeFree(`${CHECKOUT_LEASES}${name}`)) return;
+    this.#checkout(name).destroy();
+    this.#leases.release(`${CHECKOUT_LEASES}${name}`);
+  }
+
+  #checkout(name: string): Checkout {
+    return new Checkout(this.#repository, this.#leases, name);
+  }
+}

@@ -1,0 +1,89 @@
+import * as z from 'zod';
+import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
+import type { Work } from '../core/facts.ts';
+import { asksForAnswer } from '../core/intent.ts';
+import { failed, type Outcome, passed, rejected } from '../core/outcome.ts';
+import type { AgentReply } from '../services/agents/agent.ts';
+import type { Checkout } from '../services/workspace/checkout.ts';
+import { commitDraft, keepWork, treeOf } from '../services/workspace/repository.ts';
+import { buildPrompt } from './build-prompt.ts';
+import { callAgent } from './call.ts';
+import { admit, findConflictMarkers } from './collect.ts';
+import { commitWork } from './commit.ts';
+import { splitReply } from './reply.ts';
+import type { Step } from './step.ts';
+
+const declaration = z.object({ status: z.enum(['blocked', 'unchanged']), reason: z.string().catch('') });
+
+function keep({ context: { project, spec } }: Step, commit: string): Promise<void> {
+  return keepWork(project.root, spec.id, commit);
+}
+
+/** Adds to a setback what the agent left behind. */
+async function withDraft(step: Step, request: StepRequest, setback: Setback, left: Work): Promise<Setback> {
+  const { project, spec, secrets } = step.context;
+  if (left.tree === request.facts.work.tree) return setback;
+  const commit = await commitDraft(project.root, left.tree, left.base, secrets.hide(spec.title));
+  await keep(step, commit);
+  return { ...setback, work: { ...left, commit, offer: 'draft' } };
+}
+
+function judgeUntouched(step: Step, work: Work, saysUnchanged: boolean): StepOutcome<'build'> {
+  const atBase = { ...work, commit: work.base };
+  if (asksForAnswer(step.context.spec.intent) && work.reply) return passed({ work: { ...atBase, offer: 'answer' } });
+  if (saysUnchanged) return passed({ work: { ...atBase, offer: 'unchanged' } });
+  const findings = [{ message: 'The files are the same as before the task. Ignored files do not count.' }];
+  return { ...rejected('no_change', 'No file was changed.', findings), work: { ...atBase, offer: 'draft' } };
+}
+
+async function takeWork(
+  step: Step,
+  request: StepRequest,
+  checkout: Checkout,
+  tree: string,
+  result: Outcome<AgentReply>,
+): Promise<StepOutcome<'build'>> {
+  const { root } = step.context.project;
+  const before = request.facts.work;
+  if (result.outcome !== 'passed') return withDraft(step, request, result, { ...before, tree });
+
+  const { text, conversation } = result.value;
+  const { prose, object } = splitReply(text);
+  const declared = declaration.safeParse(object).data;
+  const reply = declared ? [prose, declared.reason].filter(Boolean).join('\n\n') : text.trim();
+  const work = { ...before, tree, reply, author: { agent: request.agent ?? '', conversation } };
+  if (declared?.status === 'blocked') {
+    return withDraft(step, request, failed('blocked', declared.reason || reply || 'No reason was given.'), work);
+  }
+  if (!text.trim() && tree === before.tree) return failed('empty', 'The agent said nothing and changed nothing.');
+  const baseTree = before.commit === before.base ? before.tree : await treeOf(root, before.base);
+  if (tree === baseTree) return judgeUntouched(step, work, declared !== undefined);
+  if (tree === before.tree && before.offer === 'change') return passed({ work });
+
+  const made =
+    (await findConflictMarkers(root, before, tree)) ?? (await commitWork(step, checkout, request.facts, reply));
+  if (made.outcome !== 'passed') return withDraft(step, request, made, work);
+  if (made.value.tree === baseTree) return judgeUntouched(step, { ...work, tree: baseTree }, false);
+  const [leftByHooks] = await Promise.all([checkout.changes(), keep(step, made.value.commit)]);
+  if (leftByHooks.length === 0) step.context.seats.leaveClean(request.seat, made.value.commit);
+  return passed({ work: { ...work, ...made.value, offer: 'change', conflicts: undefined } });
+}
+
+export async function build(step: Step, request: StepRequest): Promise<StepOutcome<'build'>> {
+  const { work } = request.facts;
+  const checkout = await step.context.seats.enter(request.seat, work, step.preparation);
+  const conversation = work.author?.agent === request.agent ? work.author.conversation : undefined;
+  const question = {
+    prompt: buildPrompt(step, request),
+    cwd: checkout.directory,
+    access: 'write',
+    conversation,
+  } as const;
+  checkout.startEditing(work);
+  const result = await callAgent(step, request, question);
+  const tree = await admit(step.context, checkout, work.base);
+  const refusal = result.outcome === 'passed' ? undefined : result;
+  const outcome = typeof tree === 'string' ? await takeWork(step, request, checkout, tree, result) : (refusal ?? tree);
+  checkout.stopEditing();
+  return outcome;
+}

@@ -1,0 +1,78 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Confine } from '../base/process/sandbox.ts';
+import type { StepRequest } from '../core/engine.ts';
+import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
+import { failed, type Outcome } from '../core/outcome.ts';
+import type { Usage } from '../core/usage.ts';
+import type { Agent, AgentReply, AgentResult } from '../services/agents/agent.ts';
+import { createAgent } from '../services/agents/registry.ts';
+import type { AgentSettings } from '../services/agents/settings.ts';
+import { durationMs } from '../services/config/schema.ts';
+import type { Step } from './step.ts';
+
+export interface Question {
+  prompt: string;
+  cwd: string;
+  access: 'read' | 'write';
+  conversation?: string;
+  confine?: Confine;
+}
+
+function priced(usage: Usage, settings: AgentSettings | undefined): Usage {
+  const { inputTokens, outputTokens, cost } = usage;
+  const price = settings && 'price' in settings ? settings.price : undefined;
+  if (cost !== undefined || !price || inputTokens === undefined || outputTokens === undefined) return usage;
+  return { ...usage, cost: (inputTokens * price.input + outputTokens * price.output) / 1_000_000 };
+}
+
+async function watch(step: Step, request: StepRequest, agent: Agent, question: Question): Promise<AgentResult> {
+  const { spec, emit } = step.context;
+  const { idleTimeout } = spec.config.limits;
+  const idle = new AbortController();
+  const expire = (): void => idle.abort(new TimeoutError(`The agent printed nothing for ${idleTimeout}.`));
+  const timer = agent.silent ? undefined : setTimeout(expire, durationMs(idleTimeout));
+  const call = (signal: AbortSignal): Promise<AgentResult> =>
+    agent.call({
+      ...question,
+      role: request.phase.role ?? request.phase.name,
+      env: step.env,
+      scratch: mkdtempSync(join(step.scratch, 'agent-')),
+      signal: AbortSignal.any([signal, idle.signal]),
+      activity: (text) => step.activity(text),
+      log(text) {
+        timer?.refresh();
+        step.log.write(text);
+      },
+      usage(usage) {
+        step.usage = priced(usage, spec.config.agents[request.agent ?? '']);
+        emit({ type: 'step.progress', key: request.key, usage: step.usage });
+      },
+    });
+  return step.limited('The agent', call).finally(() => {
+    clearTimeout(timer);
+    idle.signal.throwIfAborted();
+  });
+}
+
+/** Calls the step's agent. A diagnostic that it wrote outranks whatever it returned. */
+export async function callAgent(step: Step, request: StepRequest, question: Question): Promise<Outcome<AgentReply>> {
+  const { spec, supplied, secrets, baseline } = step.context;
+  const name = request.agent ?? '';
+  const settings = spec.config.agents[name];
+  const agent = supplied[name] ?? (settings && (await createAgent(settings)));
+  if (!agent) return failed('environment', `The agent "${name}" belongs to the program that started this run.`);
+
+  const confine = await step.sandbox();
+  void baseline();
+  step.log.write(`--- prompt ---\n${question.prompt}\n--- output ---\n`);
+  step.usage = {};
+  const result = await watch(step, request, agent, { ...question, confine }).catch((error: unknown): AgentResult => {
+    step.signal.throwIfAborted();
+    if (error instanceof TimeoutError) return failed('timeout', error.message);
+    // A program that is not there is the machine's fault, unless another agent can take over.
+    const isFinal = error instanceof EnvironmentError && request.fallbacks.length === 0;
+    return failed(isFinal ? 'environment' : 'crash', messageOf(error));
+  });
+  return step.diagnosis() ?? secrets.hideIn(result);
+}

@@ -1,0 +1,25 @@
+import { describeExit } from '../base/process/run.ts';
+import { clip } from '../base/text/clip.ts';
+import type { StepOutcome, StepRequest } from '../core/engine.ts';
+import { SetupError } from '../core/errors.ts';
+import { passed, rejected } from '../core/outcome.ts';
+import { wroteFiles } from './consult.ts';
+import type { Step } from './step.ts';
+
+/** A user's command, on a clean checkout of the work. New files that it leaves there are discarded. */
+export function custom(step: Step, { phase, facts: { work } }: StepRequest): Promise<StepOutcome<'custom'>> {
+  const command = phase.run ?? '';
+  const running = step.withCleanCheckout<StepOutcome<'custom'>>(work.commit, async (checkout) => {
+    step.activity(command);
+    const end = await step.runConfined({ command, cwd: checkout.directory, env: { HIVE_BASE: work.base } });
+    const changed = await checkout.changes('no');
+    if (changed.length > 0) return wroteFiles(phase.name, changed);
+    if (end.code === 0) return passed({});
+    const output = clip(end.tail.trim(), 8000);
+    return rejected('check_failed', `"${command}" ${describeExit(end)}.`, output ? [{ message: output }] : []);
+  });
+  return running.catch((error: unknown) => {
+    if (error instanceof SetupError && work.commit !== work.base) return rejected('check_failed', error.message);
+    throw error;
+  });
+}

@@ -1,0 +1,142 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Finished, type Job, runProcess } from '../base/process/run.ts';
+import { type Confine, openSandbox } from '../base/process/sandbox.ts';
+import { firstLine } from '../base/text/clip.ts';
+import { plain } from '../base/text/plain.ts';
+import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
+import { type Failed, failed, type Rejected } from '../core/outcome.ts';
+import type { Usage } from '../core/usage.ts';
+import { durationMs } from '../services/config/schema.ts';
+import type { Lab } from '../services/proof/context.ts';
+import type { Checkout } from '../services/workspace/checkout.ts';
+import { scratchFolderOf } from '../services/workspace/pool.ts';
+import { type Preparation, prepare } from '../services/workspace/prepare.ts';
+import type { RunContext } from './context.ts';
+import { diagnosisIn } from './diagnosis.ts';
+import { logFileOf, StepLog } from './log.ts';
+
+export const CACHE_PREFIX = 'cache/';
+
+export function faultOf(error: unknown): Failed {
+  if (error instanceof TimeoutError) return failed('timeout', error.message);
+  const isMachines = error instanceof EnvironmentError || (error instanceof Error && 'syscall' in error);
+  return failed(isMachines ? 'environment' : 'crash', messageOf(error));
+}
+
+/** The tools of one step: its log, its diagnostics file, its time limit and its checkouts. */
+export class Step {
+  readonly context: RunContext;
+  readonly signal: AbortSignal;
+  readonly log: StepLog;
+  readonly scratch: string;
+  readonly env: Record<string, string>;
+  readonly #key: string;
+  readonly #diagnostics: string;
+  /** Set as soon as an agent is called. */
+  usage: Usage | undefined;
+
+  constructor(context: RunContext, key: string, role: string, signal: AbortSignal) {
+    const { project, spec, secrets } = context;
+    this.context = context;
+    this.signal = signal;
+    this.#key = key;
+    this.log = new StepLog(logFileOf(project.logsFolder, spec.id, key), secrets);
+    mkdirSync(scratchFolderOf(project.poolFolder), { recursive: true });
+    this.scratch = mkdtempSync(join(scratchFolderOf(project.poolFolder), `${spec.id}-`));
+    this.#diagnostics = join(this.scratch, 'diagnostics.jsonl');
+    writeFileSync(this.#diagnostics, '');
+    this.env = {
+      HIVE_ROLE: role,
+      HIVE_RUN_ID: spec.id,
+      HIVE_TASK_TITLE: spec.title,
+      HIVE_DIAGNOSTICS: this.#diagnostics,
+    };
+  }
+
+  activity(text: string): void {
+    const activity = firstLine(this.context.secrets.hide(plain(text.slice(0, 2000))), 100);
+    if (activity) this.context.emit({ type: 'step.progress', key: this.#key, activity });
+  }
+
+  diagnosis(): Failed | Rejected | undefined {
+    return diagnosisIn(this.#diagnostics);
+  }
+
+  /** Does `work` within the step's time limit. Throws once it has settled if it was stopped. */
+  async limited<Result>(what: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const { stepTimeout } = this.context.spec.config.limits;
+    const own = new AbortController();
+    const cancel = (): void => own.abort(this.signal.reason);
+    const expire = (): void => own.abort(new TimeoutError(`${what} did not finish within ${stepTimeout}.`));
+    this.signal.throwIfAborted();
+    this.signal.addEventListener('abort', cancel);
+    const timer = setTimeout(expire, durationMs(stepTimeout));
+    return work(own.signal).finally(() => {
+      clearTimeout(timer);
+      this.signal.removeEventListener('abort', cancel);
+      own.signal.throwIfAborted();
+    });
+  }
+
+  async sandbox(): Promise<Confine | undefined> {
+    const { sandbox } = this.context.spec.config;
+    return sandbox ? openSandbox(sandbox, this.scratch, this.signal) : undefined;
+  }
+
+  /** For the user's own commands that need the whole machine: setup and git with its hooks. */
+  run(job: Omit<Job, 'signal'>, shown: string = [job.command].flat().join(' '), confine?: Confine): Promise<Finished> {
+    this.log.write(`$ ${shown}\n`);
+    const onOutput: Job['onOutput'] = (text, stream) => {
+      this.log.write(text);
+      job.onOutput?.(text, stream);
+    };
+    const whole = { ...job, env: { ...this.env, ...job.env }, onOutput };
+    return this.limited(`"${shown}"`, (signal) => runProcess({ ...(confine?.(whole) ?? whole), signal }));
+  }
+
+  /** For commands that run an agent's code. */
+  async runConfined(job: Omit<Job, 'signal'>): Promise<Finished> {
+    return this.run(job, undefined, await this.sandbox());
+  }
+
+  get preparation(): Preparation {
+    const runSetup = (command: string, cwd: string): Promise<Finished> => {
+      this.activity(`setup: ${command}`);
+      return this.run({ command, cwd });
+    };
+    return { root: this.context.project.root, settings: this.context.spec.config, runSetup };
+  }
+
+  get lab(): Lab {
+    const { project, spec, secrets } = this.context;
+    return {
+      root: project.root,
+      settings: spec.config,
+      scratch: this.scratch,
+      run: (job) => this.runConfined(job),
+      activity: (text) => this.activity(text),
+      withCheckout: (commit, use) => this.withCleanCheckout(commit, ({ directory }) => use(directory)),
+      cache: {
+        get: (key) => project.state.get(`${CACHE_PREFIX}${key}`),
+        set: (key, value) => project.state.set(`${CACHE_PREFIX}${key}`, secrets.hideIn(value)),
+      },
+    };
+  }
+
+  async withCleanCheckout<Result>(commit: string, use: (checkout: Checkout) => Promise<Result>): Promise<Result> {
+    const { checkout, giveBack } = this.context.pool.borrow('check', this.context.spec.id);
+    try {
+      await prepare(checkout, commit, this.preparation);
+      return await use(checkout);
+    } finally {
+      giveBack();
+    }
+  }
+
+  close(): void {
+    this.log.flush();
+    rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
+    if (this.log.error) this.context.emit({ type: 'notice', text: `A step's log is incomplete: ${this.log.error}` });
+  }
+}

@@ -1,0 +1,28 @@
+import { aborted } from 'node:util';
+import type { StepOutcome, StepRequest } from '../core/engine.ts';
+import { mapPassed, rejected } from '../core/outcome.ts';
+import { phasesOf } from '../core/workflow.ts';
+import type { RunSpec } from '../services/config/run-spec.ts';
+import { judge } from '../services/proof/judge.ts';
+import type { Step } from './step.ts';
+
+function hasApprover({ config, workflow }: RunSpec): boolean {
+  if (config.testChanges === 'reviewer') return phasesOf(workflow).some(({ action }) => action === 'review');
+  return config.testChanges === 'person';
+}
+
+export async function test(step: Step, { facts: { work } }: StepRequest): Promise<StepOutcome<'test'>> {
+  const { spec, baseline } = step.context;
+  // The base's checks belong to the run, and end with it.
+  await Promise.race([baseline(), aborted(step.signal, step)]);
+  step.signal.throwIfAborted();
+  const outcome = await judge(step.lab, { base: work.base, candidate: work.commit, prove: spec.prove });
+  if (outcome.outcome === 'passed' && outcome.value.testChanges.length > 0 && !hasApprover(spec)) {
+    return rejected(
+      'tampering',
+      'What the tests expect was changed, which nobody may approve here.',
+      outcome.value.testChanges,
+    );
+  }
+  return mapPassed(outcome, (evidence) => ({ evidence }));
+}

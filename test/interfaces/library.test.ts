@@ -1,0 +1,82 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { appendDiagnostic, countDiagnostics, resumeRun, runPhases, runTask } from '../../dist/index.js';
+import { Project } from '../support/project.ts';
+import { MENDED, TASK } from '../support/samples.ts';
+
+const mine = {
+  async call({ cwd, usage }) {
+    writeFileSync(join(cwd, 'src/clamp.js'), MENDED);
+    usage({ inputTokens: 900, outputTokens: 100, cost: 3 });
+    return { outcome: 'passed', value: { text: 'Bounded it.' } };
+  },
+};
+const run = (project, more = {}) =>
+  runTask({ cwd: project.root, task: TASK, agents: { mine }, executor: ['mine'], ...more });
+
+test("a program's own agent takes a role, and its events and cost are seen", async () => {
+  const events = [];
+  const result = await run(new Project(), { onEvent: (event) => events.push(event) });
+  expect(result).toMatchObject({
+    status: 'verified',
+    spend: { calls: 2, cost: 3, tokens: 1000, callsOfUnknownCost: 1 },
+  });
+  expect(events.filter(({ type }) => type === 'step.finished').map(({ phase }) => phase)).toEqual([
+    'executor',
+    'tester',
+    'reviewer',
+  ]);
+});
+
+test.each([{ runCost: 2 }, { runTokens: 1000 }, { runTime: '1ms' }, { dayTokens: 10 }])(
+  '%j leaves the run waiting until it is raised',
+  async (limits) => {
+    const project = new Project({ config: { limits } });
+    expect((await run(project)).failure).toMatchObject({ phase: 'reviewer', kind: 'budget' });
+    expect((await resumeRun({ cwd: project.root })).status).toBe('waiting');
+    project.configure({});
+    expect((await resumeRun({ cwd: project.root })).status).toBe('verified');
+  },
+);
+
+test("the day's cap holds across runs, and rolls over at midnight", async () => {
+  vi.useFakeTimers({ toFake: ['Date'], now: new Date(2030, 0, 1, 23, 59) });
+  onTestFinished(() => vi.useRealTimers());
+  const project = new Project({ config: { limits: { dayCost: 3 } } });
+  const first = await run(project);
+  expect((await run(project)).failure).toMatchObject({ phase: 'executor', kind: 'budget' });
+  vi.setSystemTime(new Date(2030, 0, 2, 0, 1));
+  expect((await resumeRun({ cwd: project.root, run: first.id })).status).toBe('verified');
+});
+
+test.each([
+  ['throws', () => Promise.reject(new Error('TROUBLE')), 'crash'],
+  ['returns an error', () => new Error('TROUBLE'), 'crash'],
+  [
+    'appends to its own diagnostics',
+    ({ diagnostics }) => appendDiagnostic(diagnostics, { error: 'TROUBLE' }),
+    'diagnostic',
+  ],
+  ['appends to the log', (_, log) => appendDiagnostic(log, { error: 'TROUBLE' }), 'diagnostic'],
+])('an own phase that %s fails the pipeline and files a task', async (_, scout, kind) => {
+  const diagnosticsFile = join(mkdtempSync(join(tmpdir(), 'own-')), 'log.jsonl');
+  const board = { createTask: vi.fn(() => ({ id: '7' })), commentTask: vi.fn() };
+  const [pm, builder] = [vi.fn(), vi.fn()];
+  const phases = Object.entries({ pm, scout: (context) => scout(context, diagnosticsFile), builder }).map(
+    ([name, work]) => ({ name, run: work }),
+  );
+  expect(countDiagnostics(diagnosticsFile)).toBe(0);
+
+  const failure = { phase: 'scout', kind, message: 'TROUBLE' };
+  expect(await runPhases({ phases, board, diagnosticsFile })).toEqual({ status: 'failed', failure, fixTask: '7' });
+  expect(board.createTask.mock.calls).toMatchObject([[{ title: 'Fix: scout phase failed', priority: 'high' }]]);
+  expect([pm.mock.calls.length, builder.mock.calls.length, countDiagnostics(diagnosticsFile)]).toEqual([1, 0, 1]);
+
+  await runPhases({ phases, board: { ...board, findTask: () => ({ id: '7' }) }, diagnosticsFile });
+  expect([board.createTask.mock.calls.length, board.commentTask.mock.calls[0][0]]).toEqual([1, '7']);
+  const broken = { ...board, createTask: () => Promise.reject(new Error('offline')) };
+  expect(await runPhases({ phases, board: broken, diagnosticsFile })).toMatchObject({ failure, boardError: 'offline' });
+  expect(await runPhases({ phases: [phases[0]], board, diagnosticsFile })).toEqual({ status: 'completed' });
+});

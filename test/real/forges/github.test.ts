@@ -1,4 +1,0 @@
-import { startGitHub } from '../../forges/github-server.ts';
-import { forgeContract } from './contract.ts';
-
-forgeContract("a loopback server with GitHub's API", startGitHub);

@@ -1,0 +1,170 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { serve, WITH_APPROVAL } from '../../../interfaces/server/served.ts';
+import { Project } from '../../../support/project.ts';
+import { CRASHES, GREEN, MENDED, MENDS, TASK, TESTS, writes } from '../../../support/samples.ts';
+import { openPage } from './browser.ts';
+
+const MARKUP = '<script>window.ran = true</script><img src=x onerror="window.ran = true">';
+
+const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
+const follow = (place, name) => place.getByRole('link', { name }).first().click();
+const region = (page, name) => page.getByRole('region', { name, exact: true });
+const status = (page, name) => page.locator('.page-head .status', { hasText: name }).waitFor();
+
+test('a task is added and fails, its fix task shows, and a run is approved and applied', async () => {
+  const finding = { message: 'Say what the bounds are.', file: 'src/clamp.js', line: 1 };
+  const project = new Project({
+    config: { ...WITH_APPROVAL, limits: { retries: 0 } },
+    turns: { builder: [CRASHES], reviewer: [{ say: { verdict: 'pass', score: 80, findings: [finding] } }] },
+  });
+  const page = await openPage((await serve(project)).url);
+  await page.getByText('Nothing needs you').waitFor();
+  expect(page.url()).not.toContain('token');
+
+  await follow(page, 'Board');
+  await press(page, 'New task');
+  await page.keyboard.type('Document clamp()');
+  await page.keyboard.press('Enter');
+  await region(page, 'open').getByText('Document clamp()').waitFor();
+
+  expect((await project.hive('loop', '--cycles', '1')).code).toBe(1);
+  await region(page, 'open').getByText('after t2').waitFor();
+  await follow(page, 'Fix: builder phase failed');
+  const dialog = page.getByRole('dialog');
+  await dialog.getByText('out of cheese').waitFor();
+  await dialog.getByLabel('Comment').fill('Buy cheese.');
+  await press(dialog, 'Comment');
+  await dialog.locator('.comment', { hasText: 'Buy cheese.' }).waitFor();
+  await dialog.getByLabel('Priority').selectOption('low');
+  await press(dialog, 'Close task');
+  await press(dialog, 'Reopen');
+  await dialog.getByRole('button', { name: 'Close task' }).waitFor();
+  expect(await project.json('board', 'show', 't2')).toMatchObject({ state: 'open', priority: 'low' });
+  await follow(dialog, 'The run that failed first');
+  await region(page, 'The builder phase failed: crash').waitFor();
+
+  await follow(page, 'Inbox');
+  await press(page, 'New run');
+  await page.keyboard.type(TASK);
+  await page.getByLabel('Workflow').selectOption('gated');
+  await press(page, 'Start run');
+  await status(page, 'waiting');
+  await follow(page, 'Diff');
+  expect(await page.locator('tr.add + tr').innerText()).toContain(finding.message);
+  await follow(page, 'Inbox');
+  await press(page.getByRole('article', { name: TASK }), 'Approve');
+  await page.getByText('Nothing needs you').waitFor();
+  await follow(page, TASK);
+  await status(page, 'verified');
+  await follow(page, 'Receipt');
+  await page.reload();
+  await region(page, 'Failed before, pass now').getByText('lowers high values').waitFor();
+  expect(project.read('src/clamp.js')).not.toBe(MENDED);
+  await press(page, 'Apply');
+  await page.getByText('On your branch').waitFor();
+  expect(project.read('src/clamp.js')).toBe(MENDED);
+
+  await follow(page, 'Insights');
+  await region(page, 'Failures by phase and kind').getByText('builder · crash').waitFor();
+  await region(page, 'Verified at the first attempt').getByText('50% (1 of 2)').waitFor();
+});
+
+test("an agent's question is answered on a phone, its log streams, and the page outlives the server", async () => {
+  const asks = { say: { status: 'blocked', reason: 'Which bound?' } };
+  const ticks = { sh: 'echo first tick; until [ -e "$OUTSIDE/go" ]; do sleep 0.1; done; echo second tick', hang: true };
+  const project = new Project({ turns: { executor: [asks, ticks] } });
+  const server = await serve(project);
+  const page = await openPage(server.url, { viewport: { width: 375, height: 700 } });
+  await page.getByRole('status').getByText('Live').waitFor();
+  await server.stop();
+  await page.getByRole('status').getByText('Reconnecting').waitFor();
+  const { id } = await project.run();
+  await serve(project, ['serve', '--port', server.port]);
+
+  await page.getByText('Which bound?').waitFor();
+  await page.getByLabel('Your answer').fill('The upper one.');
+  await press(page, 'Answer');
+  await page.getByText('Nothing needs you').waitFor();
+  await page.goto(`${server.origin}/runs/${id}/logs`);
+  await page.locator('[aria-current=step]', { hasText: 'executor' }).waitFor();
+  await page
+    .getByRole('log')
+    .getByText(/The upper one[\s\S]*first tick/)
+    .waitFor();
+  project.write({ '../go': '' });
+  await page
+    .getByRole('log')
+    .getByText(/first tick\ssecond tick/)
+    .waitFor();
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+  await press(page, 'Cancel run');
+  await status(page, 'cancelled');
+});
+
+test('markup from tasks, agents and diffs stays text, and without the token there is no page', async () => {
+  const project = new Project({
+    turns: {
+      planner: [{ say: { summary: MARKUP, steps: [MARKUP] } }],
+      executor: [writes({ ...MENDS.write, 'page.html': MARKUP })],
+      reviewer: [{ say: { verdict: 'pass', score: 90, findings: [{ message: MARKUP }] } }],
+    },
+  });
+  const { client, end, origin, url } = await serve(project);
+  await client.createTask({ title: MARKUP, body: MARKUP, state: 'blocked' });
+  const { id } = await end(await client.startRun({ task: MARKUP, workflow: 'planExecuteReview' }));
+
+  const page = await openPage(`${origin}/board`);
+  expect(await page.locator('body').innerText()).toContain('needs its token');
+  await page.goto(url);
+  const places = {
+    '/': 'article',
+    '/board/t1': 'dialog',
+    [`/runs/${id}`]: '.finding',
+    [`/runs/${id}/plan`]: '.list',
+    [`/runs/${id}/diff`]: 'tr.add',
+    [`/runs/${id}/receipt`]: '.finding',
+    [`/runs/${id}/logs`]: '.log',
+  };
+  for (const [path, place] of Object.entries(places)) {
+    await page.goto(`${origin}${path}`);
+    await page.locator(place, { hasText: MARKUP }).first().waitFor();
+    expect(await page.locator('main script, main img').count(), path).toBe(0);
+    expect(await page.evaluate(() => window.ran), path).toBeUndefined();
+  }
+});
+
+test('changed tests of a running loop are approved in place, and set apart in the receipt', async () => {
+  const fewer = TESTS.replace(/^test\('lowers.*\n/m, '');
+  const project = new Project({
+    files: GREEN,
+    config: { testChanges: 'person' },
+    turns: { builder: [writes({ 'test/clamp.test.js': fewer })] },
+  });
+  const { client, url } = await serve(project);
+  const page = await openPage(url);
+  const loop = project.start(['loop', '--watch']);
+  onTestFinished(() => {
+    loop.child.kill();
+    return loop.ended;
+  });
+  await client.createTask({ title: 'Drop a test' });
+  await page.getByRole('article').getByText('1 test file changed').waitFor();
+  expect(await page.getByRole('article').count()).toBe(1);
+  await press(page, 'Approve');
+  await page.getByRole('link', { name: /verified Drop a test/i }).click();
+  await follow(page, 'Receipt');
+  await region(page, 'Changed tests').getByText('test/clamp.test.js').waitFor();
+  expect(await client.getTask({ id: 't1' })).toMatchObject({ state: 'done' });
+  expect(loop.child.exitCode).toBeNull();
+});
+
+test('the demo shows its sample', async () => {
+  const project = new Project();
+  project.env.BROWSER = 'true';
+  const { url, stop } = await serve(project, ['demo', '--dashboard']);
+  const page = await openPage(url);
+  await follow(page, 'discount');
+  await status(page, 'verified');
+  await region(page, 'Timeline').getByText('Revision 1').waitFor();
+  expect(await stop()).toMatchObject({ code: 0, stderr: expect.stringContaining('are scripted') });
+});

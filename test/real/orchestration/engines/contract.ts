@@ -1,0 +1,281 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { findProcess } from '../../../../src/base/process/table.ts';
+import { eventually } from '../../../support/eventually.ts';
+import {
+  APPROVES,
+  adds,
+  BROKEN,
+  CRASHES,
+  GREEN,
+  HANGS,
+  MENDS,
+  PLANS,
+  sendsBack,
+  TASK,
+  TESTS,
+  writes,
+} from '../../../support/samples.ts';
+
+const LIMITED = { diagnostic: { kind: 'rate_limit', error: 'slow down' } };
+const pair = { roles: { executor: ['bob', 'di'] } };
+const phases = ({ steps }) => steps.map(({ phase }) => phase).join(' ');
+
+/** What every engine must do alike. `open` takes the options of a `Project`. */
+export function engineContract(open) {
+  test('a verified run leaves its branch, receipt, logs and ledger with its owner', async () => {
+    const project = await open({
+      turns: { reviewer: [sendsBack('NAME-IT'), APPROVES], executor: [MENDS, adds('name')] },
+    });
+    const { code, json: run, stderr } = await project.hive(TASK, '-w', 'planExecuteReview', '--json');
+    expect([code, phases(run)]).toEqual([0, 'planner executor tester reviewer executor tester reviewer']);
+    expect(project.git('log', '--format=%P %s', '-1', run.branch)).toBe(`${project.base} ${TASK}`);
+    expect(project.calls('executor')[1].prompt).toMatch(/Wrap it in Math.min[\s\S]*NAME-IT/);
+    expect(run.proof.redToGreen).toEqual([expect.stringContaining('lowers high values')]);
+    expect(stderr.match(/base is already red/g)).toHaveLength(1);
+    expect((await project.hive('logs', '--phase', 'reviewer')).stdout).toMatch(/== reviewer cy[\s\S]*"score":90/);
+    expect((await project.hive('logs', '--phase', 'base')).stdout).toContain('lowers high values');
+    expect((await project.json('runs'))[0]).toMatchObject({ id: run.id, status: 'verified', spend: { calls: 5 } });
+    expect((await project.hive('apply', run.id)).code).toBe(0);
+    expect(project.read('src/name.js')).toContain('true');
+  });
+
+  test('a crash is tried as often as limits.retries says, and becomes one fix task', async () => {
+    const project = await open({ turns: { executor: [{ ...MENDS, ...CRASHES }] }, config: { limits: { retries: 2 } } });
+    const run = await project.run();
+    expect(run).toMatchObject({ code: 1, failure: { phase: 'executor', kind: 'crash' } });
+    expect([project.calls().length, (await project.json('diagnostics')).length]).toEqual([3, 3]);
+    expect(await project.board()).toMatchObject([{ id: run.fixTask, title: 'Fix: executor phase failed' }]);
+    expect(project.git('show', `${run.branch}:src/clamp.js`)).toContain('Math.min');
+  });
+
+  test('a spent budget leaves the run waiting until it is raised', async () => {
+    const project = await open({ config: { limits: { runTime: '1ms' } } });
+    expect((await project.run()).failure).toMatchObject({ phase: 'reviewer', kind: 'budget' });
+    expect((await project.json('resume')).status).toBe('waiting');
+    project.configure({});
+    expect([(await project.json('resume')).status, project.calls().length]).toEqual(['verified', 2]);
+  });
+
+  test('a run that waits can be cancelled', async () => {
+    const project = await open({ turns: { reviewer: [LIMITED] } });
+    const { id } = await project.run();
+    expect(await project.json('cancel', id)).toMatchObject({ status: 'cancelled', branch: expect.any(String) });
+  });
+
+  test('the loop plans, builds side by side, sends a conflict back and lands', async () => {
+    const together =
+      'touch "$OUTSIDE/up-$HIVE_TASK_TITLE"; until [ -e "$OUTSIDE/up-a" -a -e "$OUTSIDE/up-b" ]; do sleep 0.05; done';
+    const builds = (name) => [{ ...writes({ 'shared.txt': name }), sh: together }, writes({ 'shared.txt': 'both' })];
+    const turns = {
+      pm: [{ say: { milestone: { title: 'First', body: '' } } }, { say: { milestone: null } }],
+      scout: [{ say: { report: 'Nothing is there.' } }],
+      architect: [{ say: { tasks: ['a', 'b'].map((id) => ({ id, title: id, body: '', after: [] })) } }],
+      reflector: [{ say: { lessons: ['Share with care.'] } }],
+      'builder:a': builds('a'),
+      'builder:b': builds('b'),
+    };
+    const project = await open({ files: GREEN, turns });
+    expect(await project.json('loop', '--goal', 'Share', '--jobs', '2')).toMatchObject({ status: 'done' });
+    expect([project.git('show', 'hive/integration:shared.txt'), project.calls('builder').length]).toEqual(['both', 3]);
+    expect((await project.hive('memory', 'list')).stdout).toContain('Share with care.');
+  });
+
+  test('a loop that a signal stops goes on from the interrupted step', async () => {
+    const project = await open({ files: GREEN, turns: { builder: [adds('a')], critic: [HANGS, APPROVES] } });
+    await project.hive('board', 'add', 'a');
+    const { child, ended } = await project.startUntil('critic', ['loop']);
+    child.kill('SIGTERM');
+    expect([(await ended).code, await project.board()]).toMatchObject([143, [{ state: 'open' }]]);
+    expect([(await project.hive('loop')).code, project.calls('builder').length]).toEqual([0, 1]);
+  });
+
+  test('a mended phase is proved on what landed, also where that is a merge', async () => {
+    const afterOther = 'until git rev-parse -q --verify hive/integration:src/b.js; do sleep 0.05; done';
+    const turns = { planner: [{ diagnostic: { error: 'NO-TEMPLATE' } }, PLANS], 'builder:b': [adds('b')] };
+    const project = await open({ files: GREEN, turns });
+    await project.run('-w', 'planExecuteReview');
+    project.play({ ...turns, builder: [{ ...adds('template'), sh: `cd "${project.root}"; ${afterOther}` }] });
+    await project.hive('board', 'add', 'b');
+    expect((await project.hive('loop', '--jobs', '2')).code).toBe(0);
+    expect([project.calls('planner').length, project.calls('builder').length]).toEqual([2, 2]);
+  });
+
+  test("cancelling ends the base's checks", async () => {
+    const project = await open({});
+    const pidFile = join(project.outside, 'check.pid');
+    project.configure({ checks: { test: `echo $$ > ${pidFile}; exec sleep 1000` } });
+    const { child, ended, output } = project.start(['run', TASK, '--json']);
+    await eventually(() => expect([output.stderr, readFileSync(pidFile, 'utf8')].join()).toMatch(/… tester.*\d\n$/s));
+    child.kill('SIGINT');
+    expect((await ended).json.status).toBe('cancelled');
+    expect(findProcess(Number(readFileSync(pidFile, 'utf8')))).toBeUndefined();
+  });
+
+  test('a command phase may have the name of a built-in one', async () => {
+    const own = ['executor', 'tester', { phase: 'tester', run: 'true' }, 'reviewer'];
+    expect((await (await open({ config: { workflows: { own } } })).run('-w', 'own')).status).toBe('verified');
+  });
+
+  test('the next agent starts from the same tree, and a limited one is passed over by the next process', async () => {
+    const project = await open({ config: pair, turns: { bob: [{ ...LIMITED, write: { 'half.txt': '' } }] } });
+    expect(project.filesAt((await project.run()).commit)).not.toContain('half.txt');
+    expect((await project.run()).status).toBe('verified');
+    expect(project.calls('executor').map(({ name }) => name)).toEqual(['bob', 'di', 'di']);
+  });
+
+  test('a short rate limit is waited out, and a long one leaves the run waiting until it is resumed', async () => {
+    const short = { diagnostic: { ...LIMITED.diagnostic, retryAfter: 0.05 } };
+    const project = await open({ turns: { executor: [short, LIMITED, MENDS] } });
+    expect(await project.run()).toMatchObject({ code: 4, failure: { kind: 'rate_limit' }, fixTask: null });
+    expect(project.calls()).toHaveLength(2);
+    expect((await project.json('resume')).status).toBe('verified');
+  });
+
+  test.each([
+    ['two passes outvote a crash', { ann: [CRASHES] }, { status: 'verified' }],
+    [
+      'two refusals outvote a pass',
+      { ann: [sendsBack('No.')], di: [sendsBack('No.')] },
+      { failure: { kind: 'rejected' } },
+    ],
+    [
+      'an edit is outvoted by nobody',
+      { ann: [{ ...APPROVES, write: { x: '' } }] },
+      { failure: { kind: 'wrote_files' } },
+    ],
+  ])('fanOutReview: %s', async (_, turns, expected) => {
+    const project = await open({
+      turns,
+      config: { roles: { reviewer: ['ann', 'cy', 'di'] }, limits: { revisions: 0, retries: 0 } },
+    });
+    expect(await project.run('-w', 'fanOutReview')).toMatchObject(expected);
+    expect(new Set(project.calls('reviewer').map(({ cwd }) => cwd)).size).toBe(3);
+  });
+
+  test('pipeline: the last executor builds on the first, and gets the revision', async () => {
+    const project = await open({ config: pair, turns: { bob: [adds('extra')], di: [{ say: 'Fine.' }, MENDS] } });
+    const run = await project.run('-w', 'pipeline');
+    expect(project.filesAt(run.commit)).toContain('src/extra.js');
+    expect([run.status, project.calls('executor').map(({ name }) => name)]).toEqual(['verified', ['bob', 'di', 'di']]);
+  });
+
+  test('race: the verified lane wins over a wrong one, and a slow one is ended', async () => {
+    const afterOthers = { ...MENDS, sh: 'until grep -q \'"name":"ann"\' "$OUTSIDE/calls.jsonl"; do sleep 0.1; done' };
+    const turns = { ann: [HANGS], bob: [writes({ 'src/clamp.js': `//\n${BROKEN}` })], di: [afterOthers] };
+    const project = await open({ turns, config: { roles: { executor: ['ann', 'bob', 'di'] } } });
+    const run = await project.run('-w', 'race');
+    expect([run.status, project.git('show', `${run.branch}:src/clamp.js`)]).toEqual([
+      'verified',
+      expect.stringContaining('Math.min'),
+    ]);
+    expect(findProcess(project.calls().find(({ name }) => name === 'ann').pid)).toBeUndefined();
+    expect(await project.board()).toEqual([]);
+  });
+
+  test('a change after the tester and the reviewer sends the run through both again', async () => {
+    const own = [
+      'executor',
+      'tester',
+      'reviewer',
+      { phase: 'docs', role: 'executor', agent: 'di', prompt: 'WRITE-DOCS' },
+    ];
+    const project = await open({ config: { workflows: { own } }, turns: { di: [adds('docs')] } });
+    expect(phases(await project.run('-w', 'own'))).toBe('executor tester reviewer docs tester reviewer');
+    expect(project.calls('executor')[1].prompt).toContain('WRITE-DOCS');
+  });
+
+  test.each([
+    ['test -f src/clamp.js && touch report.txt', { status: 'verified' }],
+    ['echo TOO-BIG; exit 3', { failure: { phase: 'audit', kind: 'check_failed' } }],
+    ['echo >> src/clamp.js', { failure: { phase: 'audit', kind: 'wrote_files' } }],
+  ])('a command phase that runs "%s"', async (run, expected) => {
+    const workflows = { own: ['executor', 'tester', { phase: 'audit', run }, 'reviewer'] };
+    expect(await (await open({ config: { workflows, limits: { revisions: 0 } } })).run('-w', 'own')).toMatchObject(
+      expected,
+    );
+  });
+
+  test('a person rejects, then approves', async () => {
+    const config = { workflows: { own: ['executor', 'tester', 'reviewer', 'approval'] } };
+    const project = await open({ config, turns: { executor: [MENDS, adds('more')] } });
+    const { id, waitsFor } = await project.run('-w', 'own');
+    expect([waitsFor, (await project.hive('reject', id, '--note', 'ADD-MORE')).code]).toEqual(['approval', 0]);
+    expect((await project.hive('approve', id)).code).toBe(2);
+    expect((await project.json('resume', id)).waitsFor).toBe('approval');
+    expect(project.calls('executor')[1].prompt).toContain('ADD-MORE');
+    await project.hive('approve', id);
+    expect((await project.json('resume', id)).status).toBe('verified');
+  });
+
+  test.each([
+    ['reviewer', { status: 'verified', proof: { testChanges: ['test/clamp.test.js'] } }],
+    ['person', { status: 'waiting', waitsFor: 'approval' }],
+    ['nobody', { status: 'failed', failure: { phase: 'tester', kind: 'tampering' } }],
+  ])('with testChanges: %s', async (testChanges, expected) => {
+    const turns = {
+      executor: [writes({ 'test/clamp.test.js': TESTS.replace('10), 10)', '10), 50)') })],
+      reviewer: [{ say: { ...APPROVES.say, approvedTestChanges: ['./test/clamp.test.js'] } }],
+    };
+    expect(await (await open({ turns, config: { testChanges, limits: { revisions: 0 } } })).run()).toMatchObject(
+      expected,
+    );
+  });
+
+  test('a late change that fails the tester goes back to its own author', async () => {
+    const own = [
+      'executor',
+      'tester',
+      'reviewer',
+      { phase: 'polish', role: 'executor', agent: 'di', prompt: 'Polish.' },
+    ];
+    const turns = { di: [writes({ 'src/clamp.js': `//\n${BROKEN}` }), MENDS] };
+    const run = await (await open({ config: { workflows: { own } }, turns })).run('-w', 'own');
+    expect([run.status, phases(run)]).toEqual(['verified', 'executor tester reviewer polish tester polish']);
+  });
+
+  test("of several agents' failures, a short rate limit is the one acted on", async () => {
+    const turns = {
+      bob: [{ diagnostic: { ...LIMITED.diagnostic, retryAfter: 0.05 } }, MENDS],
+      di: [{ diagnostic: { kind: 'auth' } }],
+    };
+    expect((await (await open({ config: pair, turns })).run()).status).toBe('verified');
+  });
+
+  test.each([
+    ['SIGINT', 130],
+    ['hive cancel', 143],
+  ])('%s cancels, keeps the work and files nothing', async (how, code) => {
+    const project = await open({ turns: { reviewer: [HANGS] } });
+    const { child, ended } = await project.startUntil('reviewer');
+    if (how === 'SIGINT') child.kill('SIGINT');
+    else expect((await project.hive('cancel', project.calls()[0].run)).code).toBe(0);
+    expect(await ended).toMatchObject({
+      code,
+      json: { status: 'cancelled', branch: expect.stringMatching(/^hive\//) },
+    });
+    expect(findProcess(project.calls('reviewer')[0].pid)).toBeUndefined();
+    expect([await project.board(), await project.json('diagnostics')]).toEqual([[], []]);
+  });
+
+  test.each([
+    [{ stepTimeout: '1s' }, /did not finish within 1s/],
+    [{ idleTimeout: '1s' }, /printed nothing for 1s/],
+  ])('a hung agent is ended by %j', async (limits, message) => {
+    const project = await open({ turns: { executor: [HANGS] }, config: { limits: { ...limits, retries: 0 } } });
+    expect((await project.run()).failure).toEqual({
+      phase: 'executor',
+      kind: 'timeout',
+      message: expect.stringMatching(message),
+    });
+  });
+
+  test("a blocked executor goes on from its own edits with the user's note", async () => {
+    const asks = { write: { 'begun.txt': '' }, say: { status: 'blocked', reason: 'Inclusive?' } };
+    const project = await open({ turns: { executor: [asks, MENDS] } });
+    expect(await project.run()).toMatchObject({ code: 4, failure: { kind: 'blocked', message: 'Inclusive?' } });
+    expect(project.filesAt((await project.json('resume', '--note', 'YES-INCLUSIVE')).commit)).toContain('begun.txt');
+    expect(project.calls('executor')[1].prompt).toMatch(/Inclusive\?.*YES-INCLUSIVE/);
+  });
+}

@@ -1,0 +1,121 @@
+// Whole runs through the built CLI, with the real programs. Only the model is scripted.
+import { mkdtempSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Project } from '../../../support/project.ts';
+import { APPROVES, GREEN, MENDED, PLANS, RED, sendsBack } from '../../../support/samples.ts';
+import { refuse, say, startModel } from '../../support/model.ts';
+import { claudeRig as claude } from './rigs/claude.ts';
+import { codexRig as codex } from './rigs/codex.ts';
+import { hermesRig as hermes } from './rigs/hermes.ts';
+import { openclawRig as openclaw } from './rigs/openclaw.ts';
+
+const reply = (value) => say(JSON.stringify(value));
+const mend = (rig) => [rig.shell(`echo '${MENDED.trim()}' > src/clamp.js`), say('Added the upper bound.')];
+const heard = (request) => JSON.stringify(request.messages);
+
+/** An agent with a home and a model of its own. */
+async function member(rig, ...steps) {
+  const model = await startModel();
+  onTestFinished(() => model.stop());
+  model.script(...steps);
+  return { model, settings: await rig.settings({ url: model.url, home: mkdtempSync(join(tmpdir(), 'home-')) }) };
+}
+
+/** Each role gets an agent that is named after it. */
+function projectOf(team, files = RED) {
+  const roles = Object.keys(team);
+  const agents = Object.fromEntries(roles.map((role) => [role, team[role].settings]));
+  return new Project({ files, config: { agents, roles: Object.fromEntries(roles.map((role) => [role, role])) } });
+}
+
+function expectVerified(project, result) {
+  expect(result).toMatchObject({ code: 0, status: 'verified', failure: null });
+  expect(project.git('diff', '--name-only', project.base, result.commit)).toBe('src/clamp.js');
+  expect(project.git('show', `${result.commit}:src/clamp.js`)).toBe(MENDED.trim());
+}
+
+beforeAll(async () => {
+  await Promise.all([claude, codex, hermes, openclaw].map((rig) => rig.install()));
+});
+
+test.for([
+  { planner: codex, executor: claude, reviewer: codex },
+  { planner: claude, executor: codex, reviewer: claude },
+  { planner: hermes, executor: claude, reviewer: codex },
+  { planner: openclaw, executor: codex, reviewer: claude },
+])('$planner.name plans, $executor.name builds, $reviewer.name reviews', async (rigs) => {
+  const team = {
+    planner: await member(rigs.planner, reply(PLANS.say)),
+    executor: await member(rigs.executor, ...mend(rigs.executor)),
+    reviewer: await member(rigs.reviewer, reply(APPROVES.say)),
+  };
+  const project = projectOf(team);
+  expectVerified(project, await project.run('--workflow', 'planExecuteReview'));
+  expect(heard(team.executor.model.requests[0])).toContain(PLANS.say.steps[0]);
+  expect(heard(team.reviewer.model.requests[0])).toContain(MENDED.trim());
+});
+
+test.for([claude, codex])('a revision by $name continues its conversation', async (rig) => {
+  const firstTry = [rig.shell(`echo '${MENDED.trim()} // TODO' > src/clamp.js`), say('My first try.')];
+  const team = {
+    executor: await member(rig, ...firstTry, ...mend(rig)),
+    reviewer: await member(rig, reply(sendsBack('Drop the TODO.').say), reply(APPROVES.say)),
+  };
+  const project = projectOf(team);
+  expectVerified(project, await project.run());
+  const { messages } = team.executor.model.requests[2];
+  expect(messages).toContainEqual(expect.objectContaining({ role: 'assistant', content: 'My first try.' }));
+  expect(JSON.stringify(messages)).toContain('Drop the TODO.');
+});
+
+test('Claude Code on the PATH needs no configuration', async () => {
+  const { settings } = await member(claude, ...mend(claude), reply(APPROVES.say));
+  const { HOME, ...env } = settings.env;
+  const files = { ...RED, 'package.json': JSON.stringify({ scripts: { test: 'node --test' } }) };
+  const project = new Project({ files, config: null, env });
+  symlinkSync(settings.bin, join(project.env.PATH, 'claude'));
+  const result = await project.run();
+  expectVerified(project, result);
+  expect(result.steps).toContainEqual(expect.objectContaining({ phase: 'reviewer', agent: 'claude' }));
+});
+
+test.for([claude, codex])('a bad key for $name fails the run, with no retry', async (rig) => {
+  const executor = await member(rig, refuse(401, 'authentication_error', 'Invalid API key'));
+  const result = await projectOf({ executor }).run();
+  expect(result).toMatchObject({ code: 1, status: 'failed', failure: { phase: 'executor', kind: 'auth' } });
+  expect(executor.model.requests).toHaveLength(2);
+});
+
+test('the loop lands a goal of three tasks', async () => {
+  const names = ['one', 'two', 'three'];
+  const tasks = names.map((id) => ({ id, title: `Add ${id}`, body: `Create src/${id}.js.` }));
+  tasks[2].after = ['one', 'two'];
+  const milestones = [{ title: 'Three modules', body: 'Add them.' }];
+  const answers = {
+    'product manager': () => ({ milestone: milestones.shift() ?? null }),
+    scout: () => ({ report: 'None of them exists.' }),
+    architect: () => ({ tasks }),
+    reflector: () => ({ lessons: [] }),
+  };
+  const plan = (request) => reply(answers[/You are the ([a-z ]+) in a team/.exec(heard(request))[1]]());
+
+  function build(request) {
+    if (request.messages.some(({ role }) => role === 'tool')) return say('Added it.');
+    const [, name] = /Create src\/(one|two|three)/.exec(heard(request));
+    return claude.shell(`echo 'exports.${name} = true;' > src/${name}.js`);
+  }
+
+  const team = {
+    planner: await member(codex, plan),
+    executor: await member(claude, build),
+    reviewer: await member(codex, reply(APPROVES.say)),
+  };
+  const project = projectOf(team, GREEN);
+  const { code, stderr } = await project.hive('loop', '--goal', 'Add three modules', '--jobs', '2');
+  expect(code, stderr).toBe(0);
+  const landed = project.git('diff', '--name-only', project.base, 'hive/integration');
+  expect(landed.split('\n')).toEqual(['src/one.js', 'src/three.js', 'src/two.js']);
+  expect((await project.board()).map(({ state }) => state)).toEqual(['done', 'done', 'done']);
+});

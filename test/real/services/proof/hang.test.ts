@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest';
+import { Project } from '../../../support/project.ts';
+import { BROKEN, RED, writes } from '../../../support/samples.ts';
+
+const config = { checks: { test: 'node test/clamp.test.js' }, limits: { stepTimeout: '8s', retries: 0 } };
+const ENDLESS = { 'src/clamp.js': `for (;;);\n${BROKEN}` };
+
+test('a change that mends an endless loop is verified, and the result says what was not seen', async () => {
+  const run = await new Project({ files: { ...RED, ...ENDLESS }, config }).run();
+  expect(run).toMatchObject({ status: 'verified', notChecked: [expect.stringContaining('killed on the base')] });
+});
+
+test('a change that brings one is not', async () => {
+  const run = await new Project({ config, turns: { executor: [writes(ENDLESS)] } }).run();
+  expect(run.failure).toMatchObject({ phase: 'tester', kind: 'timeout' });
+});

@@ -1,0 +1,72 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { hostEnvironment } from '../../../support/host.ts';
+import { installOnce, npmInstall } from '../../support/tools.ts';
+import { maven } from './catalogue/maven.ts';
+
+const onHost = execa({ env: hostEnvironment, extendEnv: false });
+
+export async function fromNpm(...packages) {
+  const folder = await installOnce(packages.join('-'), (into) => npmInstall(into, ...packages));
+  return { path: join(folder, 'node_modules/.bin') };
+}
+
+const javascript = () => fromNpm('jest@30.5.2', 'mocha@12.0.3', 'vitest@4.1.12');
+
+async function python() {
+  const folder = await installOnce('pytest-8.4.2', async (into) => {
+    await onHost('python3', ['-m', 'venv', into]);
+    await onHost(join(into, 'bin/pip'), ['install', '--quiet', 'pytest==8.4.2', 'pytest-xdist==3.8.0']);
+  });
+  return { path: join(folder, 'bin') };
+}
+
+async function go() {
+  // Only a cache: building the standard library once for each test would take minutes.
+  const GOCACHE = await installOnce('go-cache', () => {});
+  return { tools: ['go'], env: { GOCACHE, GOTOOLCHAIN: 'local', GOPROXY: 'off', CGO_ENABLED: '0' } };
+}
+
+async function rust() {
+  const { stdout } = await onHost('rustc', ['--print', 'sysroot']);
+  return { path: join(stdout, 'bin'), tools: ['cc', 'ld'], env: { CARGO_NET_OFFLINE: 'true' } };
+}
+
+/** Building the sample once fetches all that the tests need, which then run offline. */
+async function java() {
+  const folder = await installOnce('maven-surefire-3.5.2', async (into) => {
+    for (const [path, text] of Object.entries(maven.files)) {
+      mkdirSync(dirname(join(into, path)), { recursive: true });
+      writeFileSync(join(into, path), text);
+    }
+    const options = [`-Dmaven.repo.local=${join(into, 'repository')}`, '-Dmaven.test.failure.ignore=true'];
+    await onHost({ cwd: into })('mvn', ['-B', '-q', 'test', ...options]);
+  });
+  const MAVEN_OPTS = `-Dmaven.repo.local=${join(folder, 'repository')} -XX:TieredStopAtLevel=1`;
+  return { tools: ['mvn', 'java', 'expr'], env: { MAVEN_OPTS } };
+}
+
+export async function newerNode(major) {
+  const folder = await installOnce(`node-${major}`, (into) =>
+    onHost('micromamba', ['create', '-y', '-q', '-p', join(into, 'node'), '-c', 'conda-forge', `nodejs=${major}`]),
+  );
+  return { path: join(folder, 'node/bin') };
+}
+
+/** For each runner: a folder for the front of the PATH, programs to link from this machine, and variables. */
+export const TOOLCHAINS = {
+  'node:test': async () => ({ tools: ['make'] }),
+  mocha: javascript,
+  jest: javascript,
+  vitest: javascript,
+  pytest: python,
+  'go test': go,
+  'cargo test': rust,
+  Maven: java,
+};
+
+export function equip(project, { path }) {
+  if (path) project.env.PATH = `${path}:${project.env.PATH}`;
+  return project;
+}

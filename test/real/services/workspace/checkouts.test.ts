@@ -1,0 +1,138 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Project } from '../../../support/project.ts';
+import { BROKEN, MENDED, MENDS, RED, runs, writes } from '../../../support/samples.ts';
+
+const once = { limits: { revisions: 0 } };
+
+test.each([
+  ['commits on a branch of its own', 'git switch -qc mine; git commit -qam mine'],
+  ['hides the change from git', 'git update-index --assume-unchanged src/clamp.js'],
+  ['replaces the repository', 'rm -rf .git; git init -q'],
+  ['adds an ignored file by force', 'echo x > .env; git add -f .env'],
+])('the work is the files, although the agent %s', async (_, sh) => {
+  const project = new Project({ turns: { executor: [{ ...MENDS, sh }] } });
+  const { status, commit } = await project.run();
+  expect([status, project.git('rev-parse', `${commit}^`)]).toEqual(['verified', project.base]);
+  expect(project.git('diff', '--name-only', project.base, commit)).toBe('src/clamp.js');
+});
+
+test('setup runs again only for new inputs, or after something changed what it made', async () => {
+  const setup = 'echo >> "$HOME/setups"; mkdir -p node_modules; cp deps.txt node_modules/dep';
+  const project = new Project({
+    files: { ...RED, 'deps.txt': '1' },
+    tools: ['cmp'],
+    config: { setup, checks: { test: 'node --test && cmp deps.txt node_modules/dep' } },
+  });
+  const setups = async (turn) => {
+    project.play({ executor: [turn] });
+    expect((await project.run()).status).toBe('verified');
+    return readFileSync(join(project.env.HOME, 'setups'), 'utf8').length;
+  };
+  expect(await setups(MENDS)).toBe(2);
+  expect(await setups({ ...MENDS, sh: 'echo 9 > node_modules/dep' })).toBe(2);
+  expect(await setups({ ...MENDS, sh: 'echo 2 > deps.txt' })).toBe(4);
+});
+
+test("a setup that builds from the source is not reused for another source, and a check's files do not stay", async () => {
+  const checks = { test: 'test ! -e left && touch left && grep -q Math.min built.js' };
+  const project = new Project({ config: { setup: 'cat src/*.js > built.js', checks } });
+  const { status, commit } = await project.run();
+  expect([status, project.git('diff', '--name-only', project.base, commit)]).toEqual(['verified', 'src/clamp.js']);
+});
+
+test('an executor can mend a setup that it broke', async () => {
+  const project = new Project({
+    config: { setup: 'test ! -e bad.txt' },
+    turns: { executor: [writes({ 'bad.txt': '' }), { ...MENDS, sh: 'rm bad.txt' }] },
+  });
+  expect((await project.run()).steps.map(({ outcome }) => outcome).join()).toBe('passed,rejected,passed,passed,passed');
+});
+
+test("submodules come from the user's own copy", async () => {
+  const library = new Project({ files: { 'index.js': MENDED }, config: null });
+  const project = new Project({
+    turns: { executor: [writes({ 'src/clamp.js': "module.exports = require('../lib');\n" })] },
+  });
+  project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'lib');
+  project.commit('Add lib');
+  expect((await project.run()).status).toBe('verified');
+  expect(project.git('status', '--porcelain')).toBe('');
+});
+
+test('a hook may refuse or rewrite, and what is tested is what it let through', async () => {
+  const project = new Project({ config: once });
+  project.write({ '.git/hooks/commit-msg': '#!/bin/sh\necho NEEDS-TICKET; exit 1\n' });
+  const refused = await project.run();
+  expect(refused.failure).toMatchObject({ phase: 'executor', kind: 'check_failed' });
+  expect(project.git('show', `${refused.branch}:src/clamp.js`)).toBe(MENDED.trim());
+  expect((await project.board())[0].body).toContain('NEEDS-TICKET');
+
+  project.write({
+    '.git/hooks/commit-msg': '#!/bin/sh\n',
+    '.git/hooks/pre-commit': `#!/bin/sh\necho '${BROKEN}' >> src/clamp.js; git add -A\n`,
+  });
+  expect((await project.run()).failure).toMatchObject({ phase: 'tester', kind: 'check_failed' });
+});
+
+test("a signature that cannot be made is the machine's fault", async () => {
+  const project = new Project();
+  project.git('config', 'commit.gpgSign', 'true');
+  project.git('config', 'gpg.program', 'false');
+  expect((await project.run()).failure).toMatchObject({ phase: 'executor', kind: 'environment' });
+});
+
+test('secrets reach no log, task, receipt or commit, and control codes no terminal', async () => {
+  const [fromFile, fromEnvironment] = ['hunter2-hunter2', 'correct-horse'];
+  const tells = 'cat .env; echo "$VAULT"; printf "\\033]0;title\\007\\033[2J"';
+  const executor = [runs(`${tells}; exit 1`), runs('cp .env src/copy.js'), { ...MENDS, sh: tells }];
+  const project = new Project({
+    config: { copy: ['.env'], secrets: ['VAULT'] },
+    env: { VAULT: fromEnvironment },
+    turns: { executor },
+  });
+  project.write({ '.env': `\uFEFFDB_PASSWORD="${fromFile}"\r\nMODE=development\r\n` });
+  const { stdout, stderr } = await project.hive('run', 'Fix it');
+  const { status, commit } = await project.json('show');
+  expect([status, project.filesAt(commit).includes('src/copy.js')]).toEqual(['verified', false]);
+
+  const shown = await Promise.all(['logs', 'show', 'diagnostics'].map((command) => project.hive(command)));
+  const told = [stdout, stderr, ...shown.map((output) => output.stdout), project.git('log', '--all', '-p')].join();
+  expect(told).toMatch(/DB_PASSWORD="\[secret\]"\nMODE=development/);
+  for (const unwanted of [fromFile, fromEnvironment, '\x1b']) expect(told).not.toContain(unwanted);
+  for (const file of ['hive.db', 'diagnostics.jsonl'])
+    expect(project.read(`.git/hive/${file}`)).not.toMatch(/hunter2|horse/);
+});
+
+test('a flood of output is cut in the log, and refused as a reply', async () => {
+  const flood = (stream) => `node -e 'process.${stream}.write("x".repeat(3e7))'`;
+  const project = new Project({ turns: { executor: [runs(flood('stdout')), { ...MENDS, sh: flood('stderr') }] } });
+  expect((await project.run()).steps).toMatchObject([
+    { message: expect.stringContaining('longer than the limit') },
+    {},
+    {},
+    { outcome: 'passed' },
+  ]);
+  const { text } = (await project.json('logs', '--phase', 'executor'))[1];
+  expect([Math.round(text.length / 1e6), text.slice(-100)]).toEqual([
+    10,
+    expect.stringContaining('The log is cut here'),
+  ]);
+});
+
+test('a change past the size limit is refused, and a long diff is cut for the reviewer and said so', async () => {
+  const fill = (count) => `node -e 'fs.writeFileSync("data.txt", "line\\n".repeat(${count}))'`;
+  const project = new Project({ turns: { executor: [runs(fill(11e6)), { ...MENDS, sh: fill(1e5) }] } });
+  const { steps, notChecked } = await project.run();
+  expect(steps[0].message).toMatch(/limit of 50 MB. The largest is data.txt/);
+  expect(notChecked).toEqual(['The diff was too long to show the reviewer whole.']);
+  expect(project.calls('reviewer')[0].prompt).toContain(`+${MENDED}`);
+});
+
+test('a folder may become a file or a link, and a file added beside what setup made is work', async () => {
+  const sh = 'rm -r a; echo x > a; mv b c; ln -s c b; echo x > docs/new.md';
+  const options = { files: { ...RED, 'a/1': '', 'b/1': '' }, turns: { executor: [{ ...MENDS, sh }] } };
+  const project = new Project({ ...options, config: { setup: 'mkdir -p docs; touch docs/made.md' } });
+  expect(project.filesAt((await project.run()).commit).join(' ')).toContain('.gitignore a b c/1 docs/new.md hive.yaml');
+});

@@ -1,0 +1,20 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DEFAULTS } from '../../../src/services/config/schema.ts';
+import { Secrets } from '../../../src/services/config/secrets.ts';
+
+test.each([
+  ['MODE=development', false, false],
+  ['API=https://api.example.com/v1', false, false],
+  ['DB_PASSWORD=postgres', true, false],
+  ['STRIPE=correct-horse-battery', true, true],
+  ['HOOK=https://hooks.example.com/T0A1/x9Kq2', true, true],
+  ['DB=postgres://me:hunter2@localhost/app', true, true],
+])('of %s: hidden %s, refused in a commit %s', (line, isHidden, isRefused) => {
+  const root = mkdtempSync(join(tmpdir(), 'secrets-'));
+  writeFileSync(join(root, '.env'), line);
+  const secrets = new Secrets(root, { ...DEFAULTS, copy: ['.env'] });
+  expect([secrets.hide(line).endsWith('=[secret]'), secrets.unmistakable.length > 0]).toEqual([isHidden, isRefused]);
+});

@@ -1,0 +1,51 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { detectChecks, detectSetup } from '../../../src/services/proof/detect.ts';
+import { Project } from '../../support/project.ts';
+
+const manifest = (more = {}) => ({ 'package.json': JSON.stringify({ scripts: { test: 'jest' }, ...more }) });
+const needy = (more = {}) => manifest({ devDependencies: { jest: '30' }, ...more });
+const NPM_INSTALL = 'npm install --no-package-lock --no-audit --no-fund';
+const project = new Project({ files: {}, config: null });
+
+test.each([
+  ['nothing', { 'README.md': '' }, undefined, undefined],
+  ['npm without dependencies', manifest(), 'npm test', undefined],
+  ['npm without a lockfile', needy(), 'npm test', NPM_INSTALL],
+  ['npm', { ...needy(), 'package-lock.json': '' }, 'npm test', 'npm ci --no-audit --no-fund'],
+  ['a byte order mark', { 'package.json': `\uFEFF${needy()['package.json']}` }, 'npm test', NPM_INSTALL],
+  ['a broken package.json', { 'package.json': '{' }, undefined, undefined],
+  [
+    "npm's placeholder",
+    manifest({ scripts: { test: 'echo "Error: no test specified" && exit 1' } }),
+    undefined,
+    undefined,
+  ],
+  ['pnpm', { ...needy(), 'pnpm-lock.yaml': '' }, 'pnpm test', 'pnpm install --frozen-lockfile'],
+  ['yarn 1', { ...needy(), 'yarn.lock': '' }, 'yarn test', 'yarn install --frozen-lockfile'],
+  ['yarn 4', { ...needy({ packageManager: 'yarn@4.5.0' }), 'yarn.lock': '' }, 'yarn test', 'yarn install --immutable'],
+  ['bun', { ...needy(), 'bun.lock': '' }, 'bun run test', 'bun install --frozen-lockfile'],
+  ['pytest', { 'tests/test_a.py': '' }, 'python3 -m pytest', undefined],
+  ['Python without tests', { 'pyproject.toml': '' }, undefined, undefined],
+  ['uv', { 'a_test.py': '', 'uv.lock': '' }, 'uv run python -m pytest', 'uv sync --locked'],
+  ['poetry', { 'test_a.py': '', 'poetry.lock': '' }, 'poetry run python -m pytest', 'poetry install --no-interaction'],
+  ['Go with a stray Python test', { 'go.mod': '', 'tools/test_a.py': '' }, 'go test ./...', undefined],
+  ['cargo', { 'Cargo.toml': '' }, 'cargo test --workspace', undefined],
+  ['Maven', { 'pom.xml': '' }, 'mvn -B test', undefined],
+  ["Gradle's wrapper", { 'build.gradle.kts': '', gradlew: '' }, './gradlew test', undefined],
+  ['make', { Makefile: 'all:\r\n\tcc a.c\r\ncheck: all\r\n\t./a.out\r\n' }, 'make check', undefined],
+  ['make without such a target', { Makefile: 'test := 1\nlatest:\n' }, undefined, undefined],
+])('%s', async (_, files, check, setup) => {
+  project.git('rm', '-rq', '--ignore-unmatch', '.');
+  project.write(files);
+  const commit = project.commit('Next');
+  expect(await detectChecks(project.root, commit)).toEqual(check ? { test: check } : {});
+  expect(await detectSetup(project.root, commit)).toBe(setup);
+});
+
+test('each language at the root gets a check, from the commit and not from the folder', async () => {
+  const { root, base } = new Project({ files: { ...manifest(), 'go.mod': '' }, config: null });
+  writeFileSync(join(root, 'Cargo.toml'), '');
+  expect(await detectChecks(root, base)).toEqual({ 'test-node': 'npm test', 'test-go': 'go test ./...' });
+});
