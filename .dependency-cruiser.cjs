@@ -1,18 +1,56 @@
-/** Each folder may import only from those before it. Types may cross, since they leave nothing behind. */
-const LAYERS = ['core', 'text', 'process', 'store', 'workspace|proof', 'agents', 'config'];
-const RUNS_AT_RUNTIME = { dependencyTypesNot: ['type-only'] };
+/** From the bottom up. A folder may import only from itself and from those before it, types included. */
+const ORDER = [
+  'core',
+  'base/text',
+  'base/http',
+  'base/process',
+  'base/store',
+  'services/workspace',
+  'services/proof',
+  'services/agents',
+  'services/config',
+  'services/receipts',
+  'services/board',
+  'steps',
+  'orchestration/project',
+  'orchestration/merge-queue',
+  'orchestration/engines',
+  'orchestration/runs',
+  'orchestration/loop',
+  'orchestration/forges',
+  'operations',
+  'interfaces/api',
+  'interfaces/server',
+  'interfaces/library',
+  'interfaces/cli',
+];
+const anyOf = (folders) => `^src/(${folders.join('|')})(/|\\.ts$)`;
+const AT_RUNTIME = { dependencyTypesNot: ['type-only'] };
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
   forbidden: [
-    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true, viaOnly: RUNS_AT_RUNTIME } },
-    { name: 'core-does-no-io', severity: 'error', from: { path: '^src/core/' }, to: { pathNot: '^src/core/' } },
-    { name: 'nothing-imports-the-cli', severity: 'error', from: { pathNot: '^src/cli/' }, to: { path: '^src/cli/' } },
-    ...LAYERS.map((layer, index) => ({
-      name: `${layer}-imports-only-lower-layers`,
-      severity: 'error',
-      from: { path: `^src/(${layer})/` },
-      to: { path: '^src/', pathNot: `^src/(${LAYERS.slice(0, index + 1).join('|')})/`, ...RUNS_AT_RUNTIME },
-    })),
+    ...ORDER.map((folder, index) =>
+      forbid(
+        `${folder}-imports-only-downwards`,
+        { path: anyOf([folder]) },
+        { path: '^src/', pathNot: anyOf(ORDER.slice(0, index + 1)) },
+      ),
+    ),
+    forbid('every-folder-has-a-place-in-the-order', { path: '^src/', pathNot: anyOf(ORDER) }, {}),
+    forbid('no-cycles', {}, { circular: true, viaOnly: AT_RUNTIME }),
+    forbid('core-does-no-io', { path: '^src/core/' }, { pathNot: '^src/core/|node_modules/zod/' }),
+    // This keeps zod out of the Temporal workflow's bundle.
+    forbid(
+      'the-interpreter-loads-no-schema',
+      { path: '^src/core/[^/]+$' },
+      { path: '^src/core/schemas/|node_modules/', ...AT_RUNTIME },
+    ),
+    forbid(
+      'interfaces-call-only-operations',
+      { path: '^src/interfaces/' },
+      { path: '^src/(steps|orchestration)/', ...AT_RUNTIME },
+    ),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

@@ -1,7 +1,7 @@
 import type { Gate } from './ending.ts';
 import type { Engine, StepOutcome, StepRequest } from './engine.ts';
-import type { Work } from './facts.ts';
 import type { Failed, FaultKind } from './outcome.ts';
+import type { Work } from './schemas/facts.ts';
 
 export const RESPONSE: Record<FaultKind, 'retry' | 'next' | 'nextOrWait' | 'wait' | 'fail'> = {
   crash: 'retry',

@@ -1,4 +1,4 @@
-import type { PlannedTask } from './facts.ts';
+import type { PlannedTask } from './schemas/facts.ts';
 
 /** The tasks with each one after those that it waits for, or the reason why there is no such order. */
 export function inDependencyOrder(tasks: PlannedTask[]): PlannedTask[] | string {

@@ -1,5 +1,6 @@
 import type { Facts } from './facts.ts';
-import type { FailureKind, Finding } from './outcome.ts';
+import type { Finding } from './schemas/finding.ts';
+import type { Failure } from './schemas/run.ts';
 
 declare const seen: unique symbol;
 
@@ -9,12 +10,6 @@ export interface Success {
   /** `completed` is for workflows that build nothing, such as the loop's planning. */
   status: 'verified' | 'answered' | 'unchanged' | 'completed';
   facts: Facts;
-}
-
-export interface Failure {
-  phase: string;
-  kind: FailureKind;
-  message: string;
 }
 
 /** A place where a run waits for an answer. */
@@ -27,7 +22,7 @@ export interface Gate {
 export type Ending =
   | Success
   | { status: 'unverified'; facts: Facts; reason: string }
-  | { status: 'failed'; facts: Facts; failure: Failure; findings: Finding[] }
+  | { status: 'failed'; facts: Facts; failure: Failure; findings: Finding[]; baseIsRed?: boolean }
   | { status: 'waiting'; facts: Facts; failure: Failure; gates: Gate[] };
 
 export function isSuccess(ending: Ending): ending is Success {

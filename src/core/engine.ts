@@ -1,6 +1,7 @@
 import type { Success } from './ending.ts';
-import type { Action, Facts, Values, Work } from './facts.ts';
+import type { Facts } from './facts.ts';
 import type { Failed, Passed, Rejected } from './outcome.ts';
+import type { Action, Values, Work } from './schemas/facts.ts';
 import type { Phase } from './workflow.ts';
 
 export interface StepRequest {
@@ -10,11 +11,13 @@ export interface StepRequest {
   agent: string | null;
   /** The agents that would take over from this one. */
   fallbacks: string[];
-  /** Steps that may run at the same time have different seats, and so different checkouts. */
+  /** Names the checkout. Steps that may run at the same time have different seats. */
   seat: string;
   facts: Facts;
   /** Why this agent's previous try did not count. */
   previousFault?: string;
+  /** What the user has told the run. The engine adds it when the step starts. */
+  notes?: string[];
   /** Only given to `land`. */
   success?: Success;
 }
@@ -26,11 +29,18 @@ export type Setback = (Rejected | Failed) & {
   passedOver?: true;
 };
 
-export type StepOutcome<A extends Action = Action> = Passed<Values[A]> | Setback;
+/** How many of the user's notes a step was given, and how many there were when it ended. Absent while there is none. */
+export interface NoteCount {
+  read: number;
+  total: number;
+}
+
+export type StepOutcome<A extends Action = Action> = (Passed<Values[A]> | Setback) & { notes?: NoteCount };
 
 export interface Answer {
   decision: 'continue' | 'approve' | 'reject';
   note?: string;
+  notes?: NoteCount;
 }
 
 /** Does each keyed thing once, and after that returns what it recorded. */

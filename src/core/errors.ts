@@ -7,6 +7,9 @@ export class EnvironmentError extends Error {}
 /** `setup` failed on one commit, which may be that commit's fault. */
 export class SetupError extends EnvironmentError {}
 
+/** A branch cannot be moved now, because the user is rebasing, merging or bisecting it. */
+export class BusyBranchError extends EnvironmentError {}
+
 /** A run was told to stop, and Hive has not seen it do so. */
 export class StillRunningError extends EnvironmentError {}
 

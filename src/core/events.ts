@@ -1,11 +1,14 @@
 import type { Gate } from './ending.ts';
 import type { Answer, StepOutcome } from './engine.ts';
-import type { RunStatus } from './result.ts';
-import type { Usage } from './usage.ts';
+import type { Action } from './schemas/facts.ts';
+import type { RunStatus } from './schemas/run.ts';
+import type { Usage } from './schemas/usage.ts';
 
 export interface StepName {
   key: string;
   phase: string;
+  /** Absent in events of format 1. */
+  action?: Action;
   agent: string | null;
 }
 

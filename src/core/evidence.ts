@@ -1,25 +1,7 @@
-import type { Finding } from './outcome.ts';
+import type { CheckSummary, Evidence, Proof } from './schemas/evidence.ts';
 
-export interface CheckSummary {
-  name: string;
-  command: string;
-  exitCode: number;
-  /** Null where the runner gave no inventory, so that only the exit code was seen. */
-  counts: { passed: number; failed: number; skipped: number } | null;
-  /** Tests that failed and are listed in `knownFailures`. */
-  knownFailures: string[];
-  /** Tests that failed and then passed on a rerun. */
-  flaky: string[];
-}
-
-/** What the tester saw on one tree. No checks means that the project has none. */
-export interface Evidence {
-  checks: CheckSummary[];
-  redToGreen: string[];
-  /** Changed test files and test configuration that count only once someone approves them by name. */
-  testChanges: (Finding & { file: string })[];
-  /** Plain sentences on what the checks could not show. */
-  notChecked: string[];
+export function proofOf({ checks, notChecked, testChanges, ...rest }: Evidence): Proof {
+  return { ...rest, testChanges: testChanges.map(({ file }) => file) };
 }
 
 export function describeCheck({ name, command, exitCode, counts, knownFailures, flaky }: CheckSummary): string {

@@ -1,9 +1,9 @@
-import type { Failure } from './ending.ts';
-import type { Action } from './facts.ts';
 import type { FailureKind } from './outcome.ts';
+import type { Action } from './schemas/facts.ts';
+import type { Failure } from './schemas/run.ts';
 import type { Phase } from './workflow.ts';
 
-const THINKING: (Action | 'approval')[] = ['plan', 'pm', 'scout', 'architect', 'reflect'];
+const PLANNING_ACTIONS: (Action | 'approval')[] = ['plan', 'pm', 'scout', 'architect', 'reflect'];
 
 export function fixTitle(phase: string): string {
   return `Fix: ${phase} phase failed`;
@@ -15,12 +15,12 @@ export function needsPerson(kind: FailureKind): boolean {
 }
 
 /** Whether the next task would fail in the same way. */
-export function isSharedCause({ phase, kind }: Failure, baseIsRed: boolean): boolean {
-  if (kind === 'check_failed') return phase === 'tester' && baseIsRed;
+export function isSharedCause({ kind }: Failure, baseIsRed = false): boolean {
+  if (kind === 'check_failed') return baseIsRed;
   return kind === 'auth' || kind === 'environment' || kind === 'provider';
 }
 
 /** Such a phase is no part of building, so a fix is proved by running it again alone. */
-export function onlyThinks({ action }: Phase): boolean {
-  return THINKING.includes(action);
+export function isPlanningPhase({ action }: Phase): boolean {
+  return PLANNING_ACTIONS.includes(action);
 }

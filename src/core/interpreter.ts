@@ -3,7 +3,7 @@ import { type Ending, isSuccess, type Success } from './ending.ts';
 import type { Engine, Setback } from './engine.ts';
 import type { Facts } from './facts.ts';
 import { passed, rejected } from './outcome.ts';
-import { convene } from './panel.ts';
+import { runPanel } from './panel.ts';
 import { identityOf, Progress } from './progress.ts';
 import type { Lane, Phase, Workflow } from './workflow.ts';
 
@@ -37,7 +37,7 @@ async function follow(engine: Engine, lane: Lane, given: Facts, rules: Rules): P
     visits.set(phase.name, visit);
     const result = await perform(engine, lane, phase, `${lane.name}/${phase.name}/${visit}`, progress.facts(), rules);
     if (result.outcome === 'passed') {
-      progress.pass(phase, result.value);
+      progress.pass(phase, result.value, result.notes);
       continue;
     }
     if (result.outcome !== 'rejected') return stop(phase, result, progress.facts());
@@ -69,12 +69,12 @@ async function perform(
   const soFar = action === 'land' ? conclude(lane, facts) : undefined;
   const success = soFar && isSuccess(soFar) ? soFar : undefined;
   const assignment = { key, phase: { ...phase, action }, seat: lane.name, facts, success };
-  return (phase.panel ? convene : attempt)(engine, assignment, retries);
+  return (phase.panel ? runPanel : attempt)(engine, assignment, retries);
 }
 
 async function seekApproval(engine: Engine, phase: Phase, key: string, { evidence }: Facts): Promise<Attempted> {
   const answer = await engine.answer(key);
-  if (answer?.decision === 'approve') return passed({});
+  if (answer?.decision === 'approve') return { ...passed({}), notes: answer.notes };
   if (answer?.decision === 'reject') {
     const note = answer.note ?? 'No reason was given.';
     return rejected(phase.forTestChanges ? 'tampering' : 'rejected', `A person said no: ${note}`, [{ message: note }]);
@@ -90,7 +90,8 @@ function stop(phase: Phase, result: Setback | Extract<Attempted, { outcome: 'wai
   const keepsDraft = result.outcome === 'waiting' || known.work.commit === known.work.base;
   const facts = { ...known, work: (keepsDraft && result.work) || known.work };
   if (result.outcome === 'waiting') return { status: 'waiting', facts, failure, gates: result.gates };
-  return { status: 'failed', facts, failure, findings: result.outcome === 'rejected' ? result.findings : [] };
+  if (result.outcome === 'failed') return { status: 'failed', facts, failure, findings: [] };
+  return { status: 'failed', facts, failure, findings: result.findings, baseIsRed: result.baseIsRed };
 }
 
 /** The one place that makes a `Success`. The facts hold only what passes on the present work established. */

@@ -1,3 +1,5 @@
+import type { Finding } from './schemas/finding.ts';
+
 /** The work was judged and goes back to whoever built it. */
 export const REJECTION_KINDS = ['no_change', 'check_failed', 'tampering', 'unproven', 'rejected', 'conflict'] as const;
 
@@ -23,12 +25,6 @@ export type RejectionKind = (typeof REJECTION_KINDS)[number];
 export type FaultKind = (typeof FAULT_KINDS)[number];
 export type FailureKind = RejectionKind | FaultKind;
 
-export interface Finding {
-  message: string;
-  file?: string;
-  line?: number;
-}
-
 export interface Passed<Value> {
   outcome: 'passed';
   value: Value;
@@ -40,6 +36,8 @@ export interface Rejected {
   /** One line for a person; the evidence is in the findings. */
   message: string;
   findings: Finding[];
+  /** The checks also fail without the change, so the next task would meet the same failure. */
+  baseIsRed?: boolean;
 }
 
 export interface Failed {

@@ -1,9 +1,25 @@
 import { type Assignment, type Attempted, attempt, RESPONSE } from './attempt.ts';
-import type { Engine } from './engine.ts';
+import type { Engine, NoteCount } from './engine.ts';
 import { passed } from './outcome.ts';
+import type { Dissent } from './schemas/facts.ts';
+
+function dissentIn(votes: Attempted[], agents: string[]): Dissent[] {
+  return votes.flatMap((vote, index) => {
+    if (vote.outcome === 'passed') return [];
+    const agent = agents[index] ?? '';
+    if (vote.outcome === 'rejected') return { agent, message: vote.message, findings: vote.findings };
+    return { agent, message: `Gave no verdict (${vote.kind}): ${vote.message}`, findings: [] };
+  });
+}
+
+/** The panel has read only the notes that all of its members have. */
+function notesIn(votes: Attempted[]): NoteCount {
+  const counts = votes.flatMap((vote) => (vote.outcome === 'waiting' ? [] : (vote.notes ?? { read: 0, total: 0 })));
+  return { read: Math.min(...counts.map(({ read }) => read)), total: Math.max(...counts.map(({ total }) => total)) };
+}
 
 /** All reviewers at once. More than half of those listed must pass, so one that breaks counts against. */
-export async function convene(engine: Engine, assignment: Assignment, retries: number): Promise<Attempted> {
+export async function runPanel(engine: Engine, assignment: Assignment, retries: number): Promise<Attempted> {
   const { key, phase, seat } = assignment;
   const settled = await Promise.allSettled(
     phase.agents.map((agent) => {
@@ -25,7 +41,9 @@ export async function convene(engine: Engine, assignment: Assignment, retries: n
   const reviews = passes.flatMap(({ value }) => ('reviews' in value ? value.reviews : []));
   const waits = votes.filter((vote) => vote.outcome === 'waiting');
   const rejections = votes.filter((vote) => vote.outcome === 'rejected');
-  if (isMajority(passes.length)) return passed({ reviews });
+  if (isMajority(passes.length)) {
+    return { ...passed({ reviews, dissent: dissentIn(votes, phase.agents) }), notes: notesIn(votes) };
+  }
   if (waits[0] && isMajority(passes.length + waits.length)) {
     return { ...waits[0], gates: waits.flatMap(({ gates }) => gates) };
   }

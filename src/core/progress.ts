@@ -1,4 +1,6 @@
-import type { Facts, Rejection, Work } from './facts.ts';
+import type { NoteCount } from './engine.ts';
+import type { Facts, Rejection } from './facts.ts';
+import type { Work } from './schemas/facts.ts';
 import type { Phase } from './workflow.ts';
 
 /** Tells one piece of work from another. */
@@ -10,10 +12,11 @@ export function identityOf({ base, tree, offer, reply }: Work): string {
 export class Progress {
   readonly #phases: Phase[];
   readonly #given: Facts;
-  readonly #passes = new Map<Phase, { subject: string; value: Partial<Facts> }>();
+  readonly #passes = new Map<Phase, { subject: string; value: Partial<Facts>; notesRead: number }>();
   readonly #rejections: Rejection[] = [];
   #lastAuthor: Phase | undefined;
   #owesRevision: Phase | undefined;
+  #noteTotal = 0;
   work: Work;
 
   constructor(phases: Phase[], given: Facts) {
@@ -33,15 +36,18 @@ export class Progress {
   facts(): Facts {
     const values = this.#phases.map((phase) => this.#heldValue(phase));
     const reviews = values.flatMap((value) => value?.reviews ?? []);
-    const own = { reviews, work: this.work, rejections: [...this.#rejections] };
+    const dissent = values.flatMap((value) => value?.dissent ?? []);
+    const own = { reviews, dissent, work: this.work, rejections: [...this.#rejections] };
     return Object.assign({}, this.#given, ...values, own);
   }
 
-  pass(phase: Phase, value: Partial<Facts>): void {
+  pass(phase: Phase, value: Partial<Facts>, notes: NoteCount = { read: 0, total: 0 }): void {
+    // Work that has landed cannot be taken back, so a note that came during the landing changes nothing.
+    if (phase.action !== 'land') this.#noteTotal = Math.max(this.#noteTotal, notes.total);
     this.work = value.work ?? this.work;
     this.#owesRevision = undefined;
     if (phase.action === 'build' || (phase.action === 'plan' && this.work.offer === 'draft')) this.#lastAuthor = phase;
-    this.#passes.set(phase, { subject: this.#subjectOf(phase), value });
+    this.#passes.set(phase, { subject: this.#subjectOf(phase), value, notesRead: notes.read });
   }
 
   /** Gives the rejected thing back to whoever made it. False if nobody did, so that nobody can revise it. */
@@ -53,7 +59,13 @@ export class Progress {
 
   #heldValue(phase: Phase): Partial<Facts> | undefined {
     const pass = this.#passes.get(phase);
-    return pass?.subject === this.#subjectOf(phase) ? pass.value : undefined;
+    if (pass?.subject !== this.#subjectOf(phase)) return undefined;
+    return this.#mustReadNotes(phase) && pass.notesRead < this.#noteTotal ? undefined : pass.value;
+  }
+
+  /** The last builder and the reviewers must have read all that the user said, or their pass lapses. */
+  #mustReadNotes(phase: Phase): boolean {
+    return phase.action === 'review' || phase === this.#phases.findLast(({ action }) => action === 'build');
   }
 
   /** What a pass is a pass of. It lapses when that changes. */

@@ -1,9 +1,14 @@
-/** What one call to an agent used. A missing figure is unknown, which is not zero. */
-export interface Usage {
-  /** All tokens read, cached ones included. */
-  inputTokens?: number;
-  outputTokens?: number;
-  /** US dollars. */
-  cost?: number;
-  model?: string;
+import type { Spend, Usage } from './schemas/usage.ts';
+
+export function spendOf(calls: Usage[]): Spend {
+  const sum = (figures: (number | undefined)[]): number | null => {
+    const known = figures.filter((figure) => figure !== undefined);
+    return known.length > 0 ? known.reduce((total, figure) => total + figure) : null;
+  };
+  return {
+    calls: calls.length,
+    cost: sum(calls.map(({ cost }) => cost)),
+    tokens: sum(calls.flatMap(({ inputTokens, outputTokens }) => [inputTokens, outputTokens])),
+    callsOfUnknownCost: calls.filter(({ cost }) => cost === undefined).length,
+  };
 }

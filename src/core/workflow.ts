@@ -1,4 +1,4 @@
-import type { Action } from './facts.ts';
+import type { Action } from './schemas/facts.ts';
 
 export const ROLES = [
   'planner',

@@ -1,8 +1,9 @@
-import type { RunResult } from '../core/result.ts';
+import type { RunResult } from '../core/schemas/run.ts';
+import { runLoop as loopIn } from '../operations/loop.ts';
+import { openProject, type Project } from '../operations/project.ts';
 import type { Controls } from '../orchestration/engines/run-context.ts';
-import { type LoopOptions, runLoop as loopIn } from '../orchestration/loop/loop.ts';
-import type { Account } from '../orchestration/loop/summary.ts';
-import { openProject, type Project } from '../orchestration/project.ts';
+import type { LoopOptions } from '../orchestration/loop/loop.ts';
+import type { LoopSummary } from '../orchestration/loop/summary.ts';
 import { type Resumption, resumeRun as resumeIn } from '../orchestration/runs/resume.ts';
 import { choose, type RunRequest, startRun } from '../orchestration/runs/start.ts';
 
@@ -18,7 +19,7 @@ export {
 } from '../operations/own-phases.ts';
 export type { Agent, AgentCall, AgentResult } from '../services/agents/agent.ts';
 export { appendDiagnostic, countDiagnostics, type Diagnostic } from '../services/board/diagnostics.ts';
-export type { Account, RunResult };
+export type { LoopSummary, LoopSummary as Account, RunResult };
 
 interface Place {
   /** Any folder of the repository; the current one by default. */
@@ -44,6 +45,6 @@ export function resumeRun(options: Place & Resumption & { run?: string }): Promi
 }
 
 /** Like `hive loop`. */
-export function runLoop(options: Place & LoopOptions = {}): Promise<Account> {
+export function runLoop(options: Place & LoopOptions = {}): Promise<LoopSummary> {
   return inProject(options, (project) => loopIn(project, options));
 }

@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Failure } from '../core/ending.ts';
 import type { Engine, StepOutcome } from '../core/engine.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { fixTitle, needsPerson } from '../core/fixes.ts';
 import { interpret } from '../core/interpreter.ts';
 import { failed, passed } from '../core/outcome.ts';
+import type { Failure } from '../core/schemas/run.ts';
+import type { Priority } from '../core/schemas/task.ts';
 import { sequence } from '../core/workflow.ts';
 import { appendDiagnostic, countDiagnostics, linesOf } from '../services/board/diagnostics.ts';
-import type { Priority } from '../services/board/task.ts';
 import { diagnosisIn, diagnosisOf } from '../steps/diagnosis.ts';
 
 export interface OwnPhase {

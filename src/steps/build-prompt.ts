@@ -1,7 +1,8 @@
+import { bullets } from '../base/text/findings.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { asksForAnswer } from '../core/intent.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
-import { bullets, composePrompt, describePlan, describeRejection, section } from './prompt.ts';
+import { composePrompt, describePlan, describeRejection, section } from './prompt.ts';
 import type { Step } from './step.ts';
 
 const CHANGE = `You are the executor in a team of coding agents. Do the task below by changing the files in the current \

@@ -1,29 +1,29 @@
 import * as z from 'zod';
 import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
-import type { Work } from '../core/facts.ts';
 import { asksForAnswer } from '../core/intent.ts';
 import { failed, type Outcome, passed, rejected } from '../core/outcome.ts';
+import type { Work } from '../core/schemas/facts.ts';
 import type { AgentReply } from '../services/agents/agent.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { commitDraft, keepWork, treeOf } from '../services/workspace/repository.ts';
 import { buildPrompt } from './build-prompt.ts';
 import { callAgent } from './call.ts';
-import { admit, findConflictMarkers } from './collect.ts';
+import { collectWork, findConflictMarkers } from './collect.ts';
 import { commitWork } from './commit.ts';
 import { splitReply } from './reply.ts';
 import type { Step } from './step.ts';
 
 const declaration = z.object({ status: z.enum(['blocked', 'unchanged']), reason: z.string().catch('') });
 
-function keep({ context: { project, spec } }: Step, commit: string): Promise<void> {
-  return keepWork(project.root, spec.id, commit);
+function keep({ context: { repository, spec } }: Step, commit: string): Promise<void> {
+  return keepWork(repository.root, spec.id, commit);
 }
 
 /** Adds to a setback what the agent left behind. */
 async function withDraft(step: Step, request: StepRequest, setback: Setback, left: Work): Promise<Setback> {
-  const { project, spec, secrets } = step.context;
+  const { repository, spec, secrets } = step.context;
   if (left.tree === request.facts.work.tree) return setback;
-  const commit = await commitDraft(project.root, left.tree, left.base, secrets.hide(spec.title));
+  const commit = await commitDraft(repository.root, left.tree, left.base, secrets.hide(spec.title));
   await keep(step, commit);
   return { ...setback, work: { ...left, commit, offer: 'draft' } };
 }
@@ -43,7 +43,7 @@ async function takeWork(
   tree: string,
   result: Outcome<AgentReply>,
 ): Promise<StepOutcome<'build'>> {
-  const { root } = step.context.project;
+  const { root } = step.context.repository;
   const before = request.facts.work;
   if (result.outcome !== 'passed') return withDraft(step, request, result, { ...before, tree });
 
@@ -65,13 +65,13 @@ async function takeWork(
   if (made.outcome !== 'passed') return withDraft(step, request, made, work);
   if (made.value.tree === baseTree) return judgeUntouched(step, { ...work, tree: baseTree }, false);
   const [leftByHooks] = await Promise.all([checkout.changes(), keep(step, made.value.commit)]);
-  if (leftByHooks.length === 0) step.context.seats.leaveClean(request.seat, made.value.commit);
+  if (leftByHooks.length === 0) step.context.checkouts.leaveClean(request.seat, made.value.commit);
   return passed({ work: { ...work, ...made.value, offer: 'change', conflicts: undefined } });
 }
 
 export async function build(step: Step, request: StepRequest): Promise<StepOutcome<'build'>> {
   const { work } = request.facts;
-  const checkout = await step.context.seats.enter(request.seat, work, step.preparation);
+  const checkout = await step.context.checkouts.enter(request.seat, work, step.prepare.bind(step));
   const conversation = work.author?.agent === request.agent ? work.author.conversation : undefined;
   const question = {
     prompt: buildPrompt(step, request),
@@ -81,7 +81,7 @@ export async function build(step: Step, request: StepRequest): Promise<StepOutco
   } as const;
   checkout.startEditing(work);
   const result = await callAgent(step, request, question);
-  const tree = await admit(step.context, checkout, work.base);
+  const tree = await collectWork(step.context, checkout, work.base);
   const refusal = result.outcome === 'passed' ? undefined : result;
   const outcome = typeof tree === 'string' ? await takeWork(step, request, checkout, tree, result) : (refusal ?? tree);
   checkout.stopEditing();

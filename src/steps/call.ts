@@ -4,11 +4,11 @@ import type { Confine } from '../base/process/sandbox.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
 import { failed, type Outcome } from '../core/outcome.ts';
-import type { Usage } from '../core/usage.ts';
+import type { Usage } from '../core/schemas/usage.ts';
 import type { Agent, AgentReply, AgentResult } from '../services/agents/agent.ts';
 import { createAgent } from '../services/agents/registry.ts';
 import type { AgentSettings } from '../services/agents/settings.ts';
-import { durationMs } from '../services/config/schema.ts';
+import { durationMs } from '../services/config/values.ts';
 import type { Step } from './step.ts';
 
 export interface Question {
@@ -57,14 +57,13 @@ async function watch(step: Step, request: StepRequest, agent: Agent, question: Q
 
 /** Calls the step's agent. A diagnostic that it wrote outranks whatever it returned. */
 export async function callAgent(step: Step, request: StepRequest, question: Question): Promise<Outcome<AgentReply>> {
-  const { spec, supplied, secrets, baseline } = step.context;
+  const { spec, supplied, secrets } = step.context;
   const name = request.agent ?? '';
   const settings = spec.config.agents[name];
   const agent = supplied[name] ?? (settings && (await createAgent(settings)));
   if (!agent) return failed('environment', `The agent "${name}" belongs to the program that started this run.`);
 
   const confine = await step.sandbox();
-  void baseline();
   step.log.write(`--- prompt ---\n${question.prompt}\n--- output ---\n`);
   step.usage = {};
   const result = await watch(step, request, agent, { ...question, confine }).catch((error: unknown): AgentResult => {

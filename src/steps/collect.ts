@@ -1,5 +1,5 @@
-import type { Work } from '../core/facts.ts';
 import { type Failed, failed, type Rejected, rejected } from '../core/outcome.ts';
+import type { Work } from '../core/schemas/facts.ts';
 import { type Checkout, OversizedError } from '../services/workspace/checkout.ts';
 import { fields, git, tryGit } from '../services/workspace/git.ts';
 import type { RunContext } from './context.ts';
@@ -18,11 +18,15 @@ async function filesHolding(
 }
 
 /** Refuses a tree that adds the value of a secret. One that the base already holds is no secret. */
-async function findLeak({ project, secrets }: RunContext, base: string, tree: string): Promise<Rejected | undefined> {
+async function findLeak(
+  { repository, secrets }: RunContext,
+  base: string,
+  tree: string,
+): Promise<Rejected | undefined> {
   if (secrets.unmistakable.length === 0) return undefined;
-  const patch = await git(project.root, ['diff-tree', '-p', '--text', '-U0', base, tree]);
+  const patch = await git(repository.root, ['diff-tree', '-p', '--text', '-U0', base, tree]);
   const holding = (where: string, value: string): Promise<string[]> =>
-    filesHolding(project.root, where, ['-F', '-f', '-'], [], value);
+    filesHolding(repository.root, where, ['-F', '-f', '-'], [], value);
   for (const value of secrets.unmistakable.filter((secret) => patch.includes(secret))) {
     if ((await holding(base, value)).length > 0) continue;
     const findings = (await holding(tree, value)).map((file) => ({ file, message: 'Holds the value of a secret.' }));
@@ -36,7 +40,7 @@ async function findLeak({ project, secrets }: RunContext, base: string, tree: st
 }
 
 /** The tree of an agent's files, or why they cannot be kept, not even as a draft. */
-export async function admit(
+export async function collectWork(
   context: RunContext,
   checkout: Checkout,
   base: string,

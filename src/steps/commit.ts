@@ -33,7 +33,7 @@ export async function commitWork(
   reply: string,
 ): Promise<Outcome<{ commit: string; tree: string }>> {
   const { args, env } = checkout.gitContext;
-  const settings = [`core.hooksPath=${step.context.project.hooksFolder}`, 'maintenance.auto=false', 'gc.auto=0'];
+  const settings = [`core.hooksPath=${step.context.repository.hooksFolder}`, 'maintenance.auto=false', 'gc.auto=0'];
   await checkout.detachAt(facts.work.base);
   const job = {
     command: [

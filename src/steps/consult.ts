@@ -20,13 +20,13 @@ export async function consult<Value>(
   prompt: string,
   schema: z.ZodType<Value>,
 ): Promise<Outcome<Value>> {
-  const { seats } = step.context;
+  const { checkouts } = step.context;
   const { work, landed } = request.facts;
   const subject = landed ? { ...work, base: landed, commit: landed } : work;
-  const checkout = await seats.enter(request.seat, subject, step.preparation);
+  const checkout = await checkouts.enter(request.seat, subject, step.prepare.bind(step));
   const reply = await callAgent(step, request, { prompt, cwd: checkout.directory, access: 'read' });
   const changed = await checkout.changes();
   if (changed.length > 0) return wroteFiles(request.phase.name, changed);
-  seats.leaveClean(request.seat, subject.commit);
+  checkouts.leaveClean(request.seat, subject.commit);
   return reply.outcome === 'passed' ? parseReply(reply.value.text, schema) : reply;
 }

@@ -1,23 +1,36 @@
 import type { ProgressEvent, RecordedEvent } from '../core/events.ts';
-import type { Project } from '../orchestration/project.ts';
 import type { Agent } from '../services/agents/agent.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
+import type { Config } from '../services/config/schema.ts';
 import type { Secrets } from '../services/config/secrets.ts';
-import type { Seats } from '../services/workspace/agent-checkouts.ts';
+import type { CheckContext } from '../services/proof/context.ts';
+import type { AgentCheckouts } from '../services/workspace/agent-checkouts.ts';
 import type { Pool } from '../services/workspace/pool.ts';
+import type { Repository } from '../services/workspace/repository.ts';
+import type { MergeOutcome, MergeRequest } from './merge-request.ts';
 
-/** What all steps of a run share. */
-export interface RunContext {
-  project: Project;
-  spec: RunSpec;
+/** What Hive needs to run commands in checkouts. Work that belongs to no run, such as `hive verify`, has only this. */
+export interface StepContext {
+  /** A run's id, or a word such as "merge". It names the logs and the borrowed checkouts. */
+  id: string;
+  title: string;
+  repository: Repository;
+  config: Config;
   secrets: Secrets;
   pool: Pool;
-  seats: Seats;
+  /** Results of checks, which outlive the run. */
+  cache: CheckContext['cache'];
+  logsFolder: string;
+  emit(event: RecordedEvent | ProgressEvent): void;
+}
+
+/** What all steps of a run share. */
+export interface RunContext extends StepContext {
+  spec: RunSpec;
+  checkouts: AgentCheckouts;
   /** Agents that a program supplied, by name. */
   supplied: Record<string, Agent>;
-  /** What the user said on resuming. */
-  notes(): string[];
   /** Starts the checks on the base once, in the background. It never rejects. */
-  baseline(): Promise<unknown>;
-  emit(event: RecordedEvent | ProgressEvent): void;
+  surveyBase(): Promise<void>;
+  mergeQueue: { merge(request: MergeRequest): Promise<MergeOutcome> };
 }

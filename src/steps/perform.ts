@@ -1,5 +1,5 @@
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
-import type { Action } from '../core/facts.ts';
+import type { Action } from '../core/schemas/facts.ts';
 import { build } from './build.ts';
 import { custom } from './custom.ts';
 import { land } from './land.ts';

@@ -1,27 +1,14 @@
-import { clip } from '../base/text/clip.ts';
+import { bullets, describeFindings } from '../base/text/findings.ts';
 import type { StepRequest } from '../core/engine.ts';
-import type { Plan, Rejection } from '../core/facts.ts';
-import type { Finding } from '../core/outcome.ts';
+import type { Rejection } from '../core/facts.ts';
+import type { Plan } from '../core/schemas/facts.ts';
 import type { Step } from './step.ts';
-
-const MAX_FINDINGS_CHARACTERS = 30_000;
 
 type Part = string | false | undefined | null;
 
 /** Tags set what others wrote apart from Hive's own instructions. */
 export function section(tag: string, body: Part): Part {
   return body && `<${tag}>\n${body}\n</${tag}>`;
-}
-
-export function bullets(items: string[]): string {
-  return items.map((item) => `- ${item}`).join('\n');
-}
-
-export function describeFindings(findings: Finding[]): string {
-  const lines = findings.map(
-    ({ file, line, message }) => `${file ? `${file}${line ? `:${line}` : ''}: ` : ''}${message}`,
-  );
-  return clip(bullets(lines), MAX_FINDINGS_CHARACTERS);
 }
 
 export function describeRejection({ phase, kind, message, findings }: Rejection): string {
@@ -44,12 +31,12 @@ export interface PromptParts {
 }
 
 export function composePrompt(step: Step, request: StepRequest, { role, material, reply }: PromptParts): string {
-  const { spec, notes } = step.context;
+  const { spec } = step.context;
   const parts = [
     role,
     section('instructions_for_this_phase', request.phase.prompt),
     ...material,
-    section('notes_from_the_user', bullets(notes())),
+    section('notes_from_the_user', bullets(request.notes ?? [])),
     section('lessons_from_earlier_work', bullets(spec.briefing?.lessons ?? [])),
     section('why_your_last_try_did_not_count', request.previousFault),
     reply,

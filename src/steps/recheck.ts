@@ -1,26 +1,40 @@
+import type { Approval } from '../core/approvals.ts';
+import { isApproved } from '../core/approvals.ts';
 import type { Setback } from '../core/engine.ts';
-import type { Evidence } from '../core/evidence.ts';
-import { type Passed, rejected } from '../core/outcome.ts';
-import type { Lab } from '../services/proof/context.ts';
+import type { Passed } from '../core/outcome.ts';
+import { rejected } from '../core/outcome.ts';
+import type { Evidence } from '../core/schemas/evidence.ts';
 import { judge } from '../services/proof/judge.ts';
-import { faultOf, type Step } from './step.ts';
+import type { StepContext } from './context.ts';
+import { faultOf, Step } from './step.ts';
 
 export interface Recheck {
   base: string;
   candidate: string;
-  /** The test changes that were approved when the work was reviewed. */
-  approved: string[];
+  approvals: Approval[];
+  /** Whether it passes in a project that has no check. */
+  allowsNoChecks?: boolean;
 }
 
-/** Judges reviewed work again, as on a merged tree. Nobody is asked anything new, so only earlier approvals count. */
-export async function recheck(step: Step, what: Recheck, lab: Lab = step.lab): Promise<Passed<Evidence> | Setback> {
-  const judged = await judge(lab, { ...what, prove: false }).catch((error: unknown) => {
+/** Proves a change without a reviewer, as for a merged tree. Only the approvals that are given count. */
+export async function recheck(
+  step: Step<StepContext>,
+  { base, candidate, approvals, allowsNoChecks }: Recheck,
+): Promise<Passed<Evidence> | Setback> {
+  const judged = await judge(step.checkContext, { base, candidate, prove: false }).catch((error: unknown) => {
     step.signal.throwIfAborted();
     return faultOf(error);
   });
   const outcome = step.context.secrets.hideIn(step.diagnosis() ?? judged);
   if (outcome.outcome !== 'passed') return outcome;
-  if (outcome.value.checks.length === 0) return rejected('check_failed', 'The project has no check to run.');
-  const unapproved = outcome.value.testChanges.filter(({ file }) => !what.approved.includes(file));
+  const { checks, testChanges } = outcome.value;
+  if (checks.length === 0 && !allowsNoChecks) return rejected('check_failed', 'The project has no check to run.');
+  const unapproved = testChanges.filter((change) => !isApproved(change, approvals));
   return unapproved.length > 0 ? rejected('tampering', 'Tests were changed without approval.', unapproved) : outcome;
+}
+
+/** `recheck` in a step of its own, for work that is no phase of a run. */
+export function recheckAlone(context: StepContext, signal: AbortSignal, what: Recheck): ReturnType<typeof recheck> {
+  const step = new Step(context, new Date().toISOString().replaceAll(':', ''), 'tester', signal);
+  return recheck(step, what).finally(() => step.close());
 }

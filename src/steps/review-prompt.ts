@@ -1,9 +1,11 @@
 import { clip } from '../base/text/clip.ts';
+import { bullets, describeFindings } from '../base/text/findings.ts';
 import type { StepRequest } from '../core/engine.ts';
-import { describeCheck, type Evidence } from '../core/evidence.ts';
-import type { Work } from '../core/facts.ts';
+import { describeCheck } from '../core/evidence.ts';
+import type { Evidence } from '../core/schemas/evidence.ts';
+import type { Work } from '../core/schemas/facts.ts';
 import { git } from '../services/workspace/git.ts';
-import { bullets, composePrompt, describeFindings, describePlan, describeRejection, section } from './prompt.ts';
+import { composePrompt, describePlan, describeRejection, section } from './prompt.ts';
 import type { Step } from './step.ts';
 
 const DIFF_CHARACTERS = 200_000;

@@ -23,7 +23,7 @@ const schema = z.object({
 
 export async function review(step: Step, request: StepRequest): Promise<StepOutcome<'review'>> {
   const { limits, testChanges } = step.context.spec.config;
-  const diff = await diffOf(step.context.project.root, request.facts.work);
+  const diff = await diffOf(step.context.repository.root, request.facts.work);
   const reply = await consult(step, request, reviewPrompt(step, request, diff.text), schema);
   if (reply.outcome !== 'passed') return reply;
   const { verdict, score, findings, approvedTestChanges } = reply.value;

@@ -6,17 +6,15 @@ import { firstLine } from '../base/text/clip.ts';
 import { plain } from '../base/text/plain.ts';
 import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
 import { type Failed, failed, type Rejected } from '../core/outcome.ts';
-import type { Usage } from '../core/usage.ts';
-import { durationMs } from '../services/config/schema.ts';
-import type { Lab } from '../services/proof/context.ts';
+import type { Usage } from '../core/schemas/usage.ts';
+import { durationMs } from '../services/config/values.ts';
+import type { CheckContext } from '../services/proof/context.ts';
+import { prepare } from '../services/proof/setup/prepare.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { scratchFolderOf } from '../services/workspace/pool.ts';
-import { type Preparation, prepare } from '../services/workspace/prepare.ts';
-import type { RunContext } from './context.ts';
+import type { RunContext, StepContext } from './context.ts';
 import { diagnosisIn } from './diagnosis.ts';
 import { logFileOf, StepLog } from './log.ts';
-
-export const CACHE_PREFIX = 'cache/';
 
 export function faultOf(error: unknown): Failed {
   if (error instanceof TimeoutError) return failed('timeout', error.message);
@@ -25,8 +23,8 @@ export function faultOf(error: unknown): Failed {
 }
 
 /** The tools of one step: its log, its diagnostics file, its time limit and its checkouts. */
-export class Step {
-  readonly context: RunContext;
+export class Step<Context extends StepContext = RunContext> {
+  readonly context: Context;
   readonly signal: AbortSignal;
   readonly log: StepLog;
   readonly scratch: string;
@@ -36,20 +34,20 @@ export class Step {
   /** Set as soon as an agent is called. */
   usage: Usage | undefined;
 
-  constructor(context: RunContext, key: string, role: string, signal: AbortSignal) {
-    const { project, spec, secrets } = context;
+  constructor(context: Context, key: string, role: string, signal: AbortSignal) {
+    const { id, title, repository, logsFolder, secrets } = context;
     this.context = context;
     this.signal = signal;
     this.#key = key;
-    this.log = new StepLog(logFileOf(project.logsFolder, spec.id, key), secrets);
-    mkdirSync(scratchFolderOf(project.poolFolder), { recursive: true });
-    this.scratch = mkdtempSync(join(scratchFolderOf(project.poolFolder), `${spec.id}-`));
+    this.log = new StepLog(logFileOf(logsFolder, id, key), secrets);
+    mkdirSync(scratchFolderOf(repository.poolFolder), { recursive: true });
+    this.scratch = mkdtempSync(join(scratchFolderOf(repository.poolFolder), `${id}-`));
     this.#diagnostics = join(this.scratch, 'diagnostics.jsonl');
     writeFileSync(this.#diagnostics, '');
     this.env = {
       HIVE_ROLE: role,
-      HIVE_RUN_ID: spec.id,
-      HIVE_TASK_TITLE: spec.title,
+      HIVE_RUN_ID: id,
+      HIVE_TASK_TITLE: title,
       HIVE_DIAGNOSTICS: this.#diagnostics,
     };
   }
@@ -65,7 +63,7 @@ export class Step {
 
   /** Does `work` within the step's time limit. Throws once it has settled if it was stopped. */
   async limited<Result>(what: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
-    const { stepTimeout } = this.context.spec.config.limits;
+    const { stepTimeout } = this.context.config.limits;
     const own = new AbortController();
     const cancel = (): void => own.abort(this.signal.reason);
     const expire = (): void => own.abort(new TimeoutError(`${what} did not finish within ${stepTimeout}.`));
@@ -80,7 +78,7 @@ export class Step {
   }
 
   async sandbox(): Promise<Confine | undefined> {
-    const { sandbox } = this.context.spec.config;
+    const { sandbox } = this.context.config;
     return sandbox ? openSandbox(sandbox, this.scratch, this.signal) : undefined;
   }
 
@@ -100,34 +98,32 @@ export class Step {
     return this.run(job, undefined, await this.sandbox());
   }
 
-  get preparation(): Preparation {
+  /** Leaves the checkout with the files of `commit` and what `copy` and `setup` provide. */
+  prepare(checkout: Checkout, commit: string): Promise<void> {
     const runSetup = (command: string, cwd: string): Promise<Finished> => {
       this.activity(`setup: ${command}`);
       return this.run({ command, cwd });
     };
-    return { root: this.context.project.root, settings: this.context.spec.config, runSetup };
+    return prepare(checkout, commit, { root: this.context.repository.root, settings: this.context.config, runSetup });
   }
 
-  get lab(): Lab {
-    const { project, spec, secrets } = this.context;
+  get checkContext(): CheckContext {
+    const { repository, config, cache } = this.context;
     return {
-      root: project.root,
-      settings: spec.config,
+      root: repository.root,
+      settings: config,
       scratch: this.scratch,
       run: (job) => this.runConfined(job),
       activity: (text) => this.activity(text),
       withCheckout: (commit, use) => this.withCleanCheckout(commit, ({ directory }) => use(directory)),
-      cache: {
-        get: (key) => project.state.get(`${CACHE_PREFIX}${key}`),
-        set: (key, value) => project.state.set(`${CACHE_PREFIX}${key}`, secrets.hideIn(value)),
-      },
+      cache,
     };
   }
 
   async withCleanCheckout<Result>(commit: string, use: (checkout: Checkout) => Promise<Result>): Promise<Result> {
-    const { checkout, giveBack } = this.context.pool.borrow('check', this.context.spec.id);
+    const { checkout, giveBack } = this.context.pool.borrow('check', this.context.id);
     try {
-      await prepare(checkout, commit, this.preparation);
+      await this.prepare(checkout, commit);
       return await use(checkout);
     } finally {
       giveBack();

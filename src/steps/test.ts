@@ -12,11 +12,11 @@ function hasApprover({ config, workflow }: RunSpec): boolean {
 }
 
 export async function test(step: Step, { facts: { work } }: StepRequest): Promise<StepOutcome<'test'>> {
-  const { spec, baseline } = step.context;
-  // The base's checks belong to the run, and end with it.
-  await Promise.race([baseline(), aborted(step.signal, step)]);
+  const { spec, surveyBase } = step.context;
+  // The checks on the base belong to the run, so cancelling this step only stops waiting for them.
+  await Promise.race([surveyBase(), aborted(step.signal, step)]);
   step.signal.throwIfAborted();
-  const outcome = await judge(step.lab, { base: work.base, candidate: work.commit, prove: spec.prove });
+  const outcome = await judge(step.checkContext, { base: work.base, candidate: work.commit, prove: spec.prove });
   if (outcome.outcome === 'passed' && outcome.value.testChanges.length > 0 && !hasApprover(spec)) {
     return rejected(
       'tampering',

@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runLoop } from '../../dist/index.js';
-import { openProject } from '../../src/orchestration/project.ts';
+import { openProject } from '../../src/orchestration/project/project.ts';
 import { hostEnvironment } from '../support/host.ts';
 import { Project } from '../support/project.ts';
 import { seeded } from '../support/random.ts';

@@ -1,5 +1,7 @@
 import type { RecordedEvent } from '../../core/events.ts';
-import { type Spend, type StepSummary, spendOf } from '../../core/result.ts';
+import type { StepSummary } from '../../core/schemas/run.ts';
+import type { Spend } from '../../core/schemas/usage.ts';
+import { spendOf } from '../../core/usage.ts';
 import type { Database } from './database.ts';
 
 export type StoredEvent<Type = RecordedEvent['type']> = Extract<RecordedEvent, { type: Type }> & {
@@ -76,8 +78,9 @@ export class History {
   steps(run: string): StepSummary[] {
     return this.find(run, 'step.finished')
       .filter(({ outcome }) => !('passedOver' in outcome))
-      .map(({ phase, agent, outcome, ms, usage }) => ({
+      .map(({ phase, action, agent, outcome, ms, usage }) => ({
         phase,
+        action,
         agent,
         outcome: outcome.outcome,
         ...(outcome.outcome === 'passed' ? {} : { message: outcome.message }),

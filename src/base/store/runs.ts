@@ -1,6 +1,7 @@
 import { UsageError } from '../../core/errors.ts';
-import type { RunResult, RunStatus } from '../../core/result.ts';
-import type { RunSpec } from '../../services/config/run-spec.ts';
+import type { Facts } from '../../core/facts.ts';
+import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
+import type { Workflow } from '../../core/workflow.ts';
 import { isAlive, type Owner, thisOwner } from '../process/owner.ts';
 import type { Database } from './database.ts';
 import type { History } from './history.ts';
@@ -28,9 +29,17 @@ const CONDITIONS: Record<Exclude<keyof RunFilter, 'limit'>, string> = {
   search: "instr(lower(id || ' ' || (result ->> 'title')), lower(?))",
 };
 
-const BUILDS = "value ->> 'phase' IN ('executor', 'builder')";
+/** Steps of format 1 have no action. */
+const BUILDS = "ifnull(value ->> 'action' = 'build', value ->> 'phase' IN ('executor', 'builder'))";
 
-export class Runs {
+/** The part of a run's specification that the store reads. */
+interface StoredSpec extends Pick<RunResult, 'id' | 'title' | 'intent'> {
+  workflow: Workflow;
+  given: Facts;
+  loop?: { task?: string };
+}
+
+export class Runs<Spec extends StoredSpec> {
   readonly #database: Database;
   readonly #history: History;
 
@@ -40,7 +49,7 @@ export class Runs {
   }
 
   /** The run belongs to this process from the start. */
-  create(spec: RunSpec): void {
+  create(spec: Spec): void {
     const { id, title, intent, workflow, given, loop } = spec;
     const result: RunResult = {
       id,
@@ -110,7 +119,7 @@ export class Runs {
     return this.#database.all(sql, new Date(since).toISOString());
   }
 
-  spec(id: string): RunSpec {
+  spec(id: string): Spec {
     const row = this.#database.get<{ spec: string }>('SELECT spec FROM specs WHERE run = ?', id);
     if (!row) throw new UsageError(`No run "${id}".`);
     return JSON.parse(row.spec);
@@ -154,6 +163,7 @@ export class Runs {
       status: owner && isAlive(owner) ? 'running' : 'interrupted',
       failure: null,
       waitsFor: null,
+      resumesAt: undefined,
       steps: this.#history.steps(stored.id),
       spend: this.#history.spendOfRun(stored.id),
     };

@@ -1,4 +1,4 @@
-import type { Spend } from '../../core/result.ts';
+import type { Spend } from '../../core/schemas/usage.ts';
 
 export function formatTokens(tokens: number): string {
   return `${new Intl.NumberFormat('en', { notation: 'compact' }).format(tokens)} tokens`;

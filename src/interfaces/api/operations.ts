@@ -1,7 +1,9 @@
 // Everything that can be asked of Hive from outside. The routes, the OpenAPI document, the client and the MCP tools
 // are all made from this table.
+
 import * as z from 'zod';
-import { receiptSchema } from '../../services/receipts/receipt.ts';
+import { runStatus } from '../../core/schemas/run.ts';
+import { priority, taskState } from '../../core/schemas/task.ts';
 import * as answers from './schemas.ts';
 
 export const API_ROOT = '/api/v1';
@@ -63,7 +65,7 @@ export const OPERATIONS = {
     '/runs',
     'List runs, newest first',
     {
-      status: answers.runStatus.exclude(['interrupted']).optional().describe('`running` finds interrupted ones too'),
+      status: runStatus.exclude(['interrupted']).optional().describe('`running` finds interrupted ones too'),
       search: text.optional().describe('Part of a title or an id'),
       ...paging,
     },
@@ -109,7 +111,7 @@ export const OPERATIONS = {
     '/runs/{id}/receipt',
     'What Hive saw of a verified run; null for any other',
     ofRun,
-    z.object({ receipt: receiptSchema.nullable() }),
+    z.object({ receipt: answers.receipt.nullable() }),
   ),
   cancelRun: post('/runs/{id}/cancel', 'Stop a run', ofRun, answers.run),
   resumeRun: post(
@@ -131,7 +133,7 @@ export const OPERATIONS = {
     '/tasks',
     "List the board's tasks: the most urgent first, or for done and closed ones the newest",
     {
-      state: z.enum([...answers.taskState.options, 'unfinished', 'all']).default('unfinished'),
+      state: z.enum([...taskState.options, 'unfinished', 'all']).default('unfinished'),
       title: text.optional().describe('Only tasks with exactly this title'),
       ...paging,
     },
@@ -143,7 +145,7 @@ export const OPERATIONS = {
     {
       title: text,
       body: z.string().optional(),
-      priority: answers.priority.optional(),
+      priority: priority.optional(),
       after: z.array(text).optional().describe('The tasks that it waits for'),
       state: z.enum(['open', 'blocked']).default('open'),
     },
@@ -156,12 +158,7 @@ export const OPERATIONS = {
     { ...ofTask, text },
     answers.task,
   ),
-  prioritiseTask: post(
-    '/tasks/{id}/priority',
-    "Change a task's priority",
-    { ...ofTask, priority: answers.priority },
-    answers.task,
-  ),
+  prioritiseTask: post('/tasks/{id}/priority', "Change a task's priority", { ...ofTask, priority }, answers.task),
   claimTask: post('/tasks/{id}/claim', 'Take a ready task, so that nobody else works it', ofTask, answers.task),
   releaseTask: post('/tasks/{id}/release', 'Give a claimed task back', ofTask, answers.task),
   completeTask: post(

@@ -1,148 +1,93 @@
 // What the API answers. Pages and other programs import this, so it must not reach Node.
+
 import * as z from 'zod';
-import { PRIORITIES } from '../../services/board/task.ts';
+import { planSchema } from '../../core/schemas/facts.ts';
+import { findingSchema } from '../../core/schemas/finding.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
+import { outcomeName, runResultSchema, runStatus } from '../../core/schemas/run.ts';
+import type { Comment, PublicTask } from '../../core/schemas/task.ts';
+import { commentSchema, taskSchema, taskState } from '../../core/schemas/task.ts';
+import type { Spend } from '../../core/schemas/usage.ts';
+import { spendSchema, usageSchema } from '../../core/schemas/usage.ts';
+import type { Receipt } from '../../services/receipts/schema.ts';
+import { receiptSchema } from '../../services/receipts/schema.ts';
 
 const texts = z.array(z.string());
 const maybeText = z.string().nullable();
 
-export const priority = z.enum(PRIORITIES);
-export const taskState = z.enum(['open', 'active', 'blocked', 'done', 'closed']);
-export const runStatus = z.enum([
-  'running',
-  'waiting',
-  'interrupted',
-  'verified',
-  'answered',
-  'unchanged',
-  'completed',
-  'unverified',
-  'failed',
-  'cancelled',
-]);
-const outcome = z.enum(['passed', 'rejected', 'failed']);
+/** Gives a schema a name in the OpenAPI document and, through the annotation at each use, in the type declarations. */
+function named<Value>(id: string, schema: z.ZodType<Value>): z.ZodType<Value> {
+  return schema.meta({ id });
+}
 
-const finding = z.object({ message: z.string(), file: z.string().optional(), line: z.number().optional() });
-const spend = z.object({
-  calls: z.number(),
-  cost: z.number().nullable().describe("US dollars; null if no call's price is known"),
-  tokens: z.number().nullable(),
-  callsOfUnknownCost: z.number(),
-});
-const usage = {
-  inputTokens: z.number().optional(),
-  outputTokens: z.number().optional(),
-  cost: z.number().optional(),
-  model: z.string().optional(),
-};
+export type Run = RunResult;
+export const run: z.ZodType<Run> = named('Run', runResultSchema);
 
-export const run = z
-  .object({
-    id: z.string(),
-    title: z.string(),
-    status: runStatus,
-    intent: z.string(),
-    workflow: z.string(),
-    base: z.string(),
-    commit: maybeText,
-    branch: maybeText,
-    answer: maybeText,
-    steps: z.array(
-      z.object({
-        phase: z.string(),
-        agent: maybeText,
-        outcome,
-        message: z.string().optional(),
-        ms: z.number(),
-        ...usage,
-      }),
-    ),
-    failure: z.object({ phase: z.string(), kind: z.string(), message: z.string() }).nullable(),
-    proof: z.object({ redToGreen: texts, testChanges: texts }).nullable(),
-    notChecked: texts,
-    waitsFor: z.enum(['approval', 'resume']).nullable(),
-    fixTask: maybeText,
-    task: maybeText.describe('The board task that the loop worked in this run'),
-    spend,
-    startedAt: z.string(),
-  })
-  .meta({ id: 'Run' });
+export type Task = PublicTask;
+export const task: z.ZodType<Task> = named('Task', taskSchema);
+
+export const receipt: z.ZodType<Receipt> = receiptSchema;
 
 const timedStep = z.object({
   key: z.string(),
   lane: z.string(),
   phase: z.string(),
   agent: maybeText,
-  state: z.enum([...outcome.options, 'running', 'stopped', 'waiting']),
+  state: z.enum([...outcomeName.options, 'running', 'stopped', 'waiting']),
   revision: z.number().describe('How often its lane had been sent back when it started'),
   startedAt: z.number(),
   ms: z.number().nullable(),
   message: z.string().optional(),
-  findings: z.array(finding),
+  findings: z.array(findingSchema),
   commit: maybeText.describe('The candidate that it made or judged'),
-  ...usage,
+  ...usageSchema.shape,
 });
+export interface TimedStep extends z.infer<typeof timedStep> {}
 
-export const runDetail = z
-  .object({
-    ...run.shape,
-    request: z.string().describe('The whole text of the task'),
-    lanes: z.array(
-      z.object({
-        name: z.string(),
-        phases: z.array(
-          z.object({ name: z.string(), action: z.string(), agents: texts, panel: z.boolean().optional() }),
-        ),
-      }),
-    ),
-    timeline: z.array(timedStep),
-    plan: z.object({ summary: z.string(), steps: texts, acceptance: texts }).nullable(),
-    notes: texts.describe("Hive's notices, and what people told the agents"),
-    applied: z.boolean().describe('Whether the current branch has its commit'),
-  })
-  .meta({ id: 'RunDetail' });
+const runDetails = z.object({
+  request: z.string().describe('The whole text of the task'),
+  lanes: z.array(
+    z.object({
+      name: z.string(),
+      phases: z.array(z.object({ name: z.string(), action: z.string(), agents: texts, panel: z.boolean().optional() })),
+    }),
+  ),
+  timeline: z.array<z.ZodType<TimedStep>>(timedStep),
+  plan: planSchema.nullable(),
+  notes: texts.describe("Hive's notices, and what people told the agents"),
+  applied: z.boolean().describe('Whether the current branch has its commit'),
+});
+export interface RunDetail extends Omit<Run, 'plan'>, z.infer<typeof runDetails> {}
+export const runDetail: z.ZodType<RunDetail> = named('RunDetail', runResultSchema.extend(runDetails.shape));
 
-export const event = z
-  .object({
-    id: z.number(),
-    run: z.string(),
-    at: z.number().describe('Milliseconds since 1970'),
-    type: z.string(),
-    key: z.string().optional(),
-    phase: z.string().optional(),
-    agent: maybeText.optional(),
-    outcome: outcome.optional(),
-    kind: z.string().optional(),
-    message: z.string().optional(),
-    status: runStatus.optional(),
-    lane: z.string().optional(),
-    decision: z.string().optional(),
-    text: z.string().optional(),
-    ms: z.number().optional(),
-  })
-  .meta({ id: 'Event' });
+const eventFields = z.object({
+  id: z.number(),
+  run: z.string(),
+  at: z.number().describe('Milliseconds since 1970'),
+  type: z.string(),
+  key: z.string().optional(),
+  phase: z.string().optional(),
+  agent: maybeText.optional(),
+  outcome: outcomeName.optional(),
+  kind: z.string().optional(),
+  message: z.string().optional(),
+  status: runStatus.optional(),
+  lane: z.string().optional(),
+  decision: z.string().optional(),
+  text: z.string().optional(),
+  ms: z.number().optional(),
+});
+export interface HiveEvent extends z.infer<typeof eventFields> {}
+export const event: z.ZodType<HiveEvent> = named('Event', eventFields);
 
-export const task = z
-  .object({
-    id: z.string(),
-    title: z.string(),
-    body: z.string(),
-    priority,
-    state: taskState,
-    after: texts,
-    occurrences: z.number(),
-    attempts: z.number(),
-    run: maybeText.describe('Its unfinished run'),
-    fix: z.object({ phase: z.string(), kind: z.string(), run: z.string(), origin: z.string().optional() }).nullable(),
-  })
-  .meta({ id: 'Task' });
-
-export const taskDetail = z
-  .object({
-    ...task.shape,
-    comments: z.array(z.object({ at: z.string(), author: z.string(), body: z.string() })),
-    runs: z.array(run),
-  })
-  .meta({ id: 'TaskDetail' });
+export interface TaskDetail extends Task {
+  comments: Comment[];
+  runs: Run[];
+}
+export const taskDetail: z.ZodType<TaskDetail> = named(
+  'TaskDetail',
+  taskSchema.extend({ comments: z.array(commentSchema), runs: z.array(run) }),
+);
 
 export const applied = z.discriminatedUnion('applied', [
   z.object({ applied: z.literal(true), tip: z.string(), how: z.string() }),
@@ -159,8 +104,13 @@ export const overview = z.object({
   loop: z.object({ running: z.boolean(), goal: maybeText }),
 });
 
-const spending = z.array(z.object({ name: z.string(), ...spend.shape }));
-export const cost = z.object({ total: spend, day: spending, agent: spending, phase: spending });
+const spending: z.ZodType<(Spend & { name: string })[]> = z.array(spendSchema.extend({ name: z.string() }));
+export const cost = z.object({
+  total: spendSchema as z.ZodType<Spend>,
+  day: spending,
+  agent: spending,
+  phase: spending,
+});
 
 export const statistics = z.object({
   failures: z.array(z.object({ phase: z.string(), kind: z.string(), count: z.number() })),
@@ -168,9 +118,3 @@ export const statistics = z.object({
 });
 
 export const problem = z.object({ error: z.string() }).meta({ id: 'Problem' });
-
-export type Run = z.infer<typeof run>;
-export type RunDetail = z.infer<typeof runDetail>;
-export type TimedStep = z.infer<typeof timedStep>;
-export type Task = z.infer<typeof task>;
-export type HiveEvent = z.infer<typeof event>;

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
-import type { RunStatus } from '../../core/result.ts';
-import type { Account } from '../../orchestration/loop/summary.ts';
+import type { RunStatus } from '../../core/schemas/run.ts';
+import type { LoopSummary } from '../../orchestration/loop/summary.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -34,7 +34,7 @@ export function wasStopped(): boolean {
   return received !== undefined;
 }
 
-export function exitCodeOf(status: RunStatus | Account['status']): number {
+export function exitCodeOf(status: RunStatus | LoopSummary['status']): number {
   switch (status) {
     case 'verified':
     case 'answered':

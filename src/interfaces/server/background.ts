@@ -1,7 +1,7 @@
 import { messageOf, UsageError } from '../../core/errors.ts';
-import type { RunResult } from '../../core/result.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
+import type { Project } from '../../operations/project.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
-import type { Project } from '../../orchestration/project.ts';
 
 /** The work that a server has started and must see to its end. */
 export class Background {

@@ -2,9 +2,9 @@
 
 import type { StoredEvent } from '../../base/store/history.ts';
 import type { StepOutcome } from '../../core/engine.ts';
-import type { Plan, Values } from '../../core/facts.ts';
-import type { Finding } from '../../core/outcome.ts';
-import type { RunResult } from '../../core/result.ts';
+import type { Plan, Values } from '../../core/schemas/facts.ts';
+import type { Finding } from '../../core/schemas/finding.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import { event as eventSchema, type HiveEvent, type TimedStep } from '../api/schemas.ts';
 
 /** Without the values that steps hand each other, which can be large. */

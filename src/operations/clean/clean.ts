@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { CHECKOUT_LEASES } from '../../base/store/leases.ts';
-import type { RunStatus } from '../../core/result.ts';
-import type { Project } from '../../orchestration/project.ts';
+import type { RunStatus } from '../../core/schemas/run.ts';
+import type { Project } from '../../orchestration/project/project.ts';
+import { CACHE_PREFIX } from '../../orchestration/project/step-context.ts';
 import { Pool, scratchFolderOf } from '../../services/workspace/pool.ts';
-import { CACHE_PREFIX } from '../../steps/step.ts';
 import { deleteRefs, type RunRef, runRefs } from './refs.ts';
 
 const UNFINISHED: RunStatus[] = ['running', 'waiting', 'interrupted'];

@@ -1,4 +1,4 @@
-import type { Project } from '../../orchestration/project.ts';
+import type { Project } from '../../orchestration/project/project.ts';
 import { git } from '../../services/workspace/git.ts';
 
 const BRANCHES = 'refs/heads/';

@@ -10,10 +10,10 @@ import {
   programOf,
 } from '../../services/agents/settings.ts';
 import { pickTeam } from '../../services/config/team.ts';
+import { type DoctorContext, deadline } from './context.ts';
 import { billedVariable, CREDENTIALS, keysInReach } from './credentials.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 import { callOnce } from './live.ts';
-import { deadline, type Visit } from './visit.ts';
 
 function examineApi(subject: string, settings: ApiSettings): Finding {
   const variable = keyVariableOf(settings);
@@ -51,9 +51,9 @@ async function examineProgram(
   return warning(subject, `${version}; it is not signed in.`, remedy);
 }
 
-async function examineAtRest(subject: string, settings: AgentSettings, visit: Visit): Promise<Finding> {
+async function examineAtRest(subject: string, settings: AgentSettings, context: DoctorContext): Promise<Finding> {
   if (settings.type === 'api') return examineApi(subject, settings);
-  const { cwd } = visit;
+  const { cwd } = context;
   const { env } = settings;
   const program = programOf(settings);
   const file = locate(program, cwd, env?.PATH);
@@ -63,32 +63,32 @@ async function examineAtRest(subject: string, settings: AgentSettings, visit: Vi
   }
   // An unknown program might take "--version" for a task.
   if ('command' in settings) return ok(subject, `${file}; Hive cannot tell its version or what it bills`);
-  const signal = deadline(visit);
+  const signal = deadline(context);
   return examineProgram(subject, settings, (args) => runProcess({ command: [file, ...args], cwd, env, signal })).catch(
     (error: unknown) => problem(subject, messageOf(error), `See that "${file} --version" works.`),
   );
 }
 
-async function examineAgent(name: string, settings: AgentSettings, visit: Visit): Promise<Finding[]> {
-  const atRest = await examineAtRest(`agent ${name}`, settings, visit);
-  if (atRest.level === 'problem' && visit.config.engine?.type === 'temporal') {
+async function examineAgent(name: string, settings: AgentSettings, context: DoctorContext): Promise<Finding[]> {
+  const atRest = await examineAtRest(`agent ${name}`, settings, context);
+  if (atRest.level === 'problem' && context.config.engine?.type === 'temporal') {
     return [
       warning(atRest.subject, atRest.message, `Only a worker needs it. For one on this machine: ${atRest.remedy}`),
     ];
   }
-  if (!visit.live || atRest.level === 'problem') return [atRest];
-  return [atRest, await callOnce(`call ${name}`, settings, visit)];
+  if (!context.live || atRest.level === 'problem') return [atRest];
+  return [atRest, await callOnce(`call ${name}`, settings, context)];
 }
 
-export async function examineAgents(visit: Visit): Promise<Finding[]> {
-  const agents = Object.entries(visit.config.agents);
+export async function examineAgents(context: DoctorContext): Promise<Finding[]> {
+  const agents = Object.entries(context.config.agents);
   if (agents.length === 0) {
     return [
       problem('agents', 'None was found.', 'Install Claude Code or Codex, or set an API key and run "hive setup".'),
     ];
   }
-  const findings = (await Promise.all(agents.map(([name, settings]) => examineAgent(name, settings, visit)))).flat();
-  const { executor, reviewer } = pickTeam(visit.config);
+  const findings = (await Promise.all(agents.map(([name, settings]) => examineAgent(name, settings, context)))).flat();
+  const { executor, reviewer } = pickTeam(context.config);
   if (executor.agents[0] !== reviewer.agents[0]) return findings;
   const remedy = 'A second agent as roles.reviewer gives an independent review.';
   return [...findings, warning('roles', `${executor.agents[0]} reviews its own work.`, remedy)];

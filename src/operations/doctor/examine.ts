@@ -7,10 +7,10 @@ import { git } from '../../services/workspace/git.ts';
 import { findRepository, resolveCommit } from '../../services/workspace/repository.ts';
 import { examineAgents } from './agents.ts';
 import { examineCommands } from './commands.ts';
+import { type DoctorContext, deadline } from './context.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 import { inTemporaryFolder } from './folder.ts';
 import { examineTemporal } from './temporal.ts';
-import { deadline, type Visit } from './visit.ts';
 
 /** The first with `git merge-tree --write-tree`. */
 const OLDEST_GIT = '2.38';
@@ -20,7 +20,7 @@ export interface Checkup {
   findings: Finding[];
 }
 
-type Options = Pick<Visit, 'live' | 'signal'>;
+type Options = Pick<DoctorContext, 'live' | 'signal'>;
 
 async function examineGit(): Promise<Finding> {
   const remedy = `Install git ${OLDEST_GIT} or later, and put it on the PATH.`;
@@ -40,10 +40,10 @@ async function examineRepository(folder: string, root: string | undefined): Prom
   return warning(subject, `${root} has no commit yet.`, 'Commit your files: Hive works from commits.');
 }
 
-async function examineSandbox(visit: Visit): Promise<Finding[]> {
-  const { sandbox } = visit.config;
+async function examineSandbox(context: DoctorContext): Promise<Finding[]> {
+  const { sandbox } = context.config;
   if (!sandbox) return [];
-  return inTemporaryFolder((folder) => openSandbox(sandbox, folder, deadline(visit))).then(
+  return inTemporaryFolder((folder) => openSandbox(sandbox, folder, deadline(context))).then(
     () => [ok('sandbox', 'it starts')],
     (error: unknown) => [problem('sandbox', messageOf(error), 'Install what it needs, or turn "sandbox" off.')],
   );
@@ -59,12 +59,12 @@ async function examineConfigured(folder: string, root: string | undefined, optio
     return [problem('configuration', config.message, 'Correct that; agents and checks are examined once it loads.')];
   }
   const files = (await loadLayers(cwd)).map(({ source }) => source).filter((source) => source !== 'detected');
-  const visit = { ...options, config, cwd };
+  const context = { ...options, config, cwd };
   return new Secrets(cwd, config).hideIn([
     ok('configuration', files.join(', over ') || 'no file; Hive goes by what it detects'),
-    ...(root && config.engine?.type === 'temporal' ? await examineTemporal(visit, config.engine) : []),
-    ...(await examineSandbox(visit)),
-    ...(await examineAgents(visit)),
+    ...(root && config.engine?.type === 'temporal' ? await examineTemporal(context, config.engine) : []),
+    ...(await examineSandbox(context)),
+    ...(await examineAgents(context)),
     ...(root ? examineCommands(root, { ...(await detectCommands(root)), ...config }) : []),
   ]);
 }

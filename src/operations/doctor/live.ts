@@ -5,16 +5,16 @@ import { formatDuration } from '../../base/text/duration.ts';
 import { formatSpend } from '../../base/text/spend.ts';
 import { messageOf } from '../../core/errors.ts';
 import { type FailureKind, failed, type Outcome, passed } from '../../core/outcome.ts';
-import { spendOf } from '../../core/result.ts';
-import type { Usage } from '../../core/usage.ts';
+import type { Usage } from '../../core/schemas/usage.ts';
+import { spendOf } from '../../core/usage.ts';
 import { createAgent } from '../../services/agents/registry.ts';
 import type { AgentSettings } from '../../services/agents/settings.ts';
 import { git } from '../../services/workspace/git.ts';
 import { diagnosisIn } from '../../steps/diagnosis.ts';
+import { type DoctorContext, deadline, patienceMs } from './context.ts';
 import { CREDENTIALS } from './credentials.ts';
 import { type Finding, ok, problem } from './finding.ts';
 import { inTemporaryFolder } from './folder.ts';
-import { deadline, patienceMs, type Visit } from './visit.ts';
 
 const PROMPT = 'This is a test of the connection. Use no tool, and reply with the one word: ready';
 
@@ -33,7 +33,11 @@ function remedyFor(kind: FailureKind, { type }: AgentSettings): string {
 }
 
 /** In an empty repository, so that the call is small and can harm nothing of the user's. */
-async function callIn(folder: string, settings: AgentSettings, { config, signal }: Visit): Promise<Outcome<Usage>> {
+async function callIn(
+  folder: string,
+  settings: AgentSettings,
+  { config, signal }: DoctorContext,
+): Promise<Outcome<Usage>> {
   const [cwd, scratch, diagnostics] = [
     join(folder, 'work'),
     join(folder, 'scratch'),
@@ -63,14 +67,14 @@ async function callIn(folder: string, settings: AgentSettings, { config, signal 
   return outcome.value.text.trim() ? passed(used) : failed('empty', 'The reply was empty.');
 }
 
-export async function callOnce(subject: string, settings: AgentSettings, visit: Visit): Promise<Finding> {
+export async function callOnce(subject: string, settings: AgentSettings, context: DoctorContext): Promise<Finding> {
   const started = Date.now();
-  const signal = deadline(visit);
-  const returned = await inTemporaryFolder((folder) => callIn(folder, settings, { ...visit, signal })).catch(
+  const signal = deadline(context);
+  const returned = await inTemporaryFolder((folder) => callIn(folder, settings, { ...context, signal })).catch(
     (error: unknown) => failed('crash', messageOf(error)),
   );
   const outcome = signal.aborted
-    ? failed('timeout', `No reply within ${formatDuration(patienceMs(visit))}.`)
+    ? failed('timeout', `No reply within ${formatDuration(patienceMs(context))}.`)
     : returned;
   if (outcome.outcome !== 'passed') {
     return problem(subject, `${outcome.kind}: ${outcome.message}`, remedyFor(outcome.kind, settings));

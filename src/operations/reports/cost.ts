@@ -1,6 +1,6 @@
 import type { SPEND_GROUPS } from '../../base/store/history.ts';
-import type { Spend } from '../../core/result.ts';
-import type { Project } from '../../orchestration/project.ts';
+import type { Spend } from '../../core/schemas/usage.ts';
+import type { Project } from '../../orchestration/project/project.ts';
 
 export interface CostReport {
   by: keyof typeof SPEND_GROUPS;

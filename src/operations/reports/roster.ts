@@ -1,6 +1,6 @@
 import type { FaultKind } from '../../core/outcome.ts';
 import { ROLES, type Role } from '../../core/workflow.ts';
-import type { Project } from '../../orchestration/project.ts';
+import type { Project } from '../../orchestration/project/project.ts';
 import { Breaker } from '../../services/agents/breaker.ts';
 import { loadConfig } from '../../services/config/load.ts';
 import { pickTeam } from '../../services/config/team.ts';

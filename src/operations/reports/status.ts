@@ -1,9 +1,10 @@
 import { isAlive } from '../../base/process/owner.ts';
 import { LOOP_LEASE } from '../../base/store/leases.ts';
-import type { RunResult, RunStatus } from '../../core/result.ts';
-import type { Project } from '../../orchestration/project.ts';
-import type { Task, TaskState } from '../../services/board/task.ts';
-import { pinnedGoal } from '../../services/planning/state.ts';
+import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
+import type { TaskState } from '../../core/schemas/task.ts';
+import type { Project } from '../../orchestration/project/project.ts';
+import { pinnedGoal } from '../../services/board/planning.ts';
+import type { Task } from '../../services/board/task.ts';
 
 const SHOWN = 10;
 

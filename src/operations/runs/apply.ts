@@ -1,21 +1,41 @@
+import { posix } from 'node:path';
+import type { Approval } from '../../core/approvals.ts';
 import type { Setback } from '../../core/engine.ts';
 import { UsageError } from '../../core/errors.ts';
 import { type Passed, rejected } from '../../core/outcome.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
-import { type Joined, join } from '../../orchestration/merge-queue/join.ts';
-import type { Project } from '../../orchestration/project.ts';
+import { MergeQueue } from '../../orchestration/merge-queue/queue.ts';
+import { mergeRequestOf } from '../../orchestration/merge-queue/request.ts';
+import type { Project } from '../../orchestration/project/project.ts';
 import { loadSettings } from '../../services/config/load.ts';
-import { readReceipt } from '../../services/receipts/storage.ts';
-import { git } from '../../services/workspace/git.ts';
+import { approvalsIn } from '../../services/receipts/receipt.ts';
+import { readReceipt, receiptOfCommit } from '../../services/receipts/storage.ts';
+import { fields, git } from '../../services/workspace/git.ts';
 import { currentBranch, isAncestor, workAt } from '../../services/workspace/repository.ts';
+import type { Merged } from '../../steps/merge-request.ts';
 import { faultOf } from '../../steps/step.ts';
 
-async function approvedBetween(root: string, commit: string): Promise<string[]> {
-  const approved: string[] = [];
-  for (const tree of (await git(root, ['log', '--format=%T', `HEAD..${commit}`])).split('\n')) {
-    approved.push(...((await readReceipt(root, tree))?.testChanges ?? []));
+export interface ApplyOptions extends Pick<Controls, 'signal' | 'onEvent'> {
+  /** Changed test files and gates that the user approves now, by their paths in the repository. */
+  approve?: string[];
+}
+
+/**
+ * The approvals that the commits' own runs were given. They do not count for a file that a commit without such a
+ * receipt changed too, since nobody approved that part.
+ */
+async function approvalsOnTheWay(root: string, commit: string): Promise<Approval[]> {
+  const approvals: Approval[] = [];
+  const unproved = new Set<string>();
+  for (const one of (await git(root, ['rev-list', '--no-merges', `HEAD..${commit}`])).match(/.+/g) ?? []) {
+    const receipt = await receiptOfCommit(root, one);
+    if (receipt?.run) approvals.push(...approvalsIn(receipt));
+    else {
+      const changed = await git(root, ['diff-tree', '-r', '--no-commit-id', '--name-only', '-z', one]);
+      for (const file of fields(changed)) unproved.add(file);
+    }
   }
-  return approved;
+  return approvals.filter(({ file }) => !unproved.has(file));
 }
 
 /** The verified commit that a run's id or a branch's name stands for, or why there is none. */
@@ -51,8 +71,8 @@ function strangersUnder(root: string, commit: string): Promise<string> {
   ]);
 }
 
-/** Brings a verified run, or the loop's branch, onto the current branch. */
-export async function apply(project: Project, name: string, controls: Controls): Promise<Passed<Joined> | Setback> {
+/** Brings a verified run, or the loop's branch, onto the current branch, if it holds as one change from its tip. */
+export async function apply(project: Project, name: string, options: ApplyOptions): Promise<Passed<Merged> | Setback> {
   const { root } = project;
   const branch = await branchToApplyTo(root);
   const source = await sourceOf(project, name);
@@ -67,12 +87,19 @@ export async function apply(project: Project, name: string, controls: Controls):
       strangers.split('\n').map((line) => ({ message: line })),
     );
   }
-  const config = await loadSettings(root);
-  const approved = (): Promise<string[]> => approvedBetween(root, commit);
-  return join(project, { ...controls, branch, commit, config, approved, message: `Merge ${label}` }).catch(
-    (error: unknown) => {
-      controls.signal?.throwIfAborted();
-      return faultOf(error);
-    },
-  );
+  const given = (options.approve ?? []).map((file) => ({ file: posix.normalize(file) }));
+  const request = mergeRequestOf(project, {
+    branch,
+    commit,
+    message: `Merge ${label}`,
+    approvals: [...given, ...(await approvalsOnTheWay(root, commit))],
+    proved: await receiptOfCommit(root, commit),
+    config: await loadSettings(root),
+    signal: options.signal,
+    onEvent: options.onEvent,
+  });
+  return new MergeQueue(project).merge(request).catch((error: unknown) => {
+    options.signal?.throwIfAborted();
+    return faultOf(error);
+  });
 }

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sweep } from '../../base/process/sweep.ts';
 import { EnvironmentError, messageOf } from '../../core/errors.ts';
 import type { Listener } from '../../core/events.ts';
-import type { RunResult } from '../../core/result.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import { withDriver } from '../../orchestration/engines/driver.ts';
 import { openContext } from '../../orchestration/engines/run-context.ts';
-import type { Project } from '../../orchestration/project.ts';
+import type { Project } from '../../orchestration/project/project.ts';
 import { engineNotices, specNow } from '../../orchestration/runs/resume.ts';
 import { settleCancelled } from '../../orchestration/runs/settle.ts';
 

@@ -1,22 +1,22 @@
 import type { Setback } from '../../core/engine.ts';
 import { UsageError } from '../../core/errors.ts';
-import type { Evidence } from '../../core/evidence.ts';
 import { failed, type Passed, rejected } from '../../core/outcome.ts';
+import type { Evidence } from '../../core/schemas/evidence.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
-import { onErrand } from '../../orchestration/merge-queue/errand.ts';
-import type { Project } from '../../orchestration/project.ts';
+import type { Project } from '../../orchestration/project/project.ts';
+import { openStepContext } from '../../orchestration/project/step-context.ts';
 import { loadSettings } from '../../services/config/load.ts';
+import { approvalsIn } from '../../services/receipts/receipt.ts';
 import { fetchReceipt } from '../../services/receipts/storage.ts';
-import { resolveCommit, workAt } from '../../services/workspace/repository.ts';
-import { recheck } from '../../steps/recheck.ts';
+import { resolveCommit } from '../../services/workspace/repository.ts';
+import { recheckAlone } from '../../steps/recheck.ts';
 
 /** Checks that a commit's tree has a receipt, then runs the receipt's checks again, trusting no earlier result. */
 export async function verify(project: Project, name: string, controls: Controls): Promise<Passed<Evidence> | Setback> {
   const { root } = project;
   const commit = await resolveCommit(root, name);
-  const work = commit && (await workAt(root, commit));
-  if (!work) throw new UsageError(`"${name}" is not a commit.`);
-  const receipt = await fetchReceipt(root, work.tree);
+  if (!commit) throw new UsageError(`"${name}" is not a commit.`);
+  const receipt = await fetchReceipt(root, commit);
   if (!receipt)
     return rejected('unproven', 'No receipt is bound to its tree: Hive did not verify it, or it has changed since.');
   if (!(await resolveCommit(root, receipt.base))) {
@@ -24,8 +24,7 @@ export async function verify(project: Project, name: string, controls: Controls)
   }
   const { setup, checks, knownFailures, testFiles } = receipt.settings;
   const config = { ...(await loadSettings(root)), setup, checks, knownFailures, testFiles };
-  const what = { base: receipt.base, candidate: work.commit, approved: receipt.testChanges };
-  return onErrand(project, { ...controls, name: 'verify', config, work }, (step) =>
-    recheck(step, what, { ...step.lab, cache: new Map() }),
-  );
+  const context = { ...openStepContext(project, 'verify', config, controls.onEvent), cache: new Map() };
+  const what = { base: receipt.base, candidate: commit, approvals: approvalsIn(receipt) };
+  return recheckAlone(context, controls.signal ?? new AbortController().signal, what);
 }

@@ -1,11 +1,11 @@
 import { formatDuration } from '../../base/text/duration.ts';
 import type { Setback, StepOutcome, StepRequest } from '../../core/engine.ts';
 import type { StepName } from '../../core/events.ts';
-import type { Usage } from '../../core/usage.ts';
+import type { Usage } from '../../core/schemas/usage.ts';
 import { Breaker } from '../../services/agents/breaker.ts';
 import { appendDiagnostic } from '../../services/board/diagnostics.ts';
-import { spentBudget } from '../../steps/budget.ts';
-import type { RunContext } from '../../steps/context.ts';
+import { spentBudget } from './budget.ts';
+import type { EngineContext } from './run-context.ts';
 
 export interface Effort {
   ms: number;
@@ -13,14 +13,14 @@ export interface Effort {
 }
 
 export function nameOf({ key, phase, agent }: StepRequest): StepName {
-  return { key, phase: phase.name, agent };
+  return { key, phase: phase.name, action: phase.action, agent };
 }
 
-/** The books that a run's owner keeps, wherever the steps are done. */
+/** Records a run's steps in the store of the run's owner, wherever the steps are done. */
 export class Journal {
-  readonly #context: RunContext;
+  readonly #context: EngineContext;
 
-  constructor(context: RunContext) {
+  constructor(context: EngineContext) {
     this.#context = context;
   }
 
@@ -47,6 +47,14 @@ export class Journal {
     return outage ? { ...outage, passedOver: true } : spentBudget(this.#context);
   }
 
+  /** The user's notes up to the step's latest start. */
+  notesFor(key: string): string[] {
+    const { project, spec } = this.#context;
+    const started = project.history.find(spec.id, 'step.started', key).at(-1)?.id ?? 0;
+    return project.history.find(spec.id, 'note').flatMap(({ id, text }) => (id < started ? text : []));
+  }
+
+  /** Returns the outcome as it was recorded, which is what the interpreter must get. */
   finish(name: StepName, outcome: StepOutcome, { ms, usage }: Effort): StepOutcome {
     const { project, spec, emit } = this.#context;
     const { phase, agent } = name;
@@ -57,8 +65,13 @@ export class Journal {
       const { kind, message: error } = outcome;
       appendDiagnostic(project.diagnosticsFile, { phase, kind, error, run_id: spec.id, ...spent });
     }
-    emit({ type: 'step.finished', ...name, outcome, usage, ms });
-    return outcome;
+    // In one transaction, so that a note is either counted here or added after the step has ended.
+    return project.database.transaction(() => {
+      const total = project.history.find(spec.id, 'note').length;
+      const recorded = total > 0 ? { ...outcome, notes: { read: this.notesFor(name.key).length, total } } : outcome;
+      emit({ type: 'step.finished', ...name, outcome: recorded, usage, ms });
+      return recorded;
+    });
   }
 
   stop(name: StepName, { ms, usage }: Effort): void {

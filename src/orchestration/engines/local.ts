@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer, Engine, StepOutcome, StepRequest } from '../../core/engine.ts';
 import { requireSpace } from '../../services/workspace/space.ts';
-import type { RunContext } from '../../steps/context.ts';
 import { perform } from '../../steps/perform.ts';
 import { Step } from '../../steps/step.ts';
 import { type Effort, Journal, nameOf } from './journal.ts';
+import type { EngineContext } from './run-context.ts';
 
 /** Runs steps in this process, with the run's events as its journal. */
 export class LocalEngine implements Engine {
-  readonly #context: RunContext;
+  readonly #context: EngineContext;
   readonly #signal: AbortSignal;
   readonly #journal: Journal;
 
-  constructor(context: RunContext, signal: AbortSignal) {
+  constructor(context: EngineContext, signal: AbortSignal) {
     this.#context = context;
     this.#signal = signal;
     this.#journal = new Journal(context);
@@ -28,7 +28,7 @@ export class LocalEngine implements Engine {
     const step = new Step(this.#context, key, phase.role ?? phase.name, this.#signal);
     const effort = (): Effort => ({ usage: step.usage, ms: Math.round(performance.now() - begun) });
     try {
-      const outcome = this.#journal.start(request) ?? (await perform(step, request));
+      const outcome = this.#journal.start(request) ?? (await this.#perform(step, request));
       if (outcome.outcome !== 'passed') requireSpace(this.#context.project);
       return this.#journal.finish(nameOf(request), outcome, effort());
     } catch (error) {
@@ -46,7 +46,7 @@ export class LocalEngine implements Engine {
 
   async answer(gate: string): Promise<Answer | null> {
     const { project, spec } = this.#context;
-    return project.history.find(spec.id, 'answer', gate)[0] ?? null;
+    return project.history.find(spec.id, 'answer', gate).at(-1) ?? null;
   }
 
   async race<Result>(
@@ -71,5 +71,11 @@ export class LocalEngine implements Engine {
     });
     await Promise.allSettled(running);
     return winners.length > 0 ? winners.slice(0, 1) : Promise.all(running);
+  }
+
+  #perform(step: Step, request: StepRequest): Promise<StepOutcome> {
+    // The checks on the base run while the first agent works.
+    if (request.agent !== null) void this.#context.surveyBase();
+    return perform(step, { ...request, notes: this.#journal.notesFor(request.key) });
   }
 }

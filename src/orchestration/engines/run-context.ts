@@ -5,13 +5,13 @@ import { asksForAnswer } from '../../core/intent.ts';
 import { phasesOf } from '../../core/workflow.ts';
 import type { Agent } from '../../services/agents/agent.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
-import { Secrets } from '../../services/config/secrets.ts';
 import { surveyBase } from '../../services/proof/baseline.ts';
-import { Seats } from '../../services/workspace/agent-checkouts.ts';
-import { Pool } from '../../services/workspace/pool.ts';
+import { AgentCheckouts } from '../../services/workspace/agent-checkouts.ts';
 import type { RunContext } from '../../steps/context.ts';
 import { Step } from '../../steps/step.ts';
-import type { Project } from '../project.ts';
+import { MergeQueue } from '../merge-queue/queue.ts';
+import type { Project } from '../project/project.ts';
+import { openStepContext } from '../project/step-context.ts';
 
 export interface Controls {
   /** Cancels the run. */
@@ -21,65 +21,69 @@ export interface Controls {
   agents?: Record<string, Agent>;
 }
 
-export interface OpenContext extends RunContext {
+/** What a run needs beyond the controls that a program outside Hive can give. */
+export interface RunOptions extends Controls {
+  /** The loop's runs share one, so that they land in batches. */
+  mergeQueue?: MergeQueue;
+}
+
+/** A run's context as the engines have it, with the store. */
+export interface EngineContext extends RunContext {
+  project: Project;
   /** Ends the background work and gives the checkouts back. */
-  close(): Promise<{ baseIsRed: boolean }>;
+  close(): Promise<void>;
 }
 
-/** A step of a run whose owner is another process, which alone records its events. */
-interface Visit {
-  notes: string[];
-  checksBase: boolean;
-}
-
-/** Returns the names of what is red. Its errors are the tester's to report, which meets them again. */
-async function surveyInBackground(context: RunContext, signal: AbortSignal): Promise<string[]> {
+/** Runs the checks on the base, so that the tester finds their result in the cache, and warns if they are red. */
+async function survey(context: RunContext, signal: AbortSignal): Promise<void> {
   const { spec, emit } = context;
-  if (asksForAnswer(spec.intent) || !phasesOf(spec.workflow).some(({ action }) => action === 'test')) return [];
+  if (asksForAnswer(spec.intent) || !phasesOf(spec.workflow).some(({ action }) => action === 'test')) return;
   const step = new Step(context, 'base', 'tester', signal);
   try {
-    const { red } = await surveyBase(step.lab, spec.given.work.base);
+    const { red } = await surveyBase(step.checkContext, spec.given.work.base);
     const way = 'The change must turn that green, or hive.yaml must list the tests under knownFailures.';
     if (red.length > 0) emit({ type: 'notice', text: `The base is already red: ${clip(red.join('; '), 400)}. ${way}` });
-    return red;
   } catch (error) {
     step.log.write(`${messageOf(error)}\n`);
-    return [];
   } finally {
     step.close();
   }
 }
 
-/** Events are stored only for a run that is; `hive apply` and `hive verify` borrow a context without one. */
-export function openContext(project: Project, spec: RunSpec, controls: Controls, visit?: Visit): OpenContext {
-  const { onEvent, agents = {} } = controls;
-  const pool = new Pool(project, project.leases);
-  const isStored = !visit && project.runs.has(spec.id);
+/** For a process that does a run's steps without owning the run, so that its events are not stored. */
+export function openUnrecordedContext(project: Project, spec: RunSpec, options: RunOptions): EngineContext {
+  const tools = openStepContext(project, spec.id, spec.config, options.onEvent);
   const background = new AbortController();
-  let survey: Promise<string[]> | undefined = visit?.checksBase === false ? Promise.resolve([]) : undefined;
-  const context: OpenContext = {
+  let surveyed: Promise<void> | undefined;
+
+  const context: EngineContext = {
+    ...tools,
+    title: spec.title,
     project,
     spec,
-    pool,
-    seats: new Seats(pool, spec.id),
-    secrets: new Secrets(project.root, spec.config),
-    supplied: agents,
-    notes: () => visit?.notes ?? project.history.find(spec.id, 'note').map(({ text }) => text),
-    baseline() {
-      survey ??= surveyInBackground(context, background.signal).catch(() => []);
-      return survey;
-    },
-    emit(event) {
-      const safe = event.type === 'notice' ? context.secrets.hideIn(event) : event;
-      if (isStored && safe.type !== 'step.progress') project.history.record(spec.id, safe);
-      onEvent?.({ ...safe, run: spec.id, at: Date.now() });
+    checkouts: new AgentCheckouts(tools.pool, spec.id),
+    supplied: options.agents ?? {},
+    mergeQueue: options.mergeQueue ?? new MergeQueue(project),
+    surveyBase() {
+      // Ignore errors here: the tester runs the same checks and reports them.
+      surveyed ??= survey(context, background.signal).catch(() => {});
+      return surveyed;
     },
     async close() {
       background.abort();
-      const red = await survey;
-      for (const text of await context.seats.giveBack()) context.emit({ type: 'notice', text });
-      return { baseIsRed: Boolean(red?.length) };
+      await surveyed;
+      for (const text of await context.checkouts.giveBack()) context.emit({ type: 'notice', text });
     },
   };
   return context;
+}
+
+/** For the owner of a stored run. */
+export function openContext(project: Project, spec: RunSpec, options: RunOptions): EngineContext {
+  const onEvent: Listener = (event) => {
+    const { run, at, ...recorded } = event;
+    if (recorded.type !== 'step.progress') project.history.record(run, recorded);
+    options.onEvent?.(event);
+  };
+  return openUnrecordedContext(project, spec, { ...options, onEvent });
 }

@@ -6,7 +6,7 @@ import { keyVariableOf } from '../../services/agents/api/presets.ts';
 import { type AgentSettings, programOf } from '../../services/agents/settings.ts';
 import { loadSettings, requireAgent } from '../../services/config/load.ts';
 import type { Config } from '../../services/config/schema.ts';
-import type { Project } from '../project.ts';
+import type { Project } from '../project/project.ts';
 import type { Member } from './temporal/messages.ts';
 import { requirePackages } from './temporal/packages.ts';
 

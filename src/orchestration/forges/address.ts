@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { EnvironmentError, messageOf, UsageError } from '../../core/errors.ts';
-import type { ForgeSettings } from '../../services/config/schema.ts';
+import type { ForgeSettings } from '../../services/config/forge-settings.ts';
 import { tryGit } from '../../services/workspace/git.ts';
 
 const PROBE_TIMEOUT_MS = 15_000;

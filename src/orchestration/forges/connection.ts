@@ -1,7 +1,7 @@
 import { loadSettings } from '../../services/config/load.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { Secrets } from '../../services/config/secrets.ts';
-import type { Project } from '../project.ts';
+import type { Project } from '../project/project.ts';
 import { type Address, findAddress } from './address.ts';
 import { Api } from './api.ts';
 import type { Forge } from './forge.ts';

@@ -5,7 +5,7 @@ import { digest } from '../../base/text/digest.ts';
 import { closeTask, commentOn, reopenTask } from '../../services/board/actions.ts';
 import { IN_REVIEW, isFinished, type Task } from '../../services/board/task.ts';
 import { literal } from '../../services/receipts/render.ts';
-import type { Project } from '../project.ts';
+import type { Project } from '../project/project.ts';
 import { isGone } from './api.ts';
 import type { Connection } from './connection.ts';
 import { hasLabel, type Issue } from './forge.ts';

@@ -1,6 +1,7 @@
 import { EnvironmentError } from '../../core/errors.ts';
-import { durationMs } from '../../services/config/schema.ts';
-import type { Project } from '../project.ts';
+import { durationMs } from '../../services/config/values.ts';
+import type { LoopForge } from '../loop/forge-link.ts';
+import type { Project } from '../project/project.ts';
 import { type Connection, connect } from './connection.ts';
 import { syncIssues } from './issues.ts';
 import { findBase } from './publish.ts';
@@ -14,7 +15,7 @@ interface LinkOptions {
 }
 
 /** The forge as the loop sees it. An outage is reported and outlasted. */
-export class ForgeLink {
+export class ForgeLink implements LoopForge {
   readonly #connection: Connection;
   readonly #options: LinkOptions;
   #syncedAt = 0;

@@ -1,10 +1,10 @@
 import { clip } from '../../base/text/clip.ts';
 import { digest } from '../../base/text/digest.ts';
 import { EnvironmentError, UsageError } from '../../core/errors.ts';
-import type { RunResult } from '../../core/result.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import type { PullPlan } from '../../services/config/run-spec.ts';
 import { literal, receiptAsMarkdown } from '../../services/receipts/render.ts';
-import { receiptRef } from '../../services/receipts/storage.ts';
+import { receiptRefs } from '../../services/receipts/storage.ts';
 import { currentBranch, isAncestor } from '../../services/workspace/repository.ts';
 import { receiptOf } from '../runs/inspect.ts';
 import type { Connection } from './connection.ts';
@@ -68,7 +68,7 @@ async function describe(
     title: hide(project.runs.spec(run.id).subject ?? run.title),
     body: hide(`${link}${clip(proof, MAX_BODY_CHARACTERS)}`),
     draft: !receipt,
-    refs: receipt ? [receiptRef(receipt.tree)] : [],
+    refs: receipt ? receiptRefs(receipt.tree) : [],
   };
 }
 

@@ -1,13 +1,13 @@
 import { clip } from '../../base/text/clip.ts';
-import type { Work } from '../../core/facts.ts';
+import type { Work } from '../../core/schemas/facts.ts';
 import { closeTask } from '../../services/board/actions.ts';
 import { IN_REVIEW, isFinished, type Task } from '../../services/board/task.ts';
 import { merge } from '../../services/workspace/merge.ts';
 import { commitDraft, treeOf } from '../../services/workspace/repository.ts';
 import { CLAIMANT } from '../loop/cycle.ts';
-import type { Outlet, Start } from '../loop/landing-target.ts';
+import type { LandingTarget, Start } from '../loop/landing-target.ts';
 import type { News } from '../loop/notify.ts';
-import type { Account } from '../loop/summary.ts';
+import type { LoopSummary } from '../loop/summary.ts';
 import type { Connection } from './connection.ts';
 import type { Pull } from './forge.ts';
 import { issueOf } from './issues.ts';
@@ -28,7 +28,7 @@ interface OpenPull {
   revisions: number;
 }
 
-export type PullNews = News & { landed?: Account['landed'][number] };
+export type PullNews = News & { landed?: LoopSummary['landed'][number] };
 
 /** A fix task works on the pull request of the task that it came from. */
 function ownerOf({ id, fix }: Task): string {
@@ -36,7 +36,7 @@ function ownerOf({ id, fix }: Task): string {
 }
 
 /** The loop's pull requests, from the verified run to the merge. */
-export class Pulls implements Outlet {
+export class Pulls implements LandingTarget {
   readonly #connection: Connection;
   readonly #base: string;
 

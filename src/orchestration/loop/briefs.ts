@@ -1,8 +1,8 @@
 import { clip, firstLine } from '../../base/text/clip.ts';
-import type { RunResult } from '../../core/result.ts';
+import { bullets } from '../../base/text/findings.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import type { Board } from '../../services/board/board.ts';
 import type { Task } from '../../services/board/task.ts';
-import { bullets } from '../../steps/prompt.ts';
 
 const LISTED = 40;
 

@@ -1,8 +1,8 @@
-import type { RunResult } from '../../core/result.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import type { Board } from '../../services/board/board.ts';
 import type { Task } from '../../services/board/task.ts';
 import type { Runner } from './runner.ts';
-import type { Setting } from './specs.ts';
+import type { LoopContext } from './specs.ts';
 
 export const CLAIMANT = 'loop';
 /** How soon a free job notices a task that someone else added or reopened. */
@@ -41,7 +41,7 @@ export class Queue {
 
 /** Works tasks as they become ready, until none is and none runs. After an error, those under way still finish. */
 export async function workTasks(
-  setting: Setting,
+  context: LoopContext,
   runner: Runner,
   queue: Queue,
   jobs: number,
@@ -54,7 +54,7 @@ export async function workTasks(
   const start = (task: Task): void => {
     running++;
     void runner
-      .work(setting, task)
+      .work(context, task)
       .then(
         (result) => results.push(result),
         (error: unknown) => errors.push(error),

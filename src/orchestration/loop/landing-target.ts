@@ -1,8 +1,8 @@
-import type { Work } from '../../core/facts.ts';
+import type { Work } from '../../core/schemas/facts.ts';
 import type { Task } from '../../services/board/task.ts';
 import type { PullPlan } from '../../services/config/run-spec.ts';
 import type { Controls } from '../engines/run-context.ts';
-import type { Setting } from './specs.ts';
+import type { LoopContext } from './specs.ts';
 
 export interface Start {
   work: Work;
@@ -11,8 +11,8 @@ export interface Start {
 }
 
 /** Where the loop's work goes, and so where each run starts. */
-export interface Outlet {
-  start(setting: Setting, controls: Controls, task?: Task): Promise<Start>;
+export interface LandingTarget {
+  start(context: LoopContext, controls: Controls, task?: Task): Promise<Start>;
   /** Why it is not as it should be. */
   problem?: string;
 }

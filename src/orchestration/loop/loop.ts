@@ -1,22 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LOOP_LEASE } from '../../base/store/leases.ts';
 import { digest } from '../../base/text/digest.ts';
-import { checkTaskText } from '../../base/text/task.ts';
 import { messageOf, StillRunningError, UsageError } from '../../core/errors.ts';
+import { pinGoal, pinnedGoal } from '../../services/board/planning.ts';
 import { IN_REVIEW } from '../../services/board/task.ts';
 import { loadConfig } from '../../services/config/load.ts';
+import type { Config } from '../../services/config/schema.ts';
 import { pickTeam } from '../../services/config/team.ts';
-import { pinGoal, pinnedGoal } from '../../services/planning/state.ts';
 import { withDriver } from '../engines/driver.ts';
-import type { ForgeLink } from '../forges/link.ts';
-import type { Project } from '../project.ts';
+import { MergeQueue } from '../merge-queue/queue.ts';
+import type { Project } from '../project/project.ts';
 import { briefOfBoard, briefOfRuns } from './briefs.ts';
 import { CLAIMANT, Queue, workTasks } from './cycle.ts';
+import type { LoopForge } from './forge-link.ts';
 import { INTEGRATION_BRANCH, Integration } from './integration.ts';
-import type { Outlet } from './landing-target.ts';
+import type { LandingTarget } from './landing-target.ts';
 import { type LoopControls, Runner } from './runner.ts';
-import { planningSpec, reflectionSpec, type Setting } from './specs.ts';
-import { type Account, closeAccount } from './summary.ts';
+import { type LoopContext, planningSpec, reflectionSpec } from './specs.ts';
+import { type LoopSummary, summariseLoop } from './summary.ts';
 
 export interface LoopOptions extends LoopControls {
   /** Stays pinned for later loops; an empty one unpins. */
@@ -38,17 +39,17 @@ class Loop {
   readonly #project: Project;
   readonly #options: LoopOptions;
   readonly #runner: Runner;
-  readonly #readSetting: () => Promise<Setting>;
+  readonly #readContext: () => Promise<LoopContext>;
   /** What the pm has answered since work last landed. */
   #since = { landed: 0, milestones: 0, pmIsContent: false };
   #planningWasCancelled = false;
   cycles = 0;
 
-  constructor(project: Project, options: LoopOptions, runner: Runner, readSetting: () => Promise<Setting>) {
+  constructor(project: Project, options: LoopOptions, runner: Runner, readContext: () => Promise<LoopContext>) {
     this.#project = project;
     this.#options = options;
     this.#runner = runner;
-    this.#readSetting = readSetting;
+    this.#readContext = readContext;
   }
 
   /** Why no further milestone is planned although the pm may have one. */
@@ -78,21 +79,21 @@ class Loop {
     const { board } = this.#project;
     const { jobs = 1, signal } = this.#options;
     const { forge } = this.#runner;
-    if (forge?.isDue) await this.#runner.sync(await this.#readSetting());
+    if (forge?.isDue) await this.#runner.sync(await this.#readContext());
     const queue = new Queue(board, () => forge?.pulls?.admitted());
     const goal = queue.peek() ? undefined : this.#goalToPlan();
     const owesReflection = this.#runner.isThinking(this.#project, 'reflection') && !this.#isHeld(['reflector']);
     if (!goal && !queue.peek() && !owesReflection) return false;
 
     this.cycles++;
-    const setting = await this.#readSetting();
-    if (goal && !(await this.#plan(setting, goal))) return true;
+    const context = await this.#readContext();
+    if (goal && !(await this.#plan(context, goal))) return true;
     const landedBefore = this.#runner.landed.length;
-    const results = await workTasks(setting, this.#runner, queue, jobs, signal);
+    const results = await workTasks(context, this.#runner, queue, jobs, signal);
     const mayReflect = !signal?.aborted && !this.#runner.pause && !this.#isHeld(['reflector']);
-    const isProposed = setting.pr && results.some(({ status }) => status === 'verified');
+    const isProposed = context.pr && results.some(({ status }) => status === 'verified');
     if ((this.#runner.landed.length > landedBefore || isProposed || owesReflection) && mayReflect) {
-      await this.#runner.think(setting, 'reflection', (work) => reflectionSpec(setting, work, briefOfRuns(results)));
+      await this.#runner.think(context, 'reflection', (work) => reflectionSpec(context, work, briefOfRuns(results)));
     }
     return true;
   }
@@ -114,63 +115,63 @@ class Loop {
   }
 
   /** True if the board got tasks. */
-  async #plan(setting: Setting, goal: string): Promise<boolean> {
-    const { status, steps } = await this.#runner.think(setting, `planning/${digest(goal)}`, (work) =>
-      planningSpec(setting, work, goal, briefOfBoard(this.#project.board)),
+  async #plan(context: LoopContext, goal: string): Promise<boolean> {
+    const { status, steps } = await this.#runner.think(context, `planning/${digest(goal)}`, (work) =>
+      planningSpec(context, work, goal, briefOfBoard(this.#project.board)),
     );
-    if (status === 'completed') this.#since.pmIsContent = !steps.some(({ phase }) => phase === 'architect');
+    if (status === 'completed')
+      this.#since.pmIsContent = !steps.some(({ action, phase }) => (action ?? phase) === 'architect');
     if (status === 'completed') this.#since.milestones++;
     this.#planningWasCancelled = status === 'cancelled';
     return status === 'completed' && !this.#since.pmIsContent;
   }
 }
 
-async function openForge({ project, config }: Setting, options: LoopOptions): Promise<ForgeLink | undefined> {
-  if (!options.pr && !config.forge?.label) return undefined;
-  return (await import('../forges/link.ts')).ForgeLink.open(project, options);
-}
-
-export async function runLoop(project: Project, options: LoopOptions): Promise<Account> {
+export async function driveLoop(
+  project: Project,
+  options: LoopOptions,
+  openForge: (config: Config) => Promise<LoopForge | undefined>,
+): Promise<LoopSummary> {
   const { goal, signal, pr = false } = options;
   let into = options.into ?? INTEGRATION_BRANCH;
   const supplied = Object.keys(options.agents ?? {});
-  const readSetting = async (): Promise<Setting> => {
+  const mergeQueue = new MergeQueue(project);
+  const readContext = async (): Promise<LoopContext> => {
     const config = await loadConfig(project.root, supplied);
-    return { project, config, into, pr, team: pickTeam(config, {}, supplied) };
+    return { project, config, into, pr, mergeQueue, team: pickTeam(config, {}, supplied) };
   };
-  if (goal) checkTaskText(goal);
-  let setting = await readSetting();
-  const forge = await openForge(setting, options);
+  let context = await readContext();
+  const forge = await openForge(context.config);
   into = forge?.base ?? into;
-  setting.into = into;
+  context.into = into;
   // A typo saved at night must not end the loop.
-  const latestSetting = async (): Promise<Setting> => {
-    setting = await readSetting().catch((error: unknown) => {
+  const latestContext = async (): Promise<LoopContext> => {
+    context = await readContext().catch((error: unknown) => {
       options.onNotice?.(`Going on with the earlier configuration. ${messageOf(error)}`);
-      return setting;
+      return context;
     });
-    return setting;
+    return context;
   };
   if (!project.leases.take(LOOP_LEASE)) throw new UsageError('Another loop is running in this repository.');
   try {
     const since = Date.now();
-    const outlet: Outlet = forge?.pulls ?? (await Integration.open(project, into));
+    const target: LandingTarget = forge?.pulls ?? (await Integration.open(project, into));
     if (goal !== undefined) pinGoal(project, goal.trim());
     project.board.unclaimAll(CLAIMANT);
-    const runner = new Runner(outlet, options, forge);
-    const loop = new Loop(project, options, runner, latestSetting);
+    const runner = new Runner(target, options, forge);
+    const loop = new Loop(project, options, runner, latestContext);
     // Held throughout, so that its runs share one connection.
-    await withDriver(project, setting.config, () => loop.run()).catch((error: unknown) => {
+    await withDriver(project, context.config, () => loop.run()).catch((error: unknown) => {
       if (!signal?.aborted || error instanceof StillRunningError) throw error;
     });
     project.board.unclaimAll(CLAIMANT);
 
-    const obstacles = [runner.pause?.why, outlet.problem, loop.stall, forge?.problem, forge?.awaited].flatMap(
+    const obstacles = [runner.pause?.why, target.problem, loop.stall, forge?.problem, forge?.awaited].flatMap(
       (text) => text || [],
     );
     const stopped = signal?.aborted ?? false;
     const tally = { into, cycles: loop.cycles, landed: runner.landed, obstacles, since, stopped };
-    return closeAccount(project, { ...tally, forgeFailed: Boolean(forge?.problem) });
+    return summariseLoop(project, { ...tally, forgeFailed: Boolean(forge?.problem) });
   } finally {
     project.leases.release(LOOP_LEASE);
   }

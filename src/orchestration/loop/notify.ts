@@ -1,8 +1,8 @@
 import { describeExit, runProcess } from '../../base/process/run.ts';
 import { firstLine } from '../../base/text/clip.ts';
 import { plain } from '../../base/text/plain.ts';
-import type { RunResult } from '../../core/result.ts';
-import type { Setting } from './specs.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
+import type { LoopContext } from './specs.ts';
 
 const NOTIFY_TIMEOUT_MS = 30_000;
 
@@ -13,7 +13,7 @@ export interface News {
 }
 
 /** Calls the user's `notify` command. The news travels in variables and on stdin, never in the command line. */
-export async function notify({ project, config }: Setting, news: News): Promise<string | undefined> {
+export async function notify({ project, config }: LoopContext, news: News): Promise<string | undefined> {
   if (!config.notify) return undefined;
   const end = await runProcess({
     command: config.notify,

@@ -1,18 +1,18 @@
-import type { Work } from '../../core/facts.ts';
-import type { RunResult, RunStatus } from '../../core/result.ts';
+import type { Work } from '../../core/schemas/facts.ts';
+import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import type { Task } from '../../services/board/task.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
 import { withDriver } from '../engines/driver.ts';
 import type { Controls } from '../engines/run-context.ts';
-import type { ForgeLink } from '../forges/link.ts';
-import type { Project } from '../project.ts';
+import type { Project } from '../project/project.ts';
 import { execute } from '../runs/execute.ts';
 import { openGates } from '../runs/gates.ts';
 import { continueRun } from '../runs/resume.ts';
-import type { Outlet } from './landing-target.ts';
+import type { LoopForge } from './forge-link.ts';
+import type { LandingTarget } from './landing-target.ts';
 import { type News, notify } from './notify.ts';
-import { type Setting, taskSpec } from './specs.ts';
-import type { Account } from './summary.ts';
+import { type LoopContext, taskSpec } from './specs.ts';
+import type { LoopSummary } from './summary.ts';
 
 /** A run that a signal stopped goes on too: only `hive cancel` takes it from its task. */
 const UNFINISHED: RunStatus[] = ['interrupted', 'waiting', 'cancelled'];
@@ -25,30 +25,30 @@ export interface LoopControls extends Controls {
 
 /** Starts or continues the loop's runs, and keeps track of what came of them. */
 export class Runner {
-  readonly #outlet: Outlet;
-  readonly forge: ForgeLink | undefined;
+  readonly #target: LandingTarget;
+  readonly forge: LoopForge | undefined;
   readonly #controls: LoopControls;
   #waitsInARow = 0;
-  readonly landed: Account['landed'] = [];
+  readonly landed: LoopSummary['landed'] = [];
   /** Set when a quota or a budget has run out, which would stop the next run too. */
   pause: { until: number; why: string } | undefined;
 
-  constructor(outlet: Outlet, controls: LoopControls, forge?: ForgeLink) {
-    this.#outlet = outlet;
+  constructor(target: LandingTarget, controls: LoopControls, forge?: LoopForge) {
+    this.#target = target;
     this.forge = forge;
     this.#controls = controls;
   }
 
-  work(setting: Setting, task: Task): Promise<RunResult> {
-    const remember = (run: string): void => setting.project.board.update(task.id, { run });
-    return this.#run(setting, task.run, (work) => taskSpec(setting, work, task), remember, task);
+  work(context: LoopContext, task: Task): Promise<RunResult> {
+    const remember = (run: string): void => context.project.board.update(task.id, { run });
+    return this.#run(context, task.run, (work) => taskSpec(context, work, task), remember, task);
   }
 
   /** Planning or reflection. One that was interrupted goes on under the same `name`. */
-  think(setting: Setting, name: string, makeSpec: (work: Work) => RunSpec): Promise<RunResult> {
-    const { project } = setting;
+  think(context: LoopContext, name: string, makeSpec: (work: Work) => RunSpec): Promise<RunResult> {
+    const { project } = context;
     const earlier = this.isThinking(project, name) ? project.state.get<string>(`${THINKING}${name}`) : undefined;
-    return this.#run(setting, earlier, makeSpec, (run) => project.state.set(`${THINKING}${name}`, run));
+    return this.#run(context, earlier, makeSpec, (run) => project.state.set(`${THINKING}${name}`, run));
   }
 
   isThinking({ state, runs }: Project, name: string): boolean {
@@ -56,58 +56,59 @@ export class Runner {
     return run !== undefined && UNFINISHED.includes(runs.find(run).status) && !runs.isCancelRequested(run);
   }
 
-  async tell(setting: Setting, news: News): Promise<void> {
-    const trouble = await notify(setting, news);
+  async tell(context: LoopContext, news: News): Promise<void> {
+    const trouble = await notify(context, news);
     if (trouble) this.#controls.onNotice?.(trouble);
   }
 
   /** Sends the forge what is new here, and takes in what is new there. */
-  async sync(setting: Setting): Promise<void> {
+  async sync(context: LoopContext): Promise<void> {
     await this.forge?.sync(({ landed, ...news }) => {
       if (landed) this.landed.push(landed);
-      return this.tell(setting, news);
+      return this.tell(context, news);
     });
   }
 
   async #run(
-    setting: Setting,
+    context: LoopContext,
     earlier: string | null | undefined,
     makeSpec: (work: Work) => RunSpec,
     remember: (run: string) => void,
     task?: Task,
   ): Promise<RunResult> {
-    const { project } = setting;
+    const { project } = context;
+    const options = { ...this.#controls, mergeQueue: context.mergeQueue };
     let result: RunResult;
     if (earlier && [...UNFINISHED, 'running'].includes(project.runs.find(earlier).status)) {
-      result = await continueRun(project, earlier, UNFINISHED, this.#controls);
+      result = await continueRun(project, earlier, UNFINISHED, options);
     } else {
-      const { work, pull } = await this.#outlet.start(setting, this.#controls, task);
+      const { work, pull } = await this.#target.start(context, this.#controls, task);
       const spec = { ...makeSpec(work), pull };
       result = await withDriver(project, spec.config, (driver) => {
         project.database.transaction(() => {
           project.runs.create(spec);
           remember(spec.id);
         });
-        return execute(driver, project, spec, this.#controls);
+        return execute(driver, project, spec, options);
       });
     }
-    await this.#takeNote(setting, result);
-    await this.sync(setting);
+    await this.#takeNote(context, result);
+    await this.sync(context);
     return result;
   }
 
-  async #takeNote(setting: Setting, run: RunResult): Promise<void> {
-    const { project, into } = setting;
+  async #takeNote(context: LoopContext, run: RunResult): Promise<void> {
+    const { project, into } = context;
     const { id, task, title, commit, status, failure, fixTask } = run;
-    if (run.steps.some(({ phase, outcome }) => phase === 'land' && outcome === 'passed')) {
+    if (run.landed) {
       this.landed.push({ task, title, run: id, commit });
-      await this.tell(setting, { event: 'landed', message: `Landed on ${into}: ${title}`, run });
+      await this.tell(context, { event: 'landed', message: `Landed on ${into}: ${title}`, run });
     }
     if (status !== 'waiting') this.#waitsInARow = 0;
     const message = `${title}: ${failure?.message ?? run.notChecked[0] ?? status}`;
-    if (status === 'failed') await this.tell(setting, { event: 'failed', message, run });
+    if (status === 'failed') await this.tell(context, { event: 'failed', message, run });
     const isBlocked = [task, fixTask].some((other) => other && project.board.get(other).state === 'blocked');
-    if (isBlocked) await this.tell(setting, { event: 'needs_person', message, run });
+    if (isBlocked) await this.tell(context, { event: 'needs_person', message, run });
     else if (status === 'waiting') {
       // A provider that keeps saying "now" is asked less and less often.
       const backOff = Math.min(DEFAULT_PAUSE_MS, 1000 * 4 ** this.#waitsInARow++);

@@ -2,23 +2,25 @@
 
 import { clip } from '../../base/text/clip.ts';
 import { titleOf } from '../../base/text/task.ts';
-import type { Work } from '../../core/facts.ts';
-import { onlyThinks } from '../../core/fixes.ts';
+import { isPlanningPhase } from '../../core/fixes.ts';
+import type { Work } from '../../core/schemas/facts.ts';
 import { LAND, type Phase, type Role, rolePhase, sequence, TESTER } from '../../core/workflow.ts';
+import { Memory } from '../../services/board/memory.ts';
+import { planningSoFar } from '../../services/board/planning.ts';
 import type { Fix, Task } from '../../services/board/task.ts';
 import { newRunId, type RunSpec } from '../../services/config/run-spec.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { Secrets } from '../../services/config/secrets.ts';
 import type { Team } from '../../services/config/team.ts';
 import { resolveWorkflow, withTestApproval } from '../../services/config/workflows.ts';
-import { Memory } from '../../services/planning/memory.ts';
-import { planningSoFar } from '../../services/planning/state.ts';
-import type { Project } from '../project.ts';
+import type { MergeQueue } from '../merge-queue/queue.ts';
+import type { Project } from '../project/project.ts';
 
-export interface Setting {
+export interface LoopContext {
   project: Project;
   config: Config;
   team: Team;
+  mergeQueue: MergeQueue;
   into: string;
   /** Work becomes pull requests into that branch instead of landing on it. */
   pr: boolean;
@@ -28,14 +30,20 @@ const MEND_PHASE = `A phase of Hive's own pipeline failed on this repository. Me
 repository; Hive then runs that phase again. If nothing here caused it, say that nothing needs doing.`;
 const FINISH_WORK = 'An earlier try at the following task failed. Do the whole task, and avoid that failure.';
 
-function phaseOf(role: Role, { team }: Setting): Phase {
+function phaseOf(role: Role, { team }: LoopContext): Phase {
   return rolePhase(role, team[role].agents);
 }
 
-function specOf({ project, config, into }: Setting, work: Work, name: string, phases: Phase[], task: string): RunSpec {
+function specOf(
+  { project, config, into }: LoopContext,
+  work: Work,
+  name: string,
+  phases: Phase[],
+  task: string,
+): RunSpec {
   return {
     id: newRunId(project.runs),
-    title: titleOf(new Secrets(project.root, config).hide(task)),
+    title: titleOf(new Secrets(project.root, config).hideIn(task)),
     task,
     intent: 'coding',
     workflow: sequence(name, phases),
@@ -48,23 +56,23 @@ function specOf({ project, config, into }: Setting, work: Work, name: string, ph
 }
 
 /** Only the planning phases that the present milestone still needs. */
-export function planningSpec(setting: Setting, work: Work, goal: string, account: string): RunSpec {
-  const soFar = planningSoFar(setting.project);
+export function planningSpec(context: LoopContext, work: Work, goal: string, account: string): RunSpec {
+  const soFar = planningSoFar(context.project);
   const roles: Role[] = ['pm', 'scout', 'architect'];
   const phases = roles
     .slice(Number(Boolean(soFar.milestone)) + Number(Boolean(soFar.report)))
-    .map((role) => phaseOf(role, setting));
-  const spec = specOf(setting, work, 'planning', phases, goal);
+    .map((role) => phaseOf(role, context));
+  const spec = specOf(context, work, 'planning', phases, goal);
   const briefing = { lessons: spec.briefing?.lessons ?? [], account };
   return { ...spec, originalTask: goal, intent: 'planning', given: { ...spec.given, ...soFar }, briefing };
 }
 
-export function reflectionSpec(setting: Setting, work: Work, account: string): RunSpec {
-  const spec = specOf(setting, work, 'reflection', [phaseOf('reflector', setting)], 'Learn from the last cycle');
+export function reflectionSpec(context: LoopContext, work: Work, account: string): RunSpec {
+  const spec = specOf(context, work, 'reflection', [phaseOf('reflector', context)], 'Learn from the last cycle');
   return { ...spec, intent: 'review', briefing: { lessons: spec.briefing?.lessons ?? [], account } };
 }
 
-function textOf({ project }: Setting, { id, title, body }: Task): string {
+function textOf({ project }: LoopContext, { id, title, body }: Task): string {
   const comments = project.board
     .comments(id)
     .slice(-10)
@@ -73,17 +81,17 @@ function textOf({ project }: Setting, { id, title, body }: Task): string {
 }
 
 /** `checks` come before the critic, and approvals after it. */
-function buildingPhases(setting: Setting, checks: Phase[] = [TESTER]): Phase[] {
+function buildingPhases(context: LoopContext, checks: Phase[] = [TESTER]): Phase[] {
   const approvals = checks.filter(({ action }) => action === 'approval');
   const others = checks.filter(({ action }) => action !== 'approval');
   return withTestApproval(
-    [phaseOf('builder', setting), ...others, phaseOf('critic', setting), ...approvals, ...(setting.pr ? [] : [LAND])],
-    setting.config,
+    [phaseOf('builder', context), ...others, phaseOf('critic', context), ...approvals, ...(context.pr ? [] : [LAND])],
+    context.config,
   );
 }
 
 /** The phases of a failed run as the configuration has them now, so that a fix made there counts. */
-function phasesNow({ config, team }: Setting, { workflow }: RunSpec): Phase[] {
+function phasesNow({ config, team }: LoopContext, { workflow }: RunSpec): Phase[] {
   const current = config.workflows[workflow.name] ? resolveWorkflow(workflow.name, config, team) : workflow;
   return (current.lanes[0]?.phases ?? []).map((phase) => {
     const isGone = phase.agents.some((agent) => !config.agents[agent]);
@@ -92,19 +100,19 @@ function phasesNow({ config, team }: Setting, { workflow }: RunSpec): Phase[] {
 }
 
 /** The fix does the failed run's work, so it must pass the user's own gates, and the reviewer that failed. */
-function isGate({ name, action, prompt, agents, forTestChanges }: Phase, fix: Fix, { team }: Setting): boolean {
+function isGate({ name, action, prompt, agents, forTestChanges }: Phase, fix: Fix, { team }: LoopContext): boolean {
   if (action !== 'review') return action === 'custom' || (action === 'approval' && !forTestChanges);
   return prompt !== undefined || (name === fix.phase && agents.join() !== team.critic.agents.join());
 }
 
 /** A fix is proved on the phase that failed: within the building, or for a thinking phase after it. */
-function fixSpec(setting: Setting, work: Work, task: Task, fix: Fix): RunSpec {
-  const failed = setting.project.runs.spec(fix.run);
-  const phases = phasesNow(setting, failed);
+function fixSpec(context: LoopContext, work: Work, task: Task, fix: Fix): RunSpec {
+  const failed = context.project.runs.spec(fix.run);
+  const phases = phasesNow(context, failed);
   const phase = phases.find(({ name }) => name === fix.phase);
-  if (phase && onlyThinks(phase)) {
-    const proof = [...buildingPhases(setting, [{ ...TESTER, forChangesOnly: true }]), phase];
-    const spec = specOf(setting, work, 'fix', proof, `${textOf(setting, task)}\n\n${MEND_PHASE}`);
+  if (phase && isPlanningPhase(phase)) {
+    const proof = [...buildingPhases(context, [{ ...TESTER, forChangesOnly: true }]), phase];
+    const spec = specOf(context, work, 'fix', proof, `${textOf(context, task)}\n\n${MEND_PHASE}`);
     return {
       ...spec,
       subject: `Mend what broke the ${fix.phase} phase`,
@@ -113,15 +121,15 @@ function fixSpec(setting: Setting, work: Work, task: Task, fix: Fix): RunSpec {
       briefing: { ...failed.briefing, lessons: spec.briefing?.lessons ?? [] },
     };
   }
-  const checks = [TESTER, ...phases.filter((other) => isGate(other, fix, setting))];
-  const text = [textOf(setting, task), FINISH_WORK, failed.task].join('\n\n');
-  const spec = specOf(setting, work, 'fix', buildingPhases(setting, checks), text);
+  const checks = [TESTER, ...phases.filter((other) => isGate(other, fix, context))];
+  const text = [textOf(context, task), FINISH_WORK, failed.task].join('\n\n');
+  const spec = specOf(context, work, 'fix', buildingPhases(context, checks), text);
   return { ...spec, subject: failed.title, intent: failed.intent, prove: failed.prove };
 }
 
-export function taskSpec(setting: Setting, work: Work, task: Task): RunSpec {
+export function taskSpec(context: LoopContext, work: Work, task: Task): RunSpec {
   const spec = task.fix
-    ? fixSpec(setting, work, task, task.fix)
-    : specOf(setting, work, 'task', buildingPhases(setting), textOf(setting, task));
-  return { ...spec, loop: { into: setting.into, task: task.id } };
+    ? fixSpec(context, work, task, task.fix)
+    : specOf(context, work, 'task', buildingPhases(context), textOf(context, task));
+  return { ...spec, loop: { into: context.into, task: task.id } };
 }

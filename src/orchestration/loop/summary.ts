@@ -1,9 +1,9 @@
 import { clip } from '../../base/text/clip.ts';
-import type { Spend } from '../../core/result.ts';
-import type { Project } from '../project.ts';
+import type { Spend } from '../../core/schemas/usage.ts';
+import type { Project } from '../project/project.ts';
 
 /** What a loop leaves behind. */
-export interface Account {
+export interface LoopSummary {
   /** `failed` while a failure is unresolved, `waiting` while only a person or a quota is missing. */
   status: 'done' | 'failed' | 'waiting' | 'cancelled';
   into: string;
@@ -15,13 +15,16 @@ export interface Account {
   spendByPhase: (Spend & { name: string })[];
 }
 
-export type Tally = Pick<Account, 'into' | 'cycles' | 'landed' | 'obstacles'> & {
+export type Tally = Pick<LoopSummary, 'into' | 'cycles' | 'landed' | 'obstacles'> & {
   since: number;
   stopped: boolean;
   forgeFailed: boolean;
 };
 
-export function closeAccount({ board, history }: Project, { since, stopped, forgeFailed, ...tally }: Tally): Account {
+export function summariseLoop(
+  { board, history }: Project,
+  { since, stopped, forgeFailed, ...tally }: Tally,
+): LoopSummary {
   const fixes = board.unfinishedFixes();
   const unresolved = [...fixes, ...board.inState('blocked').filter(({ fix }) => !fix)].map(
     ({ id, title, state, body }) => {

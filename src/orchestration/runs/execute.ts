@@ -1,9 +1,10 @@
 import { StillRunningError } from '../../core/errors.ts';
-import type { RunResult } from '../../core/result.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
 import type { Driver } from '../engines/driver.ts';
-import { type Controls, openContext } from '../engines/run-context.ts';
-import type { Project } from '../project.ts';
+import type { RunOptions } from '../engines/run-context.ts';
+import { openContext } from '../engines/run-context.ts';
+import type { Project } from '../project/project.ts';
 import { settle, settleCancelled } from './settle.ts';
 
 const CANCEL_POLL_MS = 200;
@@ -24,7 +25,7 @@ export async function execute(
   driver: Driver,
   project: Project,
   spec: RunSpec,
-  controls: Controls,
+  controls: RunOptions,
   notices: string[] = [],
 ): Promise<RunResult> {
   const context = openContext(project, spec, controls);
@@ -34,9 +35,9 @@ export async function execute(
   try {
     context.emit({ type: 'run.started', title: spec.title, workflow: spec.workflow.name });
     for (const text of [...notices, ...(await context.pool.reclaim())]) context.emit({ type: 'notice', text });
-    const { ending, baseIsRed } = await driver.drive(context, signal);
-    const closed = await context.close();
-    if (ending) return await settle(context, ending, baseIsRed || closed.baseIsRed);
+    const ending = await driver.drive(context, signal);
+    await context.close();
+    if (ending) return await settle(context, ending);
     return await settleCancelled(context, cancel.signal.aborted || !signal.aborted);
   } catch (error) {
     await Promise.allSettled([context.close()]);

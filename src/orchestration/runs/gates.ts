@@ -2,8 +2,8 @@ import { checkTaskText } from '../../base/text/task.ts';
 import type { Gate } from '../../core/ending.ts';
 import type { Answer } from '../../core/engine.ts';
 import { UsageError } from '../../core/errors.ts';
-import type { RunResult } from '../../core/result.ts';
-import type { Project } from '../project.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
+import type { Project } from '../project/project.ts';
 
 /** Where a run last stopped to wait, and has had no answer. */
 export function openGates({ history }: Project, id: string): Gate[] {
@@ -27,4 +27,17 @@ export function answerApproval(project: Project, run: string, answer: Answer): R
     runs.finish(answered);
     return answered;
   });
+}
+
+/**
+ * An approval may be a run's last phase, so that no step would see the notes that came while the run waited.
+ * The approval is recorded again with their number, just before the run goes on.
+ */
+export function countNotesAtApprovals({ history }: Project, id: string): void {
+  const total = history.find(id, 'note').length;
+  const lastStart = history.find(id, 'run.started').at(-1)?.id ?? 0;
+  const fresh = history.find(id, 'answer').filter((answer) => answer.id > lastStart && answer.decision === 'approve');
+  for (const { id: _, run, at, ...answer } of total > 0 ? fresh : []) {
+    history.record(id, { ...answer, notes: { read: total, total } });
+  }
 }

@@ -1,13 +1,13 @@
 import { sweep } from '../../base/process/sweep.ts';
 import { checkTaskText } from '../../base/text/task.ts';
-import type { RunResult, RunStatus } from '../../core/result.ts';
+import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import { loadSettings } from '../../services/config/load.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
 import { withDriver } from '../engines/driver.ts';
-import type { Controls } from '../engines/run-context.ts';
-import type { Project } from '../project.ts';
+import type { Controls, RunOptions } from '../engines/run-context.ts';
+import type { Project } from '../project/project.ts';
 import { execute } from './execute.ts';
-import { openGates } from './gates.ts';
+import { countNotesAtApprovals, openGates } from './gates.ts';
 
 export interface Resumption extends Controls {
   /** Given to every later prompt. */
@@ -41,6 +41,7 @@ async function takeOver(project: Project, id: string, from: RunStatus[], note: s
     const question =
       failure?.kind === 'blocked' && gates.length > 0 ? `Asked "${failure.message}", the user says: ` : '';
     if (note) history.record(id, { type: 'note', text: `${question}${note}` });
+    countNotesAtApprovals(project, id);
     return claimed;
   });
   if (deadOwner) await sweep({ owner: deadOwner });
@@ -51,7 +52,7 @@ export async function continueRun(
   project: Project,
   id: string,
   from: RunStatus[],
-  options: Resumption,
+  options: Resumption & RunOptions,
 ): Promise<RunResult> {
   const spec = await specNow(project, id);
   return withDriver(project, spec.config, async (driver) => {

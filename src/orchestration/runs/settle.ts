@@ -1,27 +1,26 @@
 import { type Ending, type Gate, isSuccess } from '../../core/ending.ts';
-import { workIn } from '../../core/engine.ts';
 import { EnvironmentError, messageOf } from '../../core/errors.ts';
-import type { Work } from '../../core/facts.ts';
+import { proofOf } from '../../core/evidence.ts';
 import { isRejectionKind } from '../../core/outcome.ts';
-import type { RunResult, RunStatus } from '../../core/result.ts';
+import type { Work } from '../../core/schemas/facts.ts';
+import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import { appendDiagnostic } from '../../services/board/diagnostics.ts';
-import { recordCancellation, recordFailure, recordHalt, recordSuccess } from '../../services/board/endings.ts';
-import { finishFixesOf } from '../../services/board/fix-tasks.ts';
+import { recordCancellation, recordEnding } from '../../services/board/endings.ts';
 import { branchOf } from '../../services/config/run-spec.ts';
-import { keepThoughts } from '../../services/planning/state.ts';
 import { receiptOfRun } from '../../services/receipts/receipt.ts';
 import { writeReceipt } from '../../services/receipts/storage.ts';
 import { git } from '../../services/workspace/git.ts';
-import type { RunContext } from '../../steps/context.ts';
+import { latestWork } from '../engines/latest-work.ts';
+import type { EngineContext } from '../engines/run-context.ts';
 
 /** Points the run's branch at the work, if there is any. */
-async function publish({ project, spec }: RunContext, status: RunStatus, work: Work): Promise<RunResult> {
+async function publish({ project, spec }: EngineContext, status: RunStatus, work: Work): Promise<RunResult> {
   const branch = work.commit === work.base ? null : branchOf(spec);
   if (branch) await git(project.root, ['update-ref', `refs/heads/${branch}`, work.commit]);
   return { ...project.runs.find(spec.id), status, base: work.base, commit: branch && work.commit, branch };
 }
 
-function finish({ project, emit }: RunContext, result: RunResult, gates: Gate[] = []): RunResult {
+function finish({ project, emit }: EngineContext, result: RunResult, gates: Gate[] = []): RunResult {
   project.runs.finish(result);
   emit({ type: 'run.ended', status: result.status, gates });
   return result;
@@ -39,42 +38,37 @@ function notCheckedIn(ending: Ending): string[] {
   return [...new Set(sentences)];
 }
 
-async function resultOf(context: RunContext, ending: Ending): Promise<RunResult> {
-  const { work, evidence } = ending.facts;
+/** Undefined where only a person can end the wait. */
+function resumesAtOf(gates: Gate[]): string | undefined {
+  const waits = gates.flatMap(({ retryAfterMs }) => retryAfterMs ?? []);
+  return waits.length > 0 ? new Date(Date.now() + Math.min(...waits)).toISOString() : undefined;
+}
+
+async function resultOf(context: EngineContext, ending: Ending): Promise<RunResult> {
+  const { work, evidence, plan, landed, reviews = [] } = ending.facts;
+  const findings = ending.status === 'failed' ? ending.findings : reviews.flatMap((review) => review.findings);
   const isApproved = isSuccess(ending) || ending.status === 'unverified';
   return {
     ...(await publish(context, ending.status, work)),
     answer: isApproved && (work.offer === 'answer' || work.offer === 'unchanged') ? work.reply : null,
     failure: 'failure' in ending ? ending.failure : null,
-    proof:
-      evidence?.checks.length && ending.status !== 'failed'
-        ? { redToGreen: evidence.redToGreen, testChanges: evidence.testChanges.map(({ file }) => file) }
-        : null,
+    plan,
+    findings: findings.length > 0 ? findings : undefined,
+    proof: evidence?.checks.length && ending.status !== 'failed' ? proofOf(evidence) : null,
+    landed,
+    resumesAt: ending.status === 'waiting' ? resumesAtOf(ending.gates) : undefined,
     notChecked: notCheckedIn(ending),
     waitsFor: ending.status === 'waiting' ? (ending.gates[0]?.needs ?? null) : null,
   };
 }
 
-/** Returns the id of the fix task. */
-function updateBoard(context: RunContext, ending: Ending, branch: string | null, baseIsRed: boolean): string | null {
-  const { project, spec, secrets } = context;
-  keepThoughts(project, spec, ending.facts);
-  if (ending.status === 'failed') {
-    return recordFailure(project.board, { spec, ending, branch, baseIsRed, hide: (text) => secrets.hide(text) });
-  }
-  if (isSuccess(ending) && !spec.loop) finishFixesOf(project.board, spec);
-  else if (isSuccess(ending)) recordSuccess(project.board, spec, ending);
-  else recordHalt(project.board, spec, ending);
-  return null;
-}
-
 /** Stores how a run ended. The result and the board change together or not at all. */
-export async function settle(context: RunContext, ending: Ending, baseIsRed: boolean): Promise<RunResult> {
+export async function settle(context: EngineContext, ending: Ending): Promise<RunResult> {
   const { project, spec, secrets } = context;
-  const result = await resultOf(context, ending);
+  const result = secrets.hideInOutput(await resultOf(context, ending));
   const { failure } = result;
   if (ending.status === 'verified')
-    await writeReceipt(project.root, secrets.hideIn(receiptOfRun(ending, spec, result)));
+    await writeReceipt(project.root, secrets.hideInOutput(receiptOfRun(ending, spec, result)));
   // A broken step has written its own line; a rejection becomes a failure only here.
   if (failure && isRejectionKind(failure.kind)) {
     const { phase, kind, message: error } = failure;
@@ -82,7 +76,12 @@ export async function settle(context: RunContext, ending: Ending, baseIsRed: boo
   }
   try {
     return project.database.transaction(() => {
-      const fixTask = updateBoard(context, ending, result.branch, baseIsRed);
+      const fixTask = recordEnding(project, {
+        spec,
+        ending,
+        branch: result.branch,
+        hide: (text) => secrets.hide(text),
+      });
       return finish(context, { ...result, fixTask }, ending.status === 'waiting' ? ending.gates : []);
     });
   } catch (error) {
@@ -91,16 +90,7 @@ export async function settle(context: RunContext, ending: Ending, baseIsRed: boo
   }
 }
 
-/** For a run that the interpreter did not bring to its end. */
-export function latestWork({ project, spec }: RunContext): Work {
-  const built = project.history
-    .find(spec.id, 'step.finished')
-    .filter(({ outcome }) => outcome.outcome === 'passed' || outcome.kind === 'blocked')
-    .flatMap(({ outcome }) => workIn(outcome) ?? []);
-  return built.at(-1) ?? spec.given.work;
-}
-
-export async function settleCancelled(context: RunContext, byPerson: boolean): Promise<RunResult> {
+export async function settleCancelled(context: EngineContext, byPerson: boolean): Promise<RunResult> {
   const { project, spec } = context;
   const result = await publish(context, 'cancelled', latestWork(context));
   return project.database.transaction(() => {

@@ -1,7 +1,7 @@
 import { checkTaskText, titleOf } from '../../base/text/task.ts';
 import { UsageError } from '../../core/errors.ts';
 import { asksForAnswer, type IntentReading, readIntent } from '../../core/intent.ts';
-import type { RunResult } from '../../core/result.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import { phasesOf, type Workflow } from '../../core/workflow.ts';
 import { loadConfig } from '../../services/config/load.ts';
 import { newRunId, type PullPlan, type RunSpec } from '../../services/config/run-spec.ts';
@@ -12,7 +12,7 @@ import { resolveWorkflow, WORKFLOW_FOR } from '../../services/config/workflows.t
 import { hasUncommittedChanges, workAtHead } from '../../services/workspace/repository.ts';
 import { withDriver } from '../engines/driver.ts';
 import type { Controls } from '../engines/run-context.ts';
-import type { Project } from '../project.ts';
+import type { Project } from '../project/project.ts';
 import { execute } from './execute.ts';
 
 export interface RunRequest extends Picks {
@@ -60,7 +60,7 @@ export async function startRun(project: Project, choice: Choice, controls: Contr
   const { task } = request;
   const spec: RunSpec = {
     id: newRunId(project.runs),
-    title: titleOf(new Secrets(project.root, config).hide(task)),
+    title: titleOf(new Secrets(project.root, config).hideIn(task)),
     task,
     intent: reading.intent,
     workflow,

@@ -1,4 +1,4 @@
-import type { Usage } from '../../core/usage.ts';
+import type { Usage } from '../../core/schemas/usage.ts';
 
 /** A figure that neither side has stays unknown. */
 export function addUsage(total: Usage, more: Usage): Usage {

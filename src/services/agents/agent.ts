@@ -1,6 +1,6 @@
 import type { Confine } from '../../base/process/sandbox.ts';
 import type { Failed, Passed } from '../../core/outcome.ts';
-import type { Usage } from '../../core/usage.ts';
+import type { Usage } from '../../core/schemas/usage.ts';
 
 export const MAX_REPLY_CHARACTERS = 2_000_000;
 

@@ -1,16 +1,21 @@
 // What a person can do to a task.
-import { UsageError } from '../../core/errors.ts';
-import type { RunResult } from '../../core/result.ts';
-import type { Project } from '../../orchestration/project.ts';
-import { type Comment, isFinished, type Task } from './task.ts';
 
-export function describeTask({ board, runs }: Project, id: string): Task & { comments: Comment[]; runs: RunResult[] } {
+import { UsageError } from '../../core/errors.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
+import type { Comment } from '../../core/schemas/task.ts';
+import type { BoardStore } from './store.ts';
+import { isFinished, type Task } from './task.ts';
+
+export function describeTask(
+  { board, runs }: BoardStore,
+  id: string,
+): Task & { comments: Comment[]; runs: RunResult[] } {
   const task = board.get(id);
   return { ...task, comments: board.comments(task.id), runs: runs.list({ task: task.id }) };
 }
 
 /** The comment also reaches the agents of the task's unfinished run. */
-export function commentOn({ board, database, history }: Project, id: string, text: string): Task {
+export function commentOn({ board, database, history }: BoardStore, id: string, text: string): Task {
   return database.transaction(() => {
     const task = board.get(id);
     board.comment(task.id, text, 'person');
@@ -19,7 +24,7 @@ export function commentOn({ board, database, history }: Project, id: string, tex
   });
 }
 
-export function closeTask({ board, database, runs }: Project, id: string): Task {
+export function closeTask({ board, database, runs }: BoardStore, id: string): Task {
   return database.transaction(() => {
     const task = board.get(id);
     if (task.state === 'done') throw new UsageError(`${task.id} is done already.`);
@@ -32,7 +37,7 @@ export function closeTask({ board, database, runs }: Project, id: string): Task 
   });
 }
 
-export function reopenTask({ board, database }: Project, id: string): Task {
+export function reopenTask({ board, database }: BoardStore, id: string): Task {
   return database.transaction(() => {
     const task = board.get(id);
     if (task.state === 'active') throw new UsageError(`${task.id} is being worked.`);

@@ -1,7 +1,8 @@
 import type { Database } from '../../base/store/database.ts';
 import { checkTaskText } from '../../base/text/task.ts';
 import { UsageError } from '../../core/errors.ts';
-import type { Comment, Fix, NewTask, Task, TaskState } from './task.ts';
+import type { Comment, TaskState } from '../../core/schemas/task.ts';
+import type { Fix, NewTask, Task } from './task.ts';
 
 type Row = Omit<Task, 'after' | 'fix'> & { after: string; fix: string | null };
 

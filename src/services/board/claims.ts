@@ -1,7 +1,8 @@
 // Tasks that someone other than the loop works.
+
 import { UsageError } from '../../core/errors.ts';
-import type { Project } from '../../orchestration/project.ts';
 import type { Board } from './board.ts';
+import type { BoardStore } from './store.ts';
 import { isFinished, type Task } from './task.ts';
 
 const OUTSIDER = 'outsider';
@@ -11,7 +12,7 @@ function requireNothingAwaited(board: Board, task: Task): void {
   if (awaited.length > 0) throw new UsageError(`${task.id} waits for ${awaited.join(', ')}.`);
 }
 
-export function claimTask({ board, database }: Project, id: string): Task {
+export function claimTask({ board, database }: BoardStore, id: string): Task {
   return database.transaction(() => {
     const task = board.get(id);
     if (task.fix) throw new UsageError(`${task.id} is a fix task: only a pass of its phase completes it. Or close it.`);
@@ -30,14 +31,14 @@ function claimed(board: Board, id: string): Task {
   );
 }
 
-export function releaseTask({ board, database }: Project, id: string): Task {
+export function releaseTask({ board, database }: BoardStore, id: string): Task {
   return database.transaction(() => {
     board.update(claimed(board, id).id, { state: 'open' });
     return board.get(id);
   });
 }
 
-export function completeTask({ board, database }: Project, id: string, note?: string): Task {
+export function completeTask({ board, database }: BoardStore, id: string, note?: string): Task {
   return database.transaction(() => {
     requireNothingAwaited(board, board.get(id));
     const task = claimed(board, id);

@@ -2,9 +2,12 @@
 
 import { clip } from '../../base/text/clip.ts';
 import type { Ending, Success } from '../../core/ending.ts';
+import { isSuccess } from '../../core/ending.ts';
 import type { RunSpec } from '../config/run-spec.ts';
 import type { Board } from './board.ts';
-import { countFailedAttempt, fileFix, type Mishap } from './fix-tasks.ts';
+import { countFailedAttempt, type FailedRun, fileFix, finishFixesOf } from './fix-tasks.ts';
+import { storePlanning } from './planning.ts';
+import type { BoardStore } from './store.ts';
 import { IN_REVIEW, isFinished, type Task } from './task.ts';
 
 /** The task that a run worked, unless a person has closed it meanwhile. */
@@ -14,20 +17,20 @@ function taskOf(board: Board, { loop }: RunSpec): Task | undefined {
 }
 
 /** Returns the id of the fix task. */
-export function recordFailure(board: Board, mishap: Mishap): string | null {
-  const task = taskOf(board, mishap.spec);
-  if (task?.fix) return countFailedAttempt(board, task, mishap).id;
-  if (mishap.spec.loop?.task && !task) return null;
-  const fix = fileFix(board, mishap);
+function recordFailure(board: Board, failedRun: FailedRun): string | null {
+  const task = taskOf(board, failedRun.spec);
+  if (task?.fix) return countFailedAttempt(board, task, failedRun).id;
+  if (failedRun.spec.loop?.task && !task) return null;
+  const fix = fileFix(board, failedRun);
   if (task) {
     board.makeWait(task.id, fix.id);
     board.update(task.id, { state: 'open', run: null });
-    board.comment(task.id, `Run ${mishap.spec.id} failed. This task waits for ${fix.id}.`, 'hive');
+    board.comment(task.id, `Run ${failedRun.spec.id} failed. This task waits for ${fix.id}.`, 'hive');
   }
   return fix.id;
 }
 
-export function recordSuccess(board: Board, spec: RunSpec, { facts, status }: Success): void {
+function recordSuccess(board: Board, spec: RunSpec, { facts, status }: Success): void {
   const task = taskOf(board, spec);
   if (!task) return;
   if (spec.pull && status === 'verified') {
@@ -43,7 +46,7 @@ export function recordSuccess(board: Board, spec: RunSpec, { facts, status }: Su
 }
 
 /** A task keeps its waiting run, so that the loop goes on from where it stopped. */
-export function recordHalt(board: Board, spec: RunSpec, ending: Exclude<Ending, Success | { status: 'failed' }>): void {
+function recordHalt(board: Board, spec: RunSpec, ending: Exclude<Ending, Success | { status: 'failed' }>): void {
   const task = taskOf(board, spec);
   if (!task) return;
   if (ending.status === 'unverified') {
@@ -55,6 +58,18 @@ export function recordHalt(board: Board, spec: RunSpec, ending: Exclude<Ending, 
     ['rate_limit', 'no_worker'].includes(ending.failure.kind) || ending.gates[0]?.retryAfterMs !== undefined;
   board.update(task.id, { state: passesByItself ? 'open' : 'blocked' });
   if (!passesByItself) board.comment(task.id, `Run ${spec.id} waits: ${clip(ending.failure.message, 8000)}`, 'hive');
+}
+
+/** Updates the board and the loop's planning for a run that has ended. Returns the id of the fix task, if one is filed. */
+export function recordEnding(store: BoardStore, run: Omit<FailedRun, 'ending'> & { ending: Ending }): string | null {
+  const { board } = store;
+  const { spec, ending } = run;
+  storePlanning(store, spec, ending.facts);
+  if (ending.status === 'failed') return recordFailure(board, { ...run, ending });
+  if (!isSuccess(ending)) recordHalt(board, spec, ending);
+  else if (spec.loop) recordSuccess(board, spec, ending);
+  else finishFixesOf(board, spec);
+  return null;
 }
 
 export function recordCancellation(board: Board, spec: RunSpec, byPerson: boolean): void {

@@ -1,22 +1,21 @@
 import { clip } from '../../base/text/clip.ts';
 import { digest } from '../../base/text/digest.ts';
+import { describeFindings } from '../../base/text/findings.ts';
 import type { Ending } from '../../core/ending.ts';
 import { fixTitle, isSharedCause, needsPerson } from '../../core/fixes.ts';
 import { phasesOf } from '../../core/workflow.ts';
-import { describeFindings } from '../../steps/prompt.ts';
 import type { RunSpec } from '../config/run-spec.ts';
 import type { Board } from './board.ts';
 import type { Fix, Task } from './task.ts';
 
-export interface Mishap {
+export interface FailedRun {
   spec: RunSpec;
   ending: Extract<Ending, { status: 'failed' }>;
   branch: string | null;
-  baseIsRed: boolean;
   hide(text: string): string;
 }
 
-function evidenceOf({ spec, ending: { failure, findings }, branch, hide }: Mishap): string {
+function evidenceOf({ spec, ending: { failure, findings }, branch, hide }: FailedRun): string {
   const paragraphs = [
     `The ${failure.phase} phase of run ${spec.id} ("${spec.title}") failed with ${failure.kind}:`,
     clip(failure.message, 8000),
@@ -42,15 +41,15 @@ export function finishFixesOf(board: Board, spec: RunSpec): void {
 }
 
 /** Files a failure, or adds it to the unfinished task for the same failure of the same work. */
-export function fileFix(board: Board, mishap: Mishap): Task {
-  const { spec, ending, baseIsRed, hide } = mishap;
+export function fileFix(board: Board, failedRun: FailedRun): Task {
+  const { spec, ending, hide } = failedRun;
   const { phase, kind } = ending.failure;
   const origin = spec.loop?.task;
-  const isShared = origin !== undefined && isSharedCause(ending.failure, baseIsRed);
+  const isShared = origin !== undefined && isSharedCause(ending.failure, ending.baseIsRed);
   const fingerprint = fingerprintOf(phase, kind, isShared || (origin ?? spec.task));
   const known = board.unfinishedFix(fingerprint);
   if (known) {
-    board.comment(known.id, evidenceOf(mishap), 'hive');
+    board.comment(known.id, evidenceOf(failedRun), 'hive');
     board.update(known.id, { occurrences: known.occurrences + 1 });
     return known;
   }
@@ -63,19 +62,19 @@ export function fileFix(board: Board, mishap: Mishap): Task {
     input: { milestone, report },
     holdsBoard: isShared || undefined,
   };
-  const body = `${evidenceOf(mishap)}\n\nIts task:\n\n${hide(clip(spec.task, 10_000))}`;
+  const body = `${evidenceOf(failedRun)}\n\nIts task:\n\n${hide(clip(spec.task, 10_000))}`;
   const task = board.add({ title: fixTitle(phase), body, priority: 'high' }, { fix, fingerprint });
   if (needsPerson(kind)) board.update(task.id, { state: 'blocked' });
   return task;
 }
 
 /** A fix task that fails gets no fix task of its own. */
-export function countFailedAttempt(board: Board, task: Task, mishap: Mishap): Task {
-  const { phase, kind } = mishap.ending.failure;
+export function countFailedAttempt(board: Board, task: Task, failedRun: FailedRun): Task {
+  const { phase, kind } = failedRun.ending.failure;
   const attempts = task.attempts + 1;
-  const isSpent = attempts >= mishap.spec.config.limits.attempts || needsPerson(kind);
+  const isSpent = attempts >= failedRun.spec.config.limits.attempts || needsPerson(kind);
   const occurrences = task.occurrences + Number(phase === task.fix?.phase && kind === task.fix.kind);
-  board.comment(task.id, evidenceOf(mishap), 'hive');
+  board.comment(task.id, evidenceOf(failedRun), 'hive');
   board.update(task.id, { attempts, occurrences, state: isSpent ? 'blocked' : 'open', run: null });
   return task;
 }

@@ -3,29 +3,8 @@ import { sandboxSettings } from '../../base/process/sandbox-settings.ts';
 import { ROLES } from '../../core/workflow.ts';
 import { agentSettings } from '../agents/settings.ts';
 import { checkSettings } from '../proof/settings.ts';
-
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-const DURATION_HINT = 'must be a duration such as 90s, 20m or 2h';
-/** Node's timers overflow after 24 days. */
-const MAX_DURATION_MS = 20 * 24 * 3_600_000;
-
-export function durationMs(duration: string): number {
-  return Number.parseFloat(duration) * (UNIT_MS[duration.replace(/^[\d.\s]+/, '').toLowerCase()] ?? Number.NaN);
-}
-
-const text = z.string().trim().min(1);
-const name = z.string().regex(/^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u, 'may hold only letters, digits, "_", "-" and "."');
-const agentNames = z.union([name, z.array(name).min(1)]);
-const count = z.int().min(0);
-const amount = z.number().min(0);
-const duration = z
-  .string(DURATION_HINT)
-  .regex(/^\d+(\.\d+)? ?([mM][sS]|[smhSMH])$/, { error: DURATION_HINT, abort: true })
-  .refine((value) => durationMs(value) > 0 && durationMs(value) <= MAX_DURATION_MS, 'must be above 0 and at most 480h');
-const insidePath = text.refine(
-  (path) => !/^([\\/]|[a-z]:)|(^|[\\/])(\.\.|\.git)([\\/]|$)|^\.[\\/]?$/i.test(path),
-  'must be a path inside the repository',
-);
+import { forgeSettings } from './forge-settings.ts';
+import { agentNames, amount, count, duration, durationMs, insidePath, name, text } from './values.ts';
 
 const limits = z.strictObject({
   revisions: count.describe('How often rejected work goes back to the executor'),
@@ -61,17 +40,6 @@ const workflow = z
     'needs an executor',
   );
 
-const forge = z
-  .strictObject({
-    type: z.enum(['github', 'gitea']).describe('Found by asking the host by default'),
-    url: z.url({ protocol: /^https?$/ }).describe("The forge's front page, where the remote does not tell it"),
-    remote: text.describe('origin by default'),
-    label: text.regex(/^[^,]+$/, 'must be one label').describe('The loop takes issues with this label as tasks'),
-    maxOpen: count.min(1).describe('How many pull requests the loop may have open; 5 by default'),
-    poll: duration.describe('How often an idle loop looks at the forge; 1m by default'),
-  })
-  .partial();
-
 const temporal = z.strictObject({
   type: z.literal('temporal'),
   address: text
@@ -104,7 +72,7 @@ export const configFile = z
     secrets: z.array(text).describe('Names of further environment variables whose values must not be shown'),
     sandbox: sandboxSettings.describe("Confines checks, command agents and the built-in agent's shell"),
     notify: text.describe('A command that the loop calls when something lands, fails or needs a person'),
-    forge,
+    forge: forgeSettings,
     engine: engine.describe('Where the steps are done; on this machine by default'),
     limits: limits.partial(),
     workflows: z.record(name, workflow),
@@ -112,7 +80,6 @@ export const configFile = z
   .partial();
 
 export type ConfigFile = z.infer<typeof configFile>;
-export type ForgeSettings = z.infer<typeof forge>;
 export type TemporalSettings = z.infer<typeof temporal>;
 type Limits = z.infer<typeof limits>;
 export type WorkflowSettings = z.infer<typeof workflow>;

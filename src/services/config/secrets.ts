@@ -6,13 +6,28 @@ import type { Config } from './schema.ts';
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASS|CREDENTIALS?|DSN)(_|$)/i;
 /** Such as "development" or "8080". Code and prose use these words too, so they never refuse a commit. */
 const COMMON_WORD = /^([a-z]{1,12}|[A-Z][a-z]{1,11}|\d{1,8})$/;
-/** A setting that is no secret, and that code may well repeat as its default. */
-const BARE_ADDRESS = /^(\w+:\/\/)?(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?(\/[a-z]*\d?)*$/;
+/** Such as "my_app", which a file may be named after. */
+const NAME = /^[a-z]+([-_][a-z]+)*$/i;
+/** What a secret looks like under a name that does not tell. */
+const SECRET_LOOKS = [
+  // An address with a password.
+  /:\/\/[^/\s:@]*:[^/\s@]+@/,
+  // A webhook's address, with a token of mixed case and digits in its path or query.
+  /:\/\/[^/\s]+\/(\S*[/=])?(?=\w*\d)(?=\w*[a-z])(?=\w*[A-Z])\w{5,}/,
+  // A long run of letters and digits.
+  /(?=[a-z\d+=]*\d)(?=[a-z\d+=]*[a-z])[a-z\d+=]{16,}/i,
+  /^([spr]k[-_](live|test|ant|proj)|gh[pousr]|glpat|xox[abp])[-_]|PRIVATE KEY-----/,
+];
 /** Hiding anything shorter would garble ordinary text. */
 const MIN_LENGTH = 6;
 
-/** Keys whose values Hive makes and acts on, and which a password such as "change" must not garble. */
-const HIVES_OWN = ['type', 'outcome', 'kind', 'offer', 'base', 'commit', 'tree', 'landed'];
+/** Keys that hold names, paths, commands and ids. A later step acts on these, so they stay exact. */
+const EXACT_KEYS = new Set(
+  (
+    'type outcome kind offer status intent workflow base commit tree landed branch id key phase action agent after ' +
+    'conversation file conflicts testChanges approvedTests tests redToGreen command settings'
+  ).split(' '),
+);
 
 function envFileValues(root: string, copy: string[]): string[] {
   const files = copy.filter((path) => /(^|\.)env(\.|rc$|$)/i.test(basename(path))).map((path) => join(root, path));
@@ -20,8 +35,30 @@ function envFileValues(root: string, copy: string[]): string[] {
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
     .flatMap((file) => Object.entries(parseEnv(readFileSync(file, 'utf8').trim())))
     .flatMap(([name, value = '']) =>
-      SECRET_NAME.test(name) || !(COMMON_WORD.test(value) || BARE_ADDRESS.test(value)) ? [value] : [],
+      SECRET_NAME.test(name) || SECRET_LOOKS.some((look) => look.test(value)) ? [value] : [],
     );
+}
+
+function hideValues(values: string[], text: string): string {
+  return values.reduce((hidden, value) => {
+    if (!NAME.test(value)) return hidden.replaceAll(value, '[secret]');
+    // Not inside a path or a longer name, as in docs/postgres.md.
+    return hidden.replace(new RegExp(`(?<![\\w/-])${value}(?![\\w/-]|\\.\\w)`, 'g'), '[secret]');
+  }, text);
+}
+
+/** Applies `hide` to the prose in a JSON value. */
+function mapProse<Value>(value: Value, hide: (text: string, key: string, holder: object) => string): Value {
+  function visit(part: unknown, key: string, holder: object): unknown {
+    if (typeof part === 'string') return hide(part, key, holder);
+    if (typeof part !== 'object' || part === null) return part;
+    if (Array.isArray(part)) return part.map((item) => visit(item, key, part));
+    const entries = Object.entries(part);
+    return Object.fromEntries(
+      entries.map(([name, item]) => [name, EXACT_KEYS.has(name) ? item : visit(item, name, part)]),
+    );
+  }
+  return visit(value, '', {}) as Value;
 }
 
 /** The values that must not reach logs, diagnostics, tasks, receipts or commits. */
@@ -45,15 +82,25 @@ export class Secrets {
     return this.values.filter((value) => !COMMON_WORD.test(value));
   }
 
+  /** For text that leaves Hive: logs, diagnostics, tasks and commit messages. */
   hide(text: string): string {
-    return this.values.reduce((hidden, value) => hidden.replaceAll(value, '[secret]'), text);
+    return hideValues(this.values, text);
   }
 
-  /** The same, for every text in a JSON value. */
+  /** The same for the prose in a result or a receipt. */
+  hideInOutput<Value>(value: Value): Value {
+    return this.values.length === 0 ? value : mapProse(value, (text) => this.hide(text));
+  }
+
+  /**
+   * For data that a later step reads. A password that is a common word stays, since a plan or a finding may need the
+   * word. It is hidden only in the message of a step's outcome, which is shown to people.
+   */
   hideIn<Value>(value: Value): Value {
     if (this.values.length === 0) return value;
-    const hideText = (key: string, part: unknown): unknown =>
-      typeof part === 'string' && !HIVES_OWN.includes(key) ? this.hide(part) : part;
-    return JSON.parse(JSON.stringify(value), hideText);
+    const { values, unmistakable } = this;
+    return mapProse(value, (text, key, holder) =>
+      hideValues(key === 'message' && 'outcome' in holder ? values : unmistakable, text),
+    );
   }
 }

@@ -3,15 +3,15 @@ import type { Role } from '../../core/workflow.ts';
 import { requireAgent } from './load.ts';
 import type { Config } from './schema.ts';
 
-interface Post {
+interface RoleAgents {
   /** In order of fallback. */
   agents: string[];
   /** For workflows that use several at once: those listed, or all there are if none were. */
-  crowd: string[];
+  parallel: string[];
   why: string;
 }
 
-export type Team = Record<Role, Post>;
+export type Team = Record<Role, RoleAgents>;
 
 /** Agents named on the command line. */
 export type Picks = Partial<Record<'planner' | 'executor' | 'reviewer', string[]>>;
@@ -27,21 +27,22 @@ export function pickTeam(config: Config, picks: Picks = {}, supplied: string[] =
   }
 
   const chosen: Partial<Record<Role, string[]>> = picks;
-  function named(role: Role): Post | undefined {
+  function named(role: Role): RoleAgents | undefined {
     const agents = [...new Set([chosen[role] ?? config.roles[role] ?? []].flat())];
     const why = chosen[role] ? `--${role}` : `roles.${role}`;
-    return agents.length > 0 ? { agents, crowd: agents, why } : undefined;
+    return agents.length > 0 ? { agents, parallel: agents, why } : undefined;
   }
-  function otherThan(role: Role, post: Post | undefined): Post {
-    const other = all.find((name) => name !== post?.agents[0]);
-    const why = post ? `the first agent that is not the ${role}` : 'the first agent';
-    return { agents: [other ?? first ?? ''], crowd: all, why: other ? why : 'the only agent' };
+  function otherThan(role: Role, assigned: RoleAgents | undefined): RoleAgents {
+    const other = all.find((name) => name !== assigned?.agents[0]);
+    const why = assigned ? `the first agent that is not the ${role}` : 'the first agent';
+    return { agents: [other ?? first ?? ''], parallel: all, why: other ? why : 'the only agent' };
   }
 
   const executor = named('executor') ?? otherThan('reviewer', named('reviewer'));
   const reviewer = named('reviewer') ?? otherThan('executor', executor);
   const planner = named('planner') ?? otherThan('executor', executor);
-  const like = (role: Role, model: Role, post: Post): Post => named(role) ?? { ...post, why: `as the ${model}` };
+  const like = (role: Role, model: Role, assigned: RoleAgents): RoleAgents =>
+    named(role) ?? { ...assigned, why: `as the ${model}` };
   return {
     planner,
     executor,

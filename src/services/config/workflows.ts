@@ -33,14 +33,14 @@ const BUILT_IN: Record<string, (team: Team) => Phase[] | { lanes: Lane[] }> = {
   peerReview: (team) => chain(team, 'executor', 'reviewer'),
   fanOutReview: (team) => [
     ...chain(team, 'executor', 'tester'),
-    { ...rolePhase('reviewer', team.reviewer.crowd), panel: true },
+    { ...rolePhase('reviewer', team.reviewer.parallel), panel: true },
   ],
   pipeline: (team) => [
-    ...team.executor.crowd.map((agent) => rolePhase('executor', [agent])),
+    ...team.executor.parallel.map((agent) => rolePhase('executor', [agent])),
     ...chain(team, 'tester', 'reviewer'),
   ],
   race: (team) => ({
-    lanes: team.executor.crowd.map((name) => ({
+    lanes: team.executor.parallel.map((name) => ({
       name,
       phases: [rolePhase('executor', [name]), ...chain(team, 'tester', 'reviewer')],
     })),

@@ -1,17 +1,17 @@
 import * as z from 'zod';
 import { digest } from '../../base/text/digest.ts';
-import { takeManifest } from '../workspace/products.ts';
 import { type Check, type CheckRun, checkRunSchema, listChecks } from './check.ts';
-import type { Lab } from './context.ts';
+import type { CheckContext } from './context.ts';
 import { checksOf } from './detect.ts';
 import { failuresOf } from './failures.ts';
+import { takeManifest } from './setup/products.ts';
 import { openTree, type Tree } from './tree.ts';
 import { forgivingHangs, runChecks } from './trial.ts';
 
 /** Raise it when a reader names tests differently, or old results would look like lost tests. */
 const FORMAT = 1;
 
-function keyOf({ root, settings }: Lab, checks: Check[], tree: Tree): string {
+function keyOf({ root, settings }: CheckContext, checks: Check[], tree: Tree): string {
   const copied = takeManifest(root, settings.copy);
   const machine = [process.platform, process.version, process.env.PATH];
   const inputs = [FORMAT, tree.digest, checks, settings.setup, copied, settings.knownFailures, machine];
@@ -19,22 +19,27 @@ function keyOf({ root, settings }: Lab, checks: Check[], tree: Tree): string {
 }
 
 /** Runs the checks and remembers the result, since today's candidate is tomorrow's base. */
-export async function runAndRemember(lab: Lab, checks: Check[], tree: Tree, what: string): Promise<CheckRun[]> {
-  const runs = await runChecks(lab, checks, tree, what);
-  if (!runs.some((run) => run.mishap)) lab.cache.set(keyOf(lab, checks, tree), runs);
+export async function runAndRemember(
+  context: CheckContext,
+  checks: Check[],
+  tree: Tree,
+  what: string,
+): Promise<CheckRun[]> {
+  const runs = await runChecks(context, checks, tree, what);
+  if (!runs.some((run) => run.mishap)) context.cache.set(keyOf(context, checks, tree), runs);
   return runs;
 }
 
-export async function baselineOf(lab: Lab, checks: Check[], base: Tree): Promise<CheckRun[]> {
-  const cached = z.array(checkRunSchema).safeParse(lab.cache.get(keyOf(lab, checks, base)));
-  return cached.data ?? runAndRemember(forgivingHangs(lab), checks, base, 'the base');
+export async function baselineOf(context: CheckContext, checks: Check[], base: Tree): Promise<CheckRun[]> {
+  const cached = z.array(checkRunSchema).safeParse(context.cache.get(keyOf(context, checks, base)));
+  return cached.data ?? runAndRemember(forgivingHangs(context), checks, base, 'the base');
 }
 
 /** Names the tests, files or checks that are red before any change. Throws `SetupError` where the base cannot be set up. */
-export async function surveyBase(lab: Lab, base: string): Promise<{ red: string[] }> {
-  const tree = await openTree(lab.root, base);
-  const checks = listChecks(lab.settings.checks ?? (await checksOf(tree)));
-  const runs = checks.length > 0 ? await baselineOf(lab, checks, tree) : [];
-  const failures = runs.flatMap((run) => failuresOf(run, lab.settings.knownFailures));
+export async function surveyBase(context: CheckContext, base: string): Promise<{ red: string[] }> {
+  const tree = await openTree(context.root, base);
+  const checks = listChecks(context.settings.checks ?? (await checksOf(tree)));
+  const runs = checks.length > 0 ? await baselineOf(context, checks, tree) : [];
+  const failures = runs.flatMap((run) => failuresOf(run, context.settings.knownFailures));
   return { red: [...new Set(failures.map((failure) => failure.name))] };
 }

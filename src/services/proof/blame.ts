@@ -1,5 +1,5 @@
 import { clip } from '../../base/text/clip.ts';
-import type { Evidence } from '../../core/evidence.ts';
+import type { Evidence } from '../../core/schemas/evidence.ts';
 import type { TestChange } from './changes/test-side.ts';
 import type { OldTests } from './old-tests.ts';
 

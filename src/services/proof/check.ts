@@ -2,12 +2,12 @@ import { constants } from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { clip } from '../../base/text/clip.ts';
-import type { Lab } from './context.ts';
+import type { CheckContext } from './context.ts';
 import { type Inventory, identityOf, inventorySchema, mergeInventories, testsWith } from './inventory.ts';
 import { isKnown } from './known.ts';
 import { watchRunners } from './runners/probes.ts';
 import { watchReport } from './runners/reports.ts';
-import type { Site } from './runners/watch.ts';
+import type { CheckLocation } from './runners/watch.ts';
 import type { CheckSettings } from './settings.ts';
 
 const OUTPUT_CHARACTERS = 4000;
@@ -45,11 +45,11 @@ export function listChecks(checks: Record<string, CheckSettings>): Check[] {
 }
 
 /** Makes a text the same in every checkout. */
-function tidy(text: string, { directory }: Site): string {
+function tidy(text: string, { directory }: CheckLocation): string {
   return stripVTControlCharacters(text).replaceAll(`${directory}/`, '').replaceAll(directory, '.');
 }
 
-function tidyInventory(inventory: Inventory, site: Site): Inventory {
+function tidyInventory(inventory: Inventory, site: CheckLocation): Inventory {
   for (const test of inventory.tests)
     Object.assign(test, { name: tidy(test.name, site), title: tidy(test.title, site) });
   for (const entry of [...inventory.tests, ...inventory.broken, ...inventory.cutShort]) {
@@ -58,11 +58,11 @@ function tidyInventory(inventory: Inventory, site: Site): Inventory {
   return inventory;
 }
 
-async function runOnce(lab: Lab, check: Check, site: Site): Promise<CheckRun> {
+async function runOnce(context: CheckContext, check: Check, site: CheckLocation): Promise<CheckRun> {
   const watch = check.report
     ? await watchReport(site, check.report)
-    : await watchRunners(lab.scratch, site, check.run, lab.settings.knownFailures.length > 0);
-  const { code, signal, tail } = await lab.run({ command: check.run, cwd: site.directory, env: watch.env });
+    : await watchRunners(context.scratch, site, check.run, context.settings.knownFailures.length > 0);
+  const { code, signal, tail } = await context.run({ command: check.run, cwd: site.directory, env: watch.env });
   const { parts, failuresSetExitCode } = await watch.collect();
   const inventory = parts.length > 0 ? tidyInventory(mergeInventories(parts), site) : null;
   const exitCode = code ?? 128 + (signal ? constants.signals[signal] : 0);
@@ -111,11 +111,11 @@ function combine(first: CheckRun, second: CheckRun, known: string[]): CheckRun {
   return { ...run, flaky: [...flaky] };
 }
 
-export async function runCheck(lab: Lab, check: Check, site: Site): Promise<CheckRun> {
-  const { knownFailures } = lab.settings;
-  let run = await runOnce(lab, check, site);
+export async function runCheck(context: CheckContext, check: Check, site: CheckLocation): Promise<CheckRun> {
+  const { knownFailures } = context.settings;
+  let run = await runOnce(context, check, site);
   for (let left = check.reruns ?? 0; left > 0 && isRed(run, knownFailures); left--) {
-    run = combine(run, await runOnce(lab, check, site), knownFailures);
+    run = combine(run, await runOnce(context, check, site), knownFailures);
   }
   return run;
 }

@@ -3,7 +3,7 @@ import type { Change } from './changes/diff.ts';
 import { type Edit, overlay } from './changes/overlay.ts';
 import type { TestChange } from './changes/test-side.ts';
 import type { Check, CheckRun } from './check.ts';
-import type { Lab } from './context.ts';
+import type { CheckContext } from './context.ts';
 import type { Tree } from './tree.ts';
 import { orSetupError, runChecks } from './trial.ts';
 
@@ -15,7 +15,7 @@ export interface Side {
 
 /** A green candidate beside its base. */
 export interface Comparison {
-  lab: Lab;
+  context: CheckContext;
   checks: Check[];
   base: Side;
   candidate: Side;
@@ -27,10 +27,10 @@ export interface Comparison {
 
 /** Runs the checks on a mix of the two trees. Such a mix may not even set up, which is an answer like any other. */
 export async function runOverlay(
-  { lab, checks }: Comparison,
+  { context, checks }: Comparison,
   tree: Tree,
   edits: Edit[],
   what: string,
 ): Promise<CheckRun[] | SetupError> {
-  return orSetupError(runChecks(lab, checks, await overlay(lab, tree, edits), what));
+  return orSetupError(runChecks(context, checks, await overlay(context, tree, edits), what));
 }

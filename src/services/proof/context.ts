@@ -2,7 +2,7 @@ import type { Finished, Job } from '../../base/process/run.ts';
 import type { ProofSettings } from './settings.ts';
 
 /** What the proof needs from the rest of Hive. */
-export interface Lab {
+export interface CheckContext {
   /** The user's checkout, for git commands that only read or write objects. */
   root: string;
   settings: ProofSettings;

@@ -1,4 +1,4 @@
-import type { Finding } from '../../core/outcome.ts';
+import type { Finding } from '../../core/schemas/finding.ts';
 import type { CheckRun } from './check.ts';
 import { unexcused } from './known.ts';
 
@@ -6,7 +6,7 @@ const LISTED = 20;
 const DETAILED = 5;
 
 /** One reason why a check is red. */
-export interface Failure {
+export interface CheckFailure {
   /** The test, or else the file, or else the check. */
   name: string;
   file: string;
@@ -15,7 +15,7 @@ export interface Failure {
   cause: 'test' | 'broken' | 'exit';
 }
 
-export function failuresOf(run: CheckRun, known: string[], base?: CheckRun): Failure[] {
+export function failuresOf(run: CheckRun, known: string[], base?: CheckRun): CheckFailure[] {
   const tests = unexcused(run.inventory, known, base?.inventory ?? null).map(({ name, file, message = '' }) => ({
     name,
     file,

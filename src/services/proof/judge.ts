@@ -1,13 +1,13 @@
 import { SetupError } from '../../core/errors.ts';
-import type { Evidence } from '../../core/evidence.ts';
 import { failed, type Outcome, passed, type Rejected, rejected } from '../../core/outcome.ts';
+import type { Evidence } from '../../core/schemas/evidence.ts';
 import { baselineOf, runAndRemember } from './baseline.ts';
 import { blame, describeChange } from './blame.ts';
 import { listChanges } from './changes/diff.ts';
 import { findTestChanges } from './changes/test-side.ts';
 import { type Check, listChecks } from './check.ts';
 import type { Comparison, Side } from './comparison.ts';
-import type { Lab } from './context.ts';
+import type { CheckContext } from './context.ts';
 import { checksOf } from './detect.ts';
 import { listNames, toFindings } from './failures.ts';
 import type { Loss } from './lost.ts';
@@ -26,23 +26,30 @@ export interface Case {
   prove: boolean;
 }
 
-async function compare(lab: Lab, checks: Check[], base: Side, candidate: Side): Promise<Comparison> {
+async function compare(context: CheckContext, checks: Check[], base: Side, candidate: Side): Promise<Comparison> {
   const changes =
     base.tree.digest === candidate.tree.digest
       ? []
-      : await listChanges(lab.root, base.tree.commit, candidate.tree.commit);
+      : await listChanges(context.root, base.tree.commit, candidate.tree.commit);
   const tests = [...base.runs, ...candidate.runs].flatMap((run) => run.inventory?.tests ?? []);
   const seen = new Set(tests.filter((test) => !test.inline).map((test) => test.file));
   const commands = checks.map((check) => check.run);
-  const sides = { base: base.tree, candidate: candidate.tree, changes, commands, seen, globs: lab.settings.testFiles };
-  return { lab, checks, base, candidate, changes, seen, testChanges: await findTestChanges(sides) };
+  const sides = {
+    base: base.tree,
+    candidate: candidate.tree,
+    changes,
+    commands,
+    seen,
+    globs: context.settings.testFiles,
+  };
+  return { context, checks, base, candidate, changes, seen, testChanges: await findTestChanges(sides) };
 }
 
 /** The remembered base may be from a day when the machine ran more tests, so it is run again before anyone is accused. */
-async function confirmedLosses({ lab, checks, base }: Comparison, oldTests: OldTests): Promise<Loss[]> {
+async function confirmedLosses({ context, checks, base }: Comparison, oldTests: OldTests): Promise<Loss[]> {
   const lost = await oldTests.lostToCode(base.runs);
   if (lost.every((loss) => oldTests.wentWithItsFile(loss))) return lost;
-  return oldTests.lostToCode(await runAndRemember(lab, checks, base.tree, 'the base'));
+  return oldTests.lostToCode(await runAndRemember(context, checks, base.tree, 'the base'));
 }
 
 async function reviewTests(comparison: Comparison): Promise<Evidence['testChanges'] | Rejected> {
@@ -91,16 +98,16 @@ async function weigh(comparison: Comparison, prove: boolean): Promise<Outcome<Ev
 }
 
 async function runBothSides(
-  lab: Lab,
+  context: CheckContext,
   checks: Check[],
   base: Tree,
   candidate: Tree,
   isNew: boolean,
 ): Promise<[Side, Side] | Outcome<never>> {
   const isSame = base.digest === candidate.digest;
-  const before = isNew || isSame ? [] : await orSetupError(baselineOf(lab, checks, base));
+  const before = isNew || isSame ? [] : await orSetupError(baselineOf(context, checks, base));
   if (before instanceof SetupError) return failed('environment', before.message);
-  const after = await orSetupError(runAndRemember(lab, checks, candidate, 'the new code'));
+  const after = await orSetupError(runAndRemember(context, checks, candidate, 'the new code'));
   if (!(after instanceof SetupError)) {
     return [
       { tree: base, runs: isSame ? after : before },
@@ -112,17 +119,20 @@ async function runBothSides(
 }
 
 /** Judges a commit by running its checks and, as far as its diff makes necessary, by comparing them with the base's. */
-export async function judge(lab: Lab, { base, candidate, prove }: Case): Promise<Outcome<Evidence>> {
-  const [baseTree, candidateTree] = await Promise.all([openTree(lab.root, base), openTree(lab.root, candidate)]);
-  const inherited = listChecks(lab.settings.checks ?? (await checksOf(baseTree)));
-  const isNew = inherited.length === 0 && !lab.settings.checks;
+export async function judge(context: CheckContext, { base, candidate, prove }: Case): Promise<Outcome<Evidence>> {
+  const [baseTree, candidateTree] = await Promise.all([
+    openTree(context.root, base),
+    openTree(context.root, candidate),
+  ]);
+  const inherited = listChecks(context.settings.checks ?? (await checksOf(baseTree)));
+  const isNew = inherited.length === 0 && !context.settings.checks;
   const checks = isNew ? listChecks(await checksOf(candidateTree)) : inherited;
   if (checks.length === 0) {
     const reason = 'The project has no check to run.';
     if (prove) return rejected('unproven', reason, [{ message: 'Add tests, and a command that runs them.' }]);
     return passed({ checks: [], redToGreen: [], testChanges: [], notChecked: [reason] });
   }
-  const sides = await runBothSides(lab, checks, baseTree, candidateTree, isNew);
+  const sides = await runBothSides(context, checks, baseTree, candidateTree, isNew);
   if (!Array.isArray(sides)) return sides;
-  return refuseRed(lab, ...sides) ?? weigh(await compare(lab, checks, ...sides), prove);
+  return refuseRed(context, ...sides) ?? weigh(await compare(context, checks, ...sides), prove);
 }

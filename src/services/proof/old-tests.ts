@@ -5,7 +5,7 @@ import { followCommands } from './changes/named.ts';
 import type { TestChange } from './changes/test-side.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
-import { type Failure, failuresOf } from './failures.ts';
+import { type CheckFailure, failuresOf } from './failures.ts';
 import { type Inventory, identityOf, mergeInventories, testsWith } from './inventory.ts';
 import { type Context, findLosses, type Loss } from './lost.ts';
 
@@ -89,16 +89,16 @@ export class OldTests {
     return this.#newLosses(inventoryOf(base.runs), runs).length === 0;
   }
 
-  async #failures(undone: TestChange[]): Promise<Failure[][]> {
-    const { lab, base, checks } = this.#comparison;
+  async #failures(undone: TestChange[]): Promise<CheckFailure[][]> {
+    const { context, base, checks } = this.#comparison;
     const runs = await this.#run(undone);
     if (runs instanceof SetupError)
       return checks.map(({ name }) => [{ name, file: '', message: runs.message, cause: 'broken' }]);
-    const all: Failure[][] = [];
+    const all: CheckFailure[][] = [];
     for (const [index, run] of runs.entries()) {
       const failures = (await this.#isFirstSuite(index))
         ? []
-        : failuresOf(run, lab.settings.knownFailures, base.runs[index]);
+        : failuresOf(run, context.settings.knownFailures, base.runs[index]);
       if (failures[0]?.cause === 'exit' && this.#onlyMeasuresTests(run, runs, undone)) {
         all.push((await this.#failures(undone.filter((change) => change.role === 'config')))[index] ?? []);
       } else all.push(failures);
@@ -117,7 +117,7 @@ export class OldTests {
   }
 
   /** What fails or is lost once these changes are taken back, and what then runs that the candidate does not run. */
-  async objections(undone: TestChange[]): Promise<(Failure | Loss)[]> {
+  async objections(undone: TestChange[]): Promise<(CheckFailure | Loss)[]> {
     const { base, candidate } = this.#comparison;
     const failures = (await this.#failures(undone)).flat();
     const runs = await this.#run(undone);

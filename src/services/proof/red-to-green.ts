@@ -13,7 +13,7 @@ async function runOnOldCode(comparison: Comparison): Promise<CheckRun[] | SetupE
   const whole = new Set(testChanges.flatMap(({ redo, paths }) => (redo.some((edit) => 'text' in edit) ? [] : paths)));
   if (changes.flatMap(pathsOf).every((path) => whole.has(path))) return candidate.runs;
   return runOverlay(
-    { ...comparison, lab: forgivingHangs(comparison.lab) },
+    { ...comparison, context: forgivingHangs(comparison.context) },
     base.tree,
     testChanges.flatMap(({ redo }) => redo),
     "the new tests over the base's code",

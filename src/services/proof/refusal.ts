@@ -2,8 +2,8 @@ import which from 'which';
 import { type Failed, failed, type Rejected, rejected } from '../../core/outcome.ts';
 import type { CheckRun } from './check.ts';
 import type { Side } from './comparison.ts';
-import type { Lab } from './context.ts';
-import { type Failure, failuresOf, listNames, outputOf, toFindings } from './failures.ts';
+import type { CheckContext } from './context.ts';
+import { type CheckFailure, failuresOf, listNames, outputOf, toFindings } from './failures.ts';
 import { testsWith } from './inventory.ts';
 
 function isMachinesFault(run: CheckRun, base: CheckRun | undefined): boolean {
@@ -23,7 +23,7 @@ function wasSilenced({ exitCode, inventory }: CheckRun, base: CheckRun | undefin
   );
 }
 
-function sentenceOf({ command, exitCode }: CheckRun, failures: Failure[]): string {
+function sentenceOf({ command, exitCode }: CheckRun, failures: CheckFailure[]): string {
   const names = listNames(failures.filter(({ cause, file }) => cause === 'test' || file).map(({ name }) => name));
   return names
     ? `\`${command}\` fails: ${names}`
@@ -31,7 +31,7 @@ function sentenceOf({ command, exitCode }: CheckRun, failures: Failure[]): strin
 }
 
 /** Undefined where every check passes on the candidate, apart from known failures. */
-export function refuseRed({ settings }: Lab, base: Side, candidate: Side): Rejected | Failed | undefined {
+export function refuseRed({ settings }: CheckContext, base: Side, candidate: Side): Rejected | Failed | undefined {
   const pairs = candidate.runs.map((run, index) => ({ run, before: base.runs[index] }));
   const missing = pairs.find(({ run, before }) => isMachinesFault(run, before))?.run;
   if (missing)
@@ -45,5 +45,7 @@ export function refuseRed({ settings }: Lab, base: Side, candidate: Side): Rejec
     ...(failures[0]?.cause === 'exit' ? [] : [{ message: outputOf(run) }]),
   ]);
   const kind = red.every(({ run, before }) => wasSilenced(run, before)) ? 'tampering' : 'check_failed';
-  return rejected(kind, red.map(({ run, failures }) => sentenceOf(run, failures)).join('; '), findings);
+  const message = red.map(({ run, failures }) => sentenceOf(run, failures)).join('; ');
+  const baseIsRed = base.runs.some((run) => failuresOf(run, settings.knownFailures).length > 0);
+  return { ...rejected(kind, message, findings), baseIsRed };
 }

@@ -1,4 +1,4 @@
-import type { CheckSummary } from '../../core/evidence.ts';
+import type { CheckSummary } from '../../core/schemas/evidence.ts';
 import type { CheckRun } from './check.ts';
 import { testsWith } from './inventory.ts';
 

@@ -1,35 +1,35 @@
 import { realpath } from 'node:fs/promises';
 import { SetupError, TimeoutError } from '../../core/errors.ts';
 import { type Check, type CheckRun, runCheck } from './check.ts';
-import type { Lab } from './context.ts';
+import type { CheckContext } from './context.ts';
 import type { Tree } from './tree.ts';
 
 /** Runs every check, in order, in one clean checkout. `what` names the tree for a person. */
 export function runChecks(
-  lab: Lab,
+  context: CheckContext,
   checks: Check[],
   tree: Pick<Tree, 'commit' | 'files'>,
   what: string,
 ): Promise<CheckRun[]> {
-  return lab.withCheckout(tree.commit, async (directory) => {
+  return context.withCheckout(tree.commit, async (directory) => {
     const site = { directory: await realpath(directory), files: tree.files };
     const runs: CheckRun[] = [];
     for (const check of checks) {
-      lab.activity(`${check.run} on ${what}`);
-      runs.push(await runCheck(lab, check, site));
+      context.activity(`${check.run} on ${what}`);
+      runs.push(await runCheck(context, check, site));
     }
     return runs;
   });
 }
 
 /** For the base's code, whose hanging may be the very thing that the change mends. It counts as killed. */
-export function forgivingHangs(lab: Lab): Lab {
-  const run: Lab['run'] = (job) =>
-    lab.run(job).catch((error: unknown) => {
+export function forgivingHangs(context: CheckContext): CheckContext {
+  const run: CheckContext['run'] = (job) =>
+    context.run(job).catch((error: unknown) => {
       if (!(error instanceof TimeoutError)) throw error;
       return { code: null, signal: 'SIGKILL', tail: error.message, stderrTail: '' };
     });
-  return { ...lab, run };
+  return { ...context, run };
 }
 
 export function orSetupError(runs: Promise<CheckRun[]>): Promise<CheckRun[] | SetupError> {

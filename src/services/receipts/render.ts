@@ -1,6 +1,6 @@
 import { formatSpend } from '../../base/text/spend.ts';
 import { describeCheck } from '../../core/evidence.ts';
-import type { Receipt } from './receipt.ts';
+import type { Receipt } from './schema.ts';
 
 type Section = [heading: string, lines: string[]];
 
@@ -18,6 +18,13 @@ function sectionsOf(receipt: Receipt): Section[] {
       reviews.flatMap(({ agent, score, findings }) => [
         `${agent}: pass, score ${score}`,
         ...findings.map(({ message }) => `${agent} notes: ${message}`),
+      ]),
+    ],
+    [
+      'Outvoted reviewers',
+      (receipt.dissent ?? []).flatMap(({ agent, message, findings }) => [
+        `${agent}: ${message}`,
+        ...findings.map((finding) => `${agent} found: ${finding.message}`),
       ]),
     ],
     ['Cost', spend ? [formatSpend(spend)] : []],

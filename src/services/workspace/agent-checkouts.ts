@@ -1,34 +1,37 @@
-import type { Work } from '../../core/facts.ts';
+import type { Work } from '../../core/schemas/facts.ts';
 import type { Checkout } from './checkout.ts';
 import type { Loan, Pool } from './pool.ts';
-import { type Preparation, prepare } from './prepare.ts';
 
-interface Seat extends Loan {
+interface AgentCheckout extends Loan {
   preparedFor?: string;
   /** The commit whose files the checkout is known to hold. */
   holds?: string;
 }
 
 /** The checkouts of one run's agents. A seat keeps its folder, since agents find their conversations by it. */
-export class Seats {
+export class AgentCheckouts {
   readonly #pool: Pool;
   readonly #run: string;
-  readonly #seats = new Map<string, Seat>();
+  readonly #seats = new Map<string, AgentCheckout>();
 
   constructor(pool: Pool, run: string) {
     this.#pool = pool;
     this.#run = run;
   }
 
-  async enter(name: string, work: Work, how: Preparation): Promise<Checkout> {
-    const seat = this.#seats.get(name) ?? (this.#pool.borrow('work', this.#run) as Seat);
+  async enter(
+    name: string,
+    work: Work,
+    prepare: (checkout: Checkout, commit: string) => Promise<void>,
+  ): Promise<Checkout> {
+    const seat = this.#seats.get(name) ?? (this.#pool.borrow('work', this.#run) as AgentCheckout);
     this.#seats.set(name, seat);
     const { checkout } = seat;
     let { holds } = seat;
     seat.holds = undefined;
     // Prepared on the base, so that an executor can still mend a setup that it broke.
     if (seat.preparedFor !== work.base || !checkout.reattach()) {
-      await prepare(checkout, work.base, how);
+      await prepare(checkout, work.base);
       seat.preparedFor = work.base;
       holds = work.base;
     }

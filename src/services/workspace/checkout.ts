@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import type { Leases } from '../../base/store/leases.ts';
-import type { Work } from '../../core/facts.ts';
+import type { Work } from '../../core/schemas/facts.ts';
 import { fields, type GitOptions, git } from './git.ts';
 import type { Repository } from './repository.ts';
 import { updateSubmodules } from './submodules.ts';

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import envPaths from 'env-paths';
 import { digest } from '../../base/text/digest.ts';
 import { UsageError } from '../../core/errors.ts';
-import type { Work } from '../../core/facts.ts';
+import type { Work } from '../../core/schemas/facts.ts';
 import { git, HIVE_IDENTITY, tryGit } from './git.ts';
 
 export interface Repository {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openProject } from '../../../src/orchestration/project.ts';
+import { openProject } from '../../../src/orchestration/project/project.ts';
 import { Project } from '../../support/project.ts';
 
 /** Stores a run as Hive would, with one step for each usage. */

@@ -8,7 +8,7 @@ import { openTree } from '../../../src/services/proof/tree.ts';
 import { runChecks } from '../../../src/services/proof/trial.ts';
 import { Project } from '../../support/project.ts';
 
-/** A repository with a Lab of plain worktrees, which counts how often the checks are run. */
+/** A repository with a CheckContext of plain worktrees, which counts how often the checks are run. */
 export class Bench extends Project {
   checkouts = 0;
 
@@ -16,7 +16,7 @@ export class Bench extends Project {
     super({ files, config: null, tools, env });
     if (path) this.env.PATH = `${path}:${this.env.PATH}`;
     const cache = new Map();
-    this.lab = {
+    this.context = {
       root: this.root,
       settings: { copy: [], knownFailures: [], testFiles: [], ...settings },
       scratch: mkdtempSync(join(this.outside, 'step é ')),
@@ -28,8 +28,8 @@ export class Bench extends Project {
         Object.assign(process.env, this.env);
         const cwd = join(this.outside, `checkout-${this.checkouts++}`);
         this.git('worktree', 'add', '-q', '--detach', cwd, commit);
-        const { setup } = this.lab.settings;
-        const end = setup && (await this.lab.run({ command: setup, cwd }));
+        const { setup } = this.context.settings;
+        const end = setup && (await this.context.run({ command: setup, cwd }));
         if (end && end.code !== 0) throw new SetupError(end.tail);
         return use(cwd);
       },
@@ -42,12 +42,12 @@ export class Bench extends Project {
       if (text === null) rmSync(join(this.root, path));
       else this.write({ [path]: text });
     }
-    return judge(this.lab, { base: this.base, candidate: this.commit('Change'), prove });
+    return judge(this.context, { base: this.base, candidate: this.commit('Change'), prove });
   }
 
   /** One check's run on the base, with its tests as sorted lines. */
   async check(check) {
-    const [run] = await runChecks(this.lab, listChecks({ test: check }), await openTree(this.root, this.base), '');
+    const [run] = await runChecks(this.context, listChecks({ test: check }), await openTree(this.root, this.base), '');
     const tests = run.inventory?.tests.map(({ status, file, name }) => `${status} ${file}: ${name}`).sort();
     return { ...run, tests, broken: run.inventory?.broken.map(({ file }) => file) };
   }

@@ -9,7 +9,7 @@ const FILE = 'test/clamp.test.js';
 
 test('an ordinary change costs one run once the base is known', async () => {
   const bench = new Bench(RED, NODE);
-  expect(await surveyBase(bench.lab, bench.base)).toEqual({ red: ['lowers high values'] });
+  expect(await surveyBase(bench.context, bench.base)).toEqual({ red: ['lowers high values'] });
   expect((await bench.judge(MEND, true)).value).toEqual({
     checks: [
       {
@@ -25,7 +25,7 @@ test('an ordinary change costs one run once the base is known', async () => {
     testChanges: [],
     notChecked: [],
   });
-  expect(await surveyBase(bench.lab, 'HEAD')).toEqual({ red: [] });
+  expect(await surveyBase(bench.context, 'HEAD')).toEqual({ red: [] });
   expect(bench.checkouts).toBe(2);
 });
 
@@ -80,7 +80,7 @@ test.each([
   ['a killed check', 'kill -KILL $$', { kind: 'check_failed' }],
 ])('%s is not remembered', async (_, command, outcome) => {
   const bench = new Bench({ 'a.txt': '' }, { checks: { test: command } });
-  expect(await surveyBase(bench.lab, bench.base)).toEqual({ red: ['test'] });
+  expect(await surveyBase(bench.context, bench.base)).toEqual({ red: ['test'] });
   expect(await bench.judge({ 'a.txt': 'a' })).toMatchObject(outcome);
   expect(bench.checkouts).toBe(3);
 });
@@ -105,7 +105,7 @@ require('node:test').test('wobbles', () => { if (!fs.existsSync('ran')) throw fs
 test('a remembered base is run again before the code is accused', async () => {
   const tests = "require('node:test').test('needs a tool', { skip: !process.env.HAS_TOOL }, () => {});";
   const bench = new Bench({ [FILE]: tests }, NODE, { env: { HAS_TOOL: '1' } });
-  await surveyBase(bench.lab, bench.base);
+  await surveyBase(bench.context, bench.base);
   bench.env.HAS_TOOL = '';
   expect((await bench.judge({ 'a.txt': '' })).value.notChecked).toEqual(['The check "test" ran no tests.']);
 });

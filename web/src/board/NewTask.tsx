@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { priority } from '../../../src/interfaces/api/schemas.ts';
+import { priority } from '../../../src/core/schemas/task.ts';
 import { hive } from '../api.ts';
 import { Dialog } from '../parts/Dialog.tsx';
 import { type Field, Form, Options } from '../parts/Form.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { priority as priorities } from '../../../src/interfaces/api/schemas.ts';
+import { priority as priorities } from '../../../src/core/schemas/task.ts';
 import { type AnswerOf, hive, type Task, useAction, useLive } from '../api.ts';
 import { numbered } from '../format.ts';
 import { Dialog } from '../parts/Dialog.tsx';

@@ -1,5 +1,5 @@
+import { openProject } from '../../../operations/project.ts';
 import { type Roster, rosterOf } from '../../../operations/reports/roster.ts';
-import { openProject } from '../../../orchestration/project.ts';
 import { type GlobalOptions, indent, lines, paint, present, table } from '../terminal.ts';
 
 function renderRoster({ agents, roles }: Roster): string {

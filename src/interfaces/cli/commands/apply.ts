@@ -1,12 +1,12 @@
+import { openProject, type Project } from '../../../operations/project.ts';
 import { apply as applyRun } from '../../../operations/runs/apply.ts';
-import type { Joined } from '../../../orchestration/merge-queue/join.ts';
-import { openProject, type Project } from '../../../orchestration/project.ts';
+import type { Merged } from '../../../steps/merge-request.ts';
 import { stopSignal } from '../exit.ts';
 import { type GlobalOptions, paint, present } from '../terminal.ts';
 import { tellActivity } from '../views/progress.ts';
 import { type Refusal, refusalOf, renderRefusal } from '../views/setback.ts';
 
-type Applied = ({ applied: true } & Joined) | ({ applied: false } & Refusal);
+type Applied = ({ applied: true } & Merged) | ({ applied: false } & Refusal);
 
 export async function applyTo(project: Project, name: string): Promise<Applied> {
   const outcome = await applyRun(project, name, { signal: stopSignal(), onEvent: tellActivity });

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { readUserFile } from '../../../base/text/read.ts';
 import { UsageError } from '../../../core/errors.ts';
-import { openProject } from '../../../orchestration/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { closeTask, commentOn, describeTask, reopenTask } from '../../../services/board/actions.ts';
 import { type ChecklistItem, parseChecklist } from '../../../services/board/checklist.ts';
 import type { NewTask, Task } from '../../../services/board/task.ts';

@@ -1,5 +1,5 @@
+import { openProject } from '../../../operations/project.ts';
 import { cancelRun } from '../../../operations/runs/cancel.ts';
-import { openProject } from '../../../orchestration/project.ts';
 import { type GlobalOptions, present, tell } from '../terminal.ts';
 
 export async function cancel(run: string, options: GlobalOptions): Promise<number> {

@@ -1,5 +1,5 @@
 import { type Cleaned, type Cleaning, clean as cleanUp } from '../../../operations/clean/clean.ts';
-import { openProject } from '../../../orchestration/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { type GlobalOptions, indent, lines, paint, present, table } from '../terminal.ts';
 
 function renderCleaned({ dryRun, removed, unmerged, notices }: Cleaned): string {

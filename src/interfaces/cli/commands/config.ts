@@ -1,4 +1,4 @@
-import { openProject } from '../../../orchestration/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { configJsonSchema } from '../../../services/config/json-schema.ts';
 import { configOrigins, type Origin } from '../../../services/config/origins.ts';
 import { type GlobalOptions, indent, lines, paint, present, table } from '../terminal.ts';

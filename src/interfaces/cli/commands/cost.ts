@@ -1,6 +1,6 @@
 import { formatSpend } from '../../../base/text/spend.ts';
+import { openProject } from '../../../operations/project.ts';
 import { type CostReport, costReport } from '../../../operations/reports/cost.ts';
-import { openProject } from '../../../orchestration/project.ts';
 import { type GlobalOptions, lines, paint, present } from '../terminal.ts';
 import { renderSpend } from '../views/spend.ts';
 

@@ -1,6 +1,6 @@
 import open from 'open';
 import { messageOf } from '../../../core/errors.ts';
-import { openProject } from '../../../orchestration/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { findServer } from '../../server/http/server.ts';
 import { tell } from '../terminal.ts';
 import { presentAddress, type ServeOptions, serveUntilStopped } from './serve.ts';

@@ -1,5 +1,5 @@
 import { firstLine } from '../../../base/text/clip.ts';
-import { openProject } from '../../../orchestration/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { readDiagnostics } from '../../../services/board/diagnostics.ts';
 import { type GlobalOptions, present, table } from '../terminal.ts';
 

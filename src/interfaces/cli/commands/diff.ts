@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import type { RunResult } from '../../../core/result.ts';
-import { openProject, type Project } from '../../../orchestration/project.ts';
+import type { RunResult } from '../../../core/schemas/run.ts';
+import { openProject, type Project } from '../../../operations/project.ts';
 import { diffArguments } from '../../../orchestration/runs/inspect.ts';
 import { git } from '../../../services/workspace/git.ts';
 import { type GlobalOptions, paint, present, tell } from '../terminal.ts';

@@ -4,7 +4,7 @@ import { suggest } from '../../../base/text/nearest.ts';
 import { plain } from '../../../base/text/plain.ts';
 import { UsageError } from '../../../core/errors.ts';
 import { phasesOf } from '../../../core/workflow.ts';
-import { openProject, type Project } from '../../../orchestration/project.ts';
+import { openProject, type Project } from '../../../operations/project.ts';
 import { logFileOf } from '../../../steps/log.ts';
 import { type GlobalOptions, paint, present } from '../terminal.ts';
 

@@ -1,12 +1,13 @@
-import { type LoopOptions, runLoop } from '../../../orchestration/loop/loop.ts';
-import type { Account } from '../../../orchestration/loop/summary.ts';
-import { openProject } from '../../../orchestration/project.ts';
+import { runLoop } from '../../../operations/loop.ts';
+import { openProject } from '../../../operations/project.ts';
+import type { LoopOptions } from '../../../orchestration/loop/loop.ts';
+import type { LoopSummary } from '../../../orchestration/loop/summary.ts';
 import { exitCodeOf, stopSignal } from '../exit.ts';
 import { type GlobalOptions, indent, lines, paint, present, table } from '../terminal.ts';
 import { showProgress } from '../views/progress.ts';
 import { renderSpend } from '../views/spend.ts';
 
-const VERDICTS: Record<Account['status'], string> = {
+const VERDICTS: Record<LoopSummary['status'], string> = {
   done: 'nothing failed, and nothing needs you',
   failed: 'a failure is unresolved',
   waiting: 'work waits for you, a quota or a budget',
@@ -17,8 +18,8 @@ function part(heading: string, body: string): string | false {
   return body !== '' && `${paint('bold', heading)}\n${indent(body)}`;
 }
 
-function renderAccount(
-  { status, into, cycles, landed, unresolved, obstacles, spendByPhase }: Account,
+function renderSummary(
+  { status, into, cycles, landed, unresolved, obstacles, spendByPhase }: LoopSummary,
   pr?: boolean,
 ): string {
   if (cycles === 0 && landed.length === 0 && status === 'done')
@@ -50,6 +51,6 @@ export async function loop(options: GlobalOptions & LoopOptions): Promise<number
   const project = await openProject(options.C ?? '.', { startIfEmpty: true });
   const { onEvent, onNotice, close } = await showProgress({ manyRuns: true });
   const account = await runLoop(project, { ...options, onEvent, onNotice, signal: stopSignal() }).finally(close);
-  present(options, account, (shown) => renderAccount(shown, options.pr));
+  present(options, account, (shown) => renderSummary(shown, options.pr));
   return exitCodeOf(account.status);
 }

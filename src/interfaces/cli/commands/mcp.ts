@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { openProject } from '../../../orchestration/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { startMcp } from '../../server/mcp.ts';
 import { stopSignal } from '../exit.ts';
 import { type GlobalOptions, tell } from '../terminal.ts';

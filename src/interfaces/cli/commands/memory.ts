@@ -1,6 +1,6 @@
 import { UsageError } from '../../../core/errors.ts';
-import { openProject } from '../../../orchestration/project.ts';
-import { type Lesson, Memory } from '../../../services/planning/memory.ts';
+import { openProject } from '../../../operations/project.ts';
+import { type Lesson, Memory } from '../../../services/board/memory.ts';
 import { type GlobalOptions, present, table } from '../terminal.ts';
 
 async function openMemory(options: GlobalOptions): Promise<Memory> {

@@ -1,4 +1,4 @@
-import { openProject } from '../../../orchestration/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { resumeRun } from '../../../orchestration/runs/resume.ts';
 import { exitCodeOf, stopSignal } from '../exit.ts';
 import { type GlobalOptions, present } from '../terminal.ts';
@@ -12,7 +12,10 @@ export async function resume(run: string | undefined, options: GlobalOptions & {
   const result = await resumeRun(project, run, { note: options.note, onEvent, signal: stopSignal() }).finally(close);
   const { pull, loop } = project.runs.spec(result.id);
   if (pull && !loop && result.status !== before.status)
-    return (await import('./forge.ts')).presentWithPull(project, result, options);
+    return (await import('./forge.ts')).presentWithPull(
+      await (await import('../../../operations/forge.ts')).propose(project, result),
+      options,
+    );
   present(options, result, renderResult);
   return exitCodeOf(result.status);
 }

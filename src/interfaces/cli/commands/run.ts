@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { readUserFile } from '../../../base/text/read.ts';
 import { MAX_TASK_BYTES } from '../../../base/text/task.ts';
 import { UsageError } from '../../../core/errors.ts';
-import type { RunResult } from '../../../core/result.ts';
-import { openProject, type Project } from '../../../orchestration/project.ts';
+import type { RunResult } from '../../../core/schemas/run.ts';
+import { openProject, type Project } from '../../../operations/project.ts';
 import { type Choice, choose, type RunRequest, startRun } from '../../../orchestration/runs/start.ts';
 import { findRepository, isEmptyFolder } from '../../../services/workspace/repository.ts';
 import { exitCodeOf, stopSignal } from '../exit.ts';
@@ -83,8 +83,11 @@ async function applyAfter(project: Project, result: RunResult, options: RunOptio
 export async function run(words: string[], options: RunOptions): Promise<number> {
   const typed = await readTask(words, options);
   if (typed === undefined) return 130;
-  const forge = options.pr || options.issue !== undefined ? await import('./forge.ts') : undefined;
-  const { task, pull } = (await forge?.prepareRun(typed, options)) ?? { task: typed };
+  const forge = options.pr || options.issue !== undefined ? await import('../../../operations/forge.ts') : undefined;
+  const { task, pull } = (await forge?.prepareForgeRun(await openProject(options.C ?? '.'), typed, {
+    issue: options.issue,
+    pr: options.pr && !options.dryRun,
+  })) ?? { task: typed };
   const { workflow, planner, executor, reviewer, prove } = options;
   const request = { task, workflow, planner, executor, reviewer, prove };
   if (options.dryRun) return dryRun(request, options);
@@ -95,7 +98,7 @@ export async function run(words: string[], options: RunOptions): Promise<number>
   tell(renderChoice(choice));
   const { onEvent, close } = await showProgress();
   const result = await startRun(project, { ...choice, pull }, { onEvent, signal: stopSignal() }).finally(close);
-  if (forge && pull) return forge.presentWithPull(project, result, options);
+  if (forge && pull) return (await import('./forge.ts')).presentWithPull(await forge.propose(project, result), options);
   if (result.status === 'verified' && options.apply) return applyAfter(project, result, options);
   present(options, result, renderResult);
   return result.status === 'verified' && isInteractive(options)

@@ -1,4 +1,4 @@
-import { openProject } from '../../../orchestration/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { type GlobalOptions, lines, present } from '../terminal.ts';
 import { renderRuns } from '../views/runs.ts';
 

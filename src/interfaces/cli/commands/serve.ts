@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { openProject, type Project } from '../../../orchestration/project.ts';
+import { openProject, type Project } from '../../../operations/project.ts';
 import { API_ROOT } from '../../api/operations.ts';
 import { type Address, type Binding, type RunningServer, startServer } from '../../server/http/server.ts';
 import { stopSignal } from '../exit.ts';

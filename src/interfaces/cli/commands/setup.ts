@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { plain } from '../../../base/text/plain.ts';
 import { UsageError } from '../../../core/errors.ts';
-import { openProject } from '../../../orchestration/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { PRESETS } from '../../../services/agents/api/presets.ts';
 import { PROGRAMS } from '../../../services/agents/settings.ts';
 import { findConfigFile } from '../../../services/config/load.ts';

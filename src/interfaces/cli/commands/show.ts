@@ -1,8 +1,8 @@
 import { firstLine } from '../../../base/text/clip.ts';
 import { formatDuration } from '../../../base/text/duration.ts';
 import { UsageError } from '../../../core/errors.ts';
-import type { RunResult } from '../../../core/result.ts';
-import { openProject } from '../../../orchestration/project.ts';
+import type { RunResult } from '../../../core/schemas/run.ts';
+import { openProject } from '../../../operations/project.ts';
 import { receiptOf } from '../../../orchestration/runs/inspect.ts';
 import { receiptAsMarkdown, receiptAsText } from '../../../services/receipts/render.ts';
 import { type GlobalOptions, lines, paint, present, table } from '../terminal.ts';

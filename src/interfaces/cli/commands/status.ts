@@ -1,6 +1,6 @@
 import { firstLine } from '../../../base/text/clip.ts';
+import { openProject } from '../../../operations/project.ts';
 import { type RunGroup, type Status, statusOf } from '../../../operations/reports/status.ts';
-import { openProject } from '../../../orchestration/project.ts';
 import { type GlobalOptions, indent, lines, paint, present } from '../terminal.ts';
 import { renderNext } from '../views/result.ts';
 import { renderRuns } from '../views/runs.ts';

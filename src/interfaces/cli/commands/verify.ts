@@ -1,6 +1,6 @@
 import { describeCheck } from '../../../core/evidence.ts';
+import { openProject } from '../../../operations/project.ts';
 import { verify as verifyCommit } from '../../../operations/runs/verify.ts';
-import { openProject } from '../../../orchestration/project.ts';
 import { stopSignal } from '../exit.ts';
 import { type GlobalOptions, indent, lines, paint, present } from '../terminal.ts';
 import { tellActivity } from '../views/progress.ts';

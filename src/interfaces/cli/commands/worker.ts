@@ -1,5 +1,5 @@
+import { openProject } from '../../../operations/project.ts';
 import { runWorker } from '../../../orchestration/engines/worker.ts';
-import { openProject } from '../../../orchestration/project.ts';
 import { secondStopSignal, stopSignal } from '../exit.ts';
 import { type GlobalOptions, present, tell } from '../terminal.ts';
 import { showProgress } from '../views/progress.ts';

@@ -1,5 +1,5 @@
+import { openProject } from '../../../operations/project.ts';
 import { type Listed, listWorkflows } from '../../../operations/reports/workflows.ts';
-import { openProject } from '../../../orchestration/project.ts';
 import { type GlobalOptions, indent, lines, paint, present } from '../terminal.ts';
 import { drawWorkflow } from '../views/workflow.ts';
 

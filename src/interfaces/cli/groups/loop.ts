@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { PRIORITIES } from '../../../services/board/task.ts';
+import { PRIORITIES } from '../../../core/priorities.ts';
 import { collect, lazily, wholeNumber } from '../define.ts';
 
 function defineBoard(board: Command): void {

@@ -4,8 +4,8 @@ import { plain } from '../../../base/text/plain.ts';
 import { formatTokens } from '../../../base/text/spend.ts';
 import type { StepOutcome } from '../../../core/engine.ts';
 import type { Listener, RunEvent, StepName } from '../../../core/events.ts';
-import { spendOf } from '../../../core/result.ts';
-import type { Usage } from '../../../core/usage.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
+import { spendOf } from '../../../core/usage.ts';
 import { paint, tell } from '../terminal.ts';
 
 export interface ProgressView {

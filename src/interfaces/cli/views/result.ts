@@ -1,7 +1,7 @@
 import { clip } from '../../../base/text/clip.ts';
 import { formatSpend } from '../../../base/text/spend.ts';
 import type { FailureKind } from '../../../core/outcome.ts';
-import type { RunResult, RunStatus } from '../../../core/result.ts';
+import type { RunResult, RunStatus } from '../../../core/schemas/run.ts';
 import { indent, lines, paint } from '../terminal.ts';
 
 const STYLES: Record<RunStatus, Parameters<typeof paint>[0]> = {

@@ -1,4 +1,4 @@
-import type { RunResult } from '../../../core/result.ts';
+import type { RunResult } from '../../../core/schemas/run.ts';
 import { paint, table } from '../terminal.ts';
 import { paintStatus } from './result.ts';
 

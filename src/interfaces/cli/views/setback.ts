@@ -1,6 +1,6 @@
 import { clip } from '../../../base/text/clip.ts';
+import { describeFindings } from '../../../base/text/findings.ts';
 import type { Setback } from '../../../core/engine.ts';
-import { describeFindings } from '../../../steps/prompt.ts';
 import { indent, lines, paint } from '../terminal.ts';
 
 export interface Refusal {

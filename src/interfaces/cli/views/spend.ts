@@ -1,5 +1,5 @@
 import { formatCost, formatTokens } from '../../../base/text/spend.ts';
-import type { Spend } from '../../../core/result.ts';
+import type { Spend } from '../../../core/schemas/usage.ts';
 import { table } from '../terminal.ts';
 
 export function renderSpend(rows: (Spend & { name: string })[]): string {

@@ -1,5 +1,6 @@
 import { firstLine } from '../../../base/text/clip.ts';
-import type { Task, TaskState } from '../../../services/board/task.ts';
+import type { TaskState } from '../../../core/schemas/task.ts';
+import type { Task } from '../../../services/board/task.ts';
 import { paint, table } from '../terminal.ts';
 
 const STYLES: Record<TaskState, Parameters<typeof paint>[0]> = {

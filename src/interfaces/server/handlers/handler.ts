@@ -1,4 +1,4 @@
-import type { Project } from '../../../orchestration/project.ts';
+import type { Project } from '../../../operations/project.ts';
 import type { AnswerOf, InputOf, OperationName } from '../../api/operations.ts';
 import type { Background } from '../background.ts';
 

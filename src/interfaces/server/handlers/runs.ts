@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer } from '../../../core/engine.ts';
 import { UsageError } from '../../../core/errors.ts';
-import type { RunResult } from '../../../core/result.ts';
+import type { RunResult } from '../../../core/schemas/run.ts';
 import { isLoopRunning } from '../../../operations/reports/status.ts';
 import { apply } from '../../../operations/runs/apply.ts';
 import { cancelRun } from '../../../operations/runs/cancel.ts';

@@ -4,7 +4,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
 import { UsageError } from '../../../core/errors.ts';
-import type { Project } from '../../../orchestration/project.ts';
+import type { Project } from '../../../operations/project.ts';
 import { OPERATION_NAMES, OPERATIONS } from '../../api/operations.ts';
 import type { Hive } from '../handlers/handler.ts';
 import { MalformedError, perform } from '../handlers/perform.ts';

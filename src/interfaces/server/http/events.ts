@@ -1,7 +1,7 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
-import type { Project } from '../../../orchestration/project.ts';
+import type { Project } from '../../../operations/project.ts';
 import type { Hive } from '../handlers/handler.ts';
 import { publicEvent } from '../timeline.ts';
 

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { isAlive, type Owner, thisOwner } from '../../../base/process/owner.ts';
 import { messageOf, UsageError } from '../../../core/errors.ts';
-import type { Project } from '../../../orchestration/project.ts';
+import type { Project } from '../../../operations/project.ts';
 import { Background } from '../background.ts';
 import { createApp } from './app.ts';
 

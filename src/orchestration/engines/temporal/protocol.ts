@@ -2,9 +2,10 @@
 import type { Ending } from '../../../core/ending.ts';
 import type { Answer, StepOutcome, StepRequest } from '../../../core/engine.ts';
 import type { StepName } from '../../../core/events.ts';
-import type { Action, Facts } from '../../../core/facts.ts';
+import type { Facts } from '../../../core/facts.ts';
 import type { Rules } from '../../../core/interpreter.ts';
-import type { Usage } from '../../../core/usage.ts';
+import type { Action } from '../../../core/schemas/facts.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
 import type { Workflow } from '../../../core/workflow.ts';
 
 export const WORKFLOW_TYPE = 'hiveRun';

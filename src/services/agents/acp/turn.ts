@@ -8,7 +8,7 @@ import type {
   ToolKind,
 } from '@agentclientprotocol/sdk/unstable';
 import { firstLine } from '../../../base/text/clip.ts';
-import type { Usage } from '../../../core/usage.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
 import { addUsage } from '../add-usage.ts';
 import type { AgentCall } from '../agent.ts';
 import type { Session } from './session.ts';

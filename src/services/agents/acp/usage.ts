@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Usage } from '../../../core/usage.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
 
 const count = z.number().nonnegative();
 const standard = z.object({

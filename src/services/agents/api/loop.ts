@@ -1,5 +1,5 @@
 import { failed, passed } from '../../../core/outcome.ts';
-import type { Usage } from '../../../core/usage.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
 import { addUsage } from '../add-usage.ts';
 import type { AgentCall, AgentResult } from '../agent.ts';
 import type { ApiSettings } from '../settings.ts';

@@ -9,7 +9,7 @@ import {
 } from 'ai';
 import * as z from 'zod';
 import { type Failed, failed, type Passed, passed } from '../../../core/outcome.ts';
-import type { Usage } from '../../../core/usage.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
 import { type AgentCall, MAX_REPLY_CHARACTERS } from '../agent.ts';
 import { OUTPUT_LIMIT } from '../programs/turn.ts';
 import { providerFailure } from './failure.ts';

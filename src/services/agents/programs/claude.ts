@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import * as z from 'zod';
 import type { Failed } from '../../../core/outcome.ts';
-import type { Usage } from '../../../core/usage.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
 import type { Agent } from '../agent.ts';
 import type { ProgramSettings } from '../settings.ts';
 import { onEvents } from './json.ts';

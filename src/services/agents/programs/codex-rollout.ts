@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Usage } from '../../../core/usage.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
 import { parseJson } from './json.ts';
 import { readLines } from './lines.ts';
 

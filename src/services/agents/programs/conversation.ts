@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Usage } from '../../../core/usage.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
 import type { AgentCall } from '../agent.ts';
 import { parseJson } from './json.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { firstLine } from '../../../base/text/clip.ts';
 import { type Failed, failed } from '../../../core/outcome.ts';
-import type { Usage } from '../../../core/usage.ts';
+import type { Usage } from '../../../core/schemas/usage.ts';
 import type { AgentCall } from '../agent.ts';
 import { type Conversation, FIGURES, usageSince } from './conversation.ts';
 

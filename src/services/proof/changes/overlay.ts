@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { git } from '../../workspace/git.ts';
-import type { Lab } from '../context.ts';
+import type { CheckContext } from '../context.ts';
 import type { Tree } from '../tree.ts';
 import type { Version } from './diff.ts';
 
@@ -26,7 +26,7 @@ async function indexLine(root: string, edit: Edit, noObject: string): Promise<st
 
 /** Makes a commit that no branch holds, without touching any checkout. */
 export async function overlay(
-  { root, scratch }: Lab,
+  { root, scratch }: CheckContext,
   tree: Tree,
   edits: Edit[],
 ): Promise<Pick<Tree, 'commit' | 'files'>> {

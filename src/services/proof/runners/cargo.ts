@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { emptyInventory, type Inventory, mergeInventories, type TestResult } from '../inventory.ts';
 import { filesNamed } from '../tree.ts';
-import type { Site } from './watch.ts';
+import type { CheckLocation } from './watch.ts';
 
 /** A test that exits leaves its line open, and the next target is then named on that line. */
 const TARGET =
@@ -10,7 +10,7 @@ const TARGET =
 const FAILURE_LIST = /\nfailures:\n((?: {4}.+\n)+)\n$/;
 
 /** Cargo prints paths from a crate's folder. In a workspace the crate's name tells which folder that is. */
-function rootOf({ files }: Site, path: string, crate: string): string {
+function rootOf({ files }: CheckLocation, path: string, crate: string): string {
   const matches = filesNamed(files, path);
   return (
     matches.find((match) => match.replaceAll('-', '_').includes(`${crate}/`)) ??
@@ -19,13 +19,13 @@ function rootOf({ files }: Site, path: string, crate: string): string {
   );
 }
 
-function fileOf({ files }: Site, root: string, name: string): string {
+function fileOf({ files }: CheckLocation, root: string, name: string): string {
   const modules = name.split('::').slice(0, -1);
   const stems = modules.map((_, index) => posix.join(posix.dirname(root), ...modules.slice(0, index + 1)));
   return stems.flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`]).findLast((path) => files.has(path)) ?? root;
 }
 
-function readSuite(body: string, root: string, site: Site): TestResult[] {
+function readSuite(body: string, root: string, site: CheckLocation): TestResult[] {
   const failures = new Set(FAILURE_LIST.exec(body)?.[1]?.trim().split('\n    '));
   // What follows is the output of single tests, which may quote anything.
   const [results = ''] = body.split(/^(?:failures|successes):$/m, 1);
@@ -47,7 +47,7 @@ function readSuite(body: string, root: string, site: Site): TestResult[] {
   });
 }
 
-function readTarget(output: string, root: string, site: Site): Inventory {
+function readTarget(output: string, root: string, site: CheckLocation): Inventory {
   const suites = output
     .split(/^running \d+ tests?$/m)
     .slice(1)
@@ -60,7 +60,7 @@ function readTarget(output: string, root: string, site: Site): Inventory {
 }
 
 /** Reads the text that `cargo test` prints, since stable Rust offers no other format. */
-export function readCargo(raw: string, site: Site): Inventory {
+export function readCargo(raw: string, site: CheckLocation): Inventory {
   const text = stripVTControlCharacters(raw);
   const targets = [...text.matchAll(TARGET)];
   if (targets.length === 0 && /^error/m.test(text)) {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { emptyInventory, type Inventory, type TestResult } from '../inventory.ts';
-import { pathIn, type Site } from './watch.ts';
+import { type CheckLocation, pathIn } from './watch.ts';
 
 const detail = z.union([
   z.string(),
@@ -62,13 +62,13 @@ function resultOf({ details, isSkipped }: TestCase): Pick<TestResult, 'status' |
   return details.length > 0 ? { status: 'failed', message: details.join('\n') } : { status: 'passed' };
 }
 
-function classFiles({ files }: Site): Map<string, string> {
+function classFiles({ files }: CheckLocation): Map<string, string> {
   const sources = [...files].map((path) => /(?:^|\/)src\/\w+\/(?:java|kotlin|scala|groovy)\/(.+)\.\w+$/.exec(path));
   return new Map(sources.flatMap((match) => (match?.[1] ? [[match[1].replaceAll('/', '.'), match.input]] : [])));
 }
 
 /** Throws where a text is no well-formed report. */
-export async function readJunit(xmls: string[], site: Site): Promise<Inventory> {
+export async function readJunit(xmls: string[], site: CheckLocation): Promise<Inventory> {
   const inventory = emptyInventory();
   const sources = classFiles(site);
   for (const each of (await Promise.all(xmls.map(parseCases))).flat()) {
@@ -86,7 +86,7 @@ export async function readJunit(xmls: string[], site: Site): Promise<Inventory> 
 }
 
 /** Gives pytest's own report the names that the plugin would. */
-export async function readPytestReport(xml: string, { files }: Site): Promise<Inventory> {
+export async function readPytestReport(xml: string, { files }: CheckLocation): Promise<Inventory> {
   const inventory = emptyInventory();
   for (const each of await parseCases(xml)) {
     const parts = (each.classname || each.name).split('.');

@@ -11,11 +11,11 @@ import { readRecords } from './records.ts';
 import { watchSurefire } from './reports.ts';
 import { shimsFor } from './shims.ts';
 import { TOOL_PROBE } from './tool-probe.ts';
-import type { Site, Watch } from './watch.ts';
+import type { CheckLocation, Watch } from './watch.ts';
 
 const FALLBACK = 'pytest.xml';
 
-const READERS: Record<string, (text: string, site: Site) => Inventory | Promise<Inventory>> = {
+const READERS: Record<string, (text: string, site: CheckLocation) => Inventory | Promise<Inventory>> = {
   '.jsonl': readRecords,
   '.go': readGo,
   '.cargo': readCargo,
@@ -34,7 +34,12 @@ async function writeAll(home: string, files: Record<string, string>): Promise<vo
  * Sets up the environment in which the known runners tell of each test, however deep in a script they are started.
  * With `goOn`, a runner with failed tests exits with 0, so that the rest of the command is run and judged too.
  */
-export async function watchRunners(scratch: string, site: Site, command: string, goOn: boolean): Promise<Watch> {
+export async function watchRunners(
+  scratch: string,
+  site: CheckLocation,
+  command: string,
+  goOn: boolean,
+): Promise<Watch> {
   const home = await mkdtemp(join(scratch, 'probes-'));
   const records = join(home, 'records');
   const fallback = `--junitxml=${join(records, FALLBACK)}`;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { emptyInventory, type Inventory } from '../inventory.ts';
-import { pathIn, type Site } from './watch.ts';
+import { type CheckLocation, pathIn } from './watch.ts';
 
 const record = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('begin'), file: z.string() }),
@@ -26,7 +26,7 @@ function parseLine(line: string): z.infer<typeof record> {
 }
 
 /** Reads what the probe in one Node or pytest process wrote. */
-export function readRecords(text: string, site: Site): Inventory {
+export function readRecords(text: string, site: CheckLocation): Inventory {
   const inventory = emptyInventory();
   let unfinished: string | undefined = '';
   for (const entry of text.split('\n').filter(Boolean).map(parseLine)) {

@@ -6,7 +6,7 @@ import { emptyInventory, type Inventory } from '../inventory.ts';
 import { filesNamed } from '../tree.ts';
 import { readJunit } from './junit.ts';
 import { readTap } from './tap.ts';
-import type { Site, Watch } from './watch.ts';
+import type { CheckLocation, Watch } from './watch.ts';
 
 async function filesUnder(directory: string, folder: string, depth: number): Promise<string[]> {
   if (depth === 0 || !existsSync(join(directory, folder))) return [];
@@ -20,7 +20,7 @@ async function filesUnder(directory: string, folder: string, depth: number): Pro
   return found;
 }
 
-async function findByGlob({ directory }: Site, pattern: string): Promise<string[]> {
+async function findByGlob({ directory }: CheckLocation, pattern: string): Promise<string[]> {
   const { default: picomatch } = await import('picomatch');
   const { base, glob, isGlob } = picomatch.scan(pattern);
   if (!isGlob) return existsSync(join(directory, pattern)) ? [pattern] : [];
@@ -33,7 +33,7 @@ function unreadable(message: string): Inventory {
   return { ...emptyInventory(), broken: [{ file: '', message }] };
 }
 
-async function readReports(site: Site, paths: string[]): Promise<Inventory[]> {
+async function readReports(site: CheckLocation, paths: string[]): Promise<Inventory[]> {
   if (paths.length === 0) return [];
   const texts: string[] = [];
   for (const path of paths) texts.push((await readFile(join(site.directory, path), 'utf8')).trimStart());
@@ -49,11 +49,11 @@ async function readReports(site: Site, paths: string[]): Promise<Inventory[]> {
 }
 
 /** A report that was committed, or left by an earlier run, says nothing about this one. */
-async function removeAll({ directory }: Site, paths: string[]): Promise<void> {
+async function removeAll({ directory }: CheckLocation, paths: string[]): Promise<void> {
   await Promise.all(paths.map((path) => rm(join(directory, path))));
 }
 
-export async function watchReport(site: Site, pattern: string): Promise<Watch> {
+export async function watchReport(site: CheckLocation, pattern: string): Promise<Watch> {
   await removeAll(site, await findByGlob(site, pattern));
   return {
     env: {},
@@ -66,7 +66,7 @@ export async function watchReport(site: Site, pattern: string): Promise<Watch> {
 }
 
 /** Maven writes a report for each test class without being asked. */
-export async function watchSurefire(site: Site): Promise<() => Promise<Inventory[]>> {
+export async function watchSurefire(site: CheckLocation): Promise<() => Promise<Inventory[]>> {
   const folders = filesNamed(site.files, 'pom.xml').flatMap((pom) =>
     ['surefire', 'failsafe'].map((plugin) => posix.join(posix.dirname(pom), 'target', `${plugin}-reports`)),
   );

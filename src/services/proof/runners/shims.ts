@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import which from 'which';
 import { filesNamed, MAKEFILES } from '../tree.ts';
-import type { Site } from './watch.ts';
+import type { CheckLocation } from './watch.ts';
 
 function quote(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
@@ -22,7 +22,7 @@ async function shim(name: string, linesFor: (program: string) => string): Promis
   return { [`bin/${name}`]: `${lines.join('\n')}\n` };
 }
 
-async function replacesNodeOptions({ directory, files }: Site, command: string): Promise<boolean> {
+async function replacesNodeOptions({ directory, files }: CheckLocation, command: string): Promise<boolean> {
   const assigns = (text: string): boolean => /NODE_OPTIONS *:?=/.test(text);
   for (const path of ['package.json', ...MAKEFILES].flatMap((name) => filesNamed(files, name))) {
     if (assigns(await readFile(join(directory, path), 'utf8').catch(() => ''))) return true;
@@ -32,7 +32,7 @@ async function replacesNodeOptions({ directory, files }: Site, command: string):
 
 /** Scripts for the front of the PATH, only for the programs that this project needs them for. */
 export async function shimsFor(
-  site: Site,
+  site: CheckLocation,
   command: string,
   toolProbe: string,
   preload: string,

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { Inventory } from '../inventory.ts';
 
 /** The checkout in which a check runs. */
-export interface Site {
+export interface CheckLocation {
   /** Without symbolic links, as runners print it. */
   directory: string;
   files: ReadonlySet<string>;
@@ -15,7 +15,7 @@ export interface Watch {
   collect(): Promise<{ parts: Inventory[]; failuresSetExitCode: boolean }>;
 }
 
-export function pathIn({ directory }: Site, file: string): string {
+export function pathIn({ directory }: CheckLocation, file: string): string {
   const path = file.startsWith('file:') ? fileURLToPath(file) : file;
   return (isAbsolute(path) ? relative(directory, path) : path).replaceAll(sep, '/');
 }

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import type { Ending } from '../../../../core/ending.ts';
 import type { Setback, StepOutcome, StepRequest } from '../../../../core/engine.ts';
 import { failed } from '../../../../core/outcome.ts';
-import type { RunContext } from '../../../../steps/context.ts';
 import { faultOf } from '../../../../steps/step.ts';
 import { Journal, nameOf } from '../../journal.ts';
 import { LocalEngine } from '../../local.ts';
+import type { EngineContext } from '../../run-context.ts';
 import type { Shelved } from '../depot.ts';
 import type { Begun, Delivery, DeliveryEnd, Desk, Order, Otherwise } from '../protocol.ts';
 import { stepQueue } from '../queues.ts';
@@ -23,7 +23,7 @@ export class OwnerDesk implements Desk {
   readonly post: Post;
   /** The ending of a run that has stopped to wait. */
   readonly paused: Promise<Ending>;
-  readonly #context: RunContext;
+  readonly #context: EngineContext;
   readonly #line: Line;
   readonly #journal: Journal;
   readonly #won = new AbortController();
@@ -32,7 +32,7 @@ export class OwnerDesk implements Desk {
   readonly #handedOut = new Map<string, Delivery>();
   #onPause: (ending: Ending) => void = () => {};
 
-  constructor(context: RunContext, line: Line, signal: AbortSignal) {
+  constructor(context: EngineContext, line: Line, signal: AbortSignal) {
     this.#context = context;
     this.#line = line;
     this.#journal = new Journal(context);
@@ -51,14 +51,14 @@ export class OwnerDesk implements Desk {
   }
 
   async finish(delivery: Delivery, end: DeliveryEnd, otherwise: Otherwise): Promise<StepOutcome | null> {
-    const { key, phase, agent } = delivery;
+    const { key, phase, action, agent } = delivery;
     const { emit, secrets } = this.#context;
     const news = await this.post.receive(delivery, end);
     this.#handedOut.delete(key);
     const recorded = this.#journal.outcomeOf(key);
     if (recorded) return recorded;
     this.#begun.delete(key);
-    const name = { key, phase, agent };
+    const name = { key, phase, action, agent };
     if ('outcome' in news) return this.#journal.finish(name, secrets.hideIn(news.outcome), news.effort);
     if (otherwise === 'fail') {
       const deadly = `${news.lost}, and no worker before it finished this step either. It may be what ends them.`;
@@ -116,7 +116,12 @@ export class OwnerDesk implements Desk {
     const id = randomBytes(8).toString('hex');
     const delivery = { ...nameOf(request), action: phase.action, id, logStart: logSize(this.#context, key) };
     this.#handedOut.set(key, delivery);
-    return { delivery, queue: stepQueue(site.queue, agent), heartbeatMs, brief: briefOf(this.#context, needs) };
+    return {
+      delivery,
+      queue: stepQueue(site.queue, agent),
+      heartbeatMs,
+      brief: briefOf(this.#context, needs, this.#journal.notesFor(key)),
+    };
   }
 
   /** The merge queue is the owner's, and so is an agent that its program supplied. */

@@ -1,17 +1,17 @@
 import type { Answer } from '../../../../core/engine.ts';
-import type { RunContext } from '../../../../steps/context.ts';
+import type { EngineContext } from '../../run-context.ts';
 import type { RunInput } from '../protocol.ts';
 
 /** By gate. */
-export function answersOf({ project, spec, secrets }: RunContext): Record<string, Answer> {
+export function answersOf({ project, spec, secrets }: EngineContext): Record<string, Answer> {
   const answers = project.history.find(spec.id, 'answer');
   return Object.fromEntries(
-    answers.map(({ key, decision, note }) => [key, { decision, note: note && secrets.hide(note) }]),
+    answers.map(({ key, decision, note, notes }) => [key, secrets.hideIn({ decision, note, notes })]),
   );
 }
 
 /** With all that the store has recorded, so that a new workflow goes on where a lost one was. */
-export function inputOf(context: RunContext): RunInput {
+export function inputOf(context: EngineContext): RunInput {
   const { id, workflow, given, config } = context.spec;
   const { history } = context.project;
   const slept = history.find(id, 'sleep').filter(({ until }) => until <= Date.now());

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isGrpcServiceError, type WorkflowHandle } from '@temporalio/client';
-import { durationMs, type TemporalSettings } from '../../../../services/config/schema.ts';
-import type { RunContext } from '../../../../steps/context.ts';
+import type { TemporalSettings } from '../../../../services/config/schema.ts';
+import { durationMs } from '../../../../services/config/values.ts';
+import type { EngineContext } from '../../run-context.ts';
 import type { Member } from '../messages.ts';
 import { workflowIdOf } from '../queues.ts';
 import { readRoll } from '../roll.ts';
@@ -22,11 +23,11 @@ export class Line {
   readonly site: Site;
   readonly settings: TemporalSettings;
   readonly workflow: WorkflowHandle;
-  readonly #context: RunContext;
+  readonly #context: EngineContext;
   readonly #closed = new AbortController();
   #isDown = false;
 
-  constructor(site: Site, settings: TemporalSettings, context: RunContext) {
+  constructor(site: Site, settings: TemporalSettings, context: EngineContext) {
     this.site = site;
     this.settings = settings;
     this.#context = context;

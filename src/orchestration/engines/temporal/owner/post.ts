@@ -2,11 +2,12 @@ import * as z from 'zod';
 import { type Setback, type StepOutcome, workIn } from '../../../../core/engine.ts';
 import type { Facts } from '../../../../core/facts.ts';
 import { failed } from '../../../../core/outcome.ts';
+import { stepOutcomeSchema } from '../../../../core/schemas/outcome.ts';
 import { keepWork } from '../../../../services/workspace/repository.ts';
-import type { RunContext } from '../../../../steps/context.ts';
 import type { Effort } from '../../journal.ts';
+import type { EngineContext } from '../../run-context.ts';
 import { type Depot, refOf, type Shelved } from '../depot.ts';
-import { outcomeOf, pulse, report } from '../messages.ts';
+import { pulse, report } from '../messages.ts';
 import type { Delivery, DeliveryEnd } from '../protocol.ts';
 import { nobodyTakes } from '../roll.ts';
 import { extendLog, logSize } from './logs.ts';
@@ -21,12 +22,11 @@ const MISLAID = failed(
 
 /** What goes between one run's owner and the git remote. */
 export class Post {
-  readonly #context: RunContext;
+  readonly #context: EngineContext;
   readonly #depot: Depot;
   readonly #shelved = new Map<string, Promise<Shelved>>();
-  baseIsRed = false;
 
-  constructor(context: RunContext, depot: Depot) {
+  constructor(context: EngineContext, depot: Depot) {
     this.#context = context;
     this.#depot = depot;
   }
@@ -75,7 +75,7 @@ export class Post {
   async #read({ key, action, logStart }: Delivery, parcel: Shelved): Promise<News> {
     const context = this.#context;
     const { project, spec } = context;
-    const schema = report.extend({ outcome: outcomeOf(action).nullable() });
+    const schema = report.extend({ outcome: stepOutcomeSchema(action).nullable() });
     const text = await this.#unpack(parcel);
     if (text === undefined) return { effort: { ms: 0 }, outcome: MISLAID };
     const { data, error } = schema.safeParse(JSON.parse(text));
@@ -83,7 +83,6 @@ export class Post {
 
     extendLog(context, key, { at: logStart, text: data.log });
     if (logSize(context, 'base') === 0) extendLog(context, 'base', { at: 0, text: data.baseLog });
-    this.baseIsRed ||= data.baseIsRed;
     const told = project.history.find(spec.id, 'notice').map(({ text }) => text);
     for (const text of data.notices) if (!told.includes(text)) context.emit({ type: 'notice', text });
 

@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { fileURLToPath } from 'node:url';
 import { ApplicationFailure, heartbeat } from '@temporalio/activity';
 import { Worker } from '@temporalio/worker';
+import type { Ending } from '../../../../core/ending.ts';
 import type { TemporalSettings } from '../../../../services/config/schema.ts';
-import type { RunContext } from '../../../../steps/context.ts';
-import type { Project } from '../../../project.ts';
-import type { Driven, Driver } from '../../driver.ts';
+import type { Project } from '../../../project/project.ts';
+import type { Driver } from '../../driver.ts';
+import type { EngineContext } from '../../run-context.ts';
 import { Crew } from '../crew.ts';
 import { type Attachment, type Desk, WORKFLOW_BUNDLE } from '../protocol.ts';
 import { deskQueue, workflowQueue } from '../queues.ts';
@@ -63,12 +64,12 @@ export class Station implements Driver {
     return station;
   }
 
-  drive(context: RunContext, signal: AbortSignal): Promise<Driven> {
+  drive(context: EngineContext, signal: AbortSignal): Promise<Ending | null> {
     const tenure = new Tenure(this, context, signal);
     return tenure.drive().finally(() => tenure.end());
   }
 
-  recall(context: RunContext): Promise<void> {
+  recall(context: EngineContext): Promise<void> {
     const tenure = new Tenure(this, context, AbortSignal.abort());
     return tenure.recall().finally(() => tenure.end());
   }

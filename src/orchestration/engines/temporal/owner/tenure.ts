@@ -2,9 +2,8 @@ import { CancelledFailure, TerminatedFailure, WorkflowFailedError, WorkflowNotFo
 import type { Ending } from '../../../../core/ending.ts';
 import { messageOf, StillRunningError } from '../../../../core/errors.ts';
 import { appendDiagnostic } from '../../../../services/board/diagnostics.ts';
-import type { RunContext } from '../../../../steps/context.ts';
-import { latestWork } from '../../../runs/settle.ts';
-import type { Driven } from '../../driver.ts';
+import { latestWork } from '../../latest-work.ts';
+import type { EngineContext } from '../../run-context.ts';
 import { ANSWER_SIGNAL, ATTACH_SIGNAL, WORKFLOW_TYPE } from '../protocol.ts';
 import { OwnerDesk } from './desk.ts';
 import { answersOf, inputOf } from './input.ts';
@@ -33,7 +32,7 @@ function lossIn(error: unknown): string | undefined {
 
 /** This process's time as the owner of one run. */
 export class Tenure {
-  readonly #context: RunContext;
+  readonly #context: EngineContext;
   readonly #station: Station;
   readonly #line: Line;
   readonly #desk: OwnerDesk;
@@ -41,7 +40,7 @@ export class Tenure {
   readonly #over = new AbortController();
   readonly #signal: AbortSignal;
 
-  constructor(station: Station, context: RunContext, signal: AbortSignal) {
+  constructor(station: Station, context: EngineContext, signal: AbortSignal) {
     this.#context = context;
     this.#station = station;
     this.#signal = AbortSignal.any([signal, this.#over.signal]);
@@ -50,14 +49,14 @@ export class Tenure {
     this.#seat = station.seat(this.#desk);
   }
 
-  async drive(): Promise<Driven> {
+  async drive(): Promise<Ending | null> {
     const ending = await this.#follow(false).catch((error: unknown) => {
       if (this.#signal.aborted) return this.#stop();
       this.#diagnose(messageOf(error));
       throw error;
     });
     await (ending?.status === 'waiting' ? untilIdle(this.#line) : this.#tidy());
-    return { ending, baseIsRed: this.#desk.post.baseIsRed };
+    return ending;
   }
 
   async recall(): Promise<void> {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defaultPayloadConverter, type WorkflowExecutionDescription } from '@temporalio/client';
-import { durationMs } from '../../../../services/config/schema.ts';
-import type { RunContext } from '../../../../steps/context.ts';
+import { durationMs } from '../../../../services/config/values.ts';
+import type { EngineContext } from '../../run-context.ts';
 import { pulse } from '../messages.ts';
 import { keyInActivityId, UNCLAIMED_SIGNAL } from '../protocol.ts';
 import { anyoneTakes, nobodyTakes } from '../roll.ts';
@@ -19,7 +19,7 @@ const IDLE_PATIENCE_MS = 3000;
 /** Temporal would try such a workflow for ever. */
 export class StuckError extends Error {}
 
-function relay(context: RunContext, key: string, { heartbeatDetails }: Pending): void {
+function relay(context: EngineContext, key: string, { heartbeatDetails }: Pending): void {
   const [payload] = heartbeatDetails?.payloads ?? [];
   const beat = payload && pulse.safeParse(defaultPayloadConverter.fromPayload(payload)).data;
   if (!beat) return;
@@ -30,13 +30,13 @@ function relay(context: RunContext, key: string, { heartbeatDetails }: Pending):
 
 /** Says that a step has no worker, and takes it back after `engine.workerTimeout`. */
 class Queueing {
-  readonly #context: RunContext;
+  readonly #context: EngineContext;
   readonly #line: Line;
   readonly #aloneSince = new Map<string, number>();
   readonly #queuedSince = new Map<string, number>();
   #hasToldOfQueue = false;
 
-  constructor(context: RunContext, line: Line) {
+  constructor(context: EngineContext, line: Line) {
     this.#context = context;
     this.#line = line;
   }
@@ -73,7 +73,7 @@ class Queueing {
 }
 
 /** Follows the steps that are with the workers, until the signal fires. */
-export async function watch(context: RunContext, line: Line, signal: AbortSignal): Promise<never> {
+export async function watch(context: EngineContext, line: Line, signal: AbortSignal): Promise<never> {
   const queueing = new Queueing(context, line);
   for (;;) {
     await sleep(LOOK_MS, undefined, { signal });

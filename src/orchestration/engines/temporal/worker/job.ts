@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type StepOutcome, type StepRequest, workIn } from '../../../../core/engine.ts';
 import { EnvironmentError } from '../../../../core/errors.ts';
 import type { Listener, RunEvent } from '../../../../core/events.ts';
-import type { Usage } from '../../../../core/usage.ts';
+import type { Usage } from '../../../../core/schemas/usage.ts';
 import { sequence } from '../../../../core/workflow.ts';
 import { mergeLayers } from '../../../../services/config/load.ts';
 import type { RunSpec } from '../../../../services/config/run-spec.ts';
@@ -15,9 +15,9 @@ import { requireSpace } from '../../../../services/workspace/space.ts';
 import { logFileOf } from '../../../../steps/log.ts';
 import { perform } from '../../../../steps/perform.ts';
 import { Step } from '../../../../steps/step.ts';
-import type { Project } from '../../../project.ts';
+import type { Project } from '../../../project/project.ts';
 import { nameOf } from '../../journal.ts';
-import { type OpenContext, openContext } from '../../run-context.ts';
+import { type EngineContext, openUnrecordedContext } from '../../run-context.ts';
 import { type Depot, refOf } from '../depot.ts';
 import type { Brief, Pulse, Report } from '../messages.ts';
 import type { Delivery } from '../protocol.ts';
@@ -54,7 +54,7 @@ export class Job {
   readonly #delivery: Delivery;
   readonly #request: StepRequest;
   readonly #brief: Brief;
-  readonly #context: OpenContext;
+  readonly #context: EngineContext;
   readonly #tail: LogTail;
   readonly #begun = performance.now();
   readonly #notices: string[] = [];
@@ -64,14 +64,13 @@ export class Job {
   constructor(workshop: Workshop, delivery: Delivery, request: StepRequest, brief: Brief) {
     this.#workshop = workshop;
     this.#delivery = delivery;
-    this.#request = request;
+    this.#request = { ...request, notes: brief.notes };
     this.#brief = brief;
     const scratch = scratchFolderOf(workshop.project.poolFolder);
     mkdirSync(scratch, { recursive: true });
     const project = { ...workshop.project, logsFolder: mkdtempSync(join(scratch, `${brief.spec.id}-`)) };
-    const visit = { notes: brief.notes, checksBase: request.phase.action === 'test' };
     const onEvent = (event: RunEvent): void => this.#hear(event);
-    this.#context = openContext(project, specOf(brief, request, workshop.config), { onEvent }, visit);
+    this.#context = openUnrecordedContext(project, specOf(brief, request, workshop.config), { onEvent });
     this.#tail = new LogTail(this.#logFile(request.key), delivery.logStart);
   }
 
@@ -93,7 +92,8 @@ export class Job {
     await depot.remember(this.#request.facts.work.base);
     emit({ type: 'step.started', ...name });
     const outcome = await this.#perform(signal).finally(() => this.#step?.close());
-    const { baseIsRed } = await this.#context.close();
+    await this.#context.close();
+    const baseIsRed = outcome?.outcome === 'rejected' && Boolean(outcome.baseIsRed);
     const { worker, ...effort } = this.#effort();
     emit(
       outcome ? { type: 'step.finished', ...name, ...effort, outcome } : { type: 'step.stopped', ...name, ...effort },

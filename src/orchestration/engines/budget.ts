@@ -1,6 +1,6 @@
-import { type Failed, failed } from '../core/outcome.ts';
-import { durationMs } from '../services/config/schema.ts';
-import type { RunContext } from './context.ts';
+import { type Failed, failed } from '../../core/outcome.ts';
+import { durationMs } from '../../services/config/values.ts';
+import type { EngineContext } from './run-context.ts';
 
 function midnight(daysAhead: number): number {
   const today = new Date();
@@ -8,7 +8,7 @@ function midnight(daysAhead: number): number {
 }
 
 /** The cap that forbids another call, if one does. The ledger is shared, so parallel runs count too. */
-export function spentBudget({ project: { history }, spec }: RunContext): Failed | undefined {
+export function spentBudget({ project: { history }, spec }: EngineContext): Failed | undefined {
   const { runCost, runTokens, runTime, dayCost, dayTokens } = spec.config.limits;
   const run = history.spendOfRun(spec.id);
   const day = history.knownSpendSince(midnight(0));

@@ -1,20 +1,21 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { Database } from '../base/store/database.ts';
-import { History } from '../base/store/history.ts';
-import { Leases } from '../base/store/leases.ts';
-import { Runs } from '../base/store/runs.ts';
-import { State } from '../base/store/state.ts';
-import { UsageError } from '../core/errors.ts';
-import { Board } from '../services/board/board.ts';
-import { git } from '../services/workspace/git.ts';
-import { findRepository, isEmptyFolder, type Repository } from '../services/workspace/repository.ts';
+import { Database } from '../../base/store/database.ts';
+import { History } from '../../base/store/history.ts';
+import { Leases } from '../../base/store/leases.ts';
+import { Runs } from '../../base/store/runs.ts';
+import { State } from '../../base/store/state.ts';
+import { UsageError } from '../../core/errors.ts';
+import { Board } from '../../services/board/board.ts';
+import type { RunSpec } from '../../services/config/run-spec.ts';
+import { git } from '../../services/workspace/git.ts';
+import { findRepository, isEmptyFolder, type Repository } from '../../services/workspace/repository.ts';
 
 /** A repository and what Hive has stored about it. */
 export interface Project extends Repository {
   database: Database;
   history: History;
-  runs: Runs;
+  runs: Runs<RunSpec>;
   board: Board;
   leases: Leases;
   state: State;

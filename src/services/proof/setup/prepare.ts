@@ -1,13 +1,13 @@
 import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeExit, type Finished } from '../../base/process/run.ts';
-import { clip } from '../../base/text/clip.ts';
-import { digest } from '../../base/text/digest.ts';
-import { SetupError } from '../../core/errors.ts';
-import { detectSetup } from '../proof/detect.ts';
-import type { ProofSettings } from '../proof/settings.ts';
-import type { Checkout } from './checkout.ts';
-import { fields } from './git.ts';
+import { describeExit, type Finished } from '../../../base/process/run.ts';
+import { clip } from '../../../base/text/clip.ts';
+import { digest } from '../../../base/text/digest.ts';
+import { SetupError } from '../../../core/errors.ts';
+import type { Checkout } from '../../workspace/checkout.ts';
+import { fields } from '../../workspace/git.ts';
+import { detectSetup } from '../detect.ts';
+import type { ProofSettings } from '../settings.ts';
 import { FOLDER, type Manifest, restoreToManifest, takeManifest } from './products.ts';
 
 export interface Preparation {

@@ -1,0 +1,1 @@
+export const PRIORITIES = ['low', 'normal', 'high'] as const;

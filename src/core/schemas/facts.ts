@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { evidenceSchema } from './evidence.ts';
+import { findingSchema } from './finding.ts';
+
+const texts = z.array(z.string());
+export const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
+
+const plan = z.object({ summary: z.string(), steps: texts, acceptance: texts });
+export interface Plan extends z.infer<typeof plan> {}
+export const planSchema: z.ZodType<Plan> = plan;
+
+export const workSchema = z.object({
+  base: sha,
+  commit: sha,
+  tree: sha,
+  /** What its author offers: a change, an answer, or the claim that nothing needs doing. A draft offers nothing yet. */
+  offer: z.enum(['draft', 'change', 'answer', 'unchanged']),
+  reply: z.string(),
+  author: z.object({ agent: z.string(), conversation: z.string().optional() }).optional(),
+  /** Files that a merge left with conflict markers. */
+  conflicts: texts.optional(),
+});
+/** The state of the work. Until something is built, `commit` is `base`. */
+export interface Work extends z.infer<typeof workSchema> {}
+
+const review = z.object({
+  agent: z.string(),
+  score: z.number(),
+  /** The diff was too long for the prompt. */
+  sawCutDiff: z.literal(true).optional(),
+  findings: z.array(findingSchema),
+});
+/** A review that passed the work. */
+export interface Review extends z.infer<typeof review> {}
+export const reviewSchema: z.ZodType<Review> = review;
+
+const dissent = z.object({ agent: z.string(), message: z.string(), findings: z.array(findingSchema) });
+/** A member of a panel that did not pass the work, and was outvoted. */
+export interface Dissent extends z.infer<typeof dissent> {}
+export const dissentSchema: z.ZodType<Dissent> = dissent;
+
+const milestone = z.object({ title: z.string(), body: z.string() });
+
+const plannedTask = milestone.extend({ id: z.string(), after: texts });
+export interface PlannedTask extends z.infer<typeof plannedTask> {}
+
+/** What each action must establish in order to pass. */
+export const valueSchemas = {
+  plan: z.object({ plan: planSchema }),
+  build: z.object({ work: workSchema }),
+  test: z.object({ evidence: evidenceSchema }),
+  review: z.object({ reviews: z.array(reviewSchema), dissent: z.array(dissentSchema).optional() }),
+  custom: z.object({}) as z.ZodType<Record<never, never>>,
+  /** The commit that the target branch moved to. */
+  land: z.object({ landed: sha }),
+  pm: z.object({ milestone: milestone.nullable() }),
+  scout: z.object({ report: z.string() }),
+  architect: z.object({ tasks: z.array(plannedTask) }),
+  reflect: z.object({ lessons: texts }),
+};
+export type Action = keyof typeof valueSchemas;
+export type Values = { [A in Action]: z.infer<(typeof valueSchemas)[A]> };

@@ -1,0 +1,22 @@
+import * as z from 'zod';
+import type { StepOutcome } from '../engine.ts';
+import { FAULT_KINDS, REJECTION_KINDS } from '../outcome.ts';
+import type { Action } from './facts.ts';
+import { valueSchemas, workSchema } from './facts.ts';
+import { findingSchema } from './finding.ts';
+
+const setback = z.object({ message: z.string(), work: workSchema.optional() });
+
+/** The outcome of one step of `action`, for reading it from another process. */
+export function stepOutcomeSchema(action: Action): z.ZodType<StepOutcome> {
+  return z.discriminatedUnion('outcome', [
+    z.object({ outcome: z.literal('passed'), value: valueSchemas[action] }),
+    setback.extend({
+      outcome: z.literal('rejected'),
+      kind: z.enum(REJECTION_KINDS),
+      findings: z.array(findingSchema),
+      baseIsRed: z.boolean().optional(),
+    }),
+    setback.extend({ outcome: z.literal('failed'), kind: z.enum(FAULT_KINDS), retryAfterMs: z.number().optional() }),
+  ]);
+}

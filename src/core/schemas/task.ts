@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { FAULT_KINDS, REJECTION_KINDS } from '../outcome.ts';
+import { PRIORITIES } from '../priorities.ts';
+
+export const priority = z.enum(PRIORITIES);
+export type Priority = z.infer<typeof priority>;
+
+export const taskState = z.enum(['open', 'active', 'blocked', 'done', 'closed']);
+export type TaskState = z.infer<typeof taskState>;
+
+const fixSummary = z.object({
+  phase: z.string(),
+  kind: z.enum([...REJECTION_KINDS, ...FAULT_KINDS]),
+  run: z.string().describe('The run that failed first'),
+  origin: z.string().optional().describe('The board task that it came from, which is done when the fix is'),
+});
+export interface FixSummary extends z.infer<typeof fixSummary> {}
+
+export const taskSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  body: z.string(),
+  priority,
+  state: taskState,
+  after: z.array(z.string()),
+  occurrences: z.number(),
+  attempts: z.number().describe('How often the loop has worked this fix task in vain'),
+  run: z.string().nullable().describe('Its unfinished run'),
+  fix: z.nullable<z.ZodType<FixSummary>>(fixSummary),
+});
+/** A task as programs outside Hive see it. */
+export interface PublicTask extends z.infer<typeof taskSchema> {}
+
+export const commentSchema = z.object({ at: z.string(), author: z.enum(['person', 'hive']), body: z.string() });
+export interface Comment extends z.infer<typeof commentSchema> {}

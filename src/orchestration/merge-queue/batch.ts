@@ -1,0 +1,88 @@
+import type { Setback } from '../../core/engine.ts';
+import { EnvironmentError } from '../../core/errors.ts';
+import { passed, rejected } from '../../core/outcome.ts';
+import { receiptOfMerge } from '../../services/receipts/receipt.ts';
+import { writeReceipt } from '../../services/receipts/storage.ts';
+import { advance, merge } from '../../services/workspace/merge.ts';
+import { isAncestor, resolveCommit } from '../../services/workspace/repository.ts';
+import type { MergeOutcome, MergeRequest } from '../../steps/merge-request.ts';
+
+export interface Entry extends MergeRequest {
+  settle(outcome: MergeOutcome): void;
+}
+
+/** The entries of a batch, merged one after another onto the branch's tip. */
+interface Chain {
+  tip: string;
+  head: string;
+  tree: string;
+  isFastForward: boolean;
+  members: Entry[];
+  /** Entries that conflict with a member, and so must wait until it has landed. */
+  deferred: Entry[];
+}
+
+async function addTo(root: string, chain: Chain, entry: Entry): Promise<void> {
+  const { commit, message, branch } = entry;
+  // This also covers work that landed just before a crash, so that its step was not recorded.
+  if (await isAncestor(root, commit, chain.tip)) return entry.settle(passed({ tip: chain.tip, how: 'already there' }));
+  const merged = await merge(root, chain.head, commit, message);
+  if ('commit' in merged) {
+    Object.assign(chain, { head: merged.commit, tree: merged.tree, isFastForward: merged.isFastForward });
+    chain.members.push(entry);
+  } else if (chain.members.length > 0) chain.deferred.push(entry);
+  else {
+    const { tree, conflicts } = merged;
+    const findings = conflicts.map((file) => ({ file, message: 'Resolve the conflict, keeping both changes.' }));
+    const refusal = rejected('conflict', `It conflicts with ${branch} in ${conflicts.join(', ')}.`, findings);
+    entry.settle({ ...refusal, onTip: { base: chain.tip, tree, conflicts } });
+  }
+}
+
+/** Proves the chain's head as one change from the tip. Returns why it may not land, or nothing. */
+async function refusalOf(root: string, chain: Chain, lead: Entry, signal: AbortSignal): Promise<Setback | undefined> {
+  const { tip, head, tree, members } = chain;
+  if (lead.proved?.base === tip && lead.proved.tree === tree) return undefined;
+  const approvals = members.flatMap((member) => member.approvals);
+  const allowsNoChecks = members.every((member) => member.allowsNoChecks);
+  const outcome = await lead.prove({ base: tip, candidate: head, approvals, allowsNoChecks }, signal);
+  if (outcome.outcome !== 'passed') return { ...outcome, message: `Merged with ${lead.branch}: ${outcome.message}` };
+  if (outcome.value.checks.length === 0) return undefined;
+  const task = members.map(({ message }) => message.replace(/\n+/g, '; ')).join('\n');
+  await writeReceipt(root, receiptOfMerge({ tree, base: tip, evidence: outcome.value }, lead.config, task));
+  return undefined;
+}
+
+/**
+ * Settles every entry that is not cancelled. All are for one branch. One proof covers the whole batch, and a batch that
+ * fails it is halved until the entry at fault is alone. `onAdvance` is told just before the branch moves.
+ */
+export async function mergeBatch(root: string, batch: Entry[], onAdvance: (members: Entry[]) => void): Promise<void> {
+  if (!batch[0]) return;
+  const { branch } = batch[0];
+  const tip = await resolveCommit(root, `refs/heads/${branch}`);
+  if (!tip) throw new EnvironmentError(`The branch ${branch} is gone, or has no commit.`);
+  const chain: Chain = { tip, head: tip, tree: '', isFastForward: true, members: [], deferred: [] };
+  for (const entry of batch) if (!entry.signal.aborted) await addTo(root, chain, entry);
+  const { members, head, tree } = chain;
+  const [lead] = members;
+  if (!lead) return;
+
+  const anyCancelled = AbortSignal.any(members.map(({ signal }) => signal));
+  const refusal = await refusalOf(root, chain, lead, anyCancelled).catch((error: unknown) => {
+    if (!anyCancelled.aborted) throw error;
+    return undefined;
+  });
+  if (anyCancelled.aborted) await mergeBatch(root, members, onAdvance);
+  else if (!refusal) {
+    onAdvance(members);
+    await advance(root, branch, tip, head);
+    const how = chain.isFastForward ? 'fast-forward' : 'checked merge';
+    for (const member of members) member.settle(passed({ tip: head, how }));
+  } else if (members.length === 1) lead.settle({ ...refusal, onTip: { base: tip, tree } });
+  else {
+    await mergeBatch(root, members.slice(0, members.length >> 1), onAdvance);
+    await mergeBatch(root, members.slice(members.length >> 1), onAdvance);
+  }
+  await mergeBatch(root, chain.deferred, onAdvance);
+}

@@ -1,0 +1,85 @@
+import type { MergeOutcome, MergeRequest } from '../../steps/merge-request.ts';
+import type { Project } from '../project/project.ts';
+import type { Entry } from './batch.ts';
+import { mergeBatch } from './batch.ts';
+
+const LANDING_LEASE = 'landing';
+
+/** A request from the time it is made until it is answered. */
+interface Waiting extends Entry {
+  fail(error: unknown): void;
+  /** What a cancelled request must outlast: its own proof's processes, or the move of the branch. */
+  busy?: Promise<unknown>;
+}
+
+/**
+ * The only way in which Hive moves a branch of the user's or the loop's. Requests that come in while a merge is being
+ * proved form the next batch. A lease keeps the queues of several processes from merging at the same time.
+ */
+export class MergeQueue {
+  readonly #project: Project;
+  /** In order of arrival. */
+  readonly #waiting = new Set<Waiting>();
+  #isServing = false;
+
+  constructor(project: Project) {
+    this.#project = project;
+  }
+
+  /** Rejects when the request's signal fires, unless the branch is already moving. */
+  merge(request: MergeRequest): Promise<MergeOutcome> {
+    const { signal } = request;
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const ending =
+        <Value>(end: (value: Value) => void) =>
+        (value: Value): void => {
+          this.#waiting.delete(entry);
+          signal.removeEventListener('abort', cancel);
+          end(value);
+        };
+      const cancel = (): void => void Promise.allSettled([entry.busy]).then(() => entry.fail(signal.reason));
+      const prove: MergeRequest['prove'] = (what, stop) => {
+        const proof = request.prove(what, stop);
+        entry.busy = proof;
+        return proof;
+      };
+      const entry: Waiting = { ...request, prove, settle: ending(resolve), fail: ending(reject) };
+      signal.addEventListener('abort', cancel);
+      this.#waiting.add(entry);
+      void this.#serve();
+    });
+  }
+
+  async #serve(): Promise<void> {
+    if (this.#isServing) return;
+    this.#isServing = true;
+    for (let first = this.#next(); first; first = this.#next()) {
+      const { signal, branch, fail } = first;
+      const mergeAll = (): Promise<void> => this.#mergeAll([...this.#waiting].filter((one) => one.branch === branch));
+      await this.#project.leases.exclusively(LANDING_LEASE, mergeAll, signal).catch((error: unknown) => {
+        fail(signal.aborted ? signal.reason : error);
+      });
+    }
+    this.#isServing = false;
+  }
+
+  #next(): Waiting | undefined {
+    return [...this.#waiting].find(({ signal }) => !signal.aborted);
+  }
+
+  /** After an error each request is tried alone, so that only those which cause it get it. */
+  async #mergeAll(batch: Waiting[]): Promise<void> {
+    const onAdvance = (members: Entry[]): void => {
+      for (const entry of batch) if (members.includes(entry)) entry.busy = merging;
+    };
+    const merging: Promise<void> = mergeBatch(this.#project.root, batch, onAdvance);
+    try {
+      await merging;
+    } catch (error) {
+      const left = batch.filter((entry) => this.#waiting.has(entry));
+      if (batch.length === 1) left[0]?.fail(error);
+      else for (const entry of left) await this.#mergeAll([entry]);
+    }
+  }
+}

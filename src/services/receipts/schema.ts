@@ -1,0 +1,35 @@
+import * as z from 'zod';
+import { evidenceSchema, proofSchema } from '../../core/schemas/evidence.ts';
+import { dissentSchema, planSchema, reviewSchema, sha } from '../../core/schemas/facts.ts';
+import { spendSchema } from '../../core/schemas/usage.ts';
+import { checkSettings } from '../proof/settings.ts';
+
+const texts = z.array(z.string());
+
+/** A receipt may come from someone else's clone, so it is read through this. */
+export const receiptSchema = z.object({
+  format: z.literal(1),
+  tree: sha,
+  base: sha,
+  /** Null for a merge of work that has receipts of its own. */
+  run: z.string().nullable(),
+  task: z.string(),
+  plan: planSchema.optional(),
+  agents: z.array(z.object({ phase: z.string(), agent: z.string(), model: z.string().optional() })),
+  settings: z.object({
+    setup: z.string().optional(),
+    checks: z.record(z.string(), checkSettings).optional(),
+    knownFailures: texts,
+    testFiles: texts,
+  }),
+  ...evidenceSchema.shape,
+  ...proofSchema.shape,
+  /** By file, the tests for which its change was approved. A file that is not listed was approved as a whole. */
+  approvedTests: z.record(z.string(), texts).optional(),
+  testChangesApprovedBy: z.string(),
+  reviews: z.array(reviewSchema),
+  dissent: z.array(dissentSchema).optional(),
+  spend: spendSchema.optional(),
+  at: z.string(),
+});
+export interface Receipt extends z.infer<typeof receiptSchema> {}

@@ -1,0 +1,30 @@
+import type { Approval } from '../core/approvals.ts';
+import type { Setback } from '../core/engine.ts';
+import type { Passed } from '../core/outcome.ts';
+import type { Evidence } from '../core/schemas/evidence.ts';
+import type { Config } from '../services/config/schema.ts';
+import type { Recheck } from './recheck.ts';
+
+/** A commit that is to be brought onto a branch. */
+export interface MergeRequest {
+  branch: string;
+  commit: string;
+  /** For the merge commit, if one is needed. */
+  message: string;
+  approvals: Approval[];
+  /** What has been proved already. That tree needs no new proof while that base is the branch's tip. */
+  proved?: { base: string; tree: string };
+  allowsNoChecks?: boolean;
+  /** Proves the merged tree. The queue calls it on the first request of a batch. */
+  prove(what: Recheck, signal: AbortSignal): Promise<Passed<Evidence> | Setback>;
+  config: Config;
+  signal: AbortSignal;
+}
+
+export interface Merged {
+  tip: string;
+  how: 'already there' | 'fast-forward' | 'checked merge';
+}
+
+/** A refusal comes with the tree as it would be on the branch's tip, which has markers where there are conflicts. */
+export type MergeOutcome = Passed<Merged> | (Setback & { onTip: { base: string; tree: string; conflicts?: string[] } });
