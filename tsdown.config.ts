@@ -16,6 +16,8 @@ export default defineConfig({
     alwaysBundle: ['zod', 'yaml', 'cross-spawn', 'commander', 'which', 'env-paths', 'fastest-levenshtein'],
     onlyBundle: false,
   },
+  // Other programs load these files as they are. See src/base/process/injected.ts.
+  copy: [{ from: ['src/**/injected/**/*', '!**/__pycache__/**'], flatten: false }],
   checks: { pluginTimings: false },
   target: 'node20',
   fixedExtension: false,
