@@ -3,12 +3,8 @@ import { describeExit, type Finished, runProcess } from '../../base/process/run.
 import { firstLine } from '../../base/text/clip.ts';
 import { messageOf } from '../../core/errors.ts';
 import { keyVariableOf } from '../../services/agents/api/presets.ts';
-import {
-  type AgentSettings,
-  type ApiSettings,
-  type ProgramSettings,
-  programOf,
-} from '../../services/agents/settings.ts';
+import type { ApiSettings } from '../../services/agents/api/settings.ts';
+import { type AgentSettings, type ProgramSettings, programOf } from '../../services/agents/settings.ts';
 import { pickTeam } from '../../services/config/team.ts';
 import { type DoctorContext, deadline } from './context.ts';
 import { billedVariable, CREDENTIALS, keysInReach } from './credentials.ts';

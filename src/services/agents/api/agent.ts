@@ -1,7 +1,7 @@
 import { failed } from '../../../core/outcome.ts';
 import type { Agent, AgentCall, AgentResult } from '../agent.ts';
-import type { ApiSettings } from '../settings.ts';
 import { keyVariableOf } from './presets.ts';
+import type { ApiSettings } from './settings.ts';
 
 /** Anything shorter is a placeholder for a local server, and may well occur in ordinary words. */
 const SHORTEST_SECRET = 12;

@@ -2,11 +2,11 @@ import { failed, passed } from '../../../core/outcome.ts';
 import type { Usage } from '../../../core/schemas/usage.ts';
 import { addUsage } from '../add-usage.ts';
 import type { AgentCall, AgentResult } from '../agent.ts';
-import type { ApiSettings } from '../settings.ts';
 import { History } from './history.ts';
 import { instructionsFor } from './instructions.ts';
 import { loadModel } from './model.ts';
 import { keyVariableOf } from './presets.ts';
+import type { ApiSettings } from './settings.ts';
 import { declareTools, useTools } from './toolbox.ts';
 import { takeTurn } from './turn.ts';
 

@@ -1,7 +1,7 @@
 import type { LanguageModel } from 'ai';
 import { UsageError } from '../../../core/errors.ts';
-import type { ApiSettings } from '../settings.ts';
 import { PRESETS } from './presets.ts';
+import type { ApiSettings } from './settings.ts';
 
 export async function loadModel({ provider, baseUrl, model }: ApiSettings, apiKey?: string): Promise<LanguageModel> {
   const baseURL = baseUrl ?? (provider && PRESETS[provider].baseUrl);

@@ -1,4 +1,4 @@
-import type { ApiSettings } from '../settings.ts';
+import type { ApiSettings } from './settings.ts';
 
 interface Preset {
   baseUrl: string;
