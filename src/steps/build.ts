@@ -10,6 +10,7 @@ import { buildPrompt } from './build-prompt.ts';
 import { callAgent } from './call.ts';
 import { collectWork, findConflictMarkers } from './collect.ts';
 import { commitWork } from './commit.ts';
+import { commitMessage, givenMessage } from './commit-message.ts';
 import { splitReply } from './reply.ts';
 import type { Step } from './step.ts';
 
@@ -36,6 +37,32 @@ function judgeUntouched(step: Step, work: Work, saysUnchanged: boolean): StepOut
   return { ...rejected('no_change', 'No file was changed.', findings), work: { ...atBase, offer: 'draft' } };
 }
 
+function withMessage(work: Work, text: string): Work {
+  const { prose, object } = splitReply(text);
+  const message = givenMessage.safeParse(object).data;
+  return message ? { ...work, ...message, reply: prose || message.body || message.subject } : work;
+}
+
+async function commitChange(
+  step: Step,
+  request: StepRequest,
+  checkout: Checkout,
+  work: Work,
+  baseTree: string,
+): Promise<StepOutcome<'build'>> {
+  const { work: before, plan } = request.facts;
+  const isSame = work.tree === before.tree && work.subject === before.subject && work.body === before.body;
+  if (isSame && before.offer === 'change') return passed({ work });
+  const made =
+    (await findConflictMarkers(step.context.repository.root, before, work.tree)) ??
+    (await commitWork(step, checkout, request.facts, commitMessage(step, work, plan)));
+  if (made.outcome !== 'passed') return withDraft(step, request, made, work);
+  if (made.value.tree === baseTree) return judgeUntouched(step, { ...work, tree: baseTree }, false);
+  const [leftByHooks] = await Promise.all([checkout.changes(), keep(step, made.value.commit)]);
+  if (leftByHooks.length === 0) step.context.checkouts.leaveClean(request.seat, made.value.commit);
+  return passed({ work: { ...work, ...made.value, offer: 'change', conflicts: undefined } });
+}
+
 async function takeWork(
   step: Step,
   request: StepRequest,
@@ -58,15 +85,7 @@ async function takeWork(
   if (!text.trim() && tree === before.tree) return failed('empty', 'The agent said nothing and changed nothing.');
   const baseTree = before.commit === before.base ? before.tree : await treeOf(root, before.base);
   if (tree === baseTree) return judgeUntouched(step, work, declared !== undefined);
-  if (tree === before.tree && before.offer === 'change') return passed({ work });
-
-  const made =
-    (await findConflictMarkers(root, before, tree)) ?? (await commitWork(step, checkout, request.facts, reply));
-  if (made.outcome !== 'passed') return withDraft(step, request, made, work);
-  if (made.value.tree === baseTree) return judgeUntouched(step, { ...work, tree: baseTree }, false);
-  const [leftByHooks] = await Promise.all([checkout.changes(), keep(step, made.value.commit)]);
-  if (leftByHooks.length === 0) step.context.checkouts.leaveClean(request.seat, made.value.commit);
-  return passed({ work: { ...work, ...made.value, offer: 'change', conflicts: undefined } });
+  return commitChange(step, request, checkout, withMessage(work, text), baseTree);
 }
 
 export async function build(step: Step, request: StepRequest): Promise<StepOutcome<'build'>> {

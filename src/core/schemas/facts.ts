@@ -17,6 +17,13 @@ export const workSchema = z.object({
   offer: z.enum(['draft', 'change', 'answer', 'unchanged']),
   reply: z.string(),
   author: z.object({ agent: z.string(), conversation: z.string().optional() }).optional(),
+  /** The commit's message, where its author gave one. */
+  subject: z.string().optional(),
+  body: z.string().optional(),
+  /** Sentences on the tools that its authors were refused. */
+  notices: texts.optional(),
+  /** The conversation that a usage limit broke off, for that agent to continue after the wait. */
+  resumption: z.object({ agent: z.string(), conversation: z.string() }).optional(),
   /** Files that a merge left with conflict markers. */
   conflicts: texts.optional(),
 });

@@ -4,6 +4,9 @@ import type { Usage } from '../../core/schemas/usage.ts';
 
 export const MAX_REPLY_CHARACTERS = 2_000_000;
 
+/** The default of `limits.patience`. */
+export const DEFAULT_PATIENCE_MS = 120_000;
+
 export interface AgentCall {
   role: string;
   prompt: string;
@@ -17,6 +20,12 @@ export interface AgentCall {
   scratch: string;
   /** The `conversation` of this agent's last reply in this run. If it is gone, start afresh: the prompt is complete. */
   conversation?: string;
+  /** The user's own checkout, and the commit that the work started from. The project's rules come from these. */
+  project?: { root: string; base: string };
+  /** The JSON Schema of the object that must end the reply, for an agent that can enforce one. */
+  replySchema?: Record<string, unknown>;
+  /** How long to keep retrying a provider's errors in a row. */
+  patienceMs?: number;
   /** Fires on a timeout or a cancellation. Stop everything and settle; the result is then ignored. */
   signal: AbortSignal;
   /** Present with `sandbox` on. Commands that a model or a script chooses go through it. */
@@ -25,8 +34,18 @@ export interface AgentCall {
   log(text: string): void;
   /** Says in a few words what the agent is doing now. */
   activity(text: string): void;
+  /** Tells the user something that is no failure. A run shows the same text only once. */
+  notice?(text: string): void;
   /** Reports the totals of this call so far, also where it goes on to fail. */
   usage(usage: Usage): void;
+}
+
+/** A tool that the agent was not allowed to use. */
+export interface Refusal {
+  /** The tool and its subject, such as "Bash curl --version". */
+  tool: string;
+  /** Why, and what the user can do about it. */
+  advice?: string;
 }
 
 export interface AgentReply {
@@ -34,9 +53,16 @@ export interface AgentReply {
   text: string;
   /** Whatever the agent needs to continue this conversation in a revision. */
   conversation?: string;
+  /** The phase decides whether these are a failure or a notice. */
+  refusals?: Refusal[];
 }
 
-export type AgentResult = Passed<AgentReply> | Failed;
+export interface AgentFailure extends Failed {
+  /** With `rate_limit`, the conversation to continue after the wait. */
+  conversation?: string;
+}
+
+export type AgentResult = Passed<AgentReply> | AgentFailure;
 
 export interface Agent {
   call(call: AgentCall): Promise<AgentResult>;
