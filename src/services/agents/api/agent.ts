@@ -13,11 +13,16 @@ export function apiAgent(settings: ApiSettings): Agent {
       const key = variable && process.env[variable]?.trim();
       if (variable && !key) return failed('auth', `The API key is missing: set ${variable}.`);
       if (key && /[^ -~]/.test(key)) return failed('auth', `${variable} holds characters that no API key has.`);
-      const { work } = await import('./loop.ts');
-      const result = await work(settings, key, call);
-      if (result.outcome === 'passed' || !key || key.length < SHORTEST_SECRET) return result;
-      // Some providers quote the key that they refuse, and failures are stored.
-      return { ...result, message: result.message.replaceAll(key, `$${variable}`) };
+      // Some providers quote the key that they refuse, and failures are shown and stored.
+      const hide = (text: string): string =>
+        key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, () => `$${variable}`) : text;
+      const { converse } = await import('./converse.ts');
+      const result = await converse(settings, key, {
+        ...call,
+        log: (text) => call.log(hide(text)),
+        activity: (text) => call.activity(hide(text)),
+      });
+      return result.outcome === 'passed' ? result : { ...result, message: hide(result.message) };
     },
   };
 }

@@ -1,6 +1,7 @@
 import type { ModelMessage } from 'ai';
 import { clip, firstLine } from '../../../base/text/clip.ts';
 import type { ToolUse } from './toolbox.ts';
+import type { Transcript, Turn } from './transcript.ts';
 
 /** Low for code and prose, so that estimates err on the safe side. */
 const BYTES_PER_TOKEN = 3;
@@ -12,36 +13,48 @@ const OUTPUT_CHARACTERS = { least: 500, most: 40_000 };
 /** Anthropic caches a conversation only up to a message marked so. The other wires ignore it. */
 const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
-interface Turn {
-  messages: ModelMessage[];
-  bytes: number;
-  /** What stays of the turn once it is dropped. */
-  note: string;
+export function newTranscript(system: string): Transcript {
+  return { system, earlier: [], prompt: '', notes: '', turns: [], bytesPerToken: BYTES_PER_TOKEN };
+}
+
+/** Anthropic binds each signed thinking block to all that came before it, and refuses it once that has changed. */
+function withoutSignedThinking({ messages, note }: Turn): Turn {
+  const kept = messages.map((message) => {
+    if (message.role !== 'assistant' || typeof message.content === 'string') return message;
+    const content = message.content.filter((part) => part.type !== 'reasoning' || !part.providerOptions?.anthropic);
+    return { ...message, content };
+  });
+  return { messages: kept, note };
 }
 
 /** The conversation, kept within the context window: the prompt always stays, and the oldest turns shrink to notes. */
 export class History {
-  readonly #prompt: string;
+  readonly transcript: Transcript;
   readonly #window: number;
-  readonly #fixedBytes: number;
-  readonly #turns: Turn[] = [];
-  #notes = '';
-  #bytesPerToken = BYTES_PER_TOKEN;
 
-  constructor(system: string, prompt: string, window: number) {
-    this.#prompt = prompt;
+  /** Takes over the transcript, and adds the prompt to it. */
+  constructor(transcript: Transcript, prompt: string, window: number) {
+    this.transcript = transcript;
     this.#window = window;
-    this.#fixedBytes = Buffer.byteLength(system + prompt) + TOOL_DECLARATION_BYTES;
+    const { turns, notes } = transcript;
+    const wasInterrupted = prompt === transcript.prompt && turns.at(-1)?.messages.at(-1)?.role === 'tool';
+    if (turns.length > 0 && !wasInterrupted) {
+      transcript.earlier.push({ messages: [this.#promptMessage()], note: notes }, ...turns.splice(0));
+      transcript.notes = '';
+    }
+    transcript.prompt = prompt;
+    this.#shrink();
   }
 
   /** False only where even a generous estimate is over, since some servers cut a long prompt without a word. */
   promptFits(): boolean {
-    return this.#fixedBytes / (BYTES_PER_TOKEN + 1) < this.#window;
+    return this.#fixedBytes() / (BYTES_PER_TOKEN + 1) < this.#window;
   }
 
   /** Corrects the estimate by what the provider counted for the last request. */
   calibrate(inputTokens: number | undefined): void {
-    if (inputTokens) this.#bytesPerToken = Math.min(BYTES_PER_TOKEN, (this.#fixedBytes + this.#used()) / inputTokens);
+    if (!inputTokens) return;
+    this.transcript.bytesPerToken = Math.min(BYTES_PER_TOKEN, (this.#fixedBytes() + this.#used()) / inputTokens);
   }
 
   /** How many characters each of a turn's tool results may have. */
@@ -51,40 +64,57 @@ export class History {
   }
 
   add(text: string, answer: ModelMessage[], uses: ToolUse[]): void {
-    const messages: ModelMessage[] = [...answer, { role: 'tool', content: uses.map(({ result }) => result) }];
-    const deeds = uses.map(({ label, result }) => `${label}${result.output.type === 'text' ? '' : ' (failed)'}`);
-    const note = `- ${[firstLine(text, 200), ...deeds].filter(Boolean).join('; ')}\n`;
-    this.#turns.push({ messages, note, bytes: Buffer.byteLength(JSON.stringify(messages)) });
-    if (this.#used() > this.#room()) this.#shrink();
+    const results: ModelMessage[] =
+      uses.length > 0 ? [{ role: 'tool', content: uses.map(({ result }) => result) }] : [];
+    const actions = uses.map(({ label, result }) => `${label}${result.output.type === 'text' ? '' : ' (failed)'}`);
+    const note = `- ${[firstLine(text, 200), ...actions].filter(Boolean).join('; ')}\n`;
+    this.transcript.turns.push({ messages: [...answer, ...results], note });
+    this.#shrink();
   }
 
   messages(): ModelMessage[] {
-    const notes = `\n\nYour earlier turns were removed to save room. Read again what you need. In them:\n${this.#notes}`;
-    const first: ModelMessage = { role: 'user', content: this.#prompt + (this.#notes && notes) };
-    const all = [first, ...this.#turns.flatMap(({ messages }) => messages)];
-    return all.with(-1, { ...(all.at(-1) ?? first), providerOptions: CACHED });
+    const { earlier, turns } = this.transcript;
+    const prompt = this.#promptMessage();
+    const all = [...earlier, { messages: [prompt] }, ...turns].flatMap(({ messages }) => messages);
+    return all.with(-1, { ...(all.at(-1) ?? prompt), providerOptions: CACHED });
+  }
+
+  #promptMessage(): ModelMessage {
+    const { prompt, notes } = this.transcript;
+    const removed = `\n\nYour earlier turns were removed to save room. Read again what you need. In them:\n${notes}`;
+    return { role: 'user', content: prompt + (notes && removed) };
   }
 
   /** Frees half of the room at once, because each change to the start of a conversation voids the provider's cache. */
   #shrink(): void {
+    const { transcript } = this;
     const room = Math.max(0, this.#room());
-    while (this.#turns.length > 1 && this.#used() > room / 2) this.#dropOldest(room);
+    if (this.#used() <= room) return;
+    const drop = (turns: Turn[], count: number): void => {
+      const notes = turns.splice(0, count).map(({ note }) => note);
+      if (notes.length === 0) return;
+      transcript.notes = clip(
+        transcript.notes + notes.join(''),
+        Math.max(OUTPUT_CHARACTERS.least, Math.floor(room / 8)),
+      );
+      transcript.turns = transcript.turns.map(withoutSignedThinking);
+    };
+    drop(transcript.earlier, transcript.earlier.length);
+    while (transcript.turns.length > 1 && this.#used() > room / 2) drop(transcript.turns, 1);
     // The newest turn goes only if it is too long by itself, as when it wrote a very long file.
-    if (this.#used() > Math.max(room, (this.#window * this.#bytesPerToken) / 3)) this.#dropOldest(room);
+    if (this.#used() > Math.max(room, (this.#window * transcript.bytesPerToken) / 3)) drop(transcript.turns, 1);
   }
 
-  #dropOldest(room: number): void {
-    this.#notes = clip(
-      this.#notes + this.#turns.shift()?.note,
-      Math.max(OUTPUT_CHARACTERS.least, Math.floor(room / 8)),
-    );
+  #fixedBytes(): number {
+    return Buffer.byteLength(this.transcript.system + this.transcript.prompt) + TOOL_DECLARATION_BYTES;
   }
 
   #room(): number {
-    return this.#window * FULL * this.#bytesPerToken - this.#fixedBytes;
+    return this.#window * FULL * this.transcript.bytesPerToken - this.#fixedBytes();
   }
 
   #used(): number {
-    return this.#turns.reduce((total, { bytes }) => total + bytes, Buffer.byteLength(this.#notes));
+    const { earlier, turns, notes } = this.transcript;
+    return Buffer.byteLength(notes + [...earlier, ...turns].map(({ messages }) => JSON.stringify(messages)).join(''));
   }
 }

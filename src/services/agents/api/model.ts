@@ -1,19 +1,28 @@
 import type { LanguageModel } from 'ai';
-import { UsageError } from '../../../core/errors.ts';
-import { PRESETS } from './presets.ts';
+import { httpFetch } from '../../../base/http/fetch.ts';
+import { baseUrlOf, providerOf } from './presets.ts';
 import type { ApiSettings } from './settings.ts';
 
-export async function loadModel({ provider, baseUrl, model }: ApiSettings, apiKey?: string): Promise<LanguageModel> {
-  const baseURL = baseUrl ?? (provider && PRESETS[provider].baseUrl);
-  if (!baseURL) throw new UsageError('An agent of type api needs a provider or a baseUrl.');
+export async function loadModel(settings: ApiSettings, apiKey?: string): Promise<LanguageModel> {
+  const { model } = settings;
+  const provider = providerOf(settings);
+  const connection = { baseURL: baseUrlOf(settings), apiKey, fetch: httpFetch };
   if (provider === 'anthropic') {
     const { createAnthropic } = await import('@ai-sdk/anthropic');
-    return createAnthropic({ baseURL, apiKey })(model);
+    return createAnthropic(connection)(model);
   }
   if (provider === 'gemini') {
     const { createGoogleGenerativeAI } = await import('@ai-sdk/google');
-    return createGoogleGenerativeAI({ baseURL, apiKey })(model);
+    return createGoogleGenerativeAI(connection)(model);
   }
+  if (provider === 'openai') return (await import('./openai.ts')).openaiModel(connection, model);
   const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-  return createOpenAICompatible({ name: provider ?? 'custom', baseURL, apiKey, includeUsage: true })(model);
+  // OpenRouter caches Claude's prompts only when it is asked to.
+  const caching = provider === 'openrouter' && /claude/i.test(model) ? { cache_control: { type: 'ephemeral' } } : {};
+  return createOpenAICompatible({
+    ...connection,
+    name: provider ?? 'custom',
+    includeUsage: true,
+    transformRequestBody: (body) => ({ ...body, ...caching }),
+  })(model);
 }

@@ -1,3 +1,4 @@
+import { UsageError } from '../../../core/errors.ts';
 import type { ApiSettings } from './settings.ts';
 
 interface Preset {
@@ -24,4 +25,19 @@ export const PRESETS: Record<NonNullable<ApiSettings['provider']>, Preset> = {
 
 export function keyVariableOf({ apiKeyEnv, provider }: ApiSettings): string | undefined {
   return apiKeyEnv ?? (provider && PRESETS[provider].keyVariable);
+}
+
+export function baseUrlOf({ baseUrl, provider }: ApiSettings): string {
+  const url = baseUrl ?? (provider && PRESETS[provider].baseUrl);
+  if (!url) throw new UsageError('An agent of type api needs a provider or a baseUrl.');
+  return url;
+}
+
+/** Those that speak OpenAI's chat protocol, as a `baseUrl` alone must, and have rules of their own. */
+const RECOGNISED = ['openai', 'openrouter', 'ollama'] as const;
+
+/** The provider whose rules apply. A `baseUrl` alone may well be a preset's own address. */
+export function providerOf(settings: ApiSettings): ApiSettings['provider'] {
+  const address = baseUrlOf(settings).replace('//localhost:', '//127.0.0.1:').replace(/\/$/, '');
+  return settings.provider ?? RECOGNISED.find((name) => PRESETS[name].baseUrl === address);
 }

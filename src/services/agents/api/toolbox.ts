@@ -1,4 +1,5 @@
 import type { ToolResultPart, ToolSet, TypedToolCall } from 'ai';
+import * as z from 'zod';
 import { clip, firstLine } from '../../../base/text/clip.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { AgentCall } from '../agent.ts';
@@ -24,6 +25,15 @@ export function declareTools(access: AgentCall['access']): ToolSet {
   return Object.fromEntries(
     [...TOOLS[access]].map(([name, { description, inputSchema }]) => [name, { description, inputSchema }]),
   );
+}
+
+/** The declarations as plain data, to tell whether they have changed. */
+export function describeTools(access: AgentCall['access']): unknown[] {
+  return [...TOOLS[access]].map(([name, tool]) => [
+    name,
+    tool.description,
+    z.toJSONSchema(tool.inputSchema, { io: 'input' }),
+  ]);
 }
 
 async function useTool(toolCall: TypedToolCall<ToolSet>, context: ToolContext): Promise<ToolUse> {

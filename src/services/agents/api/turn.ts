@@ -8,11 +8,11 @@ import {
   type TypedToolCall,
 } from 'ai';
 import * as z from 'zod';
-import { type Failed, failed, type Passed, passed } from '../../../core/outcome.ts';
+import { failed, type Passed, passed } from '../../../core/outcome.ts';
 import type { Usage } from '../../../core/schemas/usage.ts';
 import { type AgentCall, MAX_REPLY_CHARACTERS } from '../agent.ts';
 import { OUTPUT_LIMIT } from '../programs/turn.ts';
-import { providerFailure } from './failure.ts';
+import { noAnswer, providerFailure, type RequestFailure } from './failure.ts';
 
 // The SDK would print its warnings over Hive's own output. They go to the step's log instead.
 globalThis.AI_SDK_LOG_WARNINGS ??= false;
@@ -48,11 +48,11 @@ function logged(part: Part): string {
   return part.type.endsWith('-end') ? '\n' : '';
 }
 
-function unfinished(reason: FinishReason, raw: string | undefined): Failed {
+function unfinished(reason: FinishReason, raw: string | undefined): RequestFailure {
   if (reason === 'length') return OUTPUT_LIMIT;
   if (reason === 'content-filter')
     return failed('provider', `The provider's content filter stopped the reply (${raw}).`);
-  return failed('provider', raw ? `The model stopped early (${raw}).` : 'The stream ended before the reply did.');
+  return noAnswer(raw ? `The model stopped early (${raw}).` : 'The stream ended before the reply did.');
 }
 
 /** One request to the model. It passes only if the provider says that the answer is whole. */
@@ -60,7 +60,8 @@ export async function takeTurn(
   question: Question,
   call: AgentCall,
   onUsage: (usage: Usage) => void,
-): Promise<Passed<Answer> | Failed> {
+): Promise<Passed<Answer> | RequestFailure> {
+  call.activity('Thinking');
   const done = new AbortController();
   const errors: unknown[] = [];
   try {

@@ -1,19 +1,10 @@
-import { once } from 'node:events';
 import { existsSync, symlinkSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { keyVariableOf } from '../../../../src/services/agents/api/presets.ts';
 import { cutOff, hitLimit, refuse, say, TOKENS, useTool } from '../../../real/support/model.ts';
 import { KEY, openScene } from './scene.ts';
-
-/** For what aimock cannot say. */
-async function serve(answer) {
-  const server = createServer(answer);
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}/v1`;
-}
+import { events, finish, serve } from './wire.ts';
 
 describe.for([
   ['openai', 'authorization', `Bearer ${KEY}`],
@@ -30,7 +21,7 @@ describe.for([
       say('Done.'),
     );
     const result = await call();
-    expect(result.value).toEqual({ text: 'Done.' });
+    expect(result.value.text).toBe('Done.');
     expect(result.usage).toEqual({ inputTokens: 3 * TOKENS.input, outputTokens: 3 * TOKENS.output, model: 'scripted' });
     expect(result.activities).toContain('Write a.txt');
     expect(result.log).toContain('Done.');
@@ -47,7 +38,7 @@ describe.for([
       hitLimit('So far'),
       { message: expect.stringContaining('output limit'), usage: { outputTokens: TOKENS.output } },
     ],
-  ])('fails on %s, without a retry', async ([, step, failure]) => {
+  ])('fails on %s', async ([, step, failure]) => {
     const { model, call } = await openScene({}, { provider });
     model.script(step);
     expect(await call()).toMatchObject({ outcome: 'failed', ...failure });
@@ -72,14 +63,6 @@ test('a filtered answer fails, and its tool calls do not run', async () => {
   expect(await call()).toMatchObject({ kind: 'provider', message: expect.stringContaining('content filter') });
   expect(existsSync(join(cwd, 'a'))).toBe(false);
 });
-
-const events =
-  (...all) =>
-  (_, response) =>
-    response
-      .writeHead(200, { 'content-type': 'text/event-stream' })
-      .end(all.map((one) => `data: ${JSON.stringify(one)}\n\n`).join(''));
-const finish = (content) => ({ choices: [{ delta: { content }, finish_reason: 'stop' }] });
 
 test.for([
   [

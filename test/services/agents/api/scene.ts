@@ -25,25 +25,30 @@ export async function openScene(files = {}, settings = {}) {
   async function call(overrides = {}) {
     const seen = { log: '', activities: [], usage: undefined };
     const baseUrl = `${model.url}/${settings.provider === 'gemini' ? 'v1beta' : 'v1'}`;
-    const result = await apiAgent({ type: 'api', baseUrl, model: 'scripted', apiKeyEnv: 'TEST_KEY', ...settings }).call(
-      {
-        role: 'executor',
-        prompt: 'Do the task.',
-        cwd,
-        access: 'write',
-        env: { HIVE_ROLE: 'executor' },
-        scratch: root,
-        signal: new AbortController().signal,
-        log(text) {
-          seen.log += text;
-        },
-        activity: (text) => seen.activities.push(text),
-        usage(usage) {
-          seen.usage = usage;
-        },
-        ...overrides,
+    const result = await apiAgent({
+      type: 'api',
+      baseUrl,
+      model: 'scripted',
+      apiKeyEnv: 'TEST_KEY',
+      retrySeconds: 0,
+      ...settings,
+    }).call({
+      role: 'executor',
+      prompt: 'Do the task.',
+      cwd,
+      access: 'write',
+      env: { HIVE_ROLE: 'executor' },
+      scratch: root,
+      signal: new AbortController().signal,
+      log(text) {
+        seen.log += text;
       },
-    );
+      activity: (text) => seen.activities.push(text),
+      usage(usage) {
+        seen.usage = usage;
+      },
+      ...overrides,
+    });
     return { ...result, ...seen };
   }
 

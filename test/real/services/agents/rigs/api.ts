@@ -7,11 +7,10 @@ export const apiRig = {
   version: 'built in',
   agent: apiAgent,
   inProcess: true,
-  continues: false,
   inapplicable: ['denied tool'],
   settings({ url }) {
     vi.stubEnv('SCRIPTED_KEY', 'dummy');
-    return { type: 'api', baseUrl: `${url}/v1`, model: 'scripted', apiKeyEnv: 'SCRIPTED_KEY' };
+    return { type: 'api', baseUrl: `${url}/v1`, model: 'scripted', apiKeyEnv: 'SCRIPTED_KEY', retrySeconds: 1 };
   },
   read: (path) => useTool('read_file', { path }),
   write: (path, content) => useTool('write_file', { path, content }),
