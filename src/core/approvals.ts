@@ -1,4 +1,5 @@
 import type { TestChange } from './schemas/evidence.ts';
+import type { RunResult } from './schemas/run.ts';
 
 /** Consent to a changed test file. With `tests` it covers only those; without, all that the file's change affects. */
 export type Approval = Pick<TestChange, 'file' | 'tests'>;
@@ -11,3 +12,12 @@ export function isApproved({ file, tests = [] }: TestChange, approvals: Approval
   const given = approvals.filter((approval) => approval.file === file);
   return given.length > 0 && tests.every((test) => given.some((approval) => approval.tests?.includes(test) ?? true));
 }
+
+export function awaitsPlanApproval({ waitsFor, steps }: RunResult): boolean {
+  // Steps of format 1 have no action.
+  const last = steps.findLast(({ action }) => action !== 'custom');
+  return waitsFor === 'approval' && (last?.action ? last.action === 'plan' : last?.phase === 'planner');
+}
+
+/** Ends the message of a refusal that the user's approval of its findings' files would lift. */
+export const UNAPPROVED = 'Tests were changed without approval.';

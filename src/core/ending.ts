@@ -7,8 +7,8 @@ declare const seen: unique symbol;
 /** Only the interpreter makes one, and only from passes that still hold. */
 export interface Success {
   readonly [seen]: true;
-  /** `completed` is for workflows that build nothing, such as the loop's planning. */
-  status: 'verified' | 'answered' | 'unchanged' | 'completed';
+  /** `checked` is for a given change that nobody reviewed, and `completed` for workflows without a change. */
+  status: 'verified' | 'answered' | 'unchanged' | 'checked' | 'completed';
   facts: Facts;
 }
 

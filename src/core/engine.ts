@@ -1,7 +1,7 @@
 import type { Success } from './ending.ts';
 import type { Facts } from './facts.ts';
 import type { Failed, Passed, Rejected } from './outcome.ts';
-import type { Action, Values, Work } from './schemas/facts.ts';
+import type { Action, Plan, Values, Work } from './schemas/facts.ts';
 import type { Phase } from './workflow.ts';
 
 export interface StepRequest {
@@ -40,6 +40,8 @@ export type StepOutcome<A extends Action = Action> = (Passed<Values[A]> | Setbac
 export interface Answer {
   decision: 'continue' | 'approve' | 'reject';
   note?: string;
+  /** With an approval: the person's own plan, which replaces the planner's. */
+  plan?: Plan;
   notes?: NoteCount;
 }
 

@@ -25,7 +25,8 @@ const VOCABULARY: Record<Intent, { verbs: string; topics: string }> = {
     topics: '',
   },
   review: {
-    verbs: 'review|code review|audit|inspect|critique|assess|look over|审查|评审|审核|审计|检查|代码审查',
+    verbs:
+      'review|code review|audit|inspect|critique|assess|look over|check (?:if|whether)|(?:find|look for) (?:the |any )?(?:bugs|problems|issues|mistakes|flaws)|审查|评审|审核|审计|检查|代码审查',
     topics: 'security|vulnerabilit(?:y|ies)|安全|漏洞',
   },
   planning: {
@@ -39,7 +40,7 @@ const VOCABULARY: Record<Intent, { verbs: string; topics: string }> = {
   research: {
     verbs:
       'research|investigate|compare|explain|analy[sz]e|evaluate|explore|summari[sz]e|describe|find out|' +
-      'what|why|how|which|where|调研|研究|调查|比较|对比|解释|分析|评估|为什么|什么是|如何|怎么',
+      'tell me|what|why|how|which|where|who|调研|研究|调查|比较|对比|解释|分析|评估|为什么|什么是|如何|怎么',
     topics: 'alternatives|trade-?offs?|pros and cons|优缺点|区别',
   },
 };
@@ -61,6 +62,9 @@ const WRAPPER =
 const WORD_END = String.raw`(?:(?<=\p{Script=Han})|(?![\w(/-]|\.\w))`;
 /** "Review page crashes" reports a fault, although it starts like an order. */
 const COMPLAINT = /^\S+ \S+ (?:is broken|crashes|fails|throws|hangs|does(?:n't| not| nothing)|should)\b/i;
+
+/** "Does it support X?" asks; "Can you add X?" has lost its opening by then, and "Do the migration" has no question mark. */
+const YES_OR_NO = /^(?:does|do|did|is|are|was|were|has|have|can|could|will|would|should)(?:n't)?(?= )/i;
 
 export function asksForAnswer(intent: Intent): boolean {
   return QUESTIONS.includes(intent);
@@ -85,7 +89,9 @@ export function readIntent(task: string): IntentReading {
     .replace(PAIRED_NAMES, 'the ');
   const clauses = text.split(CLAUSE_BREAK).map((clause) => clause.replace(COURTESY, '').replace(WRAPPER, '').trim());
   const opening = clauses.filter(Boolean).slice(0, 1);
-  const asking = opening.filter((clause) => /^(?:what|why|how|which|where)\b/i.test(clause) || !COMPLAINT.test(clause));
+  const asking = opening.filter(
+    (clause) => /^(?:what|why|how|which|where|check)\b/i.test(clause) || !COMPLAINT.test(clause),
+  );
   const readings = [...CHANGES, ...QUESTIONS].map((intent) => {
     const orders = ordersFor(intent, asksForAnswer(intent) ? asking : clauses);
     const topics = orders.length > 0 ? topicsOf(intent, text) : [];
@@ -93,6 +99,8 @@ export function readIntent(task: string): IntentReading {
   });
 
   const chosen = readings.find(({ weight }) => weight > 0);
+  const question = /^[^\n]*?\?(\s|$)/.test(text.trim()) && opening[0]?.match(YES_OR_NO)?.[0].toLowerCase();
+  if (!chosen && question) return { intent: 'research', confidence: 0.75, keywords: [question] };
   if (!chosen) return { intent: 'coding', confidence: 0.5, keywords: [] };
   const total = readings.reduce((sum, { weight }) => sum + weight, 0);
   return {

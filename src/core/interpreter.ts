@@ -5,6 +5,7 @@ import type { Facts } from './facts.ts';
 import { passed, rejected } from './outcome.ts';
 import { runPanel } from './panel.ts';
 import { identityOf, Progress } from './progress.ts';
+import type { Action } from './schemas/facts.ts';
 import type { Lane, Phase, Workflow } from './workflow.ts';
 
 export interface Rules {
@@ -47,7 +48,11 @@ async function follow(engine: Engine, lane: Lane, given: Facts, rules: Rules): P
     const rejectedNow = `${kind} ${identityOf(progress.work)}`;
     const canRevise = progress.sendBack(phase, { phase: phase.name, kind, message, findings });
     const facts = progress.facts();
-    if (!canRevise || rejectedNow === lastRejected || facts.rejections.length > rules.revisions) {
+    if (
+      !canRevise ||
+      rejectedNow === lastRejected ||
+      facts.rejections.length - given.rejections.length > rules.revisions
+    ) {
       return stop(phase, result, facts);
     }
     // A revised plan is new although the tree is not.
@@ -72,16 +77,26 @@ async function perform(
   return (phase.panel ? runPanel : attempt)(engine, assignment, retries);
 }
 
-async function seekApproval(engine: Engine, phase: Phase, key: string, { evidence }: Facts): Promise<Attempted> {
+async function seekApproval(engine: Engine, phase: Phase, key: string, facts: Facts): Promise<Attempted> {
   const answer = await engine.answer(key);
-  if (answer?.decision === 'approve') return { ...passed({}), notes: answer.notes };
+  if (answer?.decision === 'approve')
+    return { ...passed(answer.plan ? { plan: answer.plan } : {}), notes: answer.notes };
   if (answer?.decision === 'reject') {
     const note = answer.note ?? 'No reason was given.';
     return rejected(phase.forTestChanges ? 'tampering' : 'rejected', `A person said no: ${note}`, [{ message: note }]);
   }
+  return {
+    outcome: 'waiting',
+    kind: 'blocked',
+    message: questionOf(phase, facts),
+    gates: [{ key, needs: 'approval' }],
+  };
+}
+
+function questionOf({ forTestChanges }: Phase, { evidence, plan, work }: Facts): string {
   const files = evidence?.testChanges.map(({ file }) => file).join(', ');
-  const message = phase.forTestChanges ? `A person must approve the changes to ${files}.` : 'A person must approve.';
-  return { outcome: 'waiting', kind: 'blocked', message, gates: [{ key, needs: 'approval' }] };
+  if (forTestChanges) return `A person must approve the changes to ${files}.`;
+  return plan && work.offer === 'draft' ? 'A person must approve the plan.' : 'A person must approve.';
 }
 
 function stop(phase: Phase, result: Setback | Extract<Attempted, { outcome: 'waiting' }>, known: Facts): Ending {
@@ -99,7 +114,11 @@ function conclude(lane: Lane, facts: Facts): Ending {
   const succeed = (status: Success['status']): Success => ({ status, facts }) as Success;
   const unverified = (reason: string): Ending => ({ status: 'unverified', facts, reason });
   const { work, evidence, reviews } = facts;
-  if (!lane.phases.some(({ action }) => action === 'build')) return succeed('completed');
+  const has = (wanted: Action): boolean => lane.phases.some(({ action }) => action === wanted);
+  if (!has('build') && !has('test')) return succeed('completed');
+  if (!has('build') && !has('review')) {
+    return evidence?.checks.length ? succeed('checked') : unverified('The project has no check to run.');
+  }
   if (!reviews?.length) return unverified('The workflow has no reviewer.');
   if (work.offer === 'answer') return succeed('answered');
   if (work.offer === 'unchanged' && lane.phases.some((phase) => phase.forChangesOnly)) return succeed('completed');

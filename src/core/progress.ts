@@ -13,7 +13,7 @@ export class Progress {
   readonly #phases: Phase[];
   readonly #given: Facts;
   readonly #passes = new Map<Phase, { subject: string; value: Partial<Facts>; notesRead: number }>();
-  readonly #rejections: Rejection[] = [];
+  readonly #rejections: Rejection[];
   #lastAuthor: Phase | undefined;
   #owesRevision: Phase | undefined;
   #noteTotal = 0;
@@ -23,6 +23,7 @@ export class Progress {
     // Copied, since a phase that is listed twice needs two passes.
     this.#phases = phases.map((phase) => ({ ...phase }));
     this.#given = given;
+    this.#rejections = [...given.rejections];
     this.work = given.work;
   }
 

@@ -2,14 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Engine, StepOutcome } from '../core/engine.ts';
+import { RESPONSE } from '../core/attempt.ts';
+import type { StepOutcome } from '../core/engine.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { fixTitle, needsPerson } from '../core/fixes.ts';
-import { interpret } from '../core/interpreter.ts';
 import { failed, passed } from '../core/outcome.ts';
 import type { Failure } from '../core/schemas/run.ts';
 import type { Priority } from '../core/schemas/task.ts';
-import { sequence } from '../core/workflow.ts';
 import { appendDiagnostic, countDiagnostics, linesOf } from '../services/board/diagnostics.ts';
 import { diagnosisIn, diagnosisOf } from '../steps/diagnosis.ts';
 
@@ -43,6 +42,8 @@ export type PhasesResult =
   | { status: 'failed'; failure: Failure; fixTask: string | null; boardError?: string }
   | { status: 'waiting'; failure: Failure };
 
+const WAITS = ['wait', 'nextOrWait'];
+
 async function performOwn({ name, run }: OwnPhase, log: string, id: string): Promise<StepOutcome> {
   const folder = mkdtempSync(join(tmpdir(), 'hive-phase-'));
   const diagnostics = join(folder, 'diagnostics.jsonl');
@@ -73,29 +74,15 @@ async function fileOn(board: OwnBoard, { phase, kind, message }: Failure): Promi
 export async function runPhases({ phases, board, diagnosticsFile }: PhasesOptions): Promise<PhasesResult> {
   if (phases.length === 0) throw new UsageError('runPhases needs at least one phase.');
   const id = randomUUID();
-  const left = [...phases];
-  const engine: Engine = {
-    step: async () => {
-      const phase = left.shift();
-      const outcome = phase ? await performOwn(phase, diagnosticsFile, id) : failed('crash', 'No phase is left.');
-      // Without a wait to keep, the interpreter asks for no phase twice.
-      return outcome.outcome === 'failed' ? failed(outcome.kind, outcome.message) : outcome;
-    },
-    sleep: async () => {},
-    answer: async () => null,
-    race: (entrants) => Promise.all(Object.values(entrants).map((run) => run(engine))),
-  };
-  const workflow = sequence(
-    'own',
-    phases.map(({ name }) => ({ name, action: 'custom', agents: [] })),
-  );
-  const work = { base: '', commit: '', tree: '', offer: 'draft', reply: '' } as const;
-  const ending = await interpret(engine, workflow, { work, rejections: [] }, { retries: 0, revisions: 0 });
-  if (!('failure' in ending)) return { status: 'completed' };
-  const { status, failure } = ending;
-  if (status === 'waiting') return { status, failure };
-  return fileOn(board, failure).then(
-    (fixTask) => ({ status, failure, fixTask }),
-    (error: unknown) => ({ status, failure, fixTask: null, boardError: messageOf(error) }),
-  );
+  for (const phase of phases) {
+    const outcome = await performOwn(phase, diagnosticsFile, id);
+    if (outcome.outcome === 'passed') continue;
+    const failure = { phase: phase.name, kind: outcome.kind, message: outcome.message };
+    if (outcome.outcome === 'failed' && WAITS.includes(RESPONSE[outcome.kind])) return { status: 'waiting', failure };
+    return fileOn(board, failure).then(
+      (fixTask) => ({ status: 'failed', failure, fixTask }),
+      (error: unknown) => ({ status: 'failed', failure, fixTask: null, boardError: messageOf(error) }),
+    );
+  }
+  return { status: 'completed' };
 }

@@ -29,12 +29,13 @@ async function withDraft(step: Step, request: StepRequest, setback: Setback, lef
   return { ...setback, work: { ...left, commit, offer: 'draft' } };
 }
 
-function judgeUntouched(step: Step, work: Work, saysUnchanged: boolean): StepOutcome<'build'> {
-  const atBase = { ...work, commit: work.base };
-  if (asksForAnswer(step.context.spec.intent) && work.reply) return passed({ work: { ...atBase, offer: 'answer' } });
-  if (saysUnchanged) return passed({ work: { ...atBase, offer: 'unchanged' } });
+/** `commit` holds the untouched files: the base, or the work that the run started from. */
+function judgeUntouched(step: Step, work: Work, saysUnchanged: boolean, commit = work.base): StepOutcome<'build'> {
+  const untouched = { ...work, commit };
+  if (asksForAnswer(step.context.spec.intent) && work.reply) return passed({ work: { ...untouched, offer: 'answer' } });
+  if (saysUnchanged) return passed({ work: { ...untouched, offer: 'unchanged' } });
   const findings = [{ message: 'The files are the same as before the task. Ignored files do not count.' }];
-  return { ...rejected('no_change', 'No file was changed.', findings), work: { ...atBase, offer: 'draft' } };
+  return { ...rejected('no_change', 'No file was changed.', findings), work: { ...untouched, offer: 'draft' } };
 }
 
 function withMessage(work: Work, text: string): Work {
@@ -85,6 +86,10 @@ async function takeWork(
   if (!text.trim() && tree === before.tree) return failed('empty', 'The agent said nothing and changed nothing.');
   const baseTree = before.commit === before.base ? before.tree : await treeOf(root, before.base);
   if (tree === baseTree) return judgeUntouched(step, work, declared !== undefined);
+  const { given, intent, loop } = step.context.spec;
+  // Earlier work that the executor declares finished is still a change from the base, and goes on to its proof.
+  const addsNothing = !loop && tree === given.work.tree && (!declared || asksForAnswer(intent));
+  if (addsNothing) return judgeUntouched(step, work, false, given.work.commit);
   return commitChange(step, request, checkout, withMessage(work, text), baseTree);
 }
 

@@ -15,6 +15,10 @@ export interface MergeRequest {
   /** What has been proved already. That tree needs no new proof while that base is the branch's tip. */
   proved?: { base: string; tree: string };
   allowsNoChecks?: boolean;
+  /** Replays the commits on the tip instead of merging them. */
+  rebase?: boolean;
+  /** Replaces the usual move of the branch. Only for a request that is alone in its queue. */
+  advance?(tip: string, head: string): Promise<void>;
   /** Proves the merged tree. The queue calls it on the first request of a batch. */
   prove(what: Recheck, signal: AbortSignal): Promise<Passed<Evidence> | Setback>;
   config: Config;
@@ -23,7 +27,7 @@ export interface MergeRequest {
 
 export interface Merged {
   tip: string;
-  how: 'already there' | 'fast-forward' | 'checked merge';
+  how: 'already there' | 'fast-forward' | 'checked merge' | 'checked rebase';
 }
 
 /** A refusal comes with the tree as it would be on the branch's tip, which has markers where there are conflicts. */

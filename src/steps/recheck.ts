@@ -1,5 +1,5 @@
 import type { Approval } from '../core/approvals.ts';
-import { isApproved } from '../core/approvals.ts';
+import { isApproved, UNAPPROVED } from '../core/approvals.ts';
 import type { Setback } from '../core/engine.ts';
 import type { Passed } from '../core/outcome.ts';
 import { rejected } from '../core/outcome.ts';
@@ -30,7 +30,7 @@ export async function recheck(
   const { checks, testChanges } = outcome.value;
   if (checks.length === 0 && !allowsNoChecks) return rejected('check_failed', 'The project has no check to run.');
   const unapproved = testChanges.filter((change) => !isApproved(change, approvals));
-  return unapproved.length > 0 ? rejected('tampering', 'Tests were changed without approval.', unapproved) : outcome;
+  return unapproved.length > 0 ? rejected('tampering', UNAPPROVED, unapproved) : outcome;
 }
 
 /** `recheck` in a step of its own, for work that is no phase of a run. */

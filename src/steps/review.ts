@@ -29,7 +29,8 @@ export async function review(step: Step, request: StepRequest): Promise<StepOutc
   const { verdict, score, findings, approvedTestChanges } = reply.value;
 
   const changed = testChanges === 'reviewer' ? (request.facts.evidence?.testChanges ?? []) : [];
-  const unapproved = changed.filter(({ file }) => !approvedTestChanges.includes(file));
+  const approved = [...approvedTestChanges, ...(step.context.spec.check?.approved ?? [])];
+  const unapproved = changed.filter(({ file }) => !approved.includes(file));
   if (unapproved.length > 0) {
     const message = `What the tests expect was changed without approval: ${unapproved.map(({ file }) => file).join(', ')}`;
     return rejected('tampering', message, [...unapproved, ...findings]);

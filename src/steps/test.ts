@@ -1,4 +1,5 @@
 import { aborted } from 'node:util';
+import { UNAPPROVED } from '../core/approvals.ts';
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { mapPassed, rejected } from '../core/outcome.ts';
 import { phasesOf } from '../core/workflow.ts';
@@ -17,12 +18,11 @@ export async function test(step: Step, { facts: { work } }: StepRequest): Promis
   await Promise.race([surveyBase(), aborted(step.signal, step)]);
   step.signal.throwIfAborted();
   const outcome = await judge(step.checkContext, { base: work.base, candidate: work.commit, prove: spec.prove });
-  if (outcome.outcome === 'passed' && outcome.value.testChanges.length > 0 && !hasApprover(spec)) {
-    return rejected(
-      'tampering',
-      'What the tests expect was changed, which nobody may approve here.',
-      outcome.value.testChanges,
-    );
+  const changes = outcome.outcome === 'passed' && !hasApprover(spec) ? outcome.value.testChanges : [];
+  const unapproved = changes.filter(({ file }) => !spec.check?.approved.includes(file));
+  if (unapproved.length > 0) {
+    const message = spec.check ? UNAPPROVED : 'What the tests expect was changed, which nobody may approve here.';
+    return rejected('tampering', message, unapproved);
   }
   return mapPassed(outcome, (evidence) => ({ evidence }));
 }

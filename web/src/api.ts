@@ -12,7 +12,8 @@ import { useEffect, useState, useSyncExternalStore } from 'react';
 import { createClient } from '../../src/interfaces/api/client.ts';
 import type { AnswerOf } from '../../src/interfaces/api/operations.ts';
 
-export type { Run, RunDetail, Task, TimedStep } from '../../src/interfaces/api/schemas.ts';
+export type { TimedStep } from '../../src/core/schemas/timeline.ts';
+export type { Run, RunDetail, Task } from '../../src/interfaces/api/schemas.ts';
 export type { AnswerOf };
 
 /** A process that dies writes nothing, so no event tells of it. */

@@ -39,6 +39,10 @@ export class Leases {
     return this.#database.get<Lease>('SELECT * FROM leases WHERE name = ?', name);
   }
 
+  heldFor(run: string): Lease[] {
+    return this.#database.all<Lease>('SELECT * FROM leases WHERE run = ? ORDER BY name', run);
+  }
+
   abandoned(prefix: string): Lease[] {
     const leases = this.#database.all<Lease>('SELECT * FROM leases WHERE instr(name, ?) = 1', prefix);
     return leases.filter(({ owner }) => !isAlive(owner));

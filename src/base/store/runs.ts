@@ -36,6 +36,7 @@ const BUILDS = "ifnull(value ->> 'action' = 'build', value ->> 'phase' IN ('exec
 interface StoredSpec extends Pick<RunResult, 'id' | 'title' | 'intent'> {
   workflow: Workflow;
   given: Facts;
+  thread?: { runs: string[] };
   loop?: { task?: string };
 }
 
@@ -50,7 +51,7 @@ export class Runs<Spec extends StoredSpec> {
 
   /** The run belongs to this process from the start. */
   create(spec: Spec): void {
-    const { id, title, intent, workflow, given, loop } = spec;
+    const { id, title, intent, workflow, given, thread, loop } = spec;
     const result: RunResult = {
       id,
       title,
@@ -66,6 +67,7 @@ export class Runs<Spec extends StoredSpec> {
       proof: null,
       notChecked: [],
       waitsFor: null,
+      continues: thread?.runs.at(-1),
       fixTask: null,
       task: loop?.task ?? null,
       spend: this.#history.spendOfRun(id),

@@ -1,4 +1,5 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import type { HiveEvent } from '../../core/schemas/timeline.ts';
 import type { OwnBoard } from '../../operations/own-phases.ts';
 import {
   type AnswerOf,
@@ -8,9 +9,10 @@ import {
   type OperationName,
   type RequestOf,
 } from './operations.ts';
-import { event, type HiveEvent, problem } from './schemas.ts';
+import { event, problem } from './schemas.ts';
 
-export type { HiveEvent, Run, RunDetail, Task } from './schemas.ts';
+export type { HiveEvent } from '../../core/schemas/timeline.ts';
+export type { Run, RunDetail, Task } from './schemas.ts';
 
 const RECONNECT_MS = 1000;
 

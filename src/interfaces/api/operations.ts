@@ -2,6 +2,7 @@
 // are all made from this table.
 
 import * as z from 'zod';
+import { INTENTS } from '../../core/intent.ts';
 import { runStatus } from '../../core/schemas/run.ts';
 import { priority, taskState } from '../../core/schemas/task.ts';
 import * as answers from './schemas.ts';
@@ -52,6 +53,19 @@ const agents = z.array(text).min(1).optional();
 const days = whole(1, 3660).default(30).describe('Today and the days before it');
 const resume = z.boolean().default(true).describe('Whether the run goes on at once');
 
+const ofChange = { id: text.describe("A run's id, or the name of a branch such as hive/integration") };
+const approve = z.array(text).optional().describe('Changed test files and gates that you approve');
+const prove = z.boolean().optional().describe('Demand a test that fails before the change and passes after it');
+const team = {
+  workflow: text.optional(),
+  planner: agents,
+  executor: agents,
+  reviewer: agents,
+  prove,
+  plan: z.boolean().optional().describe('Plan first, and wait for a person to approve the plan'),
+  intent: z.enum(INTENTS).optional().describe("Read from the text's words by default"),
+};
+
 export const OPERATIONS = {
   overview: get('/overview', 'What runs now, and what needs a person', {}, answers.overview),
   team: get(
@@ -76,12 +90,35 @@ export const OPERATIONS = {
     'Have a task built, tested and reviewed on a branch of its own, from HEAD. Answers as soon as the run has started',
     {
       task: text,
-      workflow: text.optional(),
-      planner: agents,
-      executor: agents,
-      reviewer: agents,
-      prove: z.boolean().optional().describe('Demand a test that fails before the change and passes after it'),
+      ...team,
+      from: text.optional().describe('The commit or branch to start from'),
+      dirty: z.boolean().optional().describe('Start from the working tree, with its uncommitted changes'),
     },
+    answers.run,
+  ),
+  checkChange: post(
+    '/checks',
+    'Prove a change that no executor made. Answers with a run as soon as it has started; "checked" means that the proof holds',
+    {
+      ref: text.optional().describe('A commit or branch; the working tree by default'),
+      base: text.optional().describe('What to compare with; the default branch by default'),
+      review: z.boolean().optional().describe('Add the reviewer'),
+      task: text.optional().describe('What the change is meant to do'),
+      approve,
+      prove,
+    },
+    answers.run,
+  ),
+  continueRun: post(
+    '/runs/{id}/continue',
+    "Start a follow-up from an ended run's work. Answers with the new run as soon as it has started",
+    { ...ofRun, text: text.describe('What should change, or a question'), ...team },
+    answers.run,
+  ),
+  tellRun: post(
+    '/runs/{id}/tell',
+    "Tell a run's executor something before the run can succeed",
+    { ...ofRun, text },
     answers.run,
   ),
   getRun: get('/runs/{id}', 'A run with its workflow, plan and timeline', ofRun, answers.runDetail),
@@ -98,8 +135,13 @@ export const OPERATIONS = {
   getDiff: get(
     '/runs/{id}/diff',
     "A run's change as a patch",
-    { ...ofRun, commit: text.optional().describe('An earlier candidate from the timeline') },
-    z.object({ base: z.string(), commit: z.string().nullable(), diff: z.string(), cut: z.boolean() }),
+    {
+      ...ofChange,
+      commit: text.optional().describe('An earlier candidate from the timeline'),
+      last: z.union([z.boolean(), z.stringbool()]).optional().describe("Only a follow-up's own part"),
+      from: whole(0).default(0).describe('`next` of the piece before, if that was cut'),
+    },
+    z.object({ base: z.string(), commit: z.string().nullable(), diff: z.string(), cut: z.boolean(), next: z.number() }),
   ),
   getLog: get(
     '/runs/{id}/log',
@@ -123,11 +165,26 @@ export const OPERATIONS = {
   approveRun: post(
     '/runs/{id}/approve',
     'Say yes to a run that waits for an approval',
-    { ...ofRun, resume },
+    {
+      ...ofRun,
+      note: text.optional().describe('For the agents'),
+      plan: text.optional().describe("Replaces the planner's plan"),
+      resume,
+    },
     answers.run,
   ),
   rejectRun: post('/runs/{id}/reject', 'Send such a run back', { ...ofRun, note: text, resume }, answers.run),
-  applyRun: post('/runs/{id}/apply', 'Bring a verified run onto the current branch', ofRun, answers.applied),
+  applyRun: post(
+    '/runs/{id}/apply',
+    'Bring a verified or checked run onto the current branch',
+    {
+      ...ofChange,
+      approve,
+      rebase: z.boolean().optional(),
+      noCommit: z.boolean().optional().describe('Only stage the change'),
+    },
+    answers.applied,
+  ),
 
   listTasks: get(
     '/tasks',

@@ -2,13 +2,14 @@
 
 import * as z from 'zod';
 import { planSchema } from '../../core/schemas/facts.ts';
-import { findingSchema } from '../../core/schemas/finding.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
-import { outcomeName, runResultSchema, runStatus } from '../../core/schemas/run.ts';
+import { runResultSchema, runStatus } from '../../core/schemas/run.ts';
 import type { Comment, PublicTask } from '../../core/schemas/task.ts';
 import { commentSchema, taskSchema, taskState } from '../../core/schemas/task.ts';
+import type { HiveEvent } from '../../core/schemas/timeline.ts';
+import { hiveEventSchema, timedStepSchema } from '../../core/schemas/timeline.ts';
 import type { Spend } from '../../core/schemas/usage.ts';
-import { spendSchema, usageSchema } from '../../core/schemas/usage.ts';
+import { spendSchema } from '../../core/schemas/usage.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
 import { receiptSchema } from '../../services/receipts/schema.ts';
 
@@ -28,22 +29,6 @@ export const task: z.ZodType<Task> = named('Task', taskSchema);
 
 export const receipt: z.ZodType<Receipt> = receiptSchema;
 
-const timedStep = z.object({
-  key: z.string(),
-  lane: z.string(),
-  phase: z.string(),
-  agent: maybeText,
-  state: z.enum([...outcomeName.options, 'running', 'stopped', 'waiting']),
-  revision: z.number().describe('How often its lane had been sent back when it started'),
-  startedAt: z.number(),
-  ms: z.number().nullable(),
-  message: z.string().optional(),
-  findings: z.array(findingSchema),
-  commit: maybeText.describe('The candidate that it made or judged'),
-  ...usageSchema.shape,
-});
-export interface TimedStep extends z.infer<typeof timedStep> {}
-
 const runDetails = z.object({
   request: z.string().describe('The whole text of the task'),
   lanes: z.array(
@@ -52,33 +37,18 @@ const runDetails = z.object({
       phases: z.array(z.object({ name: z.string(), action: z.string(), agents: texts, panel: z.boolean().optional() })),
     }),
   ),
-  timeline: z.array<z.ZodType<TimedStep>>(timedStep),
+  timeline: z.array(timedStepSchema),
   plan: planSchema.nullable(),
   notes: texts.describe("Hive's notices, and what people told the agents"),
   applied: z.boolean().describe('Whether the current branch has its commit'),
+  thread: z
+    .array(z.object({ run: z.string(), status: runStatus, request: z.string() }))
+    .describe('The first run and its follow-ups up to this one'),
 });
 export interface RunDetail extends Omit<Run, 'plan'>, z.infer<typeof runDetails> {}
 export const runDetail: z.ZodType<RunDetail> = named('RunDetail', runResultSchema.extend(runDetails.shape));
 
-const eventFields = z.object({
-  id: z.number(),
-  run: z.string(),
-  at: z.number().describe('Milliseconds since 1970'),
-  type: z.string(),
-  key: z.string().optional(),
-  phase: z.string().optional(),
-  agent: maybeText.optional(),
-  outcome: outcomeName.optional(),
-  kind: z.string().optional(),
-  message: z.string().optional(),
-  status: runStatus.optional(),
-  lane: z.string().optional(),
-  decision: z.string().optional(),
-  text: z.string().optional(),
-  ms: z.number().optional(),
-});
-export interface HiveEvent extends z.infer<typeof eventFields> {}
-export const event: z.ZodType<HiveEvent> = named('Event', eventFields);
+export const event: z.ZodType<HiveEvent> = named('Event', hiveEventSchema);
 
 export interface TaskDetail extends Task {
   comments: Comment[];
@@ -90,8 +60,14 @@ export const taskDetail: z.ZodType<TaskDetail> = named(
 );
 
 export const applied = z.discriminatedUnion('applied', [
-  z.object({ applied: z.literal(true), tip: z.string(), how: z.string() }),
-  z.object({ applied: z.literal(false), kind: z.string(), message: z.string() }),
+  z.object({ applied: z.literal(true), tip: z.string(), how: z.string(), staged: z.boolean().optional() }),
+  z.object({
+    applied: z.literal(false),
+    kind: z.string(),
+    message: z.string(),
+    details: z.string(),
+    needsApproval: texts.optional(),
+  }),
 ]);
 
 export const overview = z.object({

@@ -23,3 +23,11 @@ export function wholeNumber(least: number): (value: string) => number {
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((item) => item.trim())];
 }
+
+/** For an option that may be repeated, and whose values may hold commas. */
+export function repeat(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export const PROVE = 'demand a test that fails before the change and passes after it';
+export const APPROVE = 'accept the change to this test file or gate; may be repeated';

@@ -39,6 +39,7 @@ export function exitCodeOf(status: RunStatus | LoopSummary['status']): number {
     case 'verified':
     case 'answered':
     case 'unchanged':
+    case 'checked':
     case 'completed':
     case 'done':
       return 0;

@@ -3,6 +3,8 @@ import { Command, CommanderError } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { exitCodeOf, wasStopped } from './exit.ts';
+import { defineCheckCommands } from './groups/check.ts';
+import { defineHistoryCommands } from './groups/history.ts';
 import { defineLoopCommands } from './groups/loop.ts';
 import { defineRunCommands } from './groups/runs.ts';
 import { defineServeCommands } from './groups/serve.ts';
@@ -11,6 +13,7 @@ import { tell } from './terminal.ts';
 
 const EXAMPLES = `
 Examples:
+  hive check
   hive "make sum() handle negative numbers"
   hive run --file task.md --planner codex --executor claude --prove --apply
   hive "review src/auth.ts for security problems"
@@ -51,7 +54,9 @@ const program = new Command('hive')
   .helpCommand(true)
   .addHelpText('after', EXAMPLES)
   .exitOverride();
+defineCheckCommands(program);
 defineRunCommands(program);
+defineHistoryCommands(program);
 defineLoopCommands(program);
 defineSetupCommands(program);
 defineServeCommands(program);

@@ -9,10 +9,17 @@ import { perform } from './handlers/perform.ts';
 /** An approval is a person's to give, and the charts' figures would only crowd an agent's context. */
 const WITHHELD: OperationName[] = ['approveRun', 'rejectRun', 'statistics'];
 
+/** Clients refuse a tool's result above some 25,000 tokens, and dense text takes a token for every character or two. */
+const MAX_PIECE = 20_000;
+
+/** An agent may not approve its own changes to tests. */
+const WITHHELD_INPUT = 'approve';
+
 const INSTRUCTIONS = `Hive has a team of coding agents build a task on a branch of its own, runs the project's tests itself, \
 and has the change reviewed. Call start_run, then follow_run with wait: 45 until the status is no longer "running". Only \
 "verified" means that a commit passed the checks and the review; get_receipt gives the evidence and apply_run brings it \
-onto the current branch. A run starts from HEAD, without uncommitted changes. If one waits for an approval, tell the user. \
+onto the current branch. A run starts from HEAD, without uncommitted changes unless dirty is set. continue_run asks for more on an ended run. \
+check_change gives the proof for a change that you made yourself. If one waits for an approval, tell the user. \
 Runs started here are cancelled when this server stops.`;
 
 /** Serves on stdin and stdout. The returned function cancels the runs that it started, and waits for them. */
@@ -20,12 +27,13 @@ export async function startMcp(project: Project, onTrouble: (text: string) => vo
   const background = new Background(project, onTrouble);
   const server = new McpServer({ name: 'hive', version: packageJson.version }, { instructions: INSTRUCTIONS });
   for (const name of OPERATION_NAMES.filter((known) => !WITHHELD.includes(known))) {
-    const { method, summary, input }: Operation = OPERATIONS[name];
+    const { method, summary, input: whole }: Operation = OPERATIONS[name];
+    const input = WITHHELD_INPUT in whole.shape ? whole.omit({ [WITHHELD_INPUT]: true }) : whole;
     server.registerTool(
       name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
       { description: `${summary}.`, inputSchema: input, annotations: { readOnlyHint: method === 'get' } },
       async (request) => {
-        const answer = await perform({ project, background }, name, request);
+        const answer = await perform({ project, background, maxPiece: MAX_PIECE }, name, request);
         return { content: [{ type: 'text', text: JSON.stringify(answer) }] };
       },
     );

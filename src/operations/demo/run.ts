@@ -3,14 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { firstLine } from '../../base/text/clip.ts';
 import type { Listener, RunEvent } from '../../core/events.ts';
-import { readIntent } from '../../core/intent.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
 import { openProject, type Project } from '../../orchestration/project/project.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
+import type { RunSpec } from '../../services/config/run-spec.ts';
 import { pickTeam } from '../../services/config/team.ts';
 import { resolveWorkflow } from '../../services/config/workflows.ts';
 import { Pool } from '../../services/workspace/pool.ts';
+import { workAtHead } from '../../services/workspace/repository.ts';
 import { TASK } from './cart.ts';
 import type { Sample } from './sample.ts';
 
@@ -41,12 +42,21 @@ export async function inSample<Result>({ root }: Sample, work: (project: Project
   }
 }
 
-export function runDemo(project: Project, { config }: Sample, controls: Controls): Promise<RunResult> {
+export async function runDemo(project: Project, { config }: Sample, controls: Controls): Promise<RunResult> {
   const workflow = resolveWorkflow('planExecuteReview', config, pickTeam(config));
-  const choice = { request: { task: TASK }, config, reading: readIntent(TASK), workflow };
+  const given = { work: await workAtHead(project.root), rejections: [] };
+  const spec: Omit<RunSpec, 'id'> = {
+    title: TASK,
+    task: TASK,
+    intent: 'coding',
+    workflow,
+    given,
+    prove: false,
+    config,
+  };
   const onEvent: Listener = (event) => {
     controls.onEvent?.(event);
     for (const text of asides(event)) controls.onEvent?.({ type: 'notice', text, run: event.run, at: event.at });
   };
-  return startRun(project, choice, { ...controls, onEvent });
+  return startRun(project, spec, { ...controls, onEvent });
 }

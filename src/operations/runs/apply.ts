@@ -1,105 +1,108 @@
-import { posix } from 'node:path';
-import type { Approval } from '../../core/approvals.ts';
 import type { Setback } from '../../core/engine.ts';
-import { UsageError } from '../../core/errors.ts';
+import { EnvironmentError } from '../../core/errors.ts';
 import { type Passed, rejected } from '../../core/outcome.ts';
+import type { Finding } from '../../core/schemas/finding.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
 import { MergeQueue } from '../../orchestration/merge-queue/queue.ts';
 import { mergeRequestOf } from '../../orchestration/merge-queue/request.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { loadSettings } from '../../services/config/load.ts';
-import { approvalsIn } from '../../services/receipts/receipt.ts';
+import type { RunSpec } from '../../services/config/run-spec.ts';
 import { readReceipt, receiptOfCommit } from '../../services/receipts/storage.ts';
-import { fields, git } from '../../services/workspace/git.ts';
-import { currentBranch, isAncestor, workAt } from '../../services/workspace/repository.ts';
-import type { Merged } from '../../steps/merge-request.ts';
+import { git } from '../../services/workspace/git.ts';
+import { updateFiles } from '../../services/workspace/overwrite.ts';
+import { isAncestor, resolveCommit, treeOf, workAt } from '../../services/workspace/repository.ts';
+import type { Merged, MergeRequest } from '../../steps/merge-request.ts';
 import { faultOf } from '../../steps/step.ts';
+import { approvedPaths } from '../approved-paths.ts';
+import type { Refusal } from '../refusal.ts';
+import { refusalOf } from '../refusal.ts';
+import { branchToApplyTo } from './apply-target.ts';
+import { approvalsOnTheWay } from './approvals.ts';
 
 export interface ApplyOptions extends Pick<Controls, 'signal' | 'onEvent'> {
   /** Changed test files and gates that the user approves now, by their paths in the repository. */
   approve?: string[];
+  /** Replays the commits on the branch instead of merging them. */
+  rebase?: boolean;
+  /** Leaves the change staged, and the branch where it is. */
+  noCommit?: boolean;
 }
 
-/**
- * The approvals that the commits' own runs were given. They do not count for a file that a commit without such a
- * receipt changed too, since nobody approved that part.
- */
-async function approvalsOnTheWay(root: string, commit: string): Promise<Approval[]> {
-  const approvals: Approval[] = [];
-  const unproved = new Set<string>();
-  for (const one of (await git(root, ['rev-list', '--no-merges', `HEAD..${commit}`])).match(/.+/g) ?? []) {
-    const receipt = await receiptOfCommit(root, one);
-    if (receipt?.run) approvals.push(...approvalsIn(receipt));
-    else {
-      const changed = await git(root, ['diff-tree', '-r', '--no-commit-id', '--name-only', '-z', one]);
-      for (const file of fields(changed)) unproved.add(file);
-    }
-  }
-  return approvals.filter(({ file }) => !unproved.has(file));
+export type Applied = ({ applied: true; staged?: true } & Merged) | ({ applied: false } & Refusal);
+
+interface Source extends Pick<RunSpec, 'uncommitted'> {
+  commit: string;
+  label: string;
+  /** The newest commit that its proof takes for granted. */
+  base: string;
+  run?: string;
 }
 
-/** The verified commit that a run's id or a branch's name stands for, or why there is none. */
-async function sourceOf(project: Project, name: string): Promise<{ commit: string; label: string } | string> {
+/** The proved commit that a run's id or a branch's name stands for, or why there is none. */
+async function sourceOf(project: Project, name: string): Promise<Source | string> {
   const tip = project.runs.has(name) ? undefined : await workAt(project.root, `refs/heads/${name}`);
   if (tip) {
-    const isVouched =
-      (await readReceipt(project.root, tip.tree)) || (await isAncestor(project.root, tip.commit, 'HEAD'));
-    return isVouched ? { commit: tip.commit, label: name } : `The tip of ${name} has no receipt.`;
+    const receipt = await receiptOfCommit(project.root, tip.commit);
+    if (!receipt && !(await isAncestor(project.root, tip.commit, 'HEAD'))) return `The tip of ${name} has no receipt.`;
+    return { commit: tip.commit, label: name, base: receipt?.run ? receipt.base : `${tip.commit}^@` };
   }
-  const { id, status, commit, title } = project.runs.find(name);
-  if (status === 'verified' && commit) return { commit, label: `"${title}"` };
-  return `Run ${id} is ${status}, and only a verified commit is applied.`;
+  const { id, status, base, commit, title } = project.runs.find(name);
+  if (!commit || (status !== 'verified' && status !== 'checked')) {
+    return `Run ${id} is ${status}, and only a verified or checked commit is applied.`;
+  }
+  const { subject = title, uncommitted } = project.runs.spec(id);
+  return { commit, label: `"${subject}"`, base, run: id, uncommitted };
 }
 
-export async function branchToApplyTo(root: string): Promise<string> {
-  const branch = await currentBranch(root);
-  if (!branch) throw new UsageError('HEAD is detached. Switch to the branch that should get the change.');
-  return branch;
+/** Commits under the work that Hive did not make and that are not on this branch: dropped since, or from another. */
+async function foreignCommits(root: string, { base }: Source): Promise<Finding[]> {
+  const filter = ['--no-merges', '--invert-grep', '--grep=^Hive-Run: '];
+  const listed = await git(root, ['log', '--oneline', '-5', ...filter, base, '^HEAD']);
+  return (listed.match(/.+/g) ?? []).map((message) => ({ message }));
 }
 
-/** Commits under the work that are not on this branch: dropped since, or from another branch. */
-function strangersUnder(root: string, commit: string): Promise<string> {
-  return git(root, [
-    'log',
-    '--oneline',
-    '-5',
-    '--no-merges',
-    '--invert-grep',
-    '--grep=^Hive-Run: ',
-    `${commit}^@`,
-    '^HEAD',
-  ]);
+/** How the user's checkout gets the change where a plain fast-forward will not do. */
+function advanceOf(root: string, branch: string, { uncommitted }: Source, noCommit?: boolean): MergeRequest['advance'] {
+  if (!uncommitted && !noCommit) return undefined;
+  return async (from, to) => {
+    if ((await resolveCommit(root, 'HEAD')) !== from) throw new EnvironmentError('HEAD moved meanwhile. Try again.');
+    await updateFiles(root, { from, to, replaces: uncommitted });
+    if (!noCommit) await git(root, ['update-ref', '-m', 'hive: apply', `refs/heads/${branch}`, to, from]);
+  };
 }
 
-/** Brings a verified run, or the loop's branch, onto the current branch, if it holds as one change from its tip. */
-export async function apply(project: Project, name: string, options: ApplyOptions): Promise<Passed<Merged> | Setback> {
+async function mergeOnto(project: Project, name: string, options: ApplyOptions): Promise<Passed<Merged> | Setback> {
   const { root } = project;
+  const { signal, onEvent, rebase } = options;
   const branch = await branchToApplyTo(root);
   const source = await sourceOf(project, name);
   if (typeof source === 'string') return rejected('unproven', source);
-  const { commit, label } = source;
-  const strangers = await strangersUnder(root, commit);
-  if (strangers) {
+  const foreign = await foreignCommits(root, source);
+  if (foreign.length > 0) {
     const message = `It builds on commits that are not on ${branch} and that Hive did not make. Merge or cherry-pick it yourself.`;
-    return rejected(
-      'conflict',
-      message,
-      strangers.split('\n').map((line) => ({ message: line })),
-    );
+    return rejected('conflict', message, foreign);
   }
-  const given = (options.approve ?? []).map((file) => ({ file: posix.normalize(file) }));
-  const request = mergeRequestOf(project, {
-    branch,
-    commit,
-    message: `Merge ${label}`,
-    approvals: [...given, ...(await approvalsOnTheWay(root, commit))],
-    proved: await receiptOfCommit(root, commit),
-    config: await loadSettings(root),
-    signal: options.signal,
-    onEvent: options.onEvent,
-  });
-  return new MergeQueue(project).merge(request).catch((error: unknown) => {
-    options.signal?.throwIfAborted();
-    return faultOf(error);
-  });
+  const { commit, label, run } = source;
+  const config = await loadSettings(root);
+  const given = approvedPaths(project, config, options.approve).map((file) => ({ file }));
+  const proved = await (run ? readReceipt(root, await treeOf(root, commit), run) : receiptOfCommit(root, commit));
+  const approvals = [...given, ...(await approvalsOnTheWay(root, commit, proved))];
+  const advance = advanceOf(root, branch, source, options.noCommit);
+  const request = { branch, commit, message: `Merge ${label}`, approvals, proved, rebase, advance };
+  return new MergeQueue(project)
+    .merge(mergeRequestOf(project, { ...request, config, signal, onEvent }))
+    .catch((error: unknown) => {
+      signal?.throwIfAborted();
+      return faultOf(error);
+    });
+}
+
+/** Brings a proved run, or the loop's branch, onto the current branch, if all of it holds as one change from there. */
+export async function applyRun(project: Project, name: string, options: ApplyOptions): Promise<Applied> {
+  const outcome = await mergeOnto(project, name, options);
+  if (outcome.outcome !== 'passed') return { applied: false, ...refusalOf(outcome) };
+  const isStaged = options.noCommit && outcome.value.how !== 'already there';
+  if (!isStaged) return { applied: true, ...outcome.value };
+  return { applied: true, ...outcome.value, tip: await git(project.root, ['rev-parse', 'HEAD']), staged: true };
 }

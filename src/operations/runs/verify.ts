@@ -1,24 +1,42 @@
 import type { Setback } from '../../core/engine.ts';
-import { UsageError } from '../../core/errors.ts';
-import { failed, type Passed, rejected } from '../../core/outcome.ts';
+import { messageOf, UsageError } from '../../core/errors.ts';
+import { failed, type Passed, passed, rejected } from '../../core/outcome.ts';
 import type { Evidence } from '../../core/schemas/evidence.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { openStepContext } from '../../orchestration/project/step-context.ts';
-import { loadSettings } from '../../services/config/load.ts';
+import { layerAt } from '../../services/config/at-commit.ts';
+import { loadSettings, loadSharedLayers, mergeLayers } from '../../services/config/load.ts';
 import { approvalsIn } from '../../services/receipts/receipt.ts';
+import type { Receipt } from '../../services/receipts/schema.ts';
 import { fetchReceipt } from '../../services/receipts/storage.ts';
 import { resolveCommit } from '../../services/workspace/repository.ts';
 import { recheckAlone } from '../../steps/recheck.ts';
+import type { Refusal } from '../refusal.ts';
+import { refusalOf } from '../refusal.ts';
 
-/** Checks that a commit's tree has a receipt, then runs the receipt's checks again, trusting no earlier result. */
-export async function verify(project: Project, name: string, controls: Controls): Promise<Passed<Evidence> | Setback> {
+export type Verification = ({ verified: true } & Evidence) | ({ verified: false } & Refusal);
+
+/** A receipt names its own checks, so a reader must hear where those are not the ones that the project asks for. */
+async function differencesFromBase(root: string, { base, settings }: Receipt): Promise<string[]> {
+  const configured = mergeLayers([...(await layerAt(root, base)), ...(await loadSharedLayers())]);
+  const shown = (value: unknown): string => JSON.stringify(value) ?? 'left to detection';
+  return (['checks', 'setup', 'knownFailures', 'testFiles'] as const)
+    .filter((key) => shown(settings[key]) !== shown(configured[key]))
+    .map(
+      (key) =>
+        `The receipt's "${key}" (${shown(settings[key])}) differs from what its base configures (${shown(configured[key])}).`,
+    );
+}
+
+async function proveAgain(project: Project, name: string, controls: Controls): Promise<Passed<Evidence> | Setback> {
   const { root } = project;
   const commit = await resolveCommit(root, name);
   if (!commit) throw new UsageError(`"${name}" is not a commit.`);
   const receipt = await fetchReceipt(root, commit);
-  if (!receipt)
+  if (!receipt) {
     return rejected('unproven', 'No receipt is bound to its tree: Hive did not verify it, or it has changed since.');
+  }
   if (!(await resolveCommit(root, receipt.base))) {
     return failed('environment', `The receipt's base ${receipt.base} is not in this clone. Fetch the whole history.`);
   }
@@ -26,5 +44,18 @@ export async function verify(project: Project, name: string, controls: Controls)
   const config = { ...(await loadSettings(root)), setup, checks, knownFailures, testFiles };
   const context = { ...openStepContext(project, 'verify', config, controls.onEvent), cache: new Map() };
   const what = { base: receipt.base, candidate: commit, approvals: approvalsIn(receipt) };
-  return recheckAlone(context, controls.signal ?? new AbortController().signal, what);
+  const outcome = await recheckAlone(context, controls.signal ?? new AbortController().signal, what);
+  if (outcome.outcome !== 'passed') return outcome;
+  const differences = await differencesFromBase(root, receipt).catch((error: unknown) => [
+    `The base's settings could not be compared with the receipt's. ${messageOf(error)}`,
+  ]);
+  const unreviewed = receipt.reviews.length === 0 ? ['The receipt names no review of this tree.'] : [];
+  return passed({ ...outcome.value, notChecked: [...outcome.value.notChecked, ...differences, ...unreviewed] });
+}
+
+/** Checks that a commit's tree has a receipt, then runs the receipt's checks again, trusting no earlier result. */
+export async function verifyCommit(project: Project, name: string, controls: Controls): Promise<Verification> {
+  const outcome = await proveAgain(project, name, controls);
+  if (outcome.outcome === 'passed') return { verified: true, ...outcome.value };
+  return { verified: false, failure: refusalOf(outcome).failure };
 }

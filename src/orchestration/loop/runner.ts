@@ -7,7 +7,7 @@ import type { Controls } from '../engines/run-context.ts';
 import type { Project } from '../project/project.ts';
 import { execute } from '../runs/execute.ts';
 import { openGates } from '../runs/gates.ts';
-import { continueRun } from '../runs/resume.ts';
+import { resumeFrom } from '../runs/resume.ts';
 import type { LoopForge } from './forge-link.ts';
 import type { LandingTarget } from './landing-target.ts';
 import { type News, notify } from './notify.ts';
@@ -80,7 +80,7 @@ export class Runner {
     const options = { ...this.#controls, mergeQueue: context.mergeQueue };
     let result: RunResult;
     if (earlier && [...UNFINISHED, 'running'].includes(project.runs.find(earlier).status)) {
-      result = await continueRun(project, earlier, UNFINISHED, options);
+      result = await resumeFrom(project, earlier, UNFINISHED, options);
     } else {
       const { work, pull } = await this.#target.start(context, this.#controls, task);
       const spec = { ...makeSpec(work), pull };

@@ -4,8 +4,9 @@ import { passed, rejected } from '../../core/outcome.ts';
 import { receiptOfMerge } from '../../services/receipts/receipt.ts';
 import { writeReceipt } from '../../services/receipts/storage.ts';
 import { advance, merge } from '../../services/workspace/merge.ts';
+import { rebase } from '../../services/workspace/rebase.ts';
 import { isAncestor, resolveCommit } from '../../services/workspace/repository.ts';
-import type { MergeOutcome, MergeRequest } from '../../steps/merge-request.ts';
+import type { Merged, MergeOutcome, MergeRequest } from '../../steps/merge-request.ts';
 
 export interface Entry extends MergeRequest {
   settle(outcome: MergeOutcome): void;
@@ -26,7 +27,7 @@ async function addTo(root: string, chain: Chain, entry: Entry): Promise<void> {
   const { commit, message, branch } = entry;
   // This also covers work that landed just before a crash, so that its step was not recorded.
   if (await isAncestor(root, commit, chain.tip)) return entry.settle(passed({ tip: chain.tip, how: 'already there' }));
-  const merged = await merge(root, chain.head, commit, message);
+  const merged = await (entry.rebase ? rebase(root, chain.head, commit) : merge(root, chain.head, commit, message));
   if ('commit' in merged) {
     Object.assign(chain, { head: merged.commit, tree: merged.tree, isFastForward: merged.isFastForward });
     chain.members.push(entry);
@@ -37,6 +38,11 @@ async function addTo(root: string, chain: Chain, entry: Entry): Promise<void> {
     const refusal = rejected('conflict', `It conflicts with ${branch} in ${conflicts.join(', ')}.`, findings);
     entry.settle({ ...refusal, onTip: { base: chain.tip, tree, conflicts } });
   }
+}
+
+function howOf({ isFastForward }: Chain, lead: Entry): Merged['how'] {
+  if (isFastForward) return 'fast-forward';
+  return lead.rebase ? 'checked rebase' : 'checked merge';
 }
 
 /** Proves the chain's head as one change from the tip. Returns why it may not land, or nothing. */
@@ -76,8 +82,8 @@ export async function mergeBatch(root: string, batch: Entry[], onAdvance: (membe
   if (anyCancelled.aborted) await mergeBatch(root, members, onAdvance);
   else if (!refusal) {
     onAdvance(members);
-    await advance(root, branch, tip, head);
-    const how = chain.isFastForward ? 'fast-forward' : 'checked merge';
+    await (lead.advance?.(tip, head) ?? advance(root, branch, tip, head));
+    const how = howOf(chain, lead);
     for (const member of members) member.settle(passed({ tip: head, how }));
   } else if (members.length === 1) lead.settle({ ...refusal, onTip: { base: tip, tree } });
   else {

@@ -1,5 +1,5 @@
-import { mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 import { Database } from '../../base/store/database.ts';
 import { History } from '../../base/store/history.ts';
 import { Leases } from '../../base/store/leases.ts';
@@ -13,6 +13,8 @@ import { findRepository, isEmptyFolder, type Repository } from '../../services/w
 
 /** A repository and what Hive has stored about it. */
 export interface Project extends Repository {
+  /** Where the user is, relative to the root; empty there. */
+  folder: string;
   database: Database;
   history: History;
   runs: Runs<RunSpec>;
@@ -42,6 +44,7 @@ export async function openProject(cwd: string, { startIfEmpty = false } = {}): P
   const history = new History(database);
   return {
     ...repository,
+    folder: relative(repository.root, realpathSync(folder)),
     database,
     history,
     runs: new Runs(database, history),

@@ -1,4 +1,5 @@
 import { checkTaskText } from '../../base/text/task.ts';
+import { awaitsPlanApproval } from '../../core/approvals.ts';
 import type { Gate } from '../../core/ending.ts';
 import type { Answer } from '../../core/engine.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -11,19 +12,28 @@ export function openGates({ history }: Project, id: string): Gate[] {
   return gates.filter(({ key }) => history.find(id, 'answer', key).length === 0);
 }
 
+function recordAnswer({ history }: Project, result: RunResult, key: string, answer: Answer): void {
+  if (answer.plan && !awaitsPlanApproval(result)) {
+    throw new UsageError(`Run ${result.id} is not waiting for the approval of a plan.`);
+  }
+  history.record(result.id, { type: 'answer', key, ...answer });
+  // A rejection's note reaches the agents as its finding.
+  if (answer.decision === 'approve' && answer.note) history.record(result.id, { type: 'note', text: answer.note });
+}
+
 /** Stores a person's verdict. The run acts on it when it is resumed. */
 export function answerApproval(project: Project, run: string, answer: Answer): RunResult {
-  const { database, runs, history, board } = project;
+  const { database, runs, board } = project;
   if (answer.note !== undefined) checkTaskText(answer.note);
   return database.transaction(() => {
     const result = runs.find(run);
     const gate = result.status === 'waiting' && openGates(project, result.id).find(({ needs }) => needs === 'approval');
     if (!gate) throw new UsageError(`Run ${result.id} is not waiting for an approval.`);
-    history.record(result.id, { type: 'answer', key: gate.key, ...answer });
+    recordAnswer(project, result, gate.key, answer);
     if (result.task && board.get(result.task).state === 'blocked') board.update(result.task, { state: 'open' });
     const verdict = answer.decision === 'approve' ? 'approved' : 'rejected';
     const failure = result.failure && { ...result.failure, message: `A person has ${verdict} it.` };
-    const answered: RunResult = { ...result, failure, waitsFor: 'resume' };
+    const answered: RunResult = { ...result, plan: answer.plan ?? result.plan, failure, waitsFor: 'resume' };
     runs.finish(answered);
     return answered;
   });

@@ -1,5 +1,4 @@
 import { sweep } from '../../base/process/sweep.ts';
-import { checkTaskText } from '../../base/text/task.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import { loadSettings } from '../../services/config/load.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
@@ -10,7 +9,7 @@ import { execute } from './execute.ts';
 import { countNotesAtApprovals, openGates } from './gates.ts';
 
 export interface Resumption extends Controls {
-  /** Given to every later prompt. */
+  /** Given to every later prompt. The executor reads it before the run can succeed. */
   note?: string;
 }
 
@@ -20,7 +19,7 @@ export async function specNow({ root, runs }: Project, id: string): Promise<RunS
   const { limits, engine } = await loadSettings(root);
   const { runCost, runTokens, runTime, dayCost, dayTokens } = limits;
   Object.assign(spec.config.limits, { runCost, runTokens, runTime, dayCost, dayTokens });
-  spec.config.engine = engine;
+  if (!spec.check) spec.config.engine = engine;
   return spec;
 }
 
@@ -39,7 +38,9 @@ async function takeOver(project: Project, id: string, from: RunStatus[], note: s
     const claimed = runs.claim(id, from);
     for (const { key } of gates) history.record(id, { type: 'answer', key, decision: 'continue' });
     const question =
-      failure?.kind === 'blocked' && gates.length > 0 ? `Asked "${failure.message}", the user says: ` : '';
+      failure?.kind === 'blocked' && failure.phase !== 'approval' && gates.length > 0
+        ? `Asked "${failure.message}", the user says: `
+        : '';
     if (note) history.record(id, { type: 'note', text: `${question}${note}` });
     countNotesAtApprovals(project, id);
     return claimed;
@@ -48,7 +49,7 @@ async function takeOver(project: Project, id: string, from: RunStatus[], note: s
 }
 
 /** Continues a run whose status is one of `from`. */
-export async function continueRun(
+export async function resumeFrom(
   project: Project,
   id: string,
   from: RunStatus[],
@@ -59,12 +60,4 @@ export async function continueRun(
     await takeOver(project, id, from, options.note);
     return execute(driver, project, spec, options, engineNotices(project, spec));
   });
-}
-
-/** A finished run is only reported. */
-export async function resumeRun(project: Project, run: string | undefined, options: Resumption): Promise<RunResult> {
-  if (options.note !== undefined) checkTaskText(options.note);
-  const result = project.runs.find(run);
-  const isUnfinished = ['running', 'interrupted', 'waiting'].includes(result.status);
-  return isUnfinished ? continueRun(project, result.id, ['interrupted', 'waiting'], options) : result;
 }

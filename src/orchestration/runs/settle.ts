@@ -12,12 +12,15 @@ import { writeReceipt } from '../../services/receipts/storage.ts';
 import { git } from '../../services/workspace/git.ts';
 import { latestWork } from '../engines/latest-work.ts';
 import type { EngineContext } from '../engines/run-context.ts';
+import { unreadNotes } from './notes.ts';
 
 /** Points the run's branch at the work, if there is any. */
 async function publish({ project, spec }: EngineContext, status: RunStatus, work: Work): Promise<RunResult> {
-  const branch = work.commit === work.base ? null : branchOf(spec);
+  const commit = work.commit === work.base ? null : work.commit;
+  // A checked change is the user's own, and needs no second branch.
+  const branch = commit && !spec.check ? branchOf(spec) : null;
   if (branch) await git(project.root, ['update-ref', `refs/heads/${branch}`, work.commit]);
-  return { ...project.runs.find(spec.id), status, base: work.base, commit: branch && work.commit, branch };
+  return { ...project.runs.find(spec.id), status, base: work.base, commit, branch };
 }
 
 function finish({ project, emit }: EngineContext, result: RunResult, gates: Gate[] = []): RunResult {
@@ -26,11 +29,22 @@ function finish({ project, emit }: EngineContext, result: RunResult, gates: Gate
   return result;
 }
 
+/** An answer whose reviewer broke, rather than disagreed, is still worth reading. */
+function isUnreviewedAnswer(ending: Ending): boolean {
+  return (
+    'failure' in ending &&
+    ending.facts.work.offer === 'answer' &&
+    !isRejectionKind(ending.failure.kind) &&
+    !ending.facts.reviews?.length
+  );
+}
+
 function notCheckedIn(ending: Ending): string[] {
   const { evidence, reviews, work } = ending.facts;
   const onlyItself = reviews?.length && reviews.every(({ agent }) => agent === work.author?.agent);
   const sentences = [
     ...(ending.status === 'unverified' ? [ending.reason] : []),
+    ...(isUnreviewedAnswer(ending) ? ['The answer is unreviewed.'] : []),
     ...(evidence?.notChecked ?? []),
     ...(reviews?.some(({ sawCutDiff }) => sawCutDiff) ? ['The diff was too long to show the reviewer whole.'] : []),
     ...(onlyItself ? ['The work was reviewed by the agent that made it, in a separate conversation.'] : []),
@@ -47,17 +61,17 @@ function resumesAtOf(gates: Gate[]): string | undefined {
 async function resultOf(context: EngineContext, ending: Ending): Promise<RunResult> {
   const { work, evidence, plan, landed, reviews = [] } = ending.facts;
   const findings = ending.status === 'failed' ? ending.findings : reviews.flatMap((review) => review.findings);
-  const isApproved = isSuccess(ending) || ending.status === 'unverified';
+  const showsReply = isSuccess(ending) || ending.status === 'unverified' || isUnreviewedAnswer(ending);
   return {
     ...(await publish(context, ending.status, work)),
-    answer: isApproved && (work.offer === 'answer' || work.offer === 'unchanged') ? work.reply : null,
+    answer: showsReply && (work.offer === 'answer' || work.offer === 'unchanged') ? work.reply : null,
     failure: 'failure' in ending ? ending.failure : null,
     plan,
     findings: findings.length > 0 ? findings : undefined,
     proof: evidence?.checks.length && ending.status !== 'failed' ? proofOf(evidence) : null,
     landed,
     resumesAt: ending.status === 'waiting' ? resumesAtOf(ending.gates) : undefined,
-    notChecked: notCheckedIn(ending),
+    notChecked: [...notCheckedIn(ending), ...(isSuccess(ending) ? unreadNotes(context.project, context.spec.id) : [])],
     waitsFor: ending.status === 'waiting' ? (ending.gates[0]?.needs ?? null) : null,
   };
 }
@@ -67,7 +81,7 @@ export async function settle(context: EngineContext, ending: Ending): Promise<Ru
   const { project, spec, secrets } = context;
   const result = secrets.hideInOutput(await resultOf(context, ending));
   const { failure } = result;
-  if (ending.status === 'verified')
+  if (ending.status === 'verified' || ending.status === 'checked')
     await writeReceipt(project.root, secrets.hideInOutput(receiptOfRun(ending, spec, result)));
   // A broken step has written its own line; a rejection becomes a failure only here.
   if (failure && isRejectionKind(failure.kind)) {

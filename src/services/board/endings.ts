@@ -3,6 +3,7 @@
 import { clip } from '../../base/text/clip.ts';
 import type { Ending, Success } from '../../core/ending.ts';
 import { isSuccess } from '../../core/ending.ts';
+import { asksForAnswer } from '../../core/intent.ts';
 import type { RunSpec } from '../config/run-spec.ts';
 import type { Board } from './board.ts';
 import { countFailedAttempt, type FailedRun, fileFix, finishFixesOf } from './fix-tasks.ts';
@@ -65,10 +66,13 @@ export function recordEnding(store: BoardStore, run: Omit<FailedRun, 'ending'> &
   const { board } = store;
   const { spec, ending } = run;
   storePlanning(store, spec, ending.facts);
+  // Nobody wants a failed question or check to be worked later by the loop.
+  const filesFix = spec.loop || !(spec.check || asksForAnswer(spec.intent));
+  if (ending.status === 'failed' && !filesFix) return null;
   if (ending.status === 'failed') return recordFailure(board, { ...run, ending });
   if (!isSuccess(ending)) recordHalt(board, spec, ending);
   else if (spec.loop) recordSuccess(board, spec, ending);
-  else finishFixesOf(board, spec);
+  else finishFixesOf(board, spec, ending.status);
   return null;
 }
 

@@ -1,12 +1,13 @@
 import { clip } from '../../base/text/clip.ts';
 import { digest } from '../../base/text/digest.ts';
 import { describeFindings } from '../../base/text/findings.ts';
-import type { Ending } from '../../core/ending.ts';
+import type { Ending, Success } from '../../core/ending.ts';
 import { fixTitle, isSharedCause, needsPerson } from '../../core/fixes.ts';
 import { phasesOf } from '../../core/workflow.ts';
 import type { RunSpec } from '../config/run-spec.ts';
 import type { Board } from './board.ts';
 import type { Fix, Task } from './task.ts';
+import { isFinished } from './task.ts';
 
 export interface FailedRun {
   spec: RunSpec;
@@ -29,9 +30,21 @@ function fingerprintOf(phase: string, kind: string, work: string | true): string
   return digest([phase, kind, work === true || work.trim()]);
 }
 
+/** A follow-up has done the failed run's work. It has not landed, so a board task behind the fix waits for a person. */
+function finishFollowedUp(board: Board, task: Task, { id: run }: RunSpec): void {
+  if (isFinished(task) || task.state === 'active') return;
+  board.update(task.id, { state: 'done', run: null });
+  board.comment(task.id, `Run ${run} followed up the failed run, and succeeded.`, 'hive');
+  const origin = task.fix?.origin ? board.get(task.fix.origin) : undefined;
+  if (origin?.state !== 'open') return;
+  board.update(origin.id, { state: 'blocked' });
+  board.comment(origin.id, `Run ${run} did this task. Apply it with "hive apply ${run}", then close the task.`, 'hive');
+}
+
 /** A later `hive run` of the same task has passed the phase that failed, so nothing is left to mend. */
-export function finishFixesOf(board: Board, spec: RunSpec): void {
+export function finishFixesOf(board: Board, spec: RunSpec, status: Success['status']): void {
   const passed = phasesOf(spec.workflow).map(({ name }) => name);
+  if (status !== 'answered') for (const id of spec.thread?.fixTasks ?? []) finishFollowedUp(board, board.get(id), spec);
   for (const { id, fix, state } of board.unfinishedFixes()) {
     const isSameWork = fix && board.unfinishedFix(fingerprintOf(fix.phase, fix.kind, spec.task))?.id === id;
     if (!isSameWork || state === 'active' || !passed.includes(fix.phase)) continue;

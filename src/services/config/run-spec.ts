@@ -3,6 +3,7 @@ import type { Facts } from '../../core/facts.ts';
 import type { Intent } from '../../core/intent.ts';
 import type { Workflow } from '../../core/workflow.ts';
 import type { Config } from './schema.ts';
+import type { Picks } from './team.ts';
 
 /** What the loop tells its agents beyond the task. */
 interface Briefing {
@@ -20,6 +21,16 @@ export interface PullPlan {
   replaces?: string;
 }
 
+/** The earlier runs that a follow-up goes on from. */
+interface Thread {
+  /** Oldest first. */
+  runs: string[];
+  /** What the user asked for in this run alone. */
+  request: string;
+  /** The earlier runs' fix tasks, which a success settles. */
+  fixTasks: string[];
+}
+
 /** All that a run is given. It is stored at the start and never changes. */
 export interface RunSpec {
   id: string;
@@ -35,6 +46,15 @@ export interface RunSpec {
   given: Facts;
   prove: boolean;
   config: Config;
+  /** The agents that the user named. A follow-up keeps them. */
+  picks?: Picks;
+  /** The folder inside the repository where the user started Hive, unless that is the root. */
+  folder?: string;
+  /** The tree of the user's uncommitted work, if the change includes it. */
+  uncommitted?: string;
+  thread?: Thread;
+  /** Set by `hive check`: the changed files that the user approved beforehand. */
+  check?: { approved: string[] };
   briefing?: Briefing;
   pull?: PullPlan;
   /** Set by the loop: the branch to land on, and the board task being worked, if any. */

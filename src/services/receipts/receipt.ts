@@ -42,6 +42,7 @@ export function receiptOfRun({ facts }: Success, spec: RunSpec, { steps, spend, 
   );
   return {
     ...checkedPart({ ...work, evidence }, spec.config),
+    ...(spec.check?.approved.length ? { testChangesApprovedBy: 'person' } : {}),
     run: spec.id,
     task: clip(spec.task, 20_000),
     plan,

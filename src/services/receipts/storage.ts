@@ -17,7 +17,7 @@ export function receiptRefs(tree: string, run?: string | null): string[] {
   return [...(run ? [runRef(run)] : []), treeRef(tree)];
 }
 
-/** The tree's ref keeps its first receipt, which may be the only copy of a run of format 1. */
+/** The tree's ref keeps its first reviewed receipt, which may be the only copy of a run of format 1. */
 export async function writeReceipt(root: string, receipt: Receipt): Promise<void> {
   const blob = await git(root, ['hash-object', '-w', '--stdin'], { input: `${JSON.stringify(receipt, null, 2)}\n` });
   const update = ['-c', 'core.filesRefLockTimeout=5000', 'update-ref'];
@@ -27,7 +27,7 @@ export async function writeReceipt(root: string, receipt: Receipt): Promise<void
   ]);
   if (created.code === 0) return;
   const earlier = await readReceipt(root, receipt.tree).catch(() => undefined);
-  if (!earlier?.run) await git(root, [...update, treeRef(receipt.tree), blob]);
+  if (!earlier?.reviews.length) await git(root, [...update, treeRef(receipt.tree), blob]);
 }
 
 async function readRef(root: string, ref: string): Promise<Receipt | undefined> {

@@ -17,6 +17,7 @@ export type State = Run['status'] | Task['state'] | TimedStep['state'] | 'pendin
 
 const LOOKS: Record<State, [tone: string, Icon: LucideIcon]> = {
   verified: ['good', CircleCheck],
+  checked: ['good', CircleCheck],
   answered: ['good', CircleCheck],
   unchanged: ['good', CircleCheck],
   completed: ['good', CircleCheck],

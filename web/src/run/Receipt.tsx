@@ -65,7 +65,7 @@ export function Receipt({ run: { id, status } }: { run: RunDetail }): ReactNode 
   const query = useQuery({ queryKey: ['receipt', id, status], queryFn: () => hive.getReceipt({ id }) });
   const none = (
     <Empty Icon={ReceiptText} title="No receipt">
-      Only a verified run has one, and this run's status is {status}.
+      Only a verified or checked run has one, and this run's status is {status}.
     </Empty>
   );
   return <Loaded query={query}>{({ receipt }) => (receipt ? <Evidence receipt={receipt} /> : none)}</Loaded>;

@@ -36,7 +36,7 @@ function Actions({ run: { id, status, applied }, action }: { run: RunDetail; act
       </button>
     );
   }
-  if (status !== 'verified') return null;
+  if (status !== 'verified' && status !== 'checked') return null;
   if (applied) {
     return (
       <span className="pill good">

@@ -1,14 +1,27 @@
-import { openProject } from '../../../operations/project.ts';
-import { answerApproval } from '../../../orchestration/runs/gates.ts';
-import { type GlobalOptions, lines, present } from '../terminal.ts';
+import { answerRun } from '../../../operations/runs/resume.ts';
+import { openProject } from '../../../orchestration/project/project.ts';
+import { converse } from '../converse.ts';
+import { readTextFile } from '../input.ts';
+import type { GlobalOptions } from '../terminal.ts';
+import { lines, present } from '../terminal.ts';
 import { renderNext } from '../views/result.ts';
 
-export async function answer(
-  decision: 'approve' | 'reject',
-  run: string,
-  options: GlobalOptions & { note?: string },
-): Promise<number> {
-  const result = answerApproval(await openProject(options.C ?? '.'), run, { decision, note: options.note });
+interface Options extends GlobalOptions {
+  note?: string;
+  /** A file. */
+  plan?: string;
+  resume?: boolean;
+}
+
+export async function answer(decision: 'approve' | 'reject', run: string, options: Options): Promise<number> {
+  const { note, resume, C = '.' } = options;
+  const project = await openProject(C);
+  const plan = options.plan === undefined ? undefined : await readTextFile(options.plan, options);
+  if (resume)
+    return converse(project, options, (controls) =>
+      answerRun(project, run, decision, { note, plan, resume, ...controls }),
+    );
+  const result = await answerRun(project, run, decision, { note, plan });
   present(options, result, (shown) => lines(decision === 'approve' ? 'Approved.' : 'Rejected.', renderNext(shown)));
   return 0;
 }

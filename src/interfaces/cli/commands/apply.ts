@@ -1,25 +1,25 @@
-import { openProject, type Project } from '../../../operations/project.ts';
-import { apply as applyRun } from '../../../operations/runs/apply.ts';
-import type { Merged } from '../../../steps/merge-request.ts';
+import type { ApplyOptions } from '../../../operations/runs/apply.ts';
+import { applyRun } from '../../../operations/runs/apply.ts';
+import { openProject } from '../../../orchestration/project/project.ts';
 import { stopSignal } from '../exit.ts';
-import { type GlobalOptions, paint, present } from '../terminal.ts';
+import type { GlobalOptions } from '../terminal.ts';
+import { present } from '../terminal.ts';
 import { tellActivity } from '../views/progress.ts';
-import { type Refusal, refusalOf, renderRefusal } from '../views/setback.ts';
+import { renderApplied } from '../views/setback.ts';
 
-type Applied = ({ applied: true } & Merged) | ({ applied: false } & Refusal);
-
-export async function applyTo(project: Project, name: string): Promise<Applied> {
-  const outcome = await applyRun(project, name, { signal: stopSignal(), onEvent: tellActivity });
-  return outcome.outcome === 'passed' ? { applied: true, ...outcome.value } : { applied: false, ...refusalOf(outcome) };
-}
-
-export function renderApplied(result: Applied): string {
-  if (!result.applied) return renderRefusal('not applied, nothing changed', result);
-  return `${paint('green', 'applied')}: your branch is at ${result.tip.slice(0, 8)} (${result.how})`;
-}
-
-export async function apply(name: string, options: GlobalOptions): Promise<number> {
-  const result = await applyTo(await openProject(options.C ?? '.'), name);
-  present(options, result, renderApplied);
+export async function apply(
+  name: string,
+  options: GlobalOptions & Pick<ApplyOptions, 'approve' | 'rebase'> & { commit?: boolean },
+): Promise<number> {
+  const { approve, rebase, commit = true } = options;
+  const project = await openProject(options.C ?? '.');
+  const result = await applyRun(project, name, {
+    approve,
+    rebase,
+    noCommit: !commit,
+    signal: stopSignal(),
+    onEvent: tellActivity,
+  });
+  present(options, result, (shown) => renderApplied(shown, name));
   return result.applied ? 0 : 1;
 }

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
 import { readUserFile } from '../../../base/text/read.ts';
-import { UsageError } from '../../../core/errors.ts';
+import { createTask, importTasks } from '../../../operations/board.ts';
 import { openProject } from '../../../operations/project.ts';
 import { closeTask, commentOn, describeTask, reopenTask } from '../../../services/board/actions.ts';
-import { type ChecklistItem, parseChecklist } from '../../../services/board/checklist.ts';
-import type { NewTask, Task } from '../../../services/board/task.ts';
+import type { NewTask } from '../../../services/board/task.ts';
 import { type GlobalOptions, indent, lines, paint, present } from '../terminal.ts';
 import { formatTime, renderRuns } from '../views/runs.ts';
 import { renderTasks } from '../views/tasks.ts';
@@ -25,32 +24,16 @@ export async function list(options: GlobalOptions & { all?: boolean }): Promise<
 }
 
 export async function add(title: string, options: GlobalOptions & Omit<NewTask, 'title'>): Promise<number> {
-  const { board } = await openProject(options.C ?? '.', { startIfEmpty: true });
+  const project = await openProject(options.C ?? '.', { startIfEmpty: true });
   const { body, priority, after } = options;
-  present(options, board.add({ title, body, priority, after }), (task) => renderTasks([task]));
+  present(options, createTask(project, { title, body, priority, after }), (task) => renderTasks([task]));
   return 0;
 }
 
-/** An item whose title is on the board already is not added again. */
 export async function importChecklist(file: string, options: GlobalOptions): Promise<number> {
-  const { board, database } = await openProject(options.C ?? '.');
-  const items = parseChecklist(
-    await readUserFile(file === '-' ? file : resolve(options.C ?? '.', file), MAX_CHECKLIST_BYTES),
-  );
-  if (items.length === 0) throw new UsageError(`${file} has no open item. One looks like this: - [ ] Add a greeting`);
-  const added: Task[] = [];
-  database.transaction(() => {
-    const known = new Map(board.all().map(({ title, id }) => [title, id]));
-    function addItem({ title, body, parts }: ChecklistItem): string {
-      const after = parts.map(addItem);
-      const existing = known.get(title);
-      if (existing) return existing;
-      const task = board.add({ title, body: body?.trim(), after });
-      added.push(task);
-      return task.id;
-    }
-    items.forEach(addItem);
-  });
+  const project = await openProject(options.C ?? '.');
+  const text = await readUserFile(file === '-' ? file : resolve(options.C ?? '.', file), MAX_CHECKLIST_BYTES);
+  const added = importTasks(project, text, file);
   present(options, added, (tasks) => renderTasks(tasks) || 'Every item is on the board already.');
   return 0;
 }

@@ -1,8 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import type { RunResult } from '../../../core/schemas/run.ts';
+import type { DiffOptions } from '../../../operations/history/diff.ts';
+import { diffOfRun, patchOfRun } from '../../../operations/history/diff.ts';
 import { openProject, type Project } from '../../../operations/project.ts';
-import { diffArguments } from '../../../orchestration/runs/inspect.ts';
-import { git } from '../../../services/workspace/git.ts';
 import { type GlobalOptions, paint, present, tell } from '../terminal.ts';
 
 const STYLES = { '+': 'green', '-': 'red', '@': 'cyan', d: 'bold' } as const;
@@ -12,23 +10,25 @@ function colour(diff: string): string {
 }
 
 export async function printDiff(
-  { root }: Project,
-  { id, base, commit }: RunResult,
-  options: GlobalOptions,
+  project: Project,
+  name: string | undefined,
+  options: GlobalOptions & Pick<DiffOptions, 'last'>,
 ): Promise<void> {
-  const args = diffArguments({ base, commit });
-  if (!commit) tell(`Run ${id} has no commit.`);
-  if (options.json || process.stdout.isTTY)
-    present(options, { base, commit, diff: await git(root, args) }, ({ diff }) => colour(diff));
+  const { last } = options;
   // Piped, it is a patch, byte for byte.
-  else
-    process.stdout.write(
-      execFileSync('git', [...args, '--binary'], { cwd: root, maxBuffer: Number.POSITIVE_INFINITY }),
-    );
+  const change =
+    options.json || process.stdout.isTTY
+      ? await diffOfRun(project, name, { last })
+      : await patchOfRun(project, name, { last });
+  if (Buffer.isBuffer(change)) process.stdout.write(change);
+  else present(options, change, ({ diff }) => colour(diff));
+  if ((Buffer.isBuffer(change) ? change : change.diff).length === 0) tell('There is no change to show.');
 }
 
-export async function diff(run: string | undefined, options: GlobalOptions): Promise<number> {
-  const project = await openProject(options.C ?? '.');
-  await printDiff(project, project.runs.find(run), options);
+export async function diff(
+  name: string | undefined,
+  options: GlobalOptions & Pick<DiffOptions, 'last'>,
+): Promise<number> {
+  await printDiff(await openProject(options.C ?? '.'), name, options);
   return 0;
 }

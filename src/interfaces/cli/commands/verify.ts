@@ -1,19 +1,19 @@
 import { describeCheck } from '../../../core/evidence.ts';
 import { openProject } from '../../../operations/project.ts';
-import { verify as verifyCommit } from '../../../operations/runs/verify.ts';
+import { verifyCommit } from '../../../operations/runs/verify.ts';
 import { stopSignal } from '../exit.ts';
 import { type GlobalOptions, indent, lines, paint, present } from '../terminal.ts';
 import { tellActivity } from '../views/progress.ts';
-import { refusalOf, renderRefusal } from '../views/setback.ts';
+import { renderRefusal } from '../views/setback.ts';
 
 export async function verify(commit: string, options: GlobalOptions): Promise<number> {
   const project = await openProject(options.C ?? '.');
-  const outcome = await verifyCommit(project, commit, { signal: stopSignal(), onEvent: tellActivity });
-  if (outcome.outcome !== 'passed') {
-    present(options, { verified: false, ...refusalOf(outcome) }, (refusal) => renderRefusal('not verified', refusal));
+  const result = await verifyCommit(project, commit, { signal: stopSignal(), onEvent: tellActivity });
+  if (!result.verified) {
+    present(options, result, (refusal) => renderRefusal('not verified', refusal));
     return 1;
   }
-  present(options, { verified: true, ...outcome.value }, ({ checks, notChecked }) =>
+  present(options, result, ({ checks, notChecked }) =>
     lines(
       `${paint('green', 'verified')}: the tree matches its receipt, and the checks pass again`,
       indent(lines(...checks.map(describeCheck), ...notChecked)),

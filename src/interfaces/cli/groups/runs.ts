@@ -1,8 +1,10 @@
 import { type Command, Option } from 'commander';
 import { suggest } from '../../../base/text/nearest.ts';
 import { UsageError } from '../../../core/errors.ts';
-import { collect, lazily, wholeNumber } from '../define.ts';
+import { APPROVE, collect, lazily, PROVE, repeat } from '../define.ts';
 import type { GlobalOptions } from '../terminal.ts';
+
+const WAIT = 'sleep through a usage limit, and then go on';
 
 /** Without the word "run", only one argument that reads like a sentence is a task. */
 function refuseMistypedCommand(program: Command, run: Command): void {
@@ -18,30 +20,52 @@ function refuseMistypedCommand(program: Command, run: Command): void {
   );
 }
 
-function defineRun(program: Command): void {
-  const run = program
-    .command('run [task...]', { isDefault: true })
-    .description('build, test and review one task')
-    .option('-f, --file <file>', 'read the task from a file; - is stdin')
+/** The options that a first task and a follow-up share. */
+function withTaskOptions(command: Command): Command {
+  return command
+    .option('-f, --file <file>', 'add the text of this file; - is stdin')
     .option('-w, --workflow <name>', 'use this workflow, whatever the intent')
+    .option('--intent <name>', 'coding, refactor, review, planning, architecture or research')
     .option('--planner <agent>', 'plan first, with this agent', collect)
     .option('--executor <agent>', 'build with this agent; repeat it for fallbacks', collect)
     .option('--reviewer <agent>', 'review with this agent', collect)
-    .option('--prove', 'demand a test that fails before the change and passes after it')
+    .option('--plan', 'plan first, and wait for your approval of the plan')
+    .option('--prove', PROVE)
     .option('--apply', 'bring a verified commit onto the current branch')
+    .option('--wait', WAIT);
+}
+
+function defineStarting(program: Command): void {
+  const run = withTaskOptions(program.command('run [task...]', { isDefault: true }))
+    .description('build, test and review one task')
+    .option('--from <ref>', 'start from this commit or branch instead of HEAD')
+    .option('--dirty', 'take your uncommitted changes along')
+    .option('--no-dirty', 'leave them out without asking')
     .option('--issue <number>', 'take the task from this issue on the forge; its address works too')
     .addOption(new Option('--pr', 'push the change and open a pull request with its receipt').conflicts('apply'))
     .option('--dry-run', 'show the intent, the workflow and the agents, and call nobody')
     .hook('preAction', () => refuseMistypedCommand(program, run));
   lazily(run, async () => (await import('../commands/run.ts')).run);
+  lazily(
+    withTaskOptions(program.command('continue [text...]'))
+      .usage('[options] [run] <text>')
+      .description('ask for more on an ended run, by default the newest'),
+    async () => (await import('../commands/continue.ts')).followUp,
+  );
 }
 
 function defineSteering(program: Command): void {
+  const steer = (): Promise<typeof import('../commands/steer.ts')> => import('../commands/steer.ts');
+  lazily(
+    program.command('tell <run> <text...>').description("tell a run's executor something"),
+    async () => (await steer()).tellCommand,
+  );
   lazily(
     program
       .command('resume [run]')
       .description('continue an interrupted or waiting run')
-      .option('--note <text>', 'tell the agents something'),
+      .option('--note <text>', 'tell the agents something')
+      .option('--wait', WAIT),
     async () => (await import('../commands/resume.ts')).resume,
   );
   lazily(
@@ -53,67 +77,43 @@ function defineSteering(program: Command): void {
     return (run: string, options: GlobalOptions): Promise<number> => give(decision, run, options);
   };
   lazily(
-    program.command('approve <run>').description('say yes to a run that waits for an approval'),
+    program
+      .command('approve <run>')
+      .description('say yes to a run that waits for an approval')
+      .option('--note <text>', 'tell the agents something')
+      .option('--plan <file>', "replace the plan with this file's text")
+      .option('--resume', 'let the run go on at once'),
     answer('approve'),
   );
   lazily(
     program
       .command('reject <run>')
       .description('send such a run back')
-      .requiredOption('--note <text>', 'what must change'),
+      .requiredOption('--note <text>', 'what must change')
+      .option('--resume', 'let the run go on at once'),
     answer('reject'),
   );
+}
+
+function defineDelivery(program: Command): void {
   lazily(
-    program.command('apply <run>').description("bring a verified run, or the loop's branch, onto the current branch"),
+    program
+      .command('apply <run>')
+      .description("bring a verified run, or the loop's branch, onto the current branch")
+      .option('--rebase', 'replay its commits on the branch instead of merging')
+      .option('--no-commit', 'only stage the change')
+      .option('--approve <path>', APPROVE, repeat),
     async () => (await import('../commands/apply.ts')).apply,
   );
   lazily(
     program.command('pr [run]').description("open or update the pull request for a run's change"),
     async () => (await import('../commands/forge.ts')).pr,
   );
-  lazily(
-    program.command('verify <commit>').description('check a commit against its receipt, and run its checks again'),
-    async () => (await import('../commands/verify.ts')).verify,
-  );
-}
-
-function defineHistory(program: Command): void {
-  lazily(
-    program
-      .command('runs')
-      .description('list runs, newest first')
-      .option('-n, --limit <count>', 'how many', wholeNumber(1)),
-    async () => (await import('../commands/runs.ts')).runs,
-  );
-  lazily(
-    program
-      .command('show [run]')
-      .description("show a run's steps and receipt")
-      .option('--markdown', 'only the receipt, as Markdown'),
-    async () => (await import('../commands/show.ts')).show,
-  );
-  lazily(
-    program
-      .command('logs [run]')
-      .description("show a run's prompts and output")
-      .option('--phase <name>', 'of this phase only')
-      .option('-f, --follow', 'keep printing until the run ends'),
-    async () => (await import('../commands/logs.ts')).logs,
-  );
-  lazily(
-    program.command('diff [run]').description("show a run's change"),
-    async () => (await import('../commands/diff.ts')).diff,
-  );
-  lazily(
-    program.command('diagnostics').description('list every failure'),
-    async () => (await import('../commands/diagnostics.ts')).diagnostics,
-  );
 }
 
 export function defineRunCommands(program: Command): void {
   program.commandsGroup('One task:');
-  defineRun(program);
+  defineStarting(program);
   defineSteering(program);
-  program.commandsGroup('History:');
-  defineHistory(program);
+  defineDelivery(program);
 }

@@ -1,6 +1,10 @@
 import { clip } from '../../../base/text/clip.ts';
+import { describeFindings } from '../../../base/text/findings.ts';
+import { formatPlan } from '../../../base/text/plan.ts';
 import { formatSpend } from '../../../base/text/spend.ts';
+import { awaitsPlanApproval } from '../../../core/approvals.ts';
 import type { FailureKind } from '../../../core/outcome.ts';
+import type { Plan } from '../../../core/schemas/facts.ts';
 import type { RunResult, RunStatus } from '../../../core/schemas/run.ts';
 import { indent, lines, paint } from '../terminal.ts';
 
@@ -8,6 +12,7 @@ const STYLES: Record<RunStatus, Parameters<typeof paint>[0]> = {
   verified: 'green',
   answered: 'green',
   unchanged: 'green',
+  checked: 'green',
   completed: 'green',
   failed: 'red',
   unverified: 'yellow',
@@ -24,11 +29,12 @@ export function paintStatus(status: RunStatus): string {
 function whatHappened({ status, failure, commit, branch }: RunResult): string {
   if (failure)
     return `the ${failure.phase} phase ${status === 'waiting' ? 'waits' : 'stopped the run'} (${failure.kind})`;
-  const where = `${commit?.slice(0, 8)} on ${branch}`;
+  const where = branch ? `${commit?.slice(0, 8)} on ${branch}` : 'the change';
   const sentences: Partial<Record<RunStatus, string>> = {
     verified: `${where} passed the checks and the review`,
     answered: 'the answer was reviewed, and no code changed',
     unchanged: 'nothing needed doing: the checks pass, and the reviewer agrees',
+    checked: 'the change passes the checks, and the tests as they were before it',
     completed: 'every phase passed',
     unverified: commit ? `${where} is not proved` : 'nothing changed, and that is not proved right',
     cancelled: 'nothing is left running',
@@ -39,17 +45,38 @@ function whatHappened({ status, failure, commit, branch }: RunResult): string {
 
 const REMEDIES: Partial<Record<FailureKind, string>> = { auth: 'hive doctor', environment: 'hive doctor' };
 
-function nextCommands({ id, status, failure, waitsFor, commit, fixTask }: RunResult): string[] {
-  const diff = commit ? [`hive diff ${id}`] : [];
-  if (waitsFor === 'approval') return [...diff, `hive approve ${id}`, `hive reject ${id} --note "why"`];
-  if (status === 'waiting' && failure?.kind === 'blocked' && failure.phase !== 'approval') {
-    return [`hive resume ${id} --note "your answer"`];
+function nextWhileUnended({ id, status, failure, waitsFor, commit, resumesAt }: RunResult): string[] {
+  if (status === 'running') return [`hive logs ${id} --follow`, `hive tell ${id} "text"`, `hive cancel ${id}`];
+  if (waitsFor === 'approval') {
+    return [
+      ...(commit ? [`hive diff ${id}`] : []),
+      `hive approve ${id} --resume`,
+      `hive reject ${id} --note "why" --resume`,
+    ];
   }
-  if (status === 'waiting' || status === 'interrupted') return [`hive resume ${id}`];
-  if (status === 'verified') return [...diff, `hive apply ${id}`];
-  if (status === 'running') return [`hive logs ${id} --follow`, `hive cancel ${id}`];
+  if (resumesAt) return [`hive resume ${id} --wait`];
+  const isQuestion = failure?.kind === 'blocked' && failure.phase !== 'approval';
+  return [isQuestion ? `hive resume ${id} --note "your answer"` : `hive resume ${id}`];
+}
+
+function nextCommands(result: RunResult): string[] {
+  const { id, status, failure, commit, fixTask, workflow } = result;
+  if (status === 'running' || status === 'waiting' || status === 'interrupted') return nextWhileUnended(result);
+  const diff = commit ? [`hive diff ${id}`] : [];
+  const isCheck = workflow === 'check';
+  if (status === 'cancelled') return isCheck ? [] : [`hive continue ${id} "go on"`];
+  if (isCheck && !failure) return [`hive show ${id}`];
+  if (status === 'verified') return [...diff, `hive apply ${id}`, `hive continue ${id} "what to change"`];
   if (!failure) return diff;
-  return [REMEDIES[failure.kind] ?? `hive logs ${id}`, ...(fixTask ? [`hive board show ${fixTask}`] : [])];
+  return [
+    REMEDIES[failure.kind] ?? `hive logs ${id}`,
+    `hive continue ${id} "${isCheck ? 'mend this' : 'what to do'}"`,
+    ...(fixTask ? [`hive board show ${fixTask}`] : []),
+  ];
+}
+
+export function renderPlan(plan: Plan): string {
+  return `${paint('bold', 'Plan')}\n${indent(formatPlan(plan))}`;
 }
 
 function listed(label: string, items: string[] = []): string | false {
@@ -58,9 +85,11 @@ function listed(label: string, items: string[] = []): string | false {
 }
 
 export function renderOutcome(result: RunResult): string {
-  const { status, failure, answer, proof, notChecked, branch, fixTask, spend } = result;
+  const { status, failure, answer, proof, notChecked, branch, fixTask, spend, plan, findings = [], resumesAt } = result;
   const details = lines(
     failure && clip(failure.message, 2000),
+    findings.length > 0 && `${failure ? '' : 'The review notes:\n'}${clip(describeFindings(findings), 4000)}`,
+    resumesAt && `It can go on at ${new Date(resumesAt).toLocaleString()}.`,
     listed('Failed before, pass now', proof?.redToGreen),
     listed('Changed tests', proof?.testChanges),
     ...notChecked,
@@ -68,7 +97,12 @@ export function renderOutcome(result: RunResult): string {
     fixTask && `The failure is filed as ${fixTask}.`,
     (spend.cost !== null || spend.tokens !== null) && `Spent: ${formatSpend(spend)}`,
   );
-  return lines(answer && `${answer}\n`, `${paintStatus(status)}: ${whatHappened(result)}`, indent(details) || null);
+  return lines(
+    answer && `${answer}\n`,
+    plan && awaitsPlanApproval(result) && `${renderPlan(plan)}\n`,
+    `${paintStatus(status)}: ${whatHappened(result)}`,
+    indent(details) || null,
+  );
 }
 
 export function renderNext(result: RunResult): string | false {

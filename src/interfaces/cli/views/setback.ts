@@ -1,17 +1,27 @@
-import { clip } from '../../../base/text/clip.ts';
-import { describeFindings } from '../../../base/text/findings.ts';
-import type { Setback } from '../../../core/engine.ts';
+import type { Refusal } from '../../../operations/refusal.ts';
+import type { Applied } from '../../../operations/runs/apply.ts';
 import { indent, lines, paint } from '../terminal.ts';
-
-export interface Refusal {
-  failure: { kind: Setback['kind']; message: string; details: string };
-}
-
-export function refusalOf(setback: Setback): Refusal {
-  const details = setback.outcome === 'rejected' ? clip(describeFindings(setback.findings), 4000) : '';
-  return { failure: { kind: setback.kind, message: setback.message, details } };
-}
 
 export function renderRefusal(heading: string, { failure }: Refusal): string {
   return lines(`${paint('red', heading)}: ${failure.message}`, indent(failure.details) || null);
+}
+
+/** A word as it must be typed in a shell. */
+export function shellWord(word: string): string {
+  return /^[\w./@:+~^-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function approveFlags(files: string[]): string {
+  return files.map((file) => `--approve ${shellWord(file)}`).join(' ');
+}
+
+export function renderApplied(result: Applied, name: string): string {
+  if (result.applied && result.staged) return `${paint('green', 'applied')}: the change is staged, and not committed`;
+  if (result.applied)
+    return `${paint('green', 'applied')}: your branch is at ${result.tip.slice(0, 8)} (${result.how})`;
+  const command = result.needsApproval && `hive apply ${shellWord(name)} ${approveFlags(result.needsApproval)}`;
+  return lines(
+    renderRefusal('not applied, nothing changed', result),
+    command && `If those changes are right: ${paint('cyan', command)}`,
+  );
 }

@@ -6,6 +6,8 @@ import type { Background } from '../background.ts';
 export interface Hive {
   project: Project;
   background: Background;
+  /** The most of a log or a diff that one answer may hold, where the client takes less than HTTP does. */
+  maxPiece?: number;
 }
 
 export type Handlers = {

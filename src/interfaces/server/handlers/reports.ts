@@ -1,32 +1,15 @@
 import { basename } from 'node:path';
 import { UsageError } from '../../../core/errors.ts';
 import { type CostReport, costReport } from '../../../operations/reports/cost.ts';
+import { startOfLast, statisticsOf } from '../../../operations/reports/statistics.ts';
 import { statusOf } from '../../../operations/reports/status.ts';
 import { readDiagnostics } from '../../../services/board/diagnostics.ts';
 import { loadSettings } from '../../../services/config/load.ts';
 import { workflowNames } from '../../../services/config/workflows.ts';
 import { currentBranch } from '../../../services/workspace/repository.ts';
-import type { AnswerOf } from '../../api/operations.ts';
 import type { Handlers } from './handler.ts';
 
 const MAX_LISTED = 100;
-
-/** The local midnight with which the last `days` days begin. */
-function startOfLast(days: number): number {
-  const start = new Date();
-  start.setDate(start.getDate() - days + 1);
-  return start.setHours(0, 0, 0, 0);
-}
-
-function countFailures(file: string, since: number): AnswerOf<'statistics'>['failures'] {
-  const groups = new Map<string, { phase: string; kind: string; count: number }>();
-  for (const { phase = 'unknown', kind = 'diagnostic', timestamp } of readDiagnostics(file)) {
-    if (Date.parse(String(timestamp)) < since) continue;
-    const key = JSON.stringify([phase, kind]);
-    groups.set(key, { phase: String(phase), kind: String(kind), count: (groups.get(key)?.count ?? 0) + 1 });
-  }
-  return [...groups.values()].sort((one, other) => other.count - one.count);
-}
 
 export const reportHandlers = {
   async overview({ project }) {
@@ -62,8 +45,5 @@ export const reportHandlers = {
     return { total, day: rows, agent: by('agent').rows, phase: by('phase').rows };
   },
 
-  statistics({ project: { diagnosticsFile, runs } }, { days }) {
-    const since = startOfLast(days);
-    return { failures: countFailures(diagnosticsFile, since), agents: runs.firstAttempts(since) };
-  },
+  statistics: ({ project }, { days }) => statisticsOf(project, days),
 } satisfies Partial<Handlers>;

@@ -4,7 +4,9 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
 import { UsageError } from '../../../core/errors.ts';
+import { showBranch } from '../../../operations/history/branch.ts';
 import type { Project } from '../../../operations/project.ts';
+import type { OperationName } from '../../api/operations.ts';
 import { OPERATION_NAMES, OPERATIONS } from '../../api/operations.ts';
 import type { Hive } from '../handlers/handler.ts';
 import { MalformedError, perform } from '../handlers/perform.ts';
@@ -23,10 +25,13 @@ async function bodyOf(request: HonoRequest): Promise<Record<string, unknown>> {
   }
 }
 
-function requireSubject({ runs, board }: Project, path: string, id: string): void {
+const TAKE_BRANCHES: OperationName[] = ['getDiff', 'applyRun'];
+
+async function requireSubject(project: Project, name: OperationName, id: string): Promise<void> {
+  if (TAKE_BRANCHES.includes(name) && (await showBranch(project, id))) return;
   try {
-    if (path.startsWith('/runs')) runs.find(id);
-    else board.get(id);
+    if (OPERATIONS[name].path.startsWith('/runs')) project.runs.find(id);
+    else project.board.get(id);
   } catch (error) {
     throw error instanceof UsageError ? new HTTPException(404, { message: error.message }) : error;
   }
@@ -47,7 +52,7 @@ export function createApi(hive: Hive, token: string): OpenAPIHono {
     const { method, path } = OPERATIONS[name];
     api.on(method, path.replace('{id}', ':id'), async (context) => {
       const id = context.req.param('id');
-      if (id !== undefined) requireSubject(hive.project, path, id);
+      if (id !== undefined) await requireSubject(hive.project, name, id);
       const given = method === 'get' ? context.req.query() : await bodyOf(context.req);
       return context.json(await perform(hive, name, { ...given, ...context.req.param() }));
     });

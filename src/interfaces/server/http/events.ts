@@ -1,9 +1,9 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
+import { publicEvent } from '../../../operations/history/timeline.ts';
 import type { Project } from '../../../operations/project.ts';
 import type { Hive } from '../handlers/handler.ts';
-import { publicEvent } from '../timeline.ts';
 
 const POLL_MS = 200;
 const BATCH = 500;

@@ -6,7 +6,7 @@ import type { RunInput } from '../protocol.ts';
 export function answersOf({ project, spec, secrets }: EngineContext): Record<string, Answer> {
   const answers = project.history.find(spec.id, 'answer');
   return Object.fromEntries(
-    answers.map(({ key, decision, note, notes }) => [key, secrets.hideIn({ decision, note, notes })]),
+    answers.map(({ key, decision, note, notes, plan }) => [key, secrets.hideIn({ decision, note, notes, plan })]),
   );
 }
 

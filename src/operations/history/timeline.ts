@@ -2,21 +2,25 @@
 
 import type { StoredEvent } from '../../base/store/history.ts';
 import type { StepOutcome } from '../../core/engine.ts';
-import type { Plan, Values } from '../../core/schemas/facts.ts';
+import type { Plan } from '../../core/schemas/facts.ts';
 import type { Finding } from '../../core/schemas/finding.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
-import { event as eventSchema, type HiveEvent, type TimedStep } from '../api/schemas.ts';
+import type { HiveEvent, TimedStep } from '../../core/schemas/timeline.ts';
+import { hiveEventSchema } from '../../core/schemas/timeline.ts';
 
 /** Without the values that steps hand each other, which can be large. */
 export function publicEvent(event: StoredEvent): HiveEvent {
-  return eventSchema.parse(event.type === 'step.finished' ? { ...event, ...event.outcome } : event);
+  return hiveEventSchema.parse(event.type === 'step.finished' ? { ...event, ...event.outcome } : event);
 }
 
+/** The latest plan, be it the planner's or the one that a person approved instead. */
 export function planIn(events: StoredEvent[]): Plan | null {
-  const values = events.flatMap((event) =>
-    event.type === 'step.finished' && event.outcome.outcome === 'passed' ? event.outcome.value : [],
-  );
-  return values.findLast((value): value is Values['plan'] => 'plan' in value)?.plan ?? null;
+  const plans = events.map((event) => {
+    if (event.type === 'answer') return event.plan;
+    const value = event.type === 'step.finished' && event.outcome.outcome === 'passed' && event.outcome.value;
+    return value && 'plan' in value ? value.plan : undefined;
+  });
+  return plans.findLast(Boolean) ?? null;
 }
 
 function findingsIn(outcome: StepOutcome): Finding[] {

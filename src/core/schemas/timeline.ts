@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { findingSchema } from './finding.ts';
+import { outcomeName, runStatus } from './run.ts';
+import { usageSchema } from './usage.ts';
+
+const maybeText = z.string().nullable();
+
+const timedStep = z.object({
+  key: z.string(),
+  lane: z.string(),
+  phase: z.string(),
+  agent: maybeText,
+  state: z.enum([...outcomeName.options, 'running', 'stopped', 'waiting']),
+  revision: z.number().describe('How often its lane had been sent back when it started'),
+  startedAt: z.number(),
+  ms: z.number().nullable(),
+  message: z.string().optional(),
+  findings: z.array(findingSchema),
+  commit: maybeText.describe('The candidate that it made or judged'),
+  ...usageSchema.shape,
+});
+export interface TimedStep extends z.infer<typeof timedStep> {}
+export const timedStepSchema: z.ZodType<TimedStep> = timedStep;
+
+const eventFields = z.object({
+  id: z.number(),
+  run: z.string(),
+  at: z.number().describe('Milliseconds since 1970'),
+  type: z.string(),
+  key: z.string().optional(),
+  phase: z.string().optional(),
+  agent: maybeText.optional(),
+  outcome: outcomeName.optional(),
+  kind: z.string().optional(),
+  message: z.string().optional(),
+  status: runStatus.optional(),
+  lane: z.string().optional(),
+  decision: z.string().optional(),
+  text: z.string().optional(),
+  ms: z.number().optional(),
+});
+export interface HiveEvent extends z.infer<typeof eventFields> {}
+/** A recorded event without the values that steps hand each other, which can be large. */
+export const hiveEventSchema: z.ZodType<HiveEvent> = eventFields;

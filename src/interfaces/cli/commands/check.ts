@@ -1,0 +1,48 @@
+import { UNAPPROVED } from '../../../core/approvals.ts';
+import type { RunResult } from '../../../core/schemas/run.ts';
+import type { CheckOptions } from '../../../operations/check/check.ts';
+import { checkChange } from '../../../operations/check/check.ts';
+import { openProject } from '../../../orchestration/project/project.ts';
+import { takeTurn } from '../converse.ts';
+import { exitCodeOf } from '../exit.ts';
+import type { GlobalOptions } from '../terminal.ts';
+import { lines, paint, present, tell } from '../terminal.ts';
+import { renderNext, renderOutcome } from '../views/result.ts';
+import { approveFlags, shellWord } from '../views/setback.ts';
+
+interface Options extends GlobalOptions, Omit<CheckOptions, 'ref'> {}
+
+/** The same check again, with the approvals that it lacked. */
+function approvalCommand(
+  { failure, findings = [] }: RunResult,
+  ref: string | undefined,
+  options: Options,
+): string | false {
+  const files = failure?.message === UNAPPROVED ? findings.flatMap(({ file }) => file ?? []) : [];
+  const words = [ref, ...(options.base ? ['--base', options.base] : []), options.prove && '--prove'].flatMap((word) =>
+    word ? shellWord(word) : [],
+  );
+  return files.length > 0 && ['hive check', ...words, approveFlags([...(options.approve ?? []), ...files])].join(' ');
+}
+
+function renderCheck(result: RunResult, ref: string | undefined, options: Options): string {
+  const approval = approvalCommand(result, ref, options);
+  const hasNoChecks = result.status === 'unverified';
+  return lines(
+    '',
+    renderOutcome(result),
+    approval && `If those changes are right: ${paint('cyan', approval)}`,
+    hasNoChecks &&
+      'Name the test command in hive.yaml, as in "checks: { test: make test }". The checks are those of the base, so commit it there first, or pass --approve hive.yaml.',
+    renderNext(result),
+  );
+}
+
+export async function check(ref: string | undefined, options: Options): Promise<number> {
+  const project = await openProject(options.C ?? '.');
+  const result = await takeTurn((controls) =>
+    checkChange(project, { ...options, ref, onComparison: tell, ...controls }),
+  );
+  present(options, result, (shown) => renderCheck(shown, ref, options));
+  return exitCodeOf(result.status);
+}

@@ -1,0 +1,16 @@
+import { tellRun } from '../../../operations/runs/steer.ts';
+import { openProject } from '../../../orchestration/project/project.ts';
+import type { GlobalOptions } from '../terminal.ts';
+import { lines, present } from '../terminal.ts';
+import { renderNext } from '../views/result.ts';
+
+export async function tellCommand(run: string, words: string[], options: GlobalOptions): Promise<number> {
+  const result = await tellRun(await openProject(options.C ?? '.'), run, words.join(' '));
+  present(options, result, (shown) =>
+    lines(
+      `Noted. The executor of run ${shown.id} reads it before the run can succeed.`,
+      shown.status !== 'running' && renderNext(shown),
+    ),
+  );
+  return 0;
+}

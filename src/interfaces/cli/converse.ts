@@ -1,0 +1,44 @@
+import type { FinishedRun } from '../../operations/runs/finish.ts';
+import type { TaskOptions } from '../../operations/runs/start.ts';
+import type { Controls } from '../../orchestration/engines/run-context.ts';
+import type { Project } from '../../orchestration/project/project.ts';
+import { exitCodeOf, stopSignal, wasStopped } from './exit.ts';
+import type { GlobalOptions } from './terminal.ts';
+import { isInteractive, lines, present, tell } from './terminal.ts';
+import { showProgress } from './views/progress.ts';
+import { renderOutcome, renderResult } from './views/result.ts';
+import { renderApplied } from './views/setback.ts';
+import { renderChoice } from './views/workflow.ts';
+
+/** Something that takes a run to its next ending. */
+export type Turn = (controls: Controls & Pick<TaskOptions, 'onChoice'>) => Promise<FinishedRun>;
+
+function renderFinished(result: FinishedRun): string {
+  return result.apply ? lines('', renderOutcome(result), renderApplied(result.apply, result.id)) : renderResult(result);
+}
+
+/** Prints a result, and returns its exit code. */
+async function presentFinished(result: FinishedRun, options: GlobalOptions): Promise<number> {
+  const { pullRequest } = result;
+  if (pullRequest !== undefined)
+    return (await import('./commands/forge.ts')).presentWithPull({ ...result, pullRequest }, options);
+  present(options, result, renderFinished);
+  return result.apply?.applied === false ? 1 : exitCodeOf(result.status);
+}
+
+export async function takeTurn(turn: Turn): Promise<FinishedRun> {
+  const { onEvent, close } = await showProgress();
+  return turn({ onEvent, signal: stopSignal(), onChoice: (choice) => tell(renderChoice(choice)) }).finally(close);
+}
+
+/** Shows a run to its ending. On a terminal it then asks what should follow, for as long as the user goes on. */
+export async function converse(project: Project, options: GlobalOptions, first: Turn): Promise<number> {
+  for (let turn = first; ; ) {
+    const result = await takeTurn(turn);
+    const code = await presentFinished(result, options);
+    if (!isInteractive(options) || wasStopped() || result.apply) return code;
+    const next = await (await import('./menu.ts')).askWhatNext(project, result, options);
+    if (typeof next !== 'function') return next ?? code;
+    turn = next;
+  }
+}

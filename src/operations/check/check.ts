@@ -1,0 +1,116 @@
+import { clip } from '../../base/text/clip.ts';
+import { checkTaskText, titleOf } from '../../base/text/task.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Work } from '../../core/schemas/facts.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
+import type { Phase } from '../../core/workflow.ts';
+import { rolePhase, sequence, TESTER } from '../../core/workflow.ts';
+import type { Controls } from '../../orchestration/engines/run-context.ts';
+import type { Project } from '../../orchestration/project/project.ts';
+import { startRun } from '../../orchestration/runs/start.ts';
+import { requireAgent } from '../../services/config/load.ts';
+import type { RunSpec } from '../../services/config/run-spec.ts';
+import type { Config } from '../../services/config/schema.ts';
+import { DEFAULTS } from '../../services/config/schema.ts';
+import { pickTeam } from '../../services/config/team.ts';
+import { findCheckBase } from '../../services/workspace/check-base.ts';
+import { git } from '../../services/workspace/git.ts';
+import { resolveCommit, treeOf, workAt } from '../../services/workspace/repository.ts';
+import { withUncommitted } from '../../services/workspace/working-tree.ts';
+import { approvedPaths } from '../approved-paths.ts';
+import { configForCheck } from './config.ts';
+
+export interface CheckOptions extends Controls {
+  /** A commit or a branch. By default the working tree, with untracked files and without ignored ones. */
+  ref?: string;
+  /** The change is compared with its merge base with this. By default it is the default branch. */
+  base?: string;
+  /** Adds the reviewer. */
+  review?: boolean;
+  /** The reviewer's agents in order of fallback. It implies `review`. */
+  reviewer?: string[];
+  /** What the change is meant to do, for the reviewer and the receipt. */
+  task?: string;
+  /** Changed test files and gates that the user approves. */
+  approve?: string[];
+  /** Demands a test that fails on the base and passes on the change. */
+  prove?: boolean;
+  /** Told what is compared with what, before any check runs. */
+  onComparison?(text: string): void;
+}
+
+const NO_TASK = 'The user made this change, and gave no task. Its commit messages and its diff tell what it is for.';
+const MAX_MESSAGES_CHARACTERS = 20_000;
+
+interface Subject extends Pick<RunSpec, 'uncommitted'> {
+  work: Work;
+  name: string;
+  baseName: string;
+}
+
+async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions): Promise<Subject> {
+  const commit = await resolveCommit(root, ref ?? 'HEAD');
+  const committed = commit && (await workAt(root, commit));
+  if (!committed) {
+    throw new UsageError(ref ? `"${ref}" is not a commit.` : 'This repository has no commit to compare with yet.');
+  }
+  const base = await findCheckBase(root, ref ?? 'HEAD', wanted);
+  const work = ref ? committed : await withUncommitted(root, committed, task ?? 'Uncommitted changes');
+  const name = ref ?? 'the working tree';
+  if (work.tree === (await treeOf(root, base.commit))) {
+    const way = `To check commits that it has already, name an earlier base: hive check ${ref ? `${ref} ` : ''}--base ${ref ?? 'HEAD'}~1`;
+    throw new UsageError(
+      `Nothing to check: ${name} is the same as its base, ${base.name} (${base.commit.slice(0, 8)}).\n${way}`,
+    );
+  }
+  const messages = await git(root, [
+    'log',
+    '--reverse',
+    '--no-show-signature',
+    '--format=%B',
+    `${base.commit}..${committed.commit}`,
+  ]);
+  return {
+    work: { ...work, base: base.commit, offer: 'change', reply: clip(messages.trim(), MAX_MESSAGES_CHARACTERS) },
+    name,
+    baseName: base.name,
+    uncommitted: work === committed ? undefined : work.tree,
+  };
+}
+
+function reviewPhases(config: Config, { review, reviewer, agents = {} }: CheckOptions): Phase[] {
+  if (!review && !reviewer) return [];
+  const supplied = Object.keys(agents);
+  // No executor takes part, so only the reviewer's agents must be installed.
+  const roles = { reviewer: config.roles.reviewer };
+  const { agents: names } = pickTeam({ ...config, roles }, { reviewer }, supplied).reviewer;
+  for (const name of names) requireAgent(name, [...supplied, ...Object.keys(config.agents)], 'roles.reviewer');
+  return [rolePhase('reviewer', names)];
+}
+
+/** Gives the proof for a change that no executor made. It changes nothing of the user's. */
+export async function checkChange(project: Project, options: CheckOptions): Promise<RunResult> {
+  const { root } = project;
+  if (options.task !== undefined) checkTaskText(options.task);
+  const { work, name, baseName, uncommitted } = await subjectOf(root, options);
+  const loaded = await configForCheck(root, work, approvedPaths(project, DEFAULTS, options.approve));
+  const approved = approvedPaths(project, loaded, options.approve);
+  // Where only a person may approve, --approve is how they do it: a check never waits.
+  const config: Config = { ...loaded, testChanges: loaded.testChanges === 'person' ? 'nobody' : loaded.testChanges };
+  const workflow = sequence('check', [TESTER, ...reviewPhases(config, options)]);
+  const shortStat = (await git(root, ['diff', '--shortstat', work.base, work.commit])).trim();
+  options.onComparison?.(`Checking ${name} against ${baseName} (${work.base.slice(0, 8)}): ${shortStat}`);
+  const spec: Omit<RunSpec, 'id'> = {
+    title: options.task ?? `Check ${name} against ${baseName}`,
+    subject: options.task === undefined && work.reply ? titleOf(work.reply) : undefined,
+    task: options.task ?? NO_TASK,
+    intent: 'coding',
+    workflow,
+    given: { work, rejections: [] },
+    prove: options.prove ?? false,
+    config,
+    uncommitted,
+    check: { approved },
+  };
+  return startRun(project, spec, options);
+}

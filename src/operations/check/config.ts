@@ -1,0 +1,19 @@
+import type { Work } from '../../core/schemas/facts.ts';
+import { configFileAt, layerAt } from '../../services/config/at-commit.ts';
+import { loadLayers, loadSharedLayers, mergeLayers } from '../../services/config/load.ts';
+import type { Config } from '../../services/config/schema.ts';
+
+/**
+ * The settings for checking a change are those of its base, so that a change cannot choose its own checks or reviewer.
+ * Where the base has none, the change's own count once the user approves them. A hive.yaml that is in neither, such as
+ * an ignored one, is the user's.
+ */
+export async function configForCheck(root: string, { base, commit }: Work, approved: string[]): Promise<Config> {
+  const [ofBase, shared] = await Promise.all([layerAt(root, base), loadSharedLayers()]);
+  const name = ofBase.length > 0 ? undefined : await configFileAt(root, commit);
+  let layers = [...ofBase, ...shared];
+  if (name && approved.includes(name)) layers = [...(await layerAt(root, commit)), ...shared];
+  else if (ofBase.length === 0 && !name) layers = await loadLayers(root);
+  // A check is made where the change is, also in a project whose runs are spread over machines.
+  return { ...mergeLayers(layers), engine: undefined };
+}

@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { RunFilter } from '../../base/store/runs.ts';
+import type { Plan } from '../../core/schemas/facts.ts';
+import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
+import type { HiveEvent, TimedStep } from '../../core/schemas/timeline.ts';
+import type { Lane } from '../../core/workflow.ts';
+import type { Project } from '../../orchestration/project/project.ts';
+import { receiptOf } from '../../orchestration/runs/inspect.ts';
+import type { Receipt } from '../../services/receipts/schema.ts';
+import { isAncestor } from '../../services/workspace/repository.ts';
+import { planIn, publicEvent, timelineOf } from './timeline.ts';
+
+const FOLLOW_POLL_MS = 100;
+
+export interface Turn {
+  run: string;
+  status: RunStatus;
+  /** The first task, or the follow-up's own text. */
+  request: string;
+}
+
+/** A run with its receipt, and with the first run and the follow-ups up to it. */
+export interface ShownRun extends RunResult {
+  receipt: Receipt | null;
+  thread: Turn[];
+}
+
+export interface ListOptions extends Omit<RunFilter, 'before'> {
+  /** Only runs that are older than this one. */
+  before?: string;
+}
+
+/** Newest first. */
+export function listRuns({ runs }: Project, { before, ...filter }: ListOptions = {}): RunResult[] {
+  return runs.list({ ...filter, before: before && runs.find(before).id });
+}
+
+function threadOf({ runs }: Project, id: string): Turn[] {
+  return [...(runs.spec(id).thread?.runs ?? []), id].map((run) => {
+    const { thread, task } = runs.spec(run);
+    return { run, status: runs.find(run).status, request: thread?.request ?? task };
+  });
+}
+
+/** Takes an id or the start of one; without either, the newest run. */
+export async function showRun(project: Project, run?: string): Promise<ShownRun> {
+  const result = project.runs.find(run);
+  const plan = result.plan ?? planIn(project.history.ofRun(result.id)) ?? undefined;
+  return { ...result, plan, receipt: await receiptOf(project, result), thread: threadOf(project, result.id) };
+}
+
+export interface RunDetails {
+  request: string;
+  lanes: Lane[];
+  timeline: TimedStep[];
+  plan: Plan | null;
+  notes: string[];
+  applied: boolean;
+  thread: Turn[];
+}
+
+export async function describeRun(project: Project, run: string): Promise<RunResult & RunDetails> {
+  const { root, runs, history } = project;
+  const result = runs.find(run);
+  const { task: request, workflow } = runs.spec(result.id);
+  const events = history.ofRun(result.id);
+  return {
+    ...result,
+    request,
+    lanes: workflow.lanes,
+    timeline: timelineOf(events, result),
+    plan: planIn(events),
+    notes: events.flatMap((event) => ('text' in event ? event.text : [])),
+    applied: result.commit !== null && (await isAncestor(root, result.commit, 'HEAD')),
+    thread: threadOf(project, result.id),
+  };
+}
+
+/** A run's events after a given one. It first waits, at most `until` that time, for the run to stop running. */
+export async function followRun(
+  { runs, history }: Project,
+  id: string,
+  { after, until, signal }: { after: number; until: number; signal: AbortSignal },
+): Promise<{ run: RunResult; events: HiveEvent[]; last: number }> {
+  while (runs.find(id).status === 'running' && Date.now() < until && !signal.aborted) await sleep(FOLLOW_POLL_MS);
+  const run = runs.find(id);
+  const events = history.ofRun(run.id, after).map(publicEvent);
+  return { run, events, last: events.at(-1)?.id ?? after };
+}

@@ -1,0 +1,48 @@
+// The work that a follow-up starts from.
+
+import { workIn } from '../../core/engine.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Work } from '../../core/schemas/facts.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
+import { INTEGRATION_BRANCH } from '../../orchestration/loop/integration.ts';
+import type { Project } from '../../orchestration/project/project.ts';
+import { git, tryGit } from '../../services/workspace/git.ts';
+import { currentBranch, isAncestor, resolveCommit, workAt, workAtHead } from '../../services/workspace/repository.ts';
+
+/** Whether the user's branch has the change, however it got there. Being on a run's own branch does not count. */
+async function isApplied(root: string, commit: string, head: Work): Promise<boolean> {
+  const branch = await currentBranch(root);
+  if (!branch || (branch.startsWith('hive/') && branch !== INTEGRATION_BRANCH)) return false;
+  if (await isAncestor(root, commit, head.commit)) return true;
+  const merged = await tryGit(root, ['merge-tree', '--write-tree', '--no-messages', head.commit, commit]);
+  return merged.code === 0 && merged.stdout.trim() === head.tree;
+}
+
+/** What an executor had written when the run was cancelled. */
+async function interruptedEdits(root: string, run: string): Promise<string | undefined> {
+  const listing = ['for-each-ref', '--sort=-committerdate', '--count=1', '--format=%(objectname)'];
+  return (await git(root, [...listing, `refs/hive/interrupted/${run}`])) || undefined;
+}
+
+/** The newest state of an ended run's files: the user's commits on its branch, else cut-off edits, else its commit. */
+async function tipOf({ root, history }: Project, { id, status, branch, commit }: RunResult): Promise<string | null> {
+  const onBranch = branch && (await resolveCommit(root, `refs/heads/${branch}`));
+  if (onBranch && onBranch !== commit) return onBranch;
+  const wasCutOff = status === 'cancelled' && history.find(id, 'step.started').at(-1)?.action === 'build';
+  return (wasCutOff && (await interruptedEdits(root, id))) || commit;
+}
+
+/** The proof of a follow-up is from the first run's base, unless that run's work has been applied. */
+export async function workToFollowUp(project: Project, earlier: RunResult): Promise<Work & { isApplied: boolean }> {
+  const { root, history, runs } = project;
+  const finished = history.find(earlier.id, 'step.finished').flatMap(({ outcome }) => workIn(outcome) ?? []);
+  const own = finished.findLast(({ commit }) => commit === (earlier.commit ?? earlier.base));
+  const { reply, author, conflicts, subject, body } = own ?? runs.spec(earlier.id).given.work;
+  const [head, tip] = await Promise.all([workAtHead(root), tipOf(project, earlier)]);
+  const work = await workAt(root, tip ?? earlier.base);
+  if (!work) throw new UsageError(`The work of run ${earlier.id} is gone from this repository. Start a new run.`);
+  // A checked commit is on the user's branch from the start, and its proof is what the follow-up is about.
+  const isUsersOwn = runs.spec(earlier.id).check && earlier.status === 'failed';
+  if (tip && !isUsersOwn && (await isApplied(root, tip, head))) return { ...head, reply, author, isApplied: true };
+  return { ...work, base: earlier.base, reply, author, conflicts, subject, body, isApplied: false };
+}

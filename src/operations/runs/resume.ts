@@ -1,0 +1,63 @@
+import { parsePlan } from '../../base/text/plan.ts';
+import { checkTaskText } from '../../base/text/task.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
+import type { Project } from '../../orchestration/project/project.ts';
+import { answerApproval } from '../../orchestration/runs/gates.ts';
+import type { Resumption } from '../../orchestration/runs/resume.ts';
+import { resumeFrom } from '../../orchestration/runs/resume.ts';
+import { isLoopRunning } from '../reports/status.ts';
+import type { FinishedRun, FinishOptions } from './finish.ts';
+import { finishRun } from './finish.ts';
+
+export interface ResumeOptions extends Resumption, FinishOptions {}
+
+export interface AnswerOptions extends FinishOptions {
+  /** For a rejection, what must change. With an approval, the agents get it as a note. */
+  note?: string;
+  /** With an approval: the text of a plan that replaces the planner's. */
+  plan?: string;
+  /** Lets the run go on at once. */
+  resume?: boolean;
+}
+
+export function hasEnded({ status }: RunResult): boolean {
+  return status !== 'running' && status !== 'interrupted' && status !== 'waiting';
+}
+
+/** Continues an interrupted or waiting run, by default the newest. One that has ended is only reported. */
+export async function resumeRun(
+  project: Project,
+  run: string | undefined,
+  options: ResumeOptions,
+): Promise<FinishedRun> {
+  const { note, onEvent } = options;
+  if (note !== undefined) checkTaskText(note);
+  const result = project.runs.find(run);
+  const { id } = result;
+  if (!hasEnded(result))
+    return finishRun(project, await resumeFrom(project, id, ['interrupted', 'waiting'], options), options);
+  const text = `Run ${id} has ended, so no agent gets the note. Ask for more with: hive continue ${id} "your note"`;
+  if (note !== undefined) onEvent?.({ type: 'notice', text, run: id, at: Date.now() });
+  return result;
+}
+
+/** Answers the approval that a run waits for. */
+export async function answerRun(
+  project: Project,
+  run: string,
+  decision: 'approve' | 'reject',
+  { note, plan, resume, ...options }: AnswerOptions,
+): Promise<FinishedRun> {
+  if (decision === 'reject' && note === undefined)
+    throw new UsageError('A rejection needs a note on what must change.');
+  if (plan !== undefined) checkTaskText(plan);
+  const result = answerApproval(project, run, {
+    decision,
+    note,
+    plan: plan === undefined ? undefined : parsePlan(plan),
+  });
+  // A live loop takes an answered task up by itself.
+  const isLoops = result.task !== null && isLoopRunning(project);
+  return resume && !isLoops ? resumeRun(project, result.id, options) : result;
+}
