@@ -13,7 +13,16 @@ export default defineConfig({
   },
   // Every run loads these, and finding their hundreds of files would take longer than the run itself.
   deps: {
-    alwaysBundle: ['zod', 'yaml', 'cross-spawn', 'commander', 'which', 'env-paths', 'fastest-levenshtein'],
+    alwaysBundle: [
+      'zod',
+      'yaml',
+      'cross-spawn',
+      'commander',
+      'which',
+      'shell-quote',
+      'env-paths',
+      'fastest-levenshtein',
+    ],
     onlyBundle: false,
   },
   // Other programs load these files as they are. See src/base/process/injected.ts.

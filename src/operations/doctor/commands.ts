@@ -1,9 +1,9 @@
 import { isPath, locate } from '../../base/process/locate.ts';
 import type { Commands } from '../../services/config/detected.ts';
 import { listChecks } from '../../services/proof/check.ts';
+import { commandsOf } from '../../services/proof/shell.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 
-const WORD = /(?:"[^"]*"|'[^']*'|[<>]&|[^\s"';&|])+|[;&|\n]+/g;
 const BUILT_IN = /^(cd|echo|exit|set|test|true|false|:|\[)$/;
 /** From here on, only running the command would tell which program is meant. */
 const OPAQUE = /^(\.|source|export|eval|exec|command|if|for|while|until|case|!|PATH=.*)$|[$`(){}~#<>]/;
@@ -11,14 +11,12 @@ const OPAQUE = /^(\.|source|export|eval|exec|command|if|for|while|until|case|!|P
 /** The programs that a shell command starts, as far as reading it can tell. */
 function programsOf(command: string): { programs: string[]; isWhole: boolean } {
   const programs: string[] = [];
-  let isFirst = true;
-  for (const word of command.match(WORD) ?? []) {
-    if (/^[;&|\n]/.test(word)) isFirst = true;
-    else if (isFirst && OPAQUE.test(word)) return { programs, isWhole: false };
-    else if (isFirst && !/^\w+=/.test(word)) {
-      programs.push(word.replace(/["']/g, ''));
-      isFirst = false;
-    }
+  for (const words of commandsOf(command)) {
+    const start = words.findIndex((word) => !/^\w+=/.test(word));
+    const program = words[start];
+    if (words.slice(0, program ? start + 1 : undefined).some((word) => OPAQUE.test(word)))
+      return { programs, isWhole: false };
+    if (program) programs.push(program);
   }
   return { programs, isWhole: true };
 }

@@ -4,12 +4,12 @@ import { type Check, type CheckRun, checkRunSchema, listChecks } from './check.t
 import type { CheckContext } from './context.ts';
 import { checksOf } from './detect.ts';
 import { failuresOf } from './failures.ts';
+import { runChecks, withTimeoutsAsKills } from './run-checks.ts';
 import { takeManifest } from './setup/products.ts';
 import { openTree, type Tree } from './tree.ts';
-import { forgivingHangs, runChecks } from './trial.ts';
 
 /** Raise it when a reader names tests differently, or old results would look like lost tests. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 function keyOf({ root, settings }: CheckContext, checks: Check[], tree: Tree): string {
   const copied = takeManifest(root, settings.copy);
@@ -19,20 +19,20 @@ function keyOf({ root, settings }: CheckContext, checks: Check[], tree: Tree): s
 }
 
 /** Runs the checks and remembers the result, since today's candidate is tomorrow's base. */
-export async function runAndRemember(
+export async function runAndCache(
   context: CheckContext,
   checks: Check[],
   tree: Tree,
   what: string,
 ): Promise<CheckRun[]> {
   const runs = await runChecks(context, checks, tree, what);
-  if (!runs.some((run) => run.mishap)) context.cache.set(keyOf(context, checks, tree), runs);
+  if (!runs.some((run) => run.machineFault)) context.cache.set(keyOf(context, checks, tree), runs);
   return runs;
 }
 
 export async function baselineOf(context: CheckContext, checks: Check[], base: Tree): Promise<CheckRun[]> {
   const cached = z.array(checkRunSchema).safeParse(context.cache.get(keyOf(context, checks, base)));
-  return cached.data ?? runAndRemember(forgivingHangs(context), checks, base, 'the base');
+  return cached.data ?? runAndCache(withTimeoutsAsKills(context), checks, base, 'the base');
 }
 
 /** Names the tests, files or checks that are red before any change. Throws `SetupError` where the base cannot be set up. */

@@ -5,9 +5,9 @@ import { clip } from '../../base/text/clip.ts';
 import type { CheckContext } from './context.ts';
 import { type Inventory, identityOf, inventorySchema, mergeInventories, testsWith } from './inventory.ts';
 import { isKnown } from './known.ts';
-import { watchRunners } from './runners/probes.ts';
+import type { CheckLocation } from './runners/location.ts';
 import { watchReport } from './runners/reports.ts';
-import type { CheckLocation } from './runners/watch.ts';
+import { watchRunners } from './runners/watch.ts';
 import type { CheckSettings } from './settings.ts';
 
 const OUTPUT_CHARACTERS = 4000;
@@ -28,8 +28,8 @@ export const checkRunSchema = z.object({
   exitCode: z.number(),
   /** The exit code is not 0, and failed tests do not account for that. */
   badExit: z.boolean(),
-  /** Where the machine, not the tree, may be why it failed. */
-  mishap: z.enum(['missing', 'killed']).optional(),
+  /** Set where its program was missing or it was killed. The machine, not the tree, may then be why it failed. */
+  machineFault: z.enum(['missing', 'killed']).optional(),
   output: z.string(),
   inventory: inventorySchema.nullable(),
   flaky: z.array(z.string()),
@@ -45,26 +45,34 @@ export function listChecks(checks: Record<string, CheckSettings>): Check[] {
 }
 
 /** Makes a text the same in every checkout. */
-function tidy(text: string, { directory }: CheckLocation): string {
+function normalize(text: string, { directory }: CheckLocation): string {
   return stripVTControlCharacters(text).replaceAll(`${directory}/`, '').replaceAll(directory, '.');
 }
 
-function tidyInventory(inventory: Inventory, site: CheckLocation): Inventory {
+function normalizeInventory(inventory: Inventory, location: CheckLocation): Inventory {
   for (const test of inventory.tests)
-    Object.assign(test, { name: tidy(test.name, site), title: tidy(test.title, site) });
+    Object.assign(test, { name: normalize(test.name, location), title: normalize(test.title, location) });
   for (const entry of [...inventory.tests, ...inventory.broken, ...inventory.cutShort]) {
-    entry.message &&= clip(tidy(entry.message, site).replace(/^ +at .*\bnode:.*\n?/gm, ''), MESSAGE_CHARACTERS);
+    entry.message &&= clip(
+      normalize(entry.message, location).replace(/^ +at .*\bnode:.*\n?/gm, ''),
+      MESSAGE_CHARACTERS,
+    );
   }
   return inventory;
 }
 
-async function runOnce(context: CheckContext, check: Check, site: CheckLocation): Promise<CheckRun> {
+async function runOnce(context: CheckContext, check: Check, location: CheckLocation): Promise<CheckRun> {
   const watch = check.report
-    ? await watchReport(site, check.report)
-    : await watchRunners(context.scratch, site, check.run, context.settings.knownFailures.length > 0);
-  const { code, signal, tail } = await context.run({ command: check.run, cwd: site.directory, env: watch.env });
-  const { parts, failuresSetExitCode } = await watch.collect();
-  const inventory = parts.length > 0 ? tidyInventory(mergeInventories(parts), site) : null;
+    ? await watchReport(location, check.report)
+    : await watchRunners(context.scratch, {
+        location,
+        command: check.run,
+        env: process.env,
+        continueAfterFailures: context.settings.knownFailures.length > 0,
+      });
+  const { code, signal, tail } = await context.run({ command: check.run, cwd: location.directory, env: watch.env });
+  const { inventories, failuresSetExitCode } = await watch.read();
+  const inventory = inventories.length > 0 ? normalizeInventory(mergeInventories(inventories), location) : null;
   const exitCode = code ?? 128 + (signal ? constants.signals[signal] : 0);
   const isMissing =
     [126, 127].includes(exitCode) || (exitCode !== 0 && !inventory?.tests.length && NOT_INSTALLED.test(tail));
@@ -76,8 +84,8 @@ async function runOnce(context: CheckContext, check: Check, site: CheckLocation)
     command: check.run,
     exitCode,
     badExit: exitCode !== 0 && !isExplained,
-    mishap: isMissing ? 'missing' : isKilled ? 'killed' : undefined,
-    output: clip(tidy(tail, site), OUTPUT_CHARACTERS),
+    machineFault: isMissing ? 'missing' : isKilled ? 'killed' : undefined,
+    output: clip(normalize(tail, location), OUTPUT_CHARACTERS),
     inventory,
     flaky: [],
   };
@@ -111,11 +119,11 @@ function combine(first: CheckRun, second: CheckRun, known: string[]): CheckRun {
   return { ...run, flaky: [...flaky] };
 }
 
-export async function runCheck(context: CheckContext, check: Check, site: CheckLocation): Promise<CheckRun> {
+export async function runCheck(context: CheckContext, check: Check, location: CheckLocation): Promise<CheckRun> {
   const { knownFailures } = context.settings;
-  let run = await runOnce(context, check, site);
+  let run = await runOnce(context, check, location);
   for (let left = check.reruns ?? 0; left > 0 && isRed(run, knownFailures); left--) {
-    run = combine(run, await runOnce(context, check, site), knownFailures);
+    run = combine(run, await runOnce(context, check, location), knownFailures);
   }
   return run;
 }

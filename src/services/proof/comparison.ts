@@ -4,8 +4,8 @@ import { type Edit, overlay } from './changes/overlay.ts';
 import type { TestChange } from './changes/test-side.ts';
 import type { Check, CheckRun } from './check.ts';
 import type { CheckContext } from './context.ts';
+import { orSetupError, runChecks } from './run-checks.ts';
 import type { Tree } from './tree.ts';
-import { orSetupError, runChecks } from './trial.ts';
 
 export interface Side {
   tree: Tree;

@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/schemas/finding.ts';
 import type { CheckRun } from './check.ts';
-import { unexcused } from './known.ts';
+import { unknownFailures } from './known.ts';
 
 const LISTED = 20;
 const DETAILED = 5;
@@ -16,7 +16,7 @@ export interface CheckFailure {
 }
 
 export function failuresOf(run: CheckRun, known: string[], base?: CheckRun): CheckFailure[] {
-  const tests = unexcused(run.inventory, known, base?.inventory ?? null).map(({ name, file, message = '' }) => ({
+  const tests = unknownFailures(run.inventory, known, base?.inventory ?? null).map(({ name, file, message = '' }) => ({
     name,
     file,
     message: `"${name}" fails.\n${message}`.trim(),

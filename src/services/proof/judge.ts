@@ -1,7 +1,7 @@
 import { SetupError } from '../../core/errors.ts';
 import { failed, type Outcome, passed, type Rejected, rejected } from '../../core/outcome.ts';
 import type { Evidence } from '../../core/schemas/evidence.ts';
-import { baselineOf, runAndRemember } from './baseline.ts';
+import { baselineOf, runAndCache } from './baseline.ts';
 import { blame, describeChange } from './blame.ts';
 import { listChanges } from './changes/diff.ts';
 import { findTestChanges } from './changes/test-side.ts';
@@ -13,10 +13,10 @@ import { listNames, toFindings } from './failures.ts';
 import type { Loss } from './lost.ts';
 import { OldTests } from './old-tests.ts';
 import { findRedToGreen } from './red-to-green.ts';
-import { refuseRed } from './refusal.ts';
-import { blindSpots, summarise } from './summary.ts';
+import { rejectFailedChecks } from './refusal.ts';
+import { orSetupError } from './run-checks.ts';
+import { listNotChecked, summarise } from './summary.ts';
 import { openTree, type Tree } from './tree.ts';
-import { orSetupError } from './trial.ts';
 
 export interface Case {
   base: string;
@@ -49,7 +49,7 @@ async function compare(context: CheckContext, checks: Check[], base: Side, candi
 async function confirmedLosses({ context, checks, base }: Comparison, oldTests: OldTests): Promise<Loss[]> {
   const lost = await oldTests.lostToCode(base.runs);
   if (lost.every((loss) => oldTests.wentWithItsFile(loss))) return lost;
-  return oldTests.lostToCode(await runAndRemember(context, checks, base.tree, 'the base'));
+  return oldTests.lostToCode(await runAndCache(context, checks, base.tree, 'the base'));
 }
 
 async function reviewTests(comparison: Comparison): Promise<Evidence['testChanges'] | Rejected> {
@@ -77,11 +77,11 @@ async function reviewTests(comparison: Comparison): Promise<Evidence['testChange
   ];
 }
 
-async function weigh(comparison: Comparison, prove: boolean): Promise<Outcome<Evidence>> {
+async function gatherEvidence(comparison: Comparison, prove: boolean): Promise<Outcome<Evidence>> {
   const { base, candidate } = comparison;
   const testChanges = await reviewTests(comparison);
   if (!Array.isArray(testChanges)) return testChanges;
-  const notChecked = candidate.runs.flatMap((run, index) => blindSpots(run, base.runs[index]));
+  const notChecked = candidate.runs.flatMap((run, index) => listNotChecked(run, base.runs[index]));
   const found = await findRedToGreen(comparison);
   if (found instanceof SetupError)
     notChecked.push("The new tests were not run on the base's code, because setup failed there.");
@@ -107,7 +107,7 @@ async function runBothSides(
   const isSame = base.digest === candidate.digest;
   const before = isNew || isSame ? [] : await orSetupError(baselineOf(context, checks, base));
   if (before instanceof SetupError) return failed('environment', before.message);
-  const after = await orSetupError(runAndRemember(context, checks, candidate, 'the new code'));
+  const after = await orSetupError(runAndCache(context, checks, candidate, 'the new code'));
   if (!(after instanceof SetupError)) {
     return [
       { tree: base, runs: isSame ? after : before },
@@ -134,5 +134,5 @@ export async function judge(context: CheckContext, { base, candidate, prove }: C
   }
   const sides = await runBothSides(context, checks, baseTree, candidateTree, isNew);
   if (!Array.isArray(sides)) return sides;
-  return refuseRed(context, ...sides) ?? weigh(await compare(context, checks, ...sides), prove);
+  return rejectFailedChecks(context, ...sides) ?? gatherEvidence(await compare(context, checks, ...sides), prove);
 }

@@ -63,7 +63,7 @@ export class OldTests {
     if (!before?.badExit || before.inventory?.tests.length || before.inventory?.broken.length) return false;
     const hasTestsNow = testsWith(candidate.runs[index]?.inventory ?? null, 'passed').length > 0;
     const onlyAdds = this.all.every((change) => change.isNew);
-    if (before.mishap === 'missing' && onlyAdds && !(await this.#hadScripts(before))) return true;
+    if (before.machineFault === 'missing' && onlyAdds && !(await this.#hadScripts(before))) return true;
     if (!hasTestsNow || [...base.tree.files].some(isTestPath)) return false;
     return (before.inventory !== null && onlyAdds) || !(await this.#hadScripts(before));
   }
@@ -85,7 +85,7 @@ export class OldTests {
         ? hasTests || seen.has(file)
         : paths.some((path) => ran.has(path)) || (hasTests && file.endsWith('_test.go'));
     const tests = undone.filter((change) => change.role === 'test');
-    if (tests.length === 0 || !tests.every(isAccountedFor) || run.mishap) return false;
+    if (tests.length === 0 || !tests.every(isAccountedFor) || run.machineFault) return false;
     return this.#newLosses(inventoryOf(base.runs), runs).length === 0;
   }
 

@@ -3,7 +3,7 @@ import { pathsOf } from './changes/diff.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
 import { identityOf, type TestResult, testsWith } from './inventory.ts';
-import { forgivingHangs } from './trial.ts';
+import { withTimeoutsAsKills } from './run-checks.ts';
 
 /** The candidate's tests on the base's code, run only where neither side has given that answer already. */
 async function runOnOldCode(comparison: Comparison): Promise<CheckRun[] | SetupError> {
@@ -13,7 +13,7 @@ async function runOnOldCode(comparison: Comparison): Promise<CheckRun[] | SetupE
   const whole = new Set(testChanges.flatMap(({ redo, paths }) => (redo.some((edit) => 'text' in edit) ? [] : paths)));
   if (changes.flatMap(pathsOf).every((path) => whole.has(path))) return candidate.runs;
   return runOverlay(
-    { ...comparison, context: forgivingHangs(comparison.context) },
+    { ...comparison, context: withTimeoutsAsKills(comparison.context) },
     base.tree,
     testChanges.flatMap(({ redo }) => redo),
     "the new tests over the base's code",
@@ -28,7 +28,7 @@ function turnedGreen({ base }: Comparison, now: CheckRun, old: CheckRun, index: 
   const failed = identities(old, 'failed');
   const ranOrSkipped = new Set(old.inventory?.tests.map(identityOf));
   const broken = new Set(old.inventory?.broken.map(({ file }) => file));
-  const nothingLoaded = broken.has('') || (old.badExit && ranOrSkipped.size === 0 && !old.mishap);
+  const nothingLoaded = broken.has('') || (old.badExit && ranOrSkipped.size === 0 && !old.machineFault);
   const couldNotLoad = (test: TestResult): boolean =>
     !ranOrSkipped.has(identityOf(test)) &&
     (nothingLoaded || broken.has(test.file) || (Boolean(test.inline) && !base.tree.files.has(test.file)));
@@ -49,7 +49,7 @@ export async function findRedToGreen(comparison: Comparison): Promise<string[] |
     const old = oldRuns[index];
     if (!old) return [];
     if (sawTests) return turnedGreen(comparison, now, old, index).map((test) => test.name);
-    return old.badExit && old.mishap !== 'killed' ? [now.name] : [];
+    return old.badExit && old.machineFault !== 'killed' ? [now.name] : [];
   });
   return [...new Set(names)];
 }

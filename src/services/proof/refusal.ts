@@ -7,8 +7,8 @@ import { type CheckFailure, failuresOf, listNames, outputOf, toFindings } from '
 import { testsWith } from './inventory.ts';
 
 function isMachinesFault(run: CheckRun, base: CheckRun | undefined): boolean {
-  if (run.mishap !== 'missing') return false;
-  if (base) return base.mishap === 'missing';
+  if (run.machineFault !== 'missing') return false;
+  if (base) return base.machineFault === 'missing';
   // In a new project, what a script of its own calls is the executor's to provide.
   const [program = ''] = run.command.split(' ');
   return !/^(npm|pnpm|yarn|bun|make)$/.test(program) || !which.sync(program, { nothrow: true });
@@ -31,7 +31,11 @@ function sentenceOf({ command, exitCode }: CheckRun, failures: CheckFailure[]): 
 }
 
 /** Undefined where every check passes on the candidate, apart from known failures. */
-export function refuseRed({ settings }: CheckContext, base: Side, candidate: Side): Rejected | Failed | undefined {
+export function rejectFailedChecks(
+  { settings }: CheckContext,
+  base: Side,
+  candidate: Side,
+): Rejected | Failed | undefined {
   const pairs = candidate.runs.map((run, index) => ({ run, before: base.runs[index] }));
   const missing = pairs.find(({ run, before }) => isMachinesFault(run, before))?.run;
   if (missing)

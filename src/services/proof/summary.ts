@@ -14,7 +14,7 @@ export function summarise({ name, command, exitCode, inventory, flaky }: CheckRu
 }
 
 /** What a passed run leaves open. */
-export function blindSpots({ name, exitCode, inventory }: CheckRun, base: CheckRun | undefined): string[] {
+export function listNotChecked({ name, exitCode, inventory }: CheckRun, base: CheckRun | undefined): string[] {
   const sentences: [boolean, string][] = [
     [!inventory, `Only the exit code of the check "${name}" was seen, not which tests it ran.`],
     [inventory?.tests.every((test) => test.status === 'skipped') ?? false, `The check "${name}" ran no tests.`],
@@ -23,7 +23,7 @@ export function blindSpots({ name, exitCode, inventory }: CheckRun, base: CheckR
       `The check "${name}" stopped at its known failures, so any later step of its command did not run.`,
     ],
     [
-      base?.mishap === 'killed',
+      base?.machineFault === 'killed',
       `The check "${name}" was killed on the base, so not all of the base's tests were seen.`,
     ],
   ];

@@ -4,8 +4,8 @@ import { runProcess } from '../../../src/base/process/run.ts';
 import { SetupError } from '../../../src/core/errors.ts';
 import { listChecks } from '../../../src/services/proof/check.ts';
 import { judge } from '../../../src/services/proof/judge.ts';
+import { runChecks } from '../../../src/services/proof/run-checks.ts';
 import { openTree } from '../../../src/services/proof/tree.ts';
-import { runChecks } from '../../../src/services/proof/trial.ts';
 import { Project } from '../../support/project.ts';
 
 /** A repository with a CheckContext of plain worktrees, which counts how often the checks are run. */

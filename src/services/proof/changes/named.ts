@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isPlaceholder, parseManifest } from '../manifest.ts';
 import { recipesOf } from '../mixed/makefile.ts';
+import { commandsOf } from '../shell.ts';
 import { MAKEFILES, type Tree } from '../tree.ts';
 
 const WRAPPER =
@@ -50,11 +51,7 @@ class Follower {
     if (this.#seen.has(`${start}\0${text}`)) return;
     this.#seen.add(`${start}\0${text}`);
     let folder = start;
-    for (const command of text
-      .replace(/^\s*#.*/gm, '')
-      .replace(/\\\r?\n/g, ' ')
-      .split(/[;&|()\n]+/)) {
-      const all = command.replace(/["']/g, '').trim().split(/\s+/);
+    for (const all of commandsOf(text)) {
       const words = all.slice(
         Math.max(
           0,

@@ -108,7 +108,7 @@ async function classify(
 }
 
 /** A new package holds none of the base's tests, and its test script would fail without its own. */
-function spareNewPackages(found: TestChange[], { base, changes }: Sides): TestChange[] {
+function keepNewPackages(found: TestChange[], { base, changes }: Sides): TestChange[] {
   const isManifest = (path: string): boolean => MANIFESTS.has(posix.basename(path));
   if (changes.some(({ before, after }) => before && isManifest(before.path) && before.path !== after?.path))
     return found;
@@ -140,5 +140,5 @@ export async function findTestChanges(sides: Sides): Promise<TestChange[]> {
   }
   const found: TestChange[] = [];
   for (const change of changes) found.push(...(await classify(change, roleOf, named, sides)));
-  return spareNewPackages(found, sides);
+  return keepNewPackages(found, sides);
 }

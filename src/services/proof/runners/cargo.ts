@@ -1,8 +1,10 @@
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { emptyInventory, type Inventory, mergeInventories, type TestResult } from '../inventory.ts';
 import { filesNamed } from '../tree.ts';
-import type { CheckLocation } from './watch.ts';
+import type { CheckLocation } from './location.ts';
+import { readFolder } from './read-folder.ts';
+import type { Runner } from './runner.ts';
 
 /** A test that exits leaves its line open, and the next target is then named on that line. */
 const TARGET =
@@ -25,7 +27,7 @@ function fileOf({ files }: CheckLocation, root: string, name: string): string {
   return stems.flatMap((stem) => [`${stem}.rs`, `${stem}/mod.rs`]).findLast((path) => files.has(path)) ?? root;
 }
 
-function readSuite(body: string, root: string, site: CheckLocation): TestResult[] {
+function readSuite(body: string, root: string, location: CheckLocation): TestResult[] {
   const failures = new Set(FAILURE_LIST.exec(body)?.[1]?.trim().split('\n    '));
   // What follows is the output of single tests, which may quote anything.
   const [results = ''] = body.split(/^(?:failures|successes):$/m, 1);
@@ -42,17 +44,17 @@ function readSuite(body: string, root: string, site: CheckLocation): TestResult[
     // A doctest's line number changes with every edit above it.
     const name = label.replace(/ ?\(line \d+\)$/, '');
     const [docFile, item] = name.split(' -');
-    const file = item === undefined ? fileOf(site, root, name) : (docFile ?? '');
+    const file = item === undefined ? fileOf(location, root, name) : (docFile ?? '');
     return { file, name, title: item ?? name.split('::').at(-1) ?? name, status, message, inline: true };
   });
 }
 
-function readTarget(output: string, root: string, site: CheckLocation): Inventory {
+function readTarget(output: string, root: string, location: CheckLocation): Inventory {
   const suites = output
     .split(/^running \d+ tests?$/m)
     .slice(1)
     .map((suite) => suite.split(/^test result: /m));
-  const tests = suites.flatMap(([body = '', summary]) => (summary ? readSuite(body, root, site) : []));
+  const tests = suites.flatMap(([body = '', summary]) => (summary ? readSuite(body, root, location) : []));
   const unfinished = suites.some(([, summary]) => !summary);
   const unexplained = /^error: (doc)?test failed/m.test(output) && !tests.some((test) => test.status === 'failed');
   const message = `The test program ended before its tests were done.\n${output.slice(-2000)}`;
@@ -60,7 +62,7 @@ function readTarget(output: string, root: string, site: CheckLocation): Inventor
 }
 
 /** Reads the text that `cargo test` prints, since stable Rust offers no other format. */
-export function readCargo(raw: string, site: CheckLocation): Inventory {
+function readCargo(raw: string, location: CheckLocation): Inventory {
   const text = stripVTControlCharacters(raw);
   const targets = [...text.matchAll(TARGET)];
   if (targets.length === 0 && /^error/m.test(text)) {
@@ -68,7 +70,18 @@ export function readCargo(raw: string, site: CheckLocation): Inventory {
   }
   return mergeInventories(
     targets.map(({ 1: path, 2: crate = '', index }, position) =>
-      readTarget(text.slice(index, targets[position + 1]?.index), path ? rootOf(site, path, crate) : '', site),
+      readTarget(text.slice(index, targets[position + 1]?.index), path ? rootOf(location, path, crate) : '', location),
     ),
   );
 }
+
+export const cargo: Runner = {
+  name: 'cargo',
+  attach: ({ probes, records, location }) => ({
+    shims:
+      filesNamed(location.files, 'Cargo.toml').length > 0
+        ? [{ program: 'cargo', testWrapper: join(probes, 'cargo.cjs') }]
+        : [],
+    read: () => readFolder(records, (text) => readCargo(text, location)),
+  }),
+};

@@ -1,5 +1,9 @@
+import { join } from 'node:path';
 import * as z from 'zod';
 import { emptyInventory, type Inventory, mergeInventories, type TestResult } from '../inventory.ts';
+import { filesNamed } from '../tree.ts';
+import { readFolder } from './read-folder.ts';
+import type { Runner } from './runner.ts';
 
 const eventSchema = z.object({
   Action: z.string(),
@@ -44,7 +48,7 @@ function readPackage(file: string, events: Event[]): Inventory {
 }
 
 /** Reads the output of `go test -json`. Go names a test's package, not its file. */
-export function readGo(text: string): Inventory {
+function readGo(text: string): Inventory {
   const packages = new Map<string, Event[]>();
   for (const line of text.split('\n').filter((each) => each.startsWith('{"'))) {
     const event = eventSchema.parse(JSON.parse(line));
@@ -55,3 +59,12 @@ export function readGo(text: string): Inventory {
   }
   return mergeInventories([...packages].map(([file, events]) => readPackage(file, events)));
 }
+
+export const go: Runner = {
+  name: 'go',
+  attach: ({ probes, records, location }) => ({
+    shims:
+      filesNamed(location.files, 'go.mod').length > 0 ? [{ program: 'go', testWrapper: join(probes, 'go.cjs') }] : [],
+    read: () => readFolder(records, readGo),
+  }),
+};

@@ -1,21 +1,62 @@
-import { isAbsolute, relative, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import type { Inventory } from '../inventory.ts';
+import { chmod, copyFile, cp, mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
+import { quote } from 'shell-quote';
+import which from 'which';
+import { injectedPath } from '../../../base/process/injected.ts';
+import { cargo } from './cargo.ts';
+import { go } from './go.ts';
+import { maven } from './maven.ts';
+import { node } from './node.ts';
+import { pytest } from './pytest.ts';
+import type { Probe, ProbeSettings, Runner, RunRequest, Shim, Watch } from './runner.ts';
 
-/** The checkout in which a check runs. */
-export interface CheckLocation {
-  /** Without symbolic links, as runners print it. */
-  directory: string;
-  files: ReadonlySet<string>;
+const RUNNERS: Runner[] = [node, pytest, go, cargo, maven];
+
+async function writeShim(probes: string, { program, testWrapper, nodeOptions }: Shim, path = ''): Promise<void> {
+  const original = await which(program, { nothrow: true, path });
+  if (!original) return;
+  const variables = {
+    program: original,
+    original_path: path,
+    node: process.execPath,
+    test_wrapper: testWrapper,
+    node_options: nodeOptions,
+  };
+  const lines = Object.entries(variables).map(([name, value = '']) => `${name}=${quote([value])}\n`);
+  const file = join(probes, 'bin', program);
+  await writeFile(`${file}.env`, lines.join(''));
+  await copyFile(join(probes, 'shim.sh'), file);
+  await chmod(file, 0o755);
 }
 
-/** A way to learn what one run of a check did. */
-export interface Watch {
-  env: Record<string, string | undefined>;
-  collect(): Promise<{ parts: Inventory[]; failuresSetExitCode: boolean }>;
-}
-
-export function pathIn({ directory }: CheckLocation, file: string): string {
-  const path = file.startsWith('file:') ? fileURLToPath(file) : file;
-  return (isAbsolute(path) ? relative(directory, path) : path).replaceAll(sep, '/');
+/** Sets up the environment in which the known runners tell of each test, however deep in a script they are started. */
+export async function watchRunners(scratch: string, request: Omit<RunRequest, 'probes' | 'records'>): Promise<Watch> {
+  const { env, continueAfterFailures } = request;
+  // The probes are copied because they find their settings and records beside themselves.
+  const probes = await mkdtemp(join(scratch, 'probes-'));
+  await cp(injectedPath('services/proof/runners/injected/'), probes, { recursive: true });
+  await mkdir(join(probes, 'bin'));
+  const added: Record<string, string> = { PATH: join(probes, 'bin') + delimiter };
+  const attached: Probe[] = [];
+  for (const runner of RUNNERS) {
+    const records = join(probes, 'records', runner.name);
+    await mkdir(records, { recursive: true });
+    const probe = await runner.attach({ ...request, probes, records });
+    for (const [name, text] of Object.entries(probe.prepend ?? {})) added[name] = text + (added[name] ?? '');
+    for (const shim of probe.shims ?? []) await writeShim(probes, shim, env.PATH);
+    attached.push(probe);
+  }
+  const settings: ProbeSettings = { added, continueAfterFailures };
+  await writeFile(join(probes, 'settings.json'), JSON.stringify(settings));
+  const variables = Object.entries(added).map(([name, text]) => [name, text + (env[name] ?? '')]);
+  return {
+    env: { ...Object.fromEntries(variables), NODE_TEST_CONTEXT: undefined },
+    async read() {
+      const results = await Promise.all(attached.map((probe) => probe.read()));
+      return {
+        inventories: results.flatMap(({ inventories }) => inventories),
+        failuresSetExitCode: !continueAfterFailures || results.some((each) => each.failuresSetExitCode),
+      };
+    },
+  };
 }

@@ -12,18 +12,18 @@ export function runChecks(
   what: string,
 ): Promise<CheckRun[]> {
   return context.withCheckout(tree.commit, async (directory) => {
-    const site = { directory: await realpath(directory), files: tree.files };
+    const location = { directory: await realpath(directory), files: tree.files };
     const runs: CheckRun[] = [];
     for (const check of checks) {
       context.activity(`${check.run} on ${what}`);
-      runs.push(await runCheck(context, check, site));
+      runs.push(await runCheck(context, check, location));
     }
     return runs;
   });
 }
 
 /** For the base's code, whose hanging may be the very thing that the change mends. It counts as killed. */
-export function forgivingHangs(context: CheckContext): CheckContext {
+export function withTimeoutsAsKills(context: CheckContext): CheckContext {
   const run: CheckContext['run'] = (job) =>
     context.run(job).catch((error: unknown) => {
       if (!(error instanceof TimeoutError)) throw error;

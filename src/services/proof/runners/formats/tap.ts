@@ -1,5 +1,5 @@
 import type { FinalResults, Parser, Result } from 'tap-parser';
-import { emptyInventory, type Inventory, type TestResult } from '../inventory.ts';
+import { emptyInventory, type Inventory, type TestResult } from '../../inventory.ts';
 
 function statusOf({ ok, skip, todo }: Result): TestResult['status'] {
   if (skip || todo) return 'skipped';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { emptyInventory, type Inventory } from '../inventory.ts';
-import { type CheckLocation, pathIn } from './watch.ts';
+import { emptyInventory, type Inventory } from '../../inventory.ts';
+import { type CheckLocation, pathIn } from '../location.ts';
 
 const record = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('begin'), file: z.string() }),
@@ -26,7 +26,7 @@ function parseLine(line: string): z.infer<typeof record> {
 }
 
 /** Reads what the probe in one Node or pytest process wrote. */
-export function readRecords(text: string, site: CheckLocation): Inventory {
+export function readRecords(text: string, location: CheckLocation): Inventory {
   const inventory = emptyInventory();
   let unfinished: string | undefined = '';
   for (const entry of text.split('\n').filter(Boolean).map(parseLine)) {
@@ -34,7 +34,7 @@ export function readRecords(text: string, site: CheckLocation): Inventory {
       unfinished = undefined;
       continue;
     }
-    const file = pathIn(site, entry.file);
+    const file = pathIn(location, entry.file);
     if (entry.kind === 'begin') unfinished = file;
     else if (entry.kind === 'test') {
       const { titles, status, message, inline } = entry;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { emptyInventory, type Inventory, type TestResult } from '../inventory.ts';
-import { type CheckLocation, pathIn } from './watch.ts';
+import { emptyInventory, type Inventory, type TestResult } from '../../inventory.ts';
+import { type CheckLocation, pathIn } from '../location.ts';
 
 const detail = z.union([
   z.string(),
@@ -68,13 +68,13 @@ function classFiles({ files }: CheckLocation): Map<string, string> {
 }
 
 /** Throws where a text is no well-formed report. */
-export async function readJunit(xmls: string[], site: CheckLocation): Promise<Inventory> {
+export async function readJunit(xmls: string[], location: CheckLocation): Promise<Inventory> {
   const inventory = emptyInventory();
-  const sources = classFiles(site);
+  const sources = classFiles(location);
   for (const each of (await Promise.all(xmls.map(parseCases))).flat()) {
     const { classname, name: title } = each;
     const source = sources.get(classname.replace(/\$.*/, ''));
-    const file = each.file ? pathIn(site, each.file) : (source ?? classname);
+    const file = each.file ? pathIn(location, each.file) : (source ?? classname);
     const result = resultOf(each);
     const name = source ? `${classname}.${title}` : title;
     // Surefire reports a class that cannot be set up as a test without a name.

@@ -1,0 +1,49 @@
+'use strict';
+const { removeProbes } = require('../support.cjs');
+const { watchEmitters } = require('./emitters.cjs');
+const { Recorder, textOf, atExit } = require('./recorder.cjs');
+
+const STATUSES = new Map([
+  ['pass', 'passed'],
+  ['fail', 'failed'],
+  ['pending', 'skipped'],
+]);
+
+/** @param {any} suite */
+function disableBail(suite) {
+  suite.bail(false);
+  suite.suites.forEach(disableBail);
+}
+
+/**
+ * @param {any} runner
+ * @returns {import('./emitters.cjs').Listener}
+ */
+function listen(runner) {
+  removeProbes();
+  const recorder = new Recorder();
+  atExit(() => recorder.adjustExitCode());
+  disableBail(runner.suite);
+  return (event, test, error) => {
+    if (event === 'end') recorder.end();
+    const status = STATUSES.get(String(event));
+    if (!status) return;
+    const file = test.file ?? test.parent?.file ?? '';
+    const message = error && textOf(error);
+    const isOutsideTests = status === 'failed' && (test.type === 'hook' || !file);
+    if (isOutsideTests) recorder.problem('broken', file, `${test.title}: ${message}`);
+    else recorder.test({ file, titles: test.titlePath(), status, message });
+  };
+}
+
+/** @type {import('./recorder.cjs').Probe} */
+const probe = {
+  install() {
+    watchEmitters((emitter, event) => {
+      const isRunner = event === 'start' && emitter.suite?.root === true && typeof emitter.runSuite === 'function';
+      return isRunner ? listen(emitter) : undefined;
+    });
+  },
+};
+
+module.exports = probe;

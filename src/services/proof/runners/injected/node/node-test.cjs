@@ -1,0 +1,98 @@
+'use strict';
+const { resolve } = require('node:path');
+const { pathToFileURL } = require('node:url');
+const { removeProbes } = require('../support.cjs');
+const { watchEmitters } = require('./emitters.cjs');
+const { Recorder, entry, textOf, atExit } = require('./recorder.cjs');
+
+/**
+ * node:test takes a file that exits with 0 for a pass, and does not mention a crash in a file with a failed test.
+ * @param {InstanceType<typeof Recorder>} recorder
+ */
+function watchExit(recorder) {
+  const { exit } = process;
+  process.exit = function (...args) {
+    const caller = String(new Error().stack).split('\n')[2] ?? '';
+    const code = Number(args[0] ?? process.exitCode ?? 0);
+    const isTestFile = [entry, pathToFileURL(entry).href].some((name) => caller.includes(name));
+    if (!/[( ]node:/.test(caller)) {
+      const message = `process.exit(${code}) was called ${caller.trim()}`;
+      if (code !== 0) recorder.problem('broken', entry, message);
+      else if (!isTestFile) recorder.problem('cutShort', entry, message);
+    }
+    return exit.apply(this, args);
+  };
+}
+
+/** @param {any} data */
+function isWholeFile(data) {
+  return data.nesting === 0 && resolve(String(data.name)) === data.file;
+}
+
+/**
+ * @param {InstanceType<typeof Recorder>} recorder
+ * @param {any} data
+ * @param {boolean} hasFailed
+ * @param {string[]} suites
+ */
+function recordResult(recorder, data, hasFailed, suites) {
+  const { error, type } = data.details ?? {};
+  const failed = hasFailed && error?.failureType !== 'subtestsFailed';
+  const message = failed ? textOf(error?.cause ?? error) : undefined;
+  const file = data.file ?? entry;
+  const isOff = [data.skip, data.todo, data.expectFailure].some((mark) => mark !== undefined && mark !== false);
+  const outcome = failed ? 'failed' : 'passed';
+  const status = isOff ? 'skipped' : outcome;
+  const titles = isWholeFile(data) ? [] : [...suites, data.name];
+  if (status === 'failed' && (type === 'suite' || isWholeFile(data))) recorder.problem('broken', file, message ?? '');
+  else if (type !== 'suite') recorder.test({ file, titles, status, message });
+}
+
+/**
+ * @param {any} firstTest
+ * @returns {import('./emitters.cjs').Listener}
+ */
+function listen(firstTest) {
+  const recorder = new Recorder();
+  // Without `--test` the tests run in this very process.
+  if (!isWholeFile(firstTest)) {
+    removeProbes();
+    if (entry) watchExit(recorder);
+  }
+  atExit(() => {
+    recorder.end();
+    recorder.adjustExitCode();
+  });
+  /** @type {string[]} */
+  const open = [];
+  return (event, data) => {
+    if (event === 'test:start') open[data.nesting] = data.name;
+    if (event === 'test:diagnostic' && /^Error: .* asynchronous activity after/s.test(data.message)) {
+      recorder.problem('broken', data.file ?? '', data.message);
+    }
+    if (event === 'test:pass' || event === 'test:fail') {
+      recordResult(recorder, data, event === 'test:fail', open.slice(0, data.nesting));
+    }
+  };
+}
+
+/** The process of one file under `node --test`. Its parent records the tests, so only its end is of interest. */
+function watchTestFile() {
+  removeProbes();
+  const recorder = new Recorder(entry);
+  watchExit(recorder);
+  atExit(() => recorder.end());
+}
+
+/** @type {import('./recorder.cjs').Probe} */
+const probe = {
+  ownsProcess: () => Boolean(process.env.NODE_TEST_CONTEXT),
+  install(ownsProcess) {
+    if (ownsProcess) return watchTestFile();
+    watchEmitters((emitter, event, first) =>
+      event === 'test:enqueue' && emitter.constructor.name === 'TestsStream' ? listen(first) : undefined,
+    );
+  },
+};
+
+module.exports = probe;
