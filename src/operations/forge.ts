@@ -1,10 +1,13 @@
-import { messageOf, UsageError } from '../core/errors.ts';
+import { EnvironmentError, messageOf, UsageError } from '../core/errors.ts';
 import type { RunResult } from '../core/schemas/run.ts';
-import { connect } from '../orchestration/forges/connection.ts';
-import { syncIssues } from '../orchestration/forges/issues.ts';
+import { ForeignCommitsError } from '../orchestration/forges/branch-history.ts';
+import { type ConnectOptions, connect } from '../orchestration/forges/connection.ts';
+import { Failures } from '../orchestration/forges/errors.ts';
+import { readIssue } from '../orchestration/forges/issue-task.ts';
+import { type SyncReport, syncIssues } from '../orchestration/forges/issues.ts';
+import { planPull } from '../orchestration/forges/plan.ts';
 import type { Published } from '../orchestration/forges/publish.ts';
-import { isPublishable, planPull, publish } from '../orchestration/forges/publish.ts';
-import { readIssue } from '../orchestration/forges/trust.ts';
+import { isPublishable, publish } from '../orchestration/forges/publish.ts';
 import type { Project } from '../orchestration/project/project.ts';
 import type { PullPlan } from '../services/config/run-spec.ts';
 
@@ -12,12 +15,15 @@ import type { PullPlan } from '../services/config/run-spec.ts';
 export async function prepareForgeRun(
   project: Project,
   typed: string,
-  options: { issue?: string; pr?: boolean },
+  options: ConnectOptions & { issue?: string; pr?: boolean },
 ): Promise<{ task: string; pull?: PullPlan }> {
-  const connection = await connect(project);
-  const issue = options.issue === undefined ? undefined : await readIssue(connection, options.issue);
+  const connection = await connect(project, options);
+  const issue = options.issue === undefined ? undefined : await readIssue(connection, options.issue, options.pr);
   const task = [issue?.task, typed].filter(Boolean).join('\n\n');
-  return { task, pull: options.pr ? await planPull(connection, 'HEAD', task, issue?.number) : undefined };
+  return {
+    task,
+    pull: options.pr ? await planPull(connection, { start: 'HEAD', task, issue: issue?.number }) : undefined,
+  };
 }
 
 /** A run's result with what became of its pull request. */
@@ -33,11 +39,15 @@ export async function propose(project: Project, result: RunResult): Promise<Prop
   try {
     const connection = await connect(project);
     const { pull, task } = project.runs.spec(result.id);
-    const plan = pull ?? (await planPull(connection, result.base, task));
-    return { ...result, pullRequest: await connection.alone(() => publish(connection, result, plan)) };
+    const plan = pull ?? (await planPull(connection, { start: result.base, task }));
+    return { ...result, pullRequest: await connection.withLock(() => publish(connection, result, plan)) };
   } catch (error) {
-    const way = `The work stays on ${result.branch}. Finish with: hive pr ${result.id}`;
-    return { ...result, pullRequest: null, error: `${messageOf(error)}\n${way}` };
+    const advice =
+      error instanceof ForeignCommitsError
+        ? 'Merge it into that branch yourself, or delete that branch and run'
+        : 'Finish with';
+    const next = `The work stays on ${result.branch}. ${advice}: hive pr ${result.id}`;
+    return { ...result, pullRequest: null, error: `${messageOf(error)}\n${next}` };
   }
 }
 
@@ -48,11 +58,15 @@ export function proposeRun(project: Project, run: string | undefined): Promise<P
   return propose(project, result);
 }
 
+/** Does all that it can, and then throws for what failed. */
 export async function syncBoard(
   project: Project,
-  wanted?: string,
-): Promise<{ label: string; report: Awaited<ReturnType<typeof syncIssues>> }> {
-  const connection = await connect(project);
-  const label = wanted ?? connection.label;
-  return { label, report: await connection.alone(() => syncIssues({ ...connection, label })) };
+  options: ConnectOptions & { label?: string } = {},
+): Promise<{ label: string; report: SyncReport }> {
+  const connection = await connect(project, options);
+  const label = options.label ?? connection.label;
+  const failures = new Failures();
+  const report = await connection.withLock(() => syncIssues({ ...connection, label }, failures));
+  if (failures.messages.length > 0) throw new EnvironmentError(failures.messages.join('\n'));
+  return { label, report };
 }

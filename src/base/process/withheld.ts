@@ -2,6 +2,7 @@
 export const TOKEN_VARIABLES = {
   github: ['GH_TOKEN', 'GITHUB_TOKEN'],
   enterprise: ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'],
+  gitlab: ['GITLAB_TOKEN'],
   gitea: ['GITEA_TOKEN'],
 };
 

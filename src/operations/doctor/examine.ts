@@ -10,6 +10,7 @@ import { examineCommands } from './commands.ts';
 import { type DoctorContext, deadline } from './context.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 import { inTemporaryFolder } from './folder.ts';
+import { examineForge } from './forge.ts';
 import { examineTemporal } from './temporal.ts';
 
 /** The first with `git merge-tree --write-tree`. */
@@ -63,6 +64,7 @@ async function examineConfigured(folder: string, root: string | undefined, optio
   return new Secrets(cwd, config).hideIn([
     ok('configuration', files.join(', over ') || 'no file; Hive goes by what it detects'),
     ...(root && config.engine?.type === 'temporal' ? await examineTemporal(context, config.engine) : []),
+    ...(root ? await examineForge(context) : []),
     ...(await examineSandbox(context)),
     ...(await examineAgents(context)),
     ...(root ? examineCommands(root, { ...(await detectCommands(root)), ...config }) : []),

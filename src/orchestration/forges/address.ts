@@ -2,18 +2,25 @@ import * as z from 'zod';
 import { EnvironmentError, messageOf, UsageError } from '../../core/errors.ts';
 import type { ForgeSettings } from '../../services/config/forge-settings.ts';
 import { tryGit } from '../../services/workspace/git.ts';
-
-const PROBE_TIMEOUT_MS = 15_000;
+import { fetchWithTimeout } from './clients/requests.ts';
 
 /** Where a repository is on its forge. */
 export interface Address {
-  type: 'github' | 'gitea';
+  type: NonNullable<ForgeSettings['type']>;
   /** The forge's front page, without a last slash. */
   site: string;
-  owner: string;
-  repo: string;
-  /** The name of the git remote. */
+  /** Such as "owner/name" or "group/subgroup/name". */
+  path: string;
+  /** The name of the git remote, and its URL. */
   remote: string;
+  remoteUrl: string;
+}
+
+interface RemoteUrl {
+  origin: string;
+  /** The parts of the path, without ".git". */
+  parts: string[];
+  isHttp: boolean;
 }
 
 /** GitHub's own hosts, unlike an Enterprise Server. */
@@ -21,35 +28,73 @@ export function isGitHubCloud(site: string): boolean {
   return /^github\.com$|\.ghe\.com$/.test(new URL(site).hostname);
 }
 
-function parseRemote(remote: string, text: string): Pick<Address, 'site' | 'owner' | 'repo'> {
+function parseRemote(remote: string, text: string): RemoteUrl {
   const spelled = text.includes('://') ? text : text.replace(/^([^/:]{2,}):\/?/, 'ssh://$1/');
   const url = URL.canParse(spelled) ? new URL(spelled) : undefined;
-  const [, prefix, owner, repo] = url?.pathname.match(/^(.*)\/([^/]+)\/([^/]+?)(?:\.git)?\/?$/) ?? [];
-  if (!url?.hostname || !owner || !repo) throw new UsageError(`The remote "${remote}" is not a repository on a forge.`);
-  const host = url.hostname.toLowerCase().replace(/^ssh\.(?=github\.com$)/, '');
-  return { site: url.protocol.startsWith('http') ? `${url.origin}${prefix}` : `https://${host}`, owner, repo };
+  const parts =
+    url?.pathname
+      .replace(/(\.git)?\/?$/, '')
+      .split('/')
+      .filter(Boolean) ?? [];
+  if (!url?.hostname || parts.length < 2)
+    throw new UsageError(`The remote "${remote}" is not a repository on a forge.`);
+  // These two hosts offer ssh on port 443.
+  const host = url.hostname.toLowerCase().replace(/^ssh\.(?=github\.com$)|^altssh\.(?=gitlab\.com$)/, '');
+  const isHttp = url.protocol.startsWith('http');
+  return { origin: isHttp ? url.origin : `https://${host}`, parts, isHttp };
+}
+
+/** What comes before "owner/name" is the forge's own folder on GitHub and Gitea, but groups on GitLab. */
+function locate(
+  type: Address['type'],
+  { origin, parts, isHttp }: RemoteUrl,
+  url?: string,
+): Pick<Address, 'site' | 'path'> {
+  const given = url?.replace(/\/+$/, '');
+  if (type !== 'gitlab') {
+    return {
+      site: given ?? [origin, ...(isHttp ? parts.slice(0, -2) : [])].join('/'),
+      path: parts.slice(-2).join('/'),
+    };
+  }
+  const site = given ?? origin;
+  const folder = new URL(`${site}/`).pathname;
+  const path = `/${parts.join('/')}`;
+  return { site, path: path.slice(isHttp && path.startsWith(folder) ? folder.length : 1) };
 }
 
 /** Asks without a token, since the type decides which token the host may see. */
-async function typeAt(site: string): Promise<Address['type']> {
+async function detectType(remote: RemoteUrl, url?: string, signal?: AbortSignal): Promise<Address['type']> {
+  const { site } = locate('github', remote, url);
   if (isGitHubCloud(site)) return 'github';
-  const ask = (path: string): Promise<Response> =>
-    fetch(`${site}${path}`, { signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) }).catch((error: Error) => {
+  if (new URL(site).hostname === 'gitlab.com') return 'gitlab';
+  const ask = async (address: string): Promise<{ status: number; headers: Headers; json: unknown }> => {
+    const response = await fetchWithTimeout(signal)(address).catch((error: Error) => {
       throw new EnvironmentError(`Cannot reach ${site}: ${messageOf(error.cause ?? error)}`);
     });
-  const version = await ask('/api/v1/version');
-  if (z.object({ version: z.string() }).safeParse(await version.json().catch(() => null)).success) return 'gitea';
-  const meta = await ask('/api/v3/meta');
-  await meta.body?.cancel();
+    return { status: response.status, headers: response.headers, json: await response.json().catch(() => null) };
+  };
+  if (z.object({ version: z.string() }).safeParse((await ask(`${site}/api/v1/version`)).json).success) return 'gitea';
+  const meta = await ask(`${site}/api/v3/meta`);
   if (meta.headers.has('x-github-enterprise-version')) return 'github';
+  if ((await ask(`${locate('gitlab', remote, url).site}/api/v4/version`)).headers.has('x-gitlab-meta')) return 'gitlab';
   if (meta.status >= 500) throw new EnvironmentError(`${site} answered with ${meta.status}.`);
-  throw new UsageError(`Cannot tell which forge ${site} is. Set forge.type in hive.yaml to github or gitea.`);
+  throw new UsageError(
+    `Cannot tell which forge ${site} is. In hive.yaml, set forge.type to github, gitlab or gitea, and forge.url to its front page.`,
+  );
 }
 
-export async function findAddress(root: string, { remote = 'origin', type, url }: ForgeSettings): Promise<Address> {
+export async function findAddress(root: string, settings: ForgeSettings, signal?: AbortSignal): Promise<Address> {
+  const { remote = 'origin', url } = settings;
   const { code, stdout } = await tryGit(root, ['remote', 'get-url', '--', remote]);
   if (code !== 0) throw new UsageError(`There is no remote "${remote}". Add it, or set forge.remote in hive.yaml.`);
-  const parsed = parseRemote(remote, stdout.trim());
-  const site = url?.replace(/\/+$/, '') ?? parsed.site;
-  return { ...parsed, site, remote, type: type ?? (await typeAt(site)) };
+  const remoteUrl = stdout.trim();
+  const parsed = parseRemote(remote, remoteUrl);
+  const type = settings.type ?? (await detectType(parsed, url, signal));
+  return { type, ...locate(type, parsed, url), remote, remoteUrl };
+}
+
+/** The git URL of another repository on the same forge, reached in the same way as the remote. */
+export function gitUrlOf({ remoteUrl, path }: Address, other: string): string {
+  return `${remoteUrl.slice(0, remoteUrl.lastIndexOf(path))}${other}.git`;
 }

@@ -1,37 +1,56 @@
-import * as z from 'zod';
-import { type Api, isGone } from './api.ts';
+// What Hive needs of a forge, in Hive's terms. GitLab's merge requests are pull requests here.
 
-/** Null for a deleted account. */
-export const login = z
-  .object({ login: z.string() })
-  .nullish()
-  .transform((user) => user?.login ?? null);
-export const prose = z
-  .string()
-  .nullish()
-  .transform((text) => (text ?? '').replaceAll('\r\n', '\n').replaceAll('\0', '').trim());
+export interface Repository {
+  id: number;
+  /** Such as "owner/name" or "group/subgroup/name". */
+  path: string;
+  defaultBranch: string;
+  hasIssues: boolean;
+  /** The path of the repository that this one was forked from. */
+  parent?: string;
+}
 
-const item = z.object({ number: z.number(), title: prose, body: prose, state: z.string(), html_url: z.string() });
-const issue = item.extend({
-  user: login,
-  labels: z.array(z.object({ name: z.string() })),
-  pull_request: z.unknown().optional(),
-});
-const pull = item.extend({
-  node_id: z.string().default(''),
-  draft: z.boolean().default(false),
-  merged_at: z.string().nullish(),
-  head: z.object({ ref: z.string(), repo: z.object({ id: z.number() }).nullish() }),
-  base: z.object({ repo: z.object({ id: z.number() }) }),
-});
-export const comment = z.object({ id: z.number(), user: login, body: prose });
+export interface User {
+  id: number;
+  name: string;
+  isBot: boolean;
+}
 
-export type Issue = z.infer<typeof issue>;
-export type Pull = z.infer<typeof pull>;
-export type Comment = z.infer<typeof comment>;
+/** The author is null for a deleted account. */
+export interface Authored {
+  author: User | null;
+  body: string;
+}
 
-/** A review, or one of its comments on a line. */
-export interface Remark extends Omit<Comment, 'id'> {
+export interface Issue extends Authored {
+  number: number;
+  title: string;
+  url: string;
+  isOpen: boolean;
+  labels: string[];
+  /** GitHub and Gitea number pull requests as issues. */
+  isPull?: boolean;
+  isConfidential?: boolean;
+}
+
+export interface Comment extends Authored {
+  /** A later comment has a higher id. */
+  id: number;
+}
+
+export interface Pull {
+  number: number;
+  title: string;
+  body: string;
+  url: string;
+  state: 'open' | 'closed' | 'merged';
+  draft: boolean;
+  branch: string;
+}
+
+/** A review, a comment on a line, or an ordinary comment on a pull request. */
+export interface Remark extends Authored {
+  /** Hive stores these ids, so their form must not change. */
   id: string;
   place?: string;
 }
@@ -42,97 +61,70 @@ export interface PullText {
   draft: boolean;
 }
 
-/** What GitHub and Gitea do alike. */
-export abstract class Forge {
-  protected readonly api: Api;
-  readonly #writers = new Map<string, boolean>();
+/** The branch that a pull request comes from. */
+export interface PullSource {
+  branch: string;
+  fork?: Repository;
+}
 
-  constructor(api: Api) {
-    this.api = api;
-  }
+export interface FailedJob {
+  name: string;
+  /** What the job says of itself, and its address. */
+  details: string[];
+  /** Downloads the log of the step that failed. */
+  log?(): Promise<string>;
+}
 
+/** A request that can fail, or be forbidden to the token, while the others work. */
+export interface Query<Item> {
+  /** What it reads, as in "Hive cannot read …". */
+  subject: string;
+  read(): Promise<Item[]>;
+}
+
+/** Something that the token should be allowed to do. */
+export interface Right {
+  /** As the forge's settings call it. */
+  name: string;
+  /** Completes "Hive cannot …". */
+  purpose: string;
+  isOptional?: boolean;
+  /** Asks the forge, and changes nothing there. */
+  isGranted(): Promise<boolean>;
+}
+
+/** One repository on a forge. A failed request throws a `ForgeError`. */
+export interface Forge {
+  repository(): Promise<Repository>;
+  rights(): Right[];
+  canWrite(user: User): Promise<boolean>;
+
+  issue(number: number): Promise<Issue>;
+  /** The open issues with the label, or all issues without one; the oldest first. */
+  issues(label?: string): Promise<Issue[]>;
   /** Who last put the label on the issue. */
-  abstract labeller(issue: number, label: string): Promise<string | null>;
-  /** Submitted reviews that do not approve, and their comments. */
-  abstract remarks(pull: number): Promise<Remark[]>;
-  /** One text for each CI job that failed on the commit. */
-  abstract redChecks(commit: string): Promise<string[]>;
-  abstract editPull(pull: Pull, text: PullText): Promise<void>;
-  protected abstract fieldsOf(text: PullText): Record<string, unknown>;
+  labeller(issue: number, label: string): Promise<User | null>;
+  openIssue(title: string, body: string): Promise<Issue>;
+  closeIssue(number: number): Promise<void>;
+  /** The oldest first. */
+  comments(issue: number): Promise<Comment[]>;
+  comment(issue: number, body: string): Promise<void>;
 
-  async defaultBranch(): Promise<string> {
-    return (await this.api.get('', z.object({ default_branch: z.string() }))).default_branch;
-  }
-
-  async canWrite(user: string | null): Promise<boolean> {
-    if (!user) return false;
-    const known = this.#writers.get(user);
-    if (known !== undefined) return known;
-    const { permission } = await this.api
-      .get(`/collaborators/${encodeURIComponent(user)}/permission`, z.object({ permission: z.string() }))
-      .catch((error: unknown) => {
-        if (isGone(error)) return { permission: 'none' };
-        throw error;
-      });
-    const writes = ['write', 'admin', 'owner'].includes(permission);
-    this.#writers.set(user, writes);
-    return writes;
-  }
-
-  /** Access may be withdrawn while a loop runs. */
-  forgetWriters(): void {
-    this.#writers.clear();
-  }
-
-  issue(number: number): Promise<Issue> {
-    return this.api.get(`/issues/${number}`, issue);
-  }
-
-  async issues(query: { state: 'open' | 'all'; labels?: string }): Promise<Issue[]> {
-    const found = await this.api.list('/issues', issue, query);
-    return found.filter(({ pull_request }) => !pull_request).sort((a, b) => a.number - b.number);
-  }
-
-  openIssue(title: string, body: string): Promise<Issue> {
-    return this.api.send('POST', '/issues', { title, body }, issue);
-  }
-
-  async closeIssue(number: number): Promise<void> {
-    if ((await this.issue(number)).state === 'open')
-      await this.api.send('PATCH', `/issues/${number}`, { state: 'closed' }, issue);
-  }
-
-  comments(number: number): Promise<Comment[]> {
-    return this.api.list(`/issues/${number}/comments`, comment);
-  }
-
-  async comment(number: number, body: string): Promise<void> {
-    await this.api.send('POST', `/issues/${number}/comments`, { body }, comment);
-  }
-
-  pull(number: number): Promise<Pull> {
-    return this.api.get(`/pulls/${number}`, pull);
-  }
-
-  /** A fork's branch of the same name does not count. */
-  async pullFrom(branch: string): Promise<Pull | undefined> {
-    const open = await this.api.list('/pulls', pull, { state: 'open' });
-    return open.find(({ head, base }) => head.ref === branch && head.repo?.id === base.repo.id);
-  }
-
-  openPull(head: string, base: string, text: PullText): Promise<Pull> {
-    return this.api.send('POST', '/pulls', { head, base, ...this.fieldsOf(text) }, pull);
-  }
+  pull(number: number): Promise<Pull>;
+  /** The open pull request from that branch. Another repository's branch of the same name does not count. */
+  findPull(source: PullSource): Promise<Pull | undefined>;
+  openPull(source: PullSource, base: string, text: PullText): Promise<Pull>;
+  editPull(pull: Pull, text: PullText): Promise<void>;
+  /** Leaves out reviews that approve, are dismissed or are not yet submitted, and resolved threads on GitLab. */
+  remarks(pull: number): Query<Remark>[];
+  failedJobs(pull: number, commit: string): Query<FailedJob>[];
 }
 
-export function hasLabel({ labels }: Issue, label: string): boolean {
-  return labels.some(({ name }) => isSameLabel(name, label));
-}
-
-export function isSameLabel(one: string | undefined, other: string): boolean {
+/** Forges ignore letter case in labels, user names and paths. */
+export function isSameName(one: string | undefined, other: string): boolean {
   return one?.toLowerCase() === other.toLowerCase();
 }
 
-export function describeJob(...parts: string[]): string {
-  return parts.filter(Boolean).join('\n');
+export function hasLabel({ labels }: Issue, label: string): boolean {
+  return labels.some((name) => isSameName(name, label));
 }

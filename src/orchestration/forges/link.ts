@@ -1,20 +1,19 @@
-import { EnvironmentError } from '../../core/errors.ts';
 import { durationMs } from '../../services/config/values.ts';
 import type { LoopForge } from '../loop/forge-link.ts';
 import type { Project } from '../project/project.ts';
-import { type Connection, connect } from './connection.ts';
+import { type Connection, type ConnectOptions, connect } from './connection.ts';
+import { Failures } from './errors.ts';
 import { syncIssues } from './issues.ts';
-import { findBase } from './publish.ts';
+import { findBase } from './plan.ts';
 import { type PullNews, Pulls } from './pulls.ts';
+import { readTemplate } from './template.ts';
 
-interface LinkOptions {
+interface LinkOptions extends ConnectOptions {
   pr?: boolean;
   into?: string;
-  signal?: AbortSignal;
-  onNotice?(text: string): void;
 }
 
-/** The forge as the loop sees it. An outage is reported and outlasted. */
+/** The forge as the loop sees it. A failure there is reported, and the loop goes on. */
 export class ForgeLink implements LoopForge {
   readonly #connection: Connection;
   readonly #options: LinkOptions;
@@ -31,11 +30,15 @@ export class ForgeLink implements LoopForge {
   }
 
   static async open(project: Project, options: LinkOptions): Promise<ForgeLink> {
-    const connection = await connect(project, options.signal);
+    const connection = await connect(project, options);
     const link = new ForgeLink(connection, options);
     if (options.pr) {
-      await connection.alone(() => connection.remote.fetch());
-      link.base = (await findBase(connection, options.into)).base;
+      const upstream = await connection.findUpstream();
+      await connection.withLock(() => connection.remote.fetch(upstream));
+      const { base, tip } = await findBase(connection, upstream, options.into);
+      // A template that is named but missing is refused now, not after the first task.
+      await readTemplate(connection, tip);
+      link.base = base;
       link.pulls = new Pulls(connection, link.base);
     }
     return link;
@@ -51,22 +54,17 @@ export class ForgeLink implements LoopForge {
   }
 
   async sync(tell: (news: PullNews) => Promise<void>): Promise<void> {
-    const { forge, config, alone } = this.#connection;
+    const { config, withLock } = this.#connection;
     const { signal, onNotice } = this.#options;
-    const problems: string[] = [];
-    const keep = (error: unknown): void => {
-      if (!(error instanceof EnvironmentError)) throw error;
-      problems.push(error.message);
-    };
+    const failures = new Failures();
     if (signal?.aborted) return;
-    await alone(async () => {
-      forge.forgetWriters();
-      await this.pulls?.sync(tell).catch(keep);
-      if (config.forge?.label) await syncIssues(this.#connection).catch(keep);
+    await withLock(async () => {
+      await this.pulls?.sync(tell, failures);
+      if (config.forge?.label) await syncIssues(this.#connection, failures);
     });
     if (signal?.aborted) return;
-    const way = 'Verified work stays on its branch, and the same command finishes the rest.';
-    const problem = problems.length > 0 ? [...problems, way].join('\n') : undefined;
+    const advice = 'Verified work stays on its branch, and the same command finishes the rest.';
+    const problem = failures.messages.length > 0 ? [...failures.messages, advice].join('\n') : undefined;
     if (problem && problem !== this.problem) onNotice?.(problem);
     this.problem = problem;
     this.#syncedAt = Date.now();

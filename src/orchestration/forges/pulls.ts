@@ -1,4 +1,5 @@
 import { clip } from '../../base/text/clip.ts';
+import { messageOf } from '../../core/errors.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import { closeTask } from '../../services/board/actions.ts';
 import { IN_REVIEW, isFinished, type Task } from '../../services/board/task.ts';
@@ -8,11 +9,15 @@ import { CLAIMANT } from '../loop/cycle.ts';
 import type { LandingTarget, Start } from '../loop/landing-target.ts';
 import type { News } from '../loop/notify.ts';
 import type { LoopSummary } from '../loop/summary.ts';
+import { ForeignCommitsError } from './branch-history.ts';
+import { chooseBranch } from './branch-name.ts';
 import type { Connection } from './connection.ts';
+import { type Failures, isForbidden, isGone } from './errors.ts';
+import { readFeedback } from './feedback.ts';
 import type { Pull } from './forge.ts';
-import { issueOf } from './issues.ts';
-import { ForeignCommitsError, findBase, isPublishable, publish, pullBranchOf } from './publish.ts';
-import { byWriters } from './trust.ts';
+import { linkOf } from './issue-links.ts';
+import { findBase } from './plan.ts';
+import { isPublishable, publish } from './publish.ts';
 
 const OPEN_PULLS = 'forge/pulls';
 const DEFAULT_MAX_OPEN = 5;
@@ -20,6 +25,8 @@ const DEFAULT_MAX_OPEN = 5;
 interface OpenPull {
   number: number;
   url: string;
+  /** The repository that has the pull request, unless it is the remote's own. */
+  upstream?: string;
   /** The task and the run that last worked on it. */
   task: string;
   run: string;
@@ -62,12 +69,16 @@ export class Pulls implements LandingTarget {
   async start(_setting: unknown, _controls: unknown, task?: Task): Promise<Start> {
     const { project, remote } = this.#connection;
     const { root, board } = project;
-    const { base, tip } = await findBase(this.#connection, this.#base);
+    const owner = task && board.get(ownerOf(task));
+    const link = owner && linkOf(project, owner.id);
+    // Work stays with the repository that has its pull request or its issue.
+    const { upstream } = (owner && this.open[owner.id]) ?? link ?? { upstream: await this.#connection.findUpstream() };
+    const { base, tip } = await findBase(this.#connection, upstream, this.#base);
     const work: Work = { base: tip, commit: tip, tree: await treeOf(root, tip), offer: 'draft', reply: '' };
-    if (!task) return { work };
-    const owner = board.get(ownerOf(task));
-    const issue = issueOf(project, owner.id);
-    const pull = { branch: pullBranchOf(issue, `${owner.id} ${owner.title} ${owner.body}`), base, issue };
+    if (!owner) return { work };
+    const issue = link?.upstream === upstream ? link?.issue : undefined;
+    const subject = { title: owner.title, identity: `${owner.id} ${owner.title} ${owner.body}`, issue, upstream };
+    const pull = { branch: await chooseBranch(this.#connection, subject), base, issue, upstream };
     const replaces = await remote.tip(pull.branch);
     if (!replaces) return { work, pull };
     const merged = await merge(root, tip, replaces, `Merge ${base}`);
@@ -76,21 +87,29 @@ export class Pulls implements LandingTarget {
     return { work: { ...work, commit, tree: merged.tree, conflicts }, pull: { ...pull, replaces } };
   }
 
-  async sync(tell: (news: PullNews) => Promise<void>): Promise<void> {
-    const { project, forge, remote } = this.#connection;
+  async sync(tell: (news: PullNews) => Promise<void>, failures: Failures): Promise<void> {
+    const { project, forgeAt, remote, findUpstream } = this.#connection;
     const seen: [string, OpenPull, Pull][] = [];
-    for (const [owner, known] of Object.entries(this.open)) seen.push([owner, known, await forge.pull(known.number)]);
-    // After looking, so that whatever waited for a merge starts from a base that has it.
-    await remote.fetch();
-    for (const [owner, known, pull] of seen) {
-      const news = await this.#follow(owner, known, pull);
+    for (const [owner, known] of Object.entries(this.open)) {
+      await failures.attempt(async () => seen.push([owner, known, await forgeAt(known.upstream).pull(known.number)]));
+    }
+    // The fetch comes after the look, so that a task that waited for a merge starts from a base that has it.
+    const isFetched = await failures.attempt(async () => {
+      const upstreams = [await findUpstream(), ...seen.map(([, { upstream }]) => upstream)];
+      for (const upstream of new Set(upstreams)) await remote.fetch(upstream);
+      return true;
+    });
+    for (const [owner, known, pull] of seen.filter(([, , { state }]) => isFetched || state !== 'merged')) {
+      const news = await failures.attempt(() => this.#follow(owner, known, pull, failures));
       if (news) await tell(news);
     }
     for (const task of project.board.claimedBy(IN_REVIEW)) {
-      await this.#propose(task).catch((error: unknown) => {
-        if (!(error instanceof ForeignCommitsError)) throw error;
-        return tell(this.#block(task.id, `${error.message} Reopen the task to build on them.`));
-      });
+      await failures.attempt(() =>
+        this.#propose(task).catch((error: unknown) => {
+          if (!(error instanceof ForeignCommitsError)) throw error;
+          return tell(this.#block(task.id, `${error.message} Reopen the task to build on them.`));
+        }),
+      );
     }
   }
 
@@ -112,38 +131,46 @@ export class Pulls implements LandingTarget {
     const [run] = runs.list({ task: task.id, limit: 1 });
     const plan = run && runs.spec(run.id).pull;
     if (!plan || !isPublishable(run) || run.id === known?.run) return;
-    const { number, url } = await publish(this.#connection, run, plan);
+    const { number, url, warning } = await publish(this.#connection, run, plan);
+    if (warning) this.#connection.notice(warning);
     database.transaction(() => {
-      this.#store(owner, { heard: [], revisions: 0, ...known, number, url, task: task.id, run: run.id });
+      this.#store(owner, {
+        heard: [],
+        revisions: 0,
+        ...known,
+        number,
+        url,
+        upstream: plan.upstream,
+        task: task.id,
+        run: run.id,
+      });
       board.comment(owner, `Run ${run.id} is verified, and ${known ? 'updated' : 'opened'} ${url}`, 'hive');
     });
   }
 
-  async #follow(owner: string, known: OpenPull, pull: Pull): Promise<PullNews | undefined> {
+  async #follow(owner: string, known: OpenPull, pull: Pull, failures: Failures): Promise<PullNews | undefined> {
     const { board, database, runs } = this.#connection.project;
-    if (pull.merged_at) return this.#finish(owner, known);
+    if (pull.state === 'merged') return this.#finish(owner, known);
     if (isFinished(board.get(owner))) return void this.#store(owner, undefined);
     // While a revision is under way, or not yet pushed, further news waits.
     const isCurrent = runs.list({ task: known.task, limit: 1 })[0]?.id === known.run;
-    const isAtRest = board.isClaimedBy(known.task, IN_REVIEW) && isCurrent;
-    if (pull.state === 'open') return isAtRest ? this.#hear(owner, known, pull) : undefined;
+    const awaitsReview = board.isClaimedBy(known.task, IN_REVIEW) && isCurrent;
+    if (pull.state === 'open') return awaitsReview ? this.#sendBack(owner, known, pull, failures) : undefined;
     return board.isClaimedBy(known.task, CLAIMANT)
       ? undefined
-      : database.transaction(() => this.#dropped(owner, known));
+      : database.transaction(() => this.#blockAfterClose(owner, known));
   }
 
-  #dropped(owner: string, { task, url }: OpenPull): PullNews | undefined {
+  #blockAfterClose(owner: string, { task, url }: OpenPull): PullNews | undefined {
     this.#store(owner, undefined);
     const target = isFinished(this.#connection.project.board.get(task)) ? owner : task;
     return this.#block(target, `${url} was closed without a merge. Reopen or close the task.`);
   }
 
   async #finish(owner: string, known: OpenPull): Promise<PullNews> {
-    const { project, forge } = this.#connection;
+    const { project } = this.#connection;
     const { board, database, runs } = project;
-    const issue = issueOf(project, owner);
-    // The forge closes it by itself only for a merge into the default branch.
-    if (issue) await forge.closeIssue(issue);
+    await this.#closeIssueOf(owner);
     database.transaction(() => {
       const mending = board.unfinishedFixes().filter(({ fix }) => fix?.origin === owner && !fix.holdsBoard);
       for (const id of new Set([known.task, owner, ...mending.map((task) => task.id)])) {
@@ -161,23 +188,25 @@ export class Pulls implements LandingTarget {
     return { event: 'landed', message: `Merged into ${this.#base}: ${title}`, run, landed };
   }
 
-  async #feedback({ number, head }: Pull, heard: string[]): Promise<{ id: string; text: string }[]> {
-    const { forge, remote } = this.#connection;
-    const fresh = (await forge.remarks(number)).filter(({ id }) => !heard.includes(id));
-    const feedback = (await byWriters(forge, fresh)).map(({ id, user, place, body }) => ({
-      id,
-      text: `${user}${place ? `, on ${place}` : ''}: ${body}`,
-    }));
-    const commit = await remote.tip(head.ref);
-    const red = commit && !heard.includes(`ci/${commit}`) ? await forge.redChecks(commit) : [];
-    const jobs = red.map((job) => ({ id: `ci/${commit}`, text: `A CI job failed, and reports: ${clip(job, 2000)}` }));
-    return [...feedback, ...jobs];
+  /** The forge closes the issue by itself only for a merge into the default branch. */
+  async #closeIssueOf(task: string): Promise<void> {
+    const { project, forgeAt, notice } = this.#connection;
+    const link = linkOf(project, task);
+    if (!link) return;
+    const forge = forgeAt(link.upstream);
+    try {
+      if ((await forge.issue(link.issue)).isOpen) await forge.closeIssue(link.issue);
+    } catch (error) {
+      if (!isForbidden(error) && !isGone(error)) throw error;
+      notice(`${task} is merged, but Hive could not close its issue. ${messageOf(error)}`);
+    }
   }
 
-  async #hear(owner: string, known: OpenPull, pull: Pull): Promise<PullNews | undefined> {
+  /** Gives new feedback to the builder. */
+  async #sendBack(owner: string, known: OpenPull, pull: Pull, failures: Failures): Promise<PullNews | undefined> {
     const { project, config } = this.#connection;
     const { board, database } = project;
-    const feedback = await this.#feedback(pull, known.heard);
+    const feedback = await readFeedback(this.#connection, pull, known, failures);
     if (feedback.length === 0) return undefined;
     const text = ['The pull request was sent back. Mend each of these.', ...feedback.map((one) => one.text)].join(
       '\n\n',

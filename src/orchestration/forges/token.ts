@@ -12,7 +12,7 @@ export async function findToken({ type, site }: Address): Promise<string> {
   const given = names.map((name) => process.env[name]?.trim()).find(Boolean);
   if (given) return given;
   const { host } = new URL(site);
-  if (type === 'gitea') throw new UsageError(`There is no token for ${host}. Set ${names[0]}.`);
+  if (type !== 'github') throw new UsageError(`There is no token for ${host}. Set ${names[0]}.`);
   const asking = promisify(execFile)('gh', ['auth', 'token', '--hostname', host], { timeout: GH_TIMEOUT_MS });
   const stored = await asking.then(
     ({ stdout }) => stdout.trim(),

@@ -1,60 +1,62 @@
 // Whose words on the forge are acted on.
 
-import { clip } from '../../base/text/clip.ts';
-import { UsageError } from '../../core/errors.ts';
 import type { Connection } from './connection.ts';
-import { type Comment, type Forge, hasLabel, type Issue } from './forge.ts';
+import { isForbidden } from './errors.ts';
+import { type Authored, hasLabel, type Issue, isSameName, type User } from './forge.ts';
+import { endsWithMark } from './markdown.ts';
 
-const MARK = '<!-- hive:';
-const MAX_COMMENTS_CHARACTERS = 80_000;
+/** Remembers its answers, so make a new one for each look at the forge: access may be withdrawn while a loop runs. */
+export class Trust {
+  readonly #connection: Connection;
+  readonly #upstream: string | undefined;
+  readonly #answers = new Map<string, boolean>();
 
-/** Ends whatever Hive writes, which may be under the name of a person whose own words count. */
-export function markOf(key: string): string {
-  return `${MARK}${key} -->`;
-}
-
-/** A page does not show HTML comments, so whoever labelled an issue has not seen them. */
-export function visibleText(body: string): string {
-  return body.replace(/(```[\s\S]*?```|`[^`\n]*`)|<!--[\s\S]*?(?:-->|$)/g, '$1').trim();
-}
-
-export async function byWriters<Said extends Omit<Comment, 'id'>>(forge: Forge, all: Said[]): Promise<Said[]> {
-  const kept: Said[] = [];
-  for (const said of all) {
-    const isHives = said.body.split('\n').at(-1)?.startsWith(MARK);
-    if (said.body && !isHives && (await forge.canWrite(said.user))) kept.push(said);
+  constructor(connection: Connection, upstream: string | undefined) {
+    this.#connection = connection;
+    this.#upstream = upstream;
   }
-  return kept;
-}
 
-/** The label alone proves nothing: an issue form can add it for anyone. */
-export async function isVouchedFor({ forge, label }: Connection, issue: Issue): Promise<boolean> {
-  if (await forge.canWrite(issue.user)) return true;
-  return hasLabel(issue, label) && forge.canWrite(await forge.labeller(issue.number, label));
-}
-
-function numberOf({ address: { site, owner, repo } }: Connection, name: string): number {
-  const home = `${site}/${owner}/${repo}/issues/`.toLowerCase();
-  const text = name.trim().toLowerCase();
-  const [, digits] = (text.startsWith(home) ? text.slice(home.length) : text).match(/^#?(\d{1,9})\/?([?#].*)?$/) ?? [];
-  if (!digits) throw new UsageError(`--issue: give a number, or an address that starts with ${home}`);
-  return Number(digits);
-}
-
-/** An issue as a task, by its number or address. */
-export async function readIssue(connection: Connection, name: string): Promise<{ number: number; task: string }> {
-  const { forge, label } = connection;
-  const number = numberOf(connection, name);
-  const issue = await forge.issue(number);
-  if (issue.pull_request) throw new UsageError(`#${number} is a pull request, not an issue.`);
-  if (issue.state !== 'open') throw new UsageError(`Issue #${number} is closed.`);
-  if (!(await isVouchedFor(connection, issue))) {
-    throw new UsageError(
-      `The author of #${number} has no write access. Someone who has must read it and add the label "${label}".`,
-    );
+  /** What trusted people wrote, without what Hive itself wrote under one of their names. */
+  async filter<Text extends Authored>(all: Text[]): Promise<(Text & { author: User })[]> {
+    const kept: (Text & { author: User })[] = [];
+    for (const text of all) {
+      const { author, body } = text;
+      if (author && body && !endsWithMark(body) && (await this.#trusts(author))) kept.push({ ...text, author });
+    }
+    return kept;
   }
-  const comments = await byWriters(forge, await forge.comments(number));
-  const said = comments.map(({ user, body }) => `Comment by ${user}: ${body}`).join('\n\n');
-  const parts = [issue.title, visibleText(issue.body), clip(said, MAX_COMMENTS_CHARACTERS)];
-  return { number, task: parts.filter(Boolean).join('\n\n') };
+
+  /** The label alone proves nothing: an issue form can add it for anyone. */
+  async acceptsIssue(issue: Issue): Promise<boolean> {
+    const { forgeAt, label } = this.#connection;
+    if (await this.#trusts(issue.author)) return true;
+    return hasLabel(issue, label) && this.#trusts(await forgeAt(this.#upstream).labeller(issue.number, label));
+  }
+
+  async #trusts(user: User | null): Promise<boolean> {
+    if (!user) return false;
+    if (this.#connection.config.forge?.trusted?.some((name) => isSameName(name, user.name))) return true;
+    const answer = this.#answers.get(user.name) ?? (!user.isBot && (await this.#canWrite(user)));
+    this.#answers.set(user.name, answer);
+    return answer;
+  }
+
+  /** From a fork, those who may write to the fork count too. */
+  async #canWrite(user: User): Promise<boolean> {
+    const { forgeAt, notice } = this.#connection;
+    const upstream = this.#upstream;
+    if (await forgeAt().canWrite(user)) return true;
+    if (!upstream) return false;
+    return forgeAt(upstream)
+      .canWrite(user)
+      .catch((error: unknown) => {
+        // GitHub and Gitea do not tell an outside contributor who may write.
+        if (!isForbidden(error)) throw error;
+        if (isSameName(upstream.split('/')[0], user.name)) return true;
+        notice(
+          `Hive may not ask whether ${user.name} can write to ${upstream}, and ignores them. To hear them, add the name to forge.trusted.`,
+        );
+        return false;
+      });
+  }
 }

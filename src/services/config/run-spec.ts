@@ -17,7 +17,9 @@ export interface PullPlan {
   branch: string;
   base: string;
   issue?: number;
-  /** The commit on that branch whose files the run started from, and which it may therefore replace. */
+  /** From a fork: the path of the repository that has the base and the issue, and gets the pull request. */
+  upstream?: string;
+  /** The commit on that branch whose files the run started from. */
   replaces?: string;
 }
 

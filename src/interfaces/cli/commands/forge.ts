@@ -2,7 +2,7 @@ import type { ProposedRun } from '../../../operations/forge.ts';
 import { proposeRun, syncBoard } from '../../../operations/forge.ts';
 import { openProject } from '../../../operations/project.ts';
 import { exitCodeOf } from '../exit.ts';
-import { type GlobalOptions, lines, paint, present, table } from '../terminal.ts';
+import { type GlobalOptions, lines, paint, present, table, tell } from '../terminal.ts';
 import { renderNext, renderOutcome } from '../views/result.ts';
 
 /** Prints a run's result with what became of its pull request. */
@@ -14,6 +14,7 @@ export function presentWithPull(result: ProposedRun, options: GlobalOptions): nu
       pullRequest
         ? `${pullRequest.draft ? 'Draft pull request' : 'Pull request'}: ${paint('cyan', pullRequest.url)}`
         : lines(`No pull request was opened or updated. ${error ?? ''}`.trim(), !error && renderNext(shown)),
+      pullRequest?.warning,
     ),
   );
   return result.error ? 1 : exitCodeOf(result.status);
@@ -24,7 +25,10 @@ export async function pr(run: string | undefined, options: GlobalOptions): Promi
 }
 
 export async function sync(options: GlobalOptions & { label?: string }): Promise<number> {
-  const { label, report } = await syncBoard(await openProject(options.C ?? '.'), options.label);
+  const { label, report } = await syncBoard(await openProject(options.C ?? '.'), {
+    label: options.label,
+    onNotice: tell,
+  });
   present(options, report, ({ added, filed, closed, ignored }) => {
     const rows = [
       ...added.map(({ task, issue, title }) => ['added', task, `#${issue}`, title]),

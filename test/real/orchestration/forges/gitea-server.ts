@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { vi } from 'vitest';
+import { restActions } from '../../../orchestration/forges/rest-actions.ts';
 import { bareEnvironment } from '../../../support/environment.ts';
 import { hostEnvironment } from '../../../support/host.ts';
 import { program } from '../../support/conda.ts';
@@ -18,6 +19,7 @@ HTTP_PORT = ${port}
 ROOT_URL = http://127.0.0.1:${port}/
 OFFLINE_MODE = true
 DISABLE_SSH = true
+LFS_START_SERVER = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
@@ -38,7 +40,7 @@ ENABLED = false
 LEVEL = Error
 `;
 
-/** A real Gitea on loopback, whose pages hold two items. `owner` has the token that Hive gets. */
+/** A real Gitea on loopback, whose pages hold two items. Hive's token has only the scopes that the docs name. */
 export async function startGitea() {
   const bin = await program('gitea');
   const home = mkdtempSync(join(tmpdir(), 'gitea-'));
@@ -72,6 +74,17 @@ export async function startGitea() {
     return text && JSON.parse(text);
   }
 
+  async function createToken(name, scopes) {
+    const headers = { authorization: `Basic ${btoa('owner:dummy-password')}`, 'content-type': 'application/json' };
+    const body = JSON.stringify({ name, scopes });
+    return (await (await fetch(`${site}/api/v1/users/owner/tokens`, { method: 'POST', headers, body })).json()).sha1;
+  }
+  const forHive = {
+    owner: await createToken('hive', ['write:repository', 'write:issue']),
+    readOnly: await createToken('read', ['read:repository', 'read:issue']),
+    reader: tokens.reader,
+  };
+
   async function createRepository(name) {
     const api = (user, method, path, body) => call(user, method, `/repos/owner/${name}${path}`, body);
     await call('owner', 'POST', '/user/repos', { name, private: true, default_branch: 'main' });
@@ -80,15 +93,16 @@ export async function startGitea() {
     const label = await api('owner', 'POST', '/labels', { name: 'hive', color: '#ffcc00' });
     return {
       url: `${site}/owner/${name}.git`,
-      env: { GITEA_TOKEN: tokens.owner },
-      token: tokens.owner,
-      api,
+      ...restActions(api),
+      variable: 'GITEA_TOKEN',
+      tokens: forHive,
+      fork: async () => (await api('reader', 'POST', '/forks', {})).clone_url,
       label: (user, issue) => api(user, 'POST', `/issues/${issue}/labels`, { labels: [label.id] }),
       review(user, pull, body, lines = []) {
         const comments = lines.map(({ line, ...rest }) => ({ ...rest, new_position: line }));
         return api(user, 'POST', `/pulls/${pull}/reviews`, { event: 'COMMENT', body, comments });
       },
-      failCi: (commit, context, description) =>
+      failCi: (_pull, commit, context, description) =>
         api('owner', 'POST', `/statuses/${commit}`, { state: 'failure', context, description }),
       // Gitea refuses until it has looked for conflicts.
       merge: (pull) =>

@@ -1,4 +1,4 @@
-import { startGitHub } from '../../../orchestration/forges/github-server.ts';
+import { startGitHub } from '../../../orchestration/forges/loopback/github.ts';
 import { forgeContract } from './contract.ts';
 
 forgeContract("a loopback server with GitHub's API", startGitHub);

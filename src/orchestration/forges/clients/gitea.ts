@@ -1,0 +1,82 @@
+import * as z from 'zod';
+import {
+  type FailedJob,
+  isSameName,
+  type Pull,
+  type PullText,
+  type Query,
+  type Remark,
+  type Right,
+  type User,
+} from '../forge.ts';
+import { type ClientOptions, prose } from './requests.ts';
+import { RestApi } from './rest-api.ts';
+import { RestForge } from './rest-forge.ts';
+import { post } from './rest-shapes.ts';
+
+const event = post.extend({ type: z.string(), label: z.object({ name: z.string() }).nullish() });
+const review = post.extend({ state: z.string(), dismissed: z.boolean(), comments_count: z.number() });
+const lineComment = post.extend({ path: z.string(), position: z.number() });
+const status = z.object({ id: z.number(), status: z.string(), context: prose, description: prose, target_url: prose });
+/** The body of a label event that adds the label. */
+const ADDED = '1';
+
+export class Gitea extends RestForge {
+  constructor(options: ClientOptions) {
+    super(new RestApi('gitea', options));
+  }
+
+  rights(): Right[] {
+    return [
+      { name: 'write:repository', purpose: 'open pull requests', isGranted: () => this.mayPost('/pulls') },
+      { name: 'write:issue', purpose: 'follow issues and comments', isGranted: () => this.mayPost('/issues') },
+      {
+        name: "a repository admin's role",
+        purpose: 'ask who may write',
+        isOptional: true,
+        isGranted: () => this.mayAskWhoWrites(),
+      },
+    ];
+  }
+
+  async labeller(issue: number, label: string): Promise<User | null> {
+    const events = await this.api.list(`/issues/${issue}/timeline`, event);
+    const added = events.filter(({ type, body }) => type === 'label' && body === ADDED);
+    return added.findLast((one) => isSameName(one.label?.name, label))?.user ?? null;
+  }
+
+  failedJobs(_pull: number, commit: string): Query<FailedJob>[] {
+    const read = async (): Promise<FailedJob[]> => {
+      const statuses = (await this.api.list(`/commits/${commit}/statuses`, status)).sort((a, b) => a.id - b.id);
+      return [...new Map(statuses.map((one) => [one.context, one])).values()]
+        .filter((one) => one.status === 'failure' || one.status === 'error')
+        .map(({ context, description, target_url }) => ({ name: context, details: [description, target_url] }));
+    };
+    return [{ subject: 'commit statuses', read }];
+  }
+
+  async editPull({ number }: Pull, text: PullText): Promise<void> {
+    await this.api.send('PATCH', `/pulls/${number}`, this.fieldsOf(text), z.unknown());
+  }
+
+  protected async reviews(pull: number): Promise<Remark[]> {
+    const remarks: Remark[] = [];
+    const reviews = await this.api.list(`/pulls/${pull}/reviews`, review);
+    for (const { id, user, body, state, dismissed, comments_count } of reviews) {
+      if (dismissed || (state !== 'REQUEST_CHANGES' && state !== 'COMMENT')) continue;
+      remarks.push({ id: `review/${id}`, author: user, body });
+      const path = `/pulls/${pull}/reviews/${id}/comments`;
+      for (const one of comments_count > 0 ? await this.api.get(path, z.array(lineComment)) : []) {
+        const place = one.position ? `${one.path}:${one.position}` : one.path;
+        remarks.push({ id: `line/${one.id}`, author: one.user, body: one.body, place });
+      }
+    }
+    return remarks;
+  }
+
+  /** Gitea knows a draft by its title. */
+  protected fieldsOf({ title, body, draft }: PullText): Record<string, unknown> {
+    const bare = title.replace(/^WIP: /, '');
+    return { title: draft ? `WIP: ${bare}` : bare, body };
+  }
+}

@@ -1,0 +1,36 @@
+import { clip } from '../../base/text/clip.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
+import { literal, receiptAsMarkdown } from '../../services/receipts/render.ts';
+import type { Receipt } from '../../services/receipts/schema.ts';
+import { markOf } from './markdown.ts';
+
+/** GitHub takes 65,536. */
+const MAX_BODY_CHARACTERS = 60_000;
+const MIN_REPORT_CHARACTERS = 2000;
+/** What stands above this mark is the template, or what people wrote. Hive rewrites only what follows it. */
+const REPORT_MARK = markOf('report');
+/** A body that is nothing but Hive's report has no mark. */
+const REPORT_START = /^((Closes|For) #\d+\.\n\n)?(\*\*Nobody reviewed .*\n\n)?## (Hive receipt|Not verified)$/m;
+
+/** The part of a pull request's body that an update keeps. */
+export function introductionOf(body: string): string {
+  const end = body.includes(REPORT_MARK) ? body.indexOf(REPORT_MARK) : body.search(REPORT_START);
+  return (end < 0 ? body : body.slice(0, end)).trim();
+}
+
+/** What Hive saw of the change, and the issue that it is for. */
+export function reportOn(run: RunResult, receipt: Receipt | null, issue?: number): string {
+  const missing = run.status === 'unverified' ? run.notChecked : ['Its receipt is gone.'];
+  const paragraphs = receipt
+    ? [
+        receipt.reviews.length === 0 && '**Nobody reviewed this change.** Hive only ran the checks below.',
+        receiptAsMarkdown(receipt),
+      ]
+    : ['## Not verified', 'Hive has no proof of this change.', missing.map((line) => `- ${literal(line)}`).join('\n')];
+  return [issue && `${receipt ? 'Closes' : 'For'} #${issue}.`, ...paragraphs].filter(Boolean).join('\n\n');
+}
+
+export function joinBody(introduction: string, report: string): string {
+  const clipped = clip(report, Math.max(MAX_BODY_CHARACTERS - introduction.length, MIN_REPORT_CHARACTERS));
+  return introduction ? [introduction, REPORT_MARK, clipped].join('\n\n') : clipped;
+}
