@@ -28,7 +28,8 @@ export type RecordedEvent =
   | { type: 'sleep'; key: string; until: number }
   | { type: 'race.won'; lane: string }
   | ({ type: 'answer'; key: string } & Answer)
-  | { type: 'note'; text: string }
+  /** With a `lane`, only that lane of a race gets it. */
+  | { type: 'note'; text: string; lane?: string }
   | { type: 'notice'; text: string };
 
 /** Only for those who listen while it happens. */
@@ -41,3 +42,8 @@ export interface ProgressEvent {
 
 export type RunEvent = (RecordedEvent | ProgressEvent) & { run: string; at: number };
 export type Listener = (event: RunEvent) => void;
+
+/** The key of a step or a gate starts with its lane. */
+export function laneOf(key: string): string {
+  return key.split('/')[0] ?? '';
+}

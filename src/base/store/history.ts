@@ -1,4 +1,4 @@
-import type { RecordedEvent } from '../../core/events.ts';
+import { laneOf, type RecordedEvent } from '../../core/events.ts';
 import type { StepSummary } from '../../core/schemas/run.ts';
 import type { Spend } from '../../core/schemas/usage.ts';
 import { spendOf } from '../../core/usage.ts';
@@ -58,6 +58,11 @@ export class History {
         ? this.#database.all<Row>(`${select} ORDER BY id`, run, type)
         : this.#database.all<Row>(`${select} AND key = ? ORDER BY id`, run, type, key);
     return rows.map(eventOf<Type>);
+  }
+
+  /** The user's notes for the lane of a step or a gate. */
+  notesAt(run: string, key: string): StoredEvent<'note'>[] {
+    return this.find(run, 'note').filter(({ lane }) => lane === undefined || lane === laneOf(key));
   }
 
   /** Of all runs, oldest first. */

@@ -53,6 +53,9 @@ const agents = z.array(text).min(1).optional();
 const days = whole(1, 3660).default(30).describe('Today and the days before it');
 const resume = z.boolean().default(true).describe('Whether the run goes on at once');
 
+const commit = text.optional().describe('The full id of the commit that you looked at. Any other is refused');
+const seen = { commit, gate: text.optional().describe("From the run's `waits`. An earlier one is refused") };
+
 const ofChange = { id: text.describe("A run's id, or the name of a branch such as hive/integration") };
 const approve = z.array(text).optional().describe('Changed test files and gates that you approve');
 const prove = z.boolean().optional().describe('Demand a test that fails before the change and passes after it');
@@ -159,7 +162,14 @@ export const OPERATIONS = {
   resumeRun: post(
     '/runs/{id}/resume',
     'Continue a waiting or interrupted run. Answers as soon as it runs',
-    { ...ofRun, note: text.optional().describe("For the agents, such as the answer to one's question") },
+    {
+      ...ofRun,
+      note: text.optional().describe("For the agents, such as the answer to one's question"),
+      answers: z
+        .array(z.strictObject({ gate: text, text }))
+        .optional()
+        .describe("For each question in the run's `waits` its own answer"),
+    },
     answers.run,
   ),
   approveRun: post(
@@ -170,15 +180,17 @@ export const OPERATIONS = {
       note: text.optional().describe('For the agents'),
       plan: text.optional().describe("Replaces the planner's plan"),
       resume,
+      ...seen,
     },
     answers.run,
   ),
-  rejectRun: post('/runs/{id}/reject', 'Send such a run back', { ...ofRun, note: text, resume }, answers.run),
+  rejectRun: post('/runs/{id}/reject', 'Send such a run back', { ...ofRun, note: text, resume, ...seen }, answers.run),
   applyRun: post(
     '/runs/{id}/apply',
     'Bring a verified or checked run onto the current branch',
     {
       ...ofChange,
+      commit,
       approve,
       rebase: z.boolean().optional(),
       noCommit: z.boolean().optional().describe('Only stage the change'),

@@ -1,5 +1,5 @@
 import type { Setback } from '../../core/engine.ts';
-import { EnvironmentError } from '../../core/errors.ts';
+import { EnvironmentError, UsageError } from '../../core/errors.ts';
 import { type Passed, rejected } from '../../core/outcome.ts';
 import type { Finding } from '../../core/schemas/finding.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
@@ -27,6 +27,8 @@ export interface ApplyOptions extends Pick<Controls, 'signal' | 'onEvent'> {
   rebase?: boolean;
   /** Leaves the change staged, and the branch where it is. */
   noCommit?: boolean;
+  /** The commit that the user looked at. If the run or branch is at another, nothing is applied. */
+  commit?: string;
 }
 
 export type Applied = ({ applied: true; staged?: true } & Merged) | ({ applied: false } & Refusal);
@@ -78,6 +80,11 @@ async function mergeOnto(project: Project, name: string, options: ApplyOptions):
   const branch = await branchToApplyTo(root);
   const source = await sourceOf(project, name);
   if (typeof source === 'string') return rejected('unproven', source);
+  if (options.commit && options.commit !== source.commit) {
+    throw new UsageError(
+      `${name} is at ${source.commit.slice(0, 8)}, which is not the commit that you saw. Look again.`,
+    );
+  }
   const foreign = await foreignCommits(root, source);
   if (foreign.length > 0) {
     const message = `It builds on commits that are not on ${branch} and that Hive did not make. Merge or cherry-pick it yourself.`;

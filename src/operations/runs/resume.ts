@@ -3,7 +3,7 @@ import { checkTaskText } from '../../base/text/task.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Project } from '../../orchestration/project/project.ts';
-import { answerApproval } from '../../orchestration/runs/gates.ts';
+import { answerApproval, type Seen } from '../../orchestration/runs/gates.ts';
 import type { Resumption } from '../../orchestration/runs/resume.ts';
 import { resumeFrom } from '../../orchestration/runs/resume.ts';
 import { isLoopRunning } from '../reports/status.ts';
@@ -12,7 +12,7 @@ import { finishRun } from './finish.ts';
 
 export interface ResumeOptions extends Resumption, FinishOptions {}
 
-export interface AnswerOptions extends FinishOptions {
+export interface AnswerOptions extends FinishOptions, Seen {
   /** For a rejection, what must change. With an approval, the agents get it as a note. */
   note?: string;
   /** With an approval: the text of a plan that replaces the planner's. */
@@ -33,10 +33,12 @@ export async function resumeRun(
 ): Promise<FinishedRun> {
   const { note, onEvent } = options;
   if (note !== undefined) checkTaskText(note);
+  for (const { text } of options.answers ?? []) checkTaskText(text);
   const result = project.runs.find(run);
   const { id } = result;
   if (!hasEnded(result))
     return finishRun(project, await resumeFrom(project, id, ['interrupted', 'waiting'], options), options);
+  if (options.answers?.length) throw new UsageError(`Run ${id} has ended, so no agent gets the answer.`);
   const text = `Run ${id} has ended, so no agent gets the note. Ask for more with: hive continue ${id} "your note"`;
   if (note !== undefined) onEvent?.({ type: 'notice', text, run: id, at: Date.now() });
   return result;
@@ -47,16 +49,13 @@ export async function answerRun(
   project: Project,
   run: string,
   decision: 'approve' | 'reject',
-  { note, plan, resume, ...options }: AnswerOptions,
+  { note, plan, resume, gate, commit, ...options }: AnswerOptions,
 ): Promise<FinishedRun> {
   if (decision === 'reject' && note === undefined)
     throw new UsageError('A rejection needs a note on what must change.');
   if (plan !== undefined) checkTaskText(plan);
-  const result = answerApproval(project, run, {
-    decision,
-    note,
-    plan: plan === undefined ? undefined : parsePlan(plan),
-  });
+  const answer = { decision, note, plan: plan === undefined ? undefined : parsePlan(plan) };
+  const result = answerApproval(project, run, answer, { gate, commit });
   // A live loop takes an answered task up by itself.
   const isLoops = result.task !== null && isLoopRunning(project);
   return resume && !isLoops ? resumeRun(project, result.id, options) : result;

@@ -51,7 +51,7 @@ export class Journal {
   notesFor(key: string): string[] {
     const { project, spec } = this.#context;
     const started = project.history.find(spec.id, 'step.started', key).at(-1)?.id ?? 0;
-    return project.history.find(spec.id, 'note').flatMap(({ id, text }) => (id < started ? text : []));
+    return project.history.notesAt(spec.id, key).flatMap(({ id, text }) => (id < started ? text : []));
   }
 
   /** Returns the outcome as it was recorded, which is what the interpreter must get. */
@@ -67,7 +67,7 @@ export class Journal {
     }
     // In one transaction, so that a note is either counted here or added after the step has ended.
     return project.database.transaction(() => {
-      const total = project.history.find(spec.id, 'note').length;
+      const total = project.history.notesAt(spec.id, name.key).length;
       const recorded = total > 0 ? { ...outcome, notes: { read: this.notesFor(name.key).length, total } } : outcome;
       emit({ type: 'step.finished', ...name, outcome: recorded, usage, ms });
       return recorded;

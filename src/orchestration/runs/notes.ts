@@ -32,6 +32,6 @@ export function takesNotes({ history }: Project, id: string): 'yes' | 'not now' 
 export function unreadNotes({ history }: Project, id: string): string[] {
   const builds = history.find(id, 'step.started').filter(({ action }) => action === 'build');
   const lastBuild = builds.at(-1)?.id ?? Number.POSITIVE_INFINITY;
-  const late = history.find(id, 'note').filter((note) => note.id > lastBuild);
+  const late = history.find(id, 'note').filter((note) => note.id > lastBuild && note.lane === undefined);
   return late.map(({ text }) => `This note came too late for the executor: ${firstLine(text, 200)}`);
 }

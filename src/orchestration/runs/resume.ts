@@ -1,4 +1,7 @@
 import { sweep } from '../../base/process/sweep.ts';
+import type { Gate } from '../../core/ending.ts';
+import { UsageError } from '../../core/errors.ts';
+import { laneOf } from '../../core/events.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import { loadSettings } from '../../services/config/load.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
@@ -6,11 +9,13 @@ import { withDriver } from '../engines/driver.ts';
 import type { Controls, RunOptions } from '../engines/run-context.ts';
 import type { Project } from '../project/project.ts';
 import { execute } from './execute.ts';
-import { countNotesAtApprovals, openGates } from './gates.ts';
+import { countNotesAtApprovals, openGates, questionAt } from './gates.ts';
 
 export interface Resumption extends Controls {
   /** Given to every later prompt. The executor reads it before the run can succeed. */
   note?: string;
+  /** Answers to questions, by the keys of their gates. Each reaches only its lane, and other questions go on waiting. */
+  answers?: { gate: string; text: string }[];
 }
 
 /** A run keeps its configuration, apart from the caps, which are raised to go on, and its engine, which may be gone. */
@@ -30,12 +35,29 @@ export function engineNotices({ runs }: Project, { id, config }: RunSpec): strin
     : [];
 }
 
-async function takeOver(project: Project, id: string, from: RunStatus[], note: string | undefined): Promise<void> {
+/** Records the answers, and returns the gates that the run may pass. */
+function answerQuestions(project: Project, id: string, answers: Resumption['answers'] = []): Gate[] {
+  const gates = openGates(project, id).filter(({ needs }) => needs === 'resume');
+  for (const { gate: key, text } of answers) {
+    const gate = gates.find((open) => open.key === key);
+    const question = gate && questionAt(project, id, gate);
+    if (!question) throw new UsageError(`Run ${id} no longer waits for the answer to that question.`);
+    project.history.record(id, {
+      type: 'note',
+      text: `Asked "${question}", the user says: ${text}`,
+      lane: laneOf(key),
+    });
+  }
+  const isAnswered = ({ key }: Gate): boolean => answers.length === 0 || answers.some(({ gate }) => gate === key);
+  return gates.filter((gate) => isAnswered(gate) || !questionAt(project, id, gate));
+}
+
+async function takeOver(project: Project, id: string, from: RunStatus[], { note, answers }: Resumption): Promise<void> {
   const { runs, history, database } = project;
   const { deadOwner } = database.transaction(() => {
     const { failure } = runs.find(id);
-    const gates = openGates(project, id).filter(({ needs }) => needs === 'resume');
     const claimed = runs.claim(id, from);
+    const gates = answerQuestions(project, id, answers);
     for (const { key } of gates) history.record(id, { type: 'answer', key, decision: 'continue' });
     const question =
       failure?.kind === 'blocked' && failure.phase !== 'approval' && gates.length > 0
@@ -57,7 +79,7 @@ export async function resumeFrom(
 ): Promise<RunResult> {
   const spec = await specNow(project, id);
   return withDriver(project, spec.config, async (driver) => {
-    await takeOver(project, id, from, options.note);
+    await takeOver(project, id, from, options);
     return execute(driver, project, spec, options, engineNotices(project, spec));
   });
 }
