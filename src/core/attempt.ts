@@ -24,6 +24,8 @@ export const RESPONSE: Record<FaultKind, 'retry' | 'next' | 'nextOrWait' | 'wait
 const GIVES_WAY = ['retry', 'next', 'nextOrWait'];
 const SHORT_WAIT_MS = 60_000;
 const MAX_SHORT_WAITS = 3;
+/** The pause before the first retry after a provider's trouble. It triples with each further one. */
+const FIRST_PAUSE_MS = 5000;
 
 interface Waiting extends Omit<Failed, 'outcome'> {
   outcome: 'waiting';
@@ -34,51 +36,90 @@ interface Waiting extends Omit<Failed, 'outcome'> {
 export type Attempted = StepOutcome | Waiting;
 export type Assignment = Omit<StepRequest, 'agent' | 'fallbacks' | 'previousFault'>;
 
+/** By agent, the work that a usage limit interrupted. Only that agent goes on from it. */
+type Drafts = Map<string | null, Work>;
+
 async function withRetries(engine: Engine, request: StepRequest, retries: number): Promise<StepOutcome> {
   let previous: (StepOutcome & Failed) | undefined;
   for (let tries = 1; ; tries++) {
-    const outcome = await engine.step({ ...request, key: `${request.key}/${tries}`, previousFault: previous?.message });
+    const key = `${request.key}/${tries}`;
+    const outcome = await engine.step({ ...request, key, previousFault: previous?.feedback ?? previous?.message });
     if (outcome.outcome !== 'failed' || RESPONSE[outcome.kind] !== 'retry') return outcome;
     previous = { ...outcome, work: outcome.work ?? previous?.work };
     if (outcome.passedOver || tries > retries) return previous;
+    if (outcome.transient) await engine.sleep(key, Math.min(SHORT_WAIT_MS, FIRST_PAUSE_MS * 3 ** (tries - 1)));
   }
 }
 
-/** Of two agents' failures, the one to act on: the later, unless the earlier is a rate limit that ends sooner. */
-function moreHopeful(earlier: StepOutcome & Failed, later: StepOutcome): StepOutcome {
+/**
+ * Chooses which of two agents' failures to act on. It is the later one, unless that agent was not available or the
+ * earlier one is a rate limit that ends sooner.
+ */
+function failureToActOn(earlier: StepOutcome & Failed, later: StepOutcome): StepOutcome {
   if (later.outcome !== 'failed' || !GIVES_WAY.includes(RESPONSE[later.kind])) return later;
   // Waiting for a worker would hide the failure, and repeat it after each wait.
   if (later.kind === 'no_worker' && !earlier.passedOver) return earlier;
+  if (later.signedOut && (earlier.kind === 'rate_limit' || !earlier.passedOver)) return earlier;
   const wait = (earlier.kind === 'rate_limit' ? earlier.retryAfterMs : undefined) ?? Number.POSITIVE_INFINITY;
   const toBeat = later.kind === 'rate_limit' ? (later.retryAfterMs ?? Number.MAX_VALUE) : SHORT_WAIT_MS;
   return wait <= toBeat ? earlier : { ...later, work: later.work ?? earlier.work };
 }
 
-async function withFallback(engine: Engine, work: Assignment, agents: string[], retries: number): Promise<StepOutcome> {
+/** A setback names no work if the step changed nothing. The draft that the step started from is then what it left. */
+function keepingDraft(outcome: StepOutcome, work: Work, draft: Work): StepOutcome {
+  return outcome.outcome === 'passed' || outcome.work || draft.tree === work.tree
+    ? outcome
+    : { ...outcome, work: draft };
+}
+
+async function withFallback(
+  engine: Engine,
+  assignment: Assignment,
+  agents: string[],
+  retries: number,
+  drafts: Drafts,
+): Promise<StepOutcome> {
   const [agent = null, ...fallbacks] = agents;
-  const key = `${work.key}/${agent ?? 'hive'}`;
-  const outcome = await withRetries(engine, { ...work, key, agent, fallbacks }, retries);
-  if (outcome.outcome !== 'failed' || fallbacks.length === 0 || !GIVES_WAY.includes(RESPONSE[outcome.kind]))
-    return outcome;
-  return moreHopeful(outcome, await withFallback(engine, work, fallbacks, retries));
+  const key = `${assignment.key}/${agent ?? 'hive'}`;
+  const facts = { ...assignment.facts, work: drafts.get(agent) ?? assignment.facts.work };
+  const returned = await withRetries(engine, { ...assignment, key, facts, agent, fallbacks }, retries);
+  const outcome = keepingDraft(returned, assignment.facts.work, facts.work);
+  if (outcome.outcome !== 'failed') return outcome;
+  if (outcome.resumable && outcome.work) drafts.set(agent, outcome.work);
+  if (fallbacks.length === 0 || !GIVES_WAY.includes(RESPONSE[outcome.kind])) return outcome;
+  return failureToActOn(outcome, await withFallback(engine, assignment, fallbacks, retries, drafts));
+}
+
+function isShortWait(failure: Failed): failure is Failed & { retryAfterMs: number } {
+  return failure.kind === 'rate_limit' && failure.retryAfterMs !== undefined && failure.retryAfterMs <= SHORT_WAIT_MS;
+}
+
+/** The work for the branch of a waiting run: the first draft that changed a file, if there is one. */
+function workToShow(work: Work, drafts: Drafts): Work {
+  return [...drafts.values()].find(({ tree }) => tree !== work.tree) ?? work;
 }
 
 /** Sees one phase through its retries, its other agents and its waits. */
 export async function attempt(engine: Engine, assignment: Assignment, retries: number): Promise<Attempted> {
   let { facts } = assignment;
+  const drafts: Drafts = new Map();
   let shortWaits = 0;
   for (let wave = 1; ; wave++) {
     const key = `${assignment.key}.${wave}`;
-    const outcome = await withFallback(engine, { ...assignment, key, facts }, assignment.phase.agents, retries);
+    const outcome = await withFallback(engine, { ...assignment, key, facts }, assignment.phase.agents, retries, drafts);
     if (outcome.outcome !== 'failed' || !['wait', 'nextOrWait'].includes(RESPONSE[outcome.kind])) return outcome;
     const { kind, message, retryAfterMs } = outcome;
 
-    // An agent that stopped to ask goes on from where it was; any other starts again.
-    if (kind === 'blocked' && outcome.work) facts = { ...facts, work: outcome.work };
-    const isShort = kind === 'rate_limit' && retryAfterMs !== undefined && retryAfterMs <= SHORT_WAIT_MS;
-    if (isShort && shortWaits++ < MAX_SHORT_WAITS) await engine.sleep(key, retryAfterMs);
+    // What an agent had done when it stopped to ask is the work from now on, whoever continues it.
+    if (kind === 'blocked' && outcome.work) {
+      facts = { ...facts, work: outcome.work };
+      drafts.clear();
+    }
+    if (isShortWait(outcome) && shortWaits++ < MAX_SHORT_WAITS) await engine.sleep(key, outcome.retryAfterMs);
     else if (await engine.answer(key)) shortWaits = 0;
-    else
-      return { outcome: 'waiting', kind, message, work: facts.work, gates: [{ key, needs: 'resume', retryAfterMs }] };
+    else {
+      const work = workToShow(facts.work, drafts);
+      return { outcome: 'waiting', kind, message, work, gates: [{ key, needs: 'resume', retryAfterMs }] };
+    }
   }
 }

@@ -46,6 +46,14 @@ export interface Failed {
   message: string;
   /** How long the provider or the budget asks Hive to wait. */
   retryAfterMs?: number;
+  /** The provider is having trouble that may pass, so a retry is worth a pause first. */
+  transient?: true;
+  /** A usage limit stopped the agent. After the wait, that agent goes on from the outcome's work. */
+  resumable?: true;
+  /** The agent could not sign in. Where it only stood in for another, that one's failure is the one to report. */
+  signedOut?: true;
+  /** What the next try is told, where that is more than `message`. */
+  feedback?: string;
 }
 
 export type Outcome<Value> = Passed<Value> | Rejected | Failed;

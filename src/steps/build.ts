@@ -1,17 +1,19 @@
 import * as z from 'zod';
 import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
 import { asksForAnswer } from '../core/intent.ts';
-import { failed, type Outcome, passed, rejected } from '../core/outcome.ts';
+import type { Rejected } from '../core/outcome.ts';
+import { failed, passed, rejected } from '../core/outcome.ts';
 import type { Work } from '../core/schemas/facts.ts';
-import type { AgentReply } from '../services/agents/agent.ts';
+import type { AgentFailure, AgentReply, AgentResult } from '../services/agents/agent.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { commitDraft, keepWork, treeOf } from '../services/workspace/repository.ts';
 import { buildPrompt } from './build-prompt.ts';
-import { callAgent } from './call.ts';
+import { callAgent, interruptedConversation, setbackOf, tellOnce } from './call.ts';
 import { collectWork, findConflictMarkers } from './collect.ts';
 import { commitWork } from './commit.ts';
 import { commitMessage, givenMessage } from './commit-message.ts';
-import { splitReply } from './reply.ts';
+import { denied, describeRefusals } from './refusals.ts';
+import { splitReply } from './reply-object.ts';
 import type { Step } from './step.ts';
 
 const declaration = z.object({ status: z.enum(['blocked', 'unchanged']), reason: z.string().catch('') });
@@ -57,33 +59,46 @@ async function commitChange(
   const made =
     (await findConflictMarkers(step.context.repository.root, before, work.tree)) ??
     (await commitWork(step, checkout, request.facts, commitMessage(step, work, plan)));
-  if (made.outcome !== 'passed') return withDraft(step, request, made, work);
+  if (made.outcome !== 'passed') return withDraft(step, request, { ...made, work: { ...work, offer: 'draft' } }, work);
   if (made.value.tree === baseTree) return judgeUntouched(step, { ...work, tree: baseTree }, false);
   const [leftByHooks] = await Promise.all([checkout.changes(), keep(step, made.value.commit)]);
   if (leftByHooks.length === 0) step.context.checkouts.leaveClean(request.seat, made.value.commit);
   return passed({ work: { ...work, ...made.value, offer: 'change', conflicts: undefined } });
 }
 
-async function takeWork(
+/** Keeps the files of an agent whose call failed. */
+function takeLeftovers(
+  step: Step,
+  request: StepRequest,
+  result: AgentFailure | Rejected,
+  tree: string,
+): Promise<Setback> {
+  const left = { ...request.facts.work, tree };
+  const setback: Setback = result.outcome === 'failed' ? setbackOf(request, result, left) : result;
+  return withDraft(step, request, setback, setback.work ?? left);
+}
+
+async function takeReply(
   step: Step,
   request: StepRequest,
   checkout: Checkout,
+  { text, conversation, refusals }: AgentReply,
   tree: string,
-  result: Outcome<AgentReply>,
 ): Promise<StepOutcome<'build'>> {
-  const { root } = step.context.repository;
   const before = request.facts.work;
-  if (result.outcome !== 'passed') return withDraft(step, request, result, { ...before, tree });
-
-  const { text, conversation } = result.value;
   const { prose, object } = splitReply(text);
   const declared = declaration.safeParse(object).data;
   const reply = declared ? [prose, declared.reason].filter(Boolean).join('\n\n') : text.trim();
-  const work = { ...before, tree, reply, author: { agent: request.agent ?? '', conversation } };
+  const author = { agent: request.agent ?? '', conversation };
+  const refused = describeRefusals(request.agent, refusals);
+  const notices = refused.length > 0 ? [...new Set([...(before.notices ?? []), ...refused])] : before.notices;
+  const work = { ...before, tree, reply, author, notices, resumption: undefined };
   if (declared?.status === 'blocked') {
-    return withDraft(step, request, failed('blocked', declared.reason || reply || 'No reason was given.'), work);
+    const question = failed('blocked', declared.reason || reply || 'No reason was given.');
+    return withDraft(step, request, { ...question, work: { ...work, reply: before.reply } }, work);
   }
   if (!text.trim() && tree === before.tree) return failed('empty', 'The agent said nothing and changed nothing.');
+  const { root } = step.context.repository;
   const baseTree = before.commit === before.base ? before.tree : await treeOf(root, before.base);
   if (tree === baseTree) return judgeUntouched(step, work, declared !== undefined);
   const { given, intent, loop } = step.context.spec;
@@ -93,21 +108,42 @@ async function takeWork(
   return commitChange(step, request, checkout, withMessage(work, text), baseTree);
 }
 
+/** Whether a step left no change, no answer and no question. */
+function gaveNothing(before: Work, outcome: StepOutcome<'build'>): boolean {
+  if (outcome.outcome !== 'passed') return outcome.kind === 'empty' || outcome.kind === 'no_change';
+  const { offer, commit } = outcome.value.work;
+  return offer === 'change' && commit === before.commit;
+}
+
+async function takeWork(
+  step: Step,
+  request: StepRequest,
+  checkout: Checkout,
+  result: AgentResult | Rejected,
+): Promise<StepOutcome<'build'>> {
+  const before = request.facts.work;
+  const tree = await collectWork(step.context, checkout, before.base);
+  if (result.outcome !== 'passed')
+    return takeLeftovers(step, request, result, typeof tree === 'string' ? tree : before.tree);
+  const outcome = typeof tree === 'string' ? await takeReply(step, request, checkout, result.value, tree) : tree;
+  const notices = describeRefusals(request.agent, result.value.refusals);
+  if (notices.length > 0 && gaveNothing(before, outcome)) return denied('It then changed no file.', notices);
+  for (const notice of notices) tellOnce(step, notice);
+  return outcome;
+}
+
 export async function build(step: Step, request: StepRequest): Promise<StepOutcome<'build'>> {
   const { work } = request.facts;
   const checkout = await step.context.checkouts.enter(request.seat, work, step.prepare.bind(step));
-  const conversation = work.author?.agent === request.agent ? work.author.conversation : undefined;
+  const revised = work.author?.agent === request.agent ? work.author.conversation : undefined;
   const question = {
     prompt: buildPrompt(step, request),
     cwd: checkout.directory,
     access: 'write',
-    conversation,
+    conversation: interruptedConversation(request) ?? revised,
   } as const;
   checkout.startEditing(work);
-  const result = await callAgent(step, request, question);
-  const tree = await collectWork(step.context, checkout, work.base);
-  const refusal = result.outcome === 'passed' ? undefined : result;
-  const outcome = typeof tree === 'string' ? await takeWork(step, request, checkout, tree, result) : (refusal ?? tree);
+  const outcome = await takeWork(step, request, checkout, await callAgent(step, request, question));
   checkout.stopEditing();
   return outcome;
 }

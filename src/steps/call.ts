@@ -3,12 +3,16 @@ import { join } from 'node:path';
 import type { Confine } from '../base/process/sandbox.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
-import { failed, type Outcome } from '../core/outcome.ts';
+import type { Failed, Rejected } from '../core/outcome.ts';
+import { failed } from '../core/outcome.ts';
+import type { Work } from '../core/schemas/facts.ts';
 import type { Usage } from '../core/schemas/usage.ts';
-import type { Agent, AgentReply, AgentResult } from '../services/agents/agent.ts';
+import type { Agent, AgentCall, AgentFailure, AgentResult } from '../services/agents/agent.ts';
+import { DEFAULT_PATIENCE_MS } from '../services/agents/agent.ts';
 import { createAgent } from '../services/agents/registry.ts';
 import type { AgentSettings } from '../services/agents/settings.ts';
 import { durationMs } from '../services/config/values.ts';
+import type { RunContext } from './context.ts';
 import type { Step } from './step.ts';
 
 export interface Question {
@@ -16,7 +20,34 @@ export interface Question {
   cwd: string;
   access: 'read' | 'write';
   conversation?: string;
+  replySchema?: AgentCall['replySchema'];
   confine?: Confine;
+}
+
+const toldInRun = new WeakMap<RunContext, Set<string>>();
+
+/** Shows the user a notice, unless this run has shown it before. */
+export function tellOnce({ context }: Step, text: string): void {
+  const told = toldInRun.get(context) ?? new Set();
+  if (!told.has(text)) context.emit({ type: 'notice', text });
+  toldInRun.set(context, told.add(text));
+}
+
+/** The conversation that a usage limit broke off, if it was this agent's. */
+export function interruptedConversation({ agent, facts: { work } }: StepRequest): string | undefined {
+  return work.resumption?.agent === agent ? work.resumption.conversation : undefined;
+}
+
+/** Turns an agent's failure into its step's. After a usage limit, the agent will go on from `left`. */
+export function setbackOf(
+  { agent }: StepRequest,
+  { conversation, ...failure }: AgentFailure,
+  left: Work,
+): Failed & { work?: Work } {
+  if (failure.kind === 'auth') return { ...failure, signedOut: true };
+  if (failure.kind !== 'rate_limit') return failure;
+  const resumption = agent && conversation ? { agent, conversation } : left.resumption;
+  return { ...failure, resumable: true, work: { ...left, resumption } };
 }
 
 function priced(usage: Usage, settings: AgentSettings | undefined): Usage {
@@ -27,8 +58,8 @@ function priced(usage: Usage, settings: AgentSettings | undefined): Usage {
 }
 
 async function watch(step: Step, request: StepRequest, agent: Agent, question: Question): Promise<AgentResult> {
-  const { spec, emit } = step.context;
-  const { idleTimeout } = spec.config.limits;
+  const { spec, emit, repository } = step.context;
+  const { idleTimeout, patience } = spec.config.limits;
   const idle = new AbortController();
   const expire = (): void => idle.abort(new TimeoutError(`The agent printed nothing for ${idleTimeout}.`));
   const timer = agent.silent ? undefined : setTimeout(expire, durationMs(idleTimeout));
@@ -37,6 +68,9 @@ async function watch(step: Step, request: StepRequest, agent: Agent, question: Q
       ...question,
       role: request.phase.role ?? request.phase.name,
       env: step.env,
+      project: { root: repository.root, base: request.facts.work.base },
+      patienceMs: patience ? durationMs(patience) : DEFAULT_PATIENCE_MS,
+      notice: (text) => tellOnce(step, `${request.agent}: ${text}`),
       scratch: mkdtempSync(join(step.scratch, 'agent-')),
       signal: AbortSignal.any([signal, idle.signal]),
       activity: (text) => step.activity(text),
@@ -56,7 +90,7 @@ async function watch(step: Step, request: StepRequest, agent: Agent, question: Q
 }
 
 /** Calls the step's agent. A diagnostic that it wrote outranks whatever it returned. */
-export async function callAgent(step: Step, request: StepRequest, question: Question): Promise<Outcome<AgentReply>> {
+export async function callAgent(step: Step, request: StepRequest, question: Question): Promise<AgentResult | Rejected> {
   const { spec, supplied, secrets } = step.context;
   const name = request.agent ?? '';
   const settings = spec.config.agents[name];

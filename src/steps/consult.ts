@@ -2,8 +2,9 @@ import type * as z from 'zod';
 import { clip } from '../base/text/clip.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { type Failed, failed, type Outcome } from '../core/outcome.ts';
-import { callAgent } from './call.ts';
-import { parseReply } from './reply.ts';
+import { callAgent, interruptedConversation, setbackOf, tellOnce } from './call.ts';
+import { denied, describeRefusals } from './refusals.ts';
+import { jsonSchemaOf, parseReply } from './reply.ts';
 import type { Step } from './step.ts';
 
 export function wroteFiles(phase: string, changed: string[]): Failed {
@@ -24,9 +25,22 @@ export async function consult<Value>(
   const { work, landed } = request.facts;
   const subject = landed ? { ...work, base: landed, commit: landed } : work;
   const checkout = await checkouts.enter(request.seat, subject, step.prepare.bind(step));
-  const reply = await callAgent(step, request, { prompt, cwd: checkout.directory, access: 'read' });
+  const result = await callAgent(step, request, {
+    prompt,
+    cwd: checkout.directory,
+    access: 'read',
+    conversation: interruptedConversation(request),
+    replySchema: jsonSchemaOf(schema),
+  });
   const changed = await checkout.changes();
   if (changed.length > 0) return wroteFiles(request.phase.name, changed);
   checkouts.leaveClean(request.seat, subject.commit);
-  return reply.outcome === 'passed' ? parseReply(reply.value.text, schema) : reply;
+  if (result.outcome !== 'passed') return result.outcome === 'failed' ? setbackOf(request, result, work) : result;
+
+  const reply = parseReply(result.value.text, schema);
+  const notices = describeRefusals(request.agent, result.value.refusals);
+  // A reply that only needs restating is no result of the refusal.
+  if (reply.outcome === 'failed' && !reply.feedback && notices.length > 0) return denied(reply.message, notices);
+  for (const notice of notices) tellOnce(step, notice);
+  return reply;
 }

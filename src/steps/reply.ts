@@ -1,59 +1,56 @@
 import * as z from 'zod';
 import { clip } from '../base/text/clip.ts';
 import { type Failed, failed, type Passed, passed } from '../core/outcome.ts';
+import { splitReply } from './reply-object.ts';
 
-/** Where the object starts that ends `text`, found by walking back over its braces and strings. */
-function startOfLastObject(text: string): number {
-  let depth = 0;
-  let inString = false;
-  for (let index = text.length - 1; index >= 0; index--) {
-    const character = text[index];
-    if (character === '"' && !isEscaped(text, index)) inString = !inString;
-    else if (!inString && character === '}') depth++;
-    else if (!inString && character === '{' && --depth === 0) return index;
-  }
-  return -1;
+const MAX_RESTATED_CHARACTERS = 50_000;
+
+/** The JSON Schema of what a model must write. */
+export function jsonSchemaOf(schema: z.ZodType): z.core.JSONSchema.BaseSchema {
+  return z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any', target: 'draft-7' });
 }
 
-function isEscaped(text: string, index: number): boolean {
-  let backslashes = 0;
-  while (text[index - backslashes - 1] === '\\') backslashes++;
-  return backslashes % 2 === 1;
+/** A reply that is nearly right is handed back, so that its content need not be worked out again. */
+function toRestate(reply: string, message: string): Failed {
+  const feedback = `${message}
+You have already done the work. Do not do it again, and use no tool to check it. Restate your last reply in the form \
+that is asked for, with the same content. It was:
+
+${clip(reply.trim(), MAX_RESTATED_CHARACTERS)}`;
+  return { ...failed('bad_reply', message), feedback };
 }
 
-/** The JSON object that ends a reply, bare or in a code fence, and the prose before it. */
-export function splitReply(reply: string): { prose: string; object?: unknown } {
-  const text = reply
-    .trim()
-    .replace(/`{3,10}$/, '')
-    .trimEnd();
-  const start = text.endsWith('}') ? startOfLastObject(text) : -1;
-  // An object that is some key's value belongs to a larger one, which was cut short.
-  const isInner =
-    text.lastIndexOf('{', start - 1) >= 0 && /"\s*:\s*\[?$/.test(text.slice(0, start).trimEnd().slice(-100));
-  if (start < 0 || isInner) return { prose: reply.trim() };
-  try {
-    const prose = text
-      .slice(0, start)
-      .trimEnd()
-      .replace(/`{3,10}\w{0,10}$/, '')
-      .trim();
-    return { prose, object: JSON.parse(text.slice(start)) };
-  } catch {
-    return { prose: reply.trim() };
-  }
+/** Models write null for what they could have left out, and under a strict schema they must. */
+function withoutNulls(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value, (_, part: unknown) => part ?? undefined));
+}
+
+/** Whether `source` is an attempt at this reply, and not some other object. */
+function hasKeyOf(schema: z.ZodType, source: string): boolean {
+  const { required = [] } = jsonSchemaOf(schema);
+  return required.some((key) => new RegExp(`\\b${key}\\W?\\s*:`).test(source));
 }
 
 export function parseReply<Value>(reply: string, schema: z.ZodType<Value>): Passed<Value> | Failed {
   if (!reply.trim()) return failed('empty', 'The agent replied with nothing.');
-  const { object } = splitReply(reply);
+  const { object, broken } = splitReply(reply);
+  if (broken) {
+    const message = `The reply's JSON cannot be read: ${broken.problem}.`;
+    return hasKeyOf(schema, broken.source) ? toRestate(reply, message) : failed('bad_reply', message);
+  }
   if (object === undefined) {
     return failed('bad_reply', `The reply does not end with a JSON object: ${clip(reply.trim(), 400)}`);
   }
-  const parsed = schema.safeParse(object);
+  const asWritten = schema.safeParse(object);
+  const parsed = asWritten.success ? asWritten : schema.safeParse(withoutNulls(object));
   if (parsed.success) return passed(parsed.data);
   const problems = parsed.error.issues.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`);
-  return failed('bad_reply', `The reply's JSON is not what was asked for. ${clip(problems.join('; '), 1000)}`);
+  const message = `The reply's JSON is not what was asked for. ${clip(problems.join('; '), 1000)}`;
+  // Restating cannot mend what a rule of Hive's own refuses, such as tasks that wait for each other.
+  const isOnlyForm = parsed.error.issues.every(({ code }) => code !== 'custom' && code !== 'too_small');
+  return isOnlyForm && hasKeyOf(schema, JSON.stringify(object))
+    ? toRestate(reply, message)
+    : failed('bad_reply', message);
 }
 
 export const nonEmpty = z.string().trim().min(1);

@@ -27,7 +27,7 @@ async function members(family: Family, known: Map<number, number>): Promise<Proc
     const { pid, group, started } = entry;
     if (started < since || pid === process.pid) continue;
     younger.push(entry);
-    if (known.get(pid) === started || group === family.leader || (await environmentHolds(pid, markOf(family)))) {
+    if (known.get(pid) === started || group === family.leader || (await environmentHolds(entry, markOf(family)))) {
       found.add(entry);
     }
   }

@@ -7,6 +7,8 @@ export interface ProcessEntry {
   group: number;
   /** Orders processes by their start, and tells one from a later one with the same pid. */
   started: number;
+  /** Its arguments and its environment, where `ps` lists them with the rest. */
+  commandLine?: string;
 }
 
 function linuxEntry(pid: number): ProcessEntry[] {
@@ -15,16 +17,18 @@ function linuxEntry(pid: number): ProcessEntry[] {
 }
 
 function psEntries(selection: string[]): ProcessEntry[] {
-  const { stdout } = spawnSync('ps', [...selection, '-o', 'pid=,ppid=,pgid=,stat=,lstart='], {
+  const { stdout } = spawnSync('ps', [...selection, '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='], {
     encoding: 'utf8',
     env: { PATH: '/bin:/usr/bin', LC_ALL: 'C', TZ: 'UTC' },
+    maxBuffer: Number.POSITIVE_INFINITY,
   });
-  return [...stdout.matchAll(/^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+(.+)$/gm)].map(
-    ([, pid, parent, group, time]) => ({
+  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z\s]\S* +(.+?:\d\d \d{4})(.*)$/gm)].map(
+    ([, pid, parent, group, time, commandLine]) => ({
       pid: Number(pid),
       parent: Number(parent),
       group: Number(group),
       started: Date.parse(`${time} UTC`),
+      commandLine,
     }),
   );
 }
@@ -51,13 +55,11 @@ export function findProcess(pid: number): ProcessEntry | undefined {
 /** Examine each entry before taking the next, so that what it starts meanwhile is listed too. */
 export function* listProcesses(): Generator<ProcessEntry> {
   if (process.platform === 'win32') yield* windowsEntries([]);
-  else if (process.platform !== 'linux') yield* psEntries(['-A']);
+  else if (process.platform !== 'linux') yield* psEntries(['-A', '-E', '-ww']);
   else for (const pid of linuxPids()) yield* linuxEntry(pid);
 }
 
 /** Whether a process was started with the ASCII `text` somewhere in its environment. Windows does not tell. */
-export async function environmentHolds(pid: number, text: string): Promise<boolean> {
-  if (process.platform === 'linux') return (await linuxEnvironment(pid)).includes(text);
-  if (process.platform === 'win32') return false;
-  return spawnSync('ps', ['-Eww', '-o', 'command=', '-p', String(pid)], { encoding: 'utf8' }).stdout.includes(text);
+export async function environmentHolds({ pid, commandLine = '' }: ProcessEntry, text: string): Promise<boolean> {
+  return (process.platform === 'linux' ? await linuxEnvironment(pid) : commandLine).includes(text);
 }

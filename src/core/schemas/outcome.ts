@@ -5,6 +5,7 @@ import type { Action } from './facts.ts';
 import { valueSchemas, workSchema } from './facts.ts';
 import { findingSchema } from './finding.ts';
 
+const flag = z.literal(true).optional();
 const setback = z.object({ message: z.string(), work: workSchema.optional() });
 
 /** The outcome of one step of `action`, for reading it from another process. */
@@ -17,6 +18,14 @@ export function stepOutcomeSchema(action: Action): z.ZodType<StepOutcome> {
       findings: z.array(findingSchema),
       baseIsRed: z.boolean().optional(),
     }),
-    setback.extend({ outcome: z.literal('failed'), kind: z.enum(FAULT_KINDS), retryAfterMs: z.number().optional() }),
+    setback.extend({
+      outcome: z.literal('failed'),
+      kind: z.enum(FAULT_KINDS),
+      retryAfterMs: z.number().optional(),
+      transient: flag,
+      resumable: flag,
+      signedOut: flag,
+      feedback: z.string().optional(),
+    }),
   ]);
 }

@@ -1,9 +1,11 @@
 import { locate } from '../../base/process/locate.ts';
 import { describeExit, type Finished, runProcess } from '../../base/process/run.ts';
+import type { Launch } from '../../base/process/start.ts';
 import { firstLine } from '../../base/text/clip.ts';
 import { messageOf } from '../../core/errors.ts';
 import { keyVariableOf } from '../../services/agents/api/presets.ts';
 import type { ApiSettings } from '../../services/agents/api/settings.ts';
+import { driverCommand } from '../../services/agents/programs/hermes-driver.ts';
 import { type AgentSettings, type ProgramSettings, programOf } from '../../services/agents/settings.ts';
 import { pickTeam } from '../../services/config/team.ts';
 import { type DoctorContext, deadline } from './context.ts';
@@ -47,6 +49,19 @@ async function examineProgram(
   return warning(subject, `${version}; it is not signed in.`, remedy);
 }
 
+/** Hermes may answer "--version" although Hive's driver cannot load it. */
+async function examineHermesDriver(
+  subject: string,
+  file: string,
+  launch: Omit<Launch, 'command'>,
+): Promise<Finding | undefined> {
+  const end = await runProcess({ ...launch, command: [...(await driverCommand(file, launch)), '--check'] });
+  if (end.code === 0) return undefined;
+  const cause = firstLine(end.tail.trim().split('\n').at(-1) ?? '', 300);
+  const remedy = 'Set "bin" to the Python that has Hermes, or use it as { type: acp, command: [hermes, acp] }.';
+  return problem(subject, `Hive cannot load this Hermes: ${cause}`, remedy);
+}
+
 async function examineAtRest(subject: string, settings: AgentSettings, context: DoctorContext): Promise<Finding> {
   if (settings.type === 'api') return examineApi(subject, settings);
   const { cwd } = context;
@@ -60,9 +75,15 @@ async function examineAtRest(subject: string, settings: AgentSettings, context: 
   // An unknown program might take "--version" for a task.
   if ('command' in settings) return ok(subject, `${file}; Hive cannot tell its version or what it bills`);
   const signal = deadline(context);
-  return examineProgram(subject, settings, (args) => runProcess({ command: [file, ...args], cwd, env, signal })).catch(
-    (error: unknown) => problem(subject, messageOf(error), `See that "${file} --version" works.`),
-  );
+  try {
+    const found = await examineProgram(subject, settings, (args) =>
+      runProcess({ command: [file, ...args], cwd, env, signal }),
+    );
+    if (settings.type !== 'hermes' || found.level === 'problem') return found;
+    return (await examineHermesDriver(subject, file, { cwd, env, signal })) ?? found;
+  } catch (error) {
+    return problem(subject, messageOf(error), `See that "${file} --version" works.`);
+  }
 }
 
 async function examineAgent(name: string, settings: AgentSettings, context: DoctorContext): Promise<Finding[]> {

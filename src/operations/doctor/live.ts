@@ -18,6 +18,9 @@ import { inTemporaryFolder } from './folder.ts';
 
 const PROMPT = 'This is a test of the connection. Use no tool, and reply with the one word: ready';
 
+/** A test call should name a provider's trouble, not sit it out. */
+const RETRY_MS = 3000;
+
 const REMEDIES: Partial<Record<FailureKind, string>> = {
   auth: 'Renew its key or its sign-in.',
   rate_limit: 'Wait for its quota, or list a second agent for its roles.',
@@ -55,6 +58,7 @@ async function callIn(
     cwd,
     scratch,
     signal,
+    patienceMs: RETRY_MS,
     confine: config.sandbox ? await openSandbox(config.sandbox, scratch, signal) : undefined,
     log() {},
     activity() {},

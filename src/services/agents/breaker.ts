@@ -1,5 +1,5 @@
 import type { State } from '../../base/store/state.ts';
-import type { Failed, FaultKind, Outcome } from '../../core/outcome.ts';
+import { type Failed, type FaultKind, failed, type Outcome } from '../../core/outcome.ts';
 
 const REST_MS = 5 * 60_000;
 /** How many such failures in a row put an agent out of order. */
@@ -24,7 +24,8 @@ export class Breaker {
     const trouble = this.#state.get<Trouble>(`breaker/${agent}`);
     if (!trouble || trouble.until <= Date.now()) return undefined;
     const message = `${agent} is passed over until ${new Date(trouble.until).toLocaleString()} (${trouble.kind}).`;
-    return { outcome: 'failed', kind: trouble.kind, message, retryAfterMs: trouble.until - Date.now() };
+    const failure = failed(trouble.kind, message, trouble.until - Date.now());
+    return trouble.kind === 'auth' ? { ...failure, signedOut: true } : failure;
   }
 
   record(agent: string, result: Outcome<unknown>): void {

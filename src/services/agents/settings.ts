@@ -18,7 +18,13 @@ const programSettings = z.strictObject({
   price,
 });
 
-const acpSettings = z.strictObject({ type: z.literal('acp'), command, env, price });
+const acpSettings = z.strictObject({
+  type: z.literal('acp'),
+  command,
+  authMethod: text.optional().describe('The id of the way to sign in, where the agent offers several'),
+  env,
+  price,
+});
 const commandSettings = z.strictObject({ type: z.literal('command'), command, env });
 
 export const agentSettings = z.discriminatedUnion('type', [programSettings, apiSettings, acpSettings, commandSettings]);

@@ -13,6 +13,7 @@ const limits = z.strictObject({
   minScore: z.number().min(0).max(100).describe('A pass with a lower score counts as "revise"'),
   stepTimeout: duration.describe('For one call to an agent, or one command'),
   idleTimeout: duration.describe('How long an agent may print nothing'),
+  patience: duration.optional().describe("How long an agent may retry a provider's errors in a row; 2m by default"),
   runCost: amount.describe('US dollars per run'),
   dayCost: amount.describe('US dollars per day in this repository'),
   runTokens: count.optional(),

@@ -21,8 +21,7 @@ export function pickTeam(config: Config, picks: Picks = {}, supplied: string[] =
   for (const [role, names] of Object.entries(picks)) {
     for (const name of names ?? []) requireAgent(name, all, `--${role}`);
   }
-  const [first] = all;
-  if (!first) {
+  if (all.length === 0) {
     throw new UsageError('No agent was found. Install Claude Code or Codex, or run "hive setup" to use an API key.');
   }
 
@@ -32,10 +31,12 @@ export function pickTeam(config: Config, picks: Picks = {}, supplied: string[] =
     const why = chosen[role] ? `--${role}` : `roles.${role}`;
     return agents.length > 0 ? { agents, parallel: agents, why } : undefined;
   }
+  /** Every other agent stands in for Hive's choice. The agent that has `role` comes last, to keep the two apart. */
   function otherThan(role: Role, assigned: RoleAgents | undefined): RoleAgents {
-    const other = all.find((name) => name !== assigned?.agents[0]);
+    const taken = assigned?.agents.slice(0, 1) ?? [];
+    const others = all.filter((name) => !taken.includes(name));
     const why = assigned ? `the first agent that is not the ${role}` : 'the first agent';
-    return { agents: [other ?? first ?? ''], parallel: all, why: other ? why : 'the only agent' };
+    return { agents: [...others, ...taken], parallel: all, why: others.length > 0 ? why : 'the only agent' };
   }
 
   const executor = named('executor') ?? otherThan('reviewer', named('reviewer'));

@@ -25,8 +25,11 @@ export const hitLimit = (content) => ({ ...say(content), finishReason: 'length' 
 export const cutOff = (content) => ({ ...say(content), cut: true });
 export const hang = () => new Promise(() => {});
 
-/** What aimock cannot do: cut a stream without resetting the connection, and hit the limit in the Responses API. */
+/** What aimock cannot do: name a reset time, cut a stream in good order, and hit the limit in the Responses API. */
 function amend(body, step) {
+  if (step.error?.type === 'usage_limit_reached' && step.retryAfter) {
+    return JSON.stringify({ error: { ...step.error, resets_at: Math.floor(Date.now() / 1000) + step.retryAfter } });
+  }
   const events = body.split(/(?<=\n\n)/);
   if (step.cut) return events.slice(0, Math.floor(events.length / 2)).join('');
   if (step.finishReason !== 'length') return body;
@@ -41,6 +44,7 @@ function amend(body, step) {
  */
 export async function startModel() {
   const requests = [];
+  const bodies = [];
   let steps = [];
   let last = {};
   const stopping = new AbortController();
@@ -60,13 +64,16 @@ export async function startModel() {
   await mock.start();
 
   async function relay(request, response) {
+    const sent = await text(request);
+    bodies.push(sent);
     const answer = await fetch(`${mock.url}${request.url}`, {
       method: request.method,
       signal: stopping.signal,
       headers: { 'content-type': 'application/json' },
-      body: (await text(request)) || undefined,
+      body: sent || undefined,
     });
     const body = await answer.text();
+    for (const [name, value] of Object.entries(last.headers ?? {})) response.setHeader(name, value);
     response.writeHead(
       answer.status,
       [...answer.headers].filter(([name]) => /^(content-type|retry-after)$/.test(name)).flat(),
@@ -80,12 +87,23 @@ export async function startModel() {
     url: `http://127.0.0.1:${front.address().port}`,
     /** The requests that took a step, in the OpenAI chat format whatever their protocol. */
     requests,
+    /** Every request as it was sent. */
+    bodies,
     script(...next) {
       steps = next;
     },
     /** Resets every connection from now on. */
     goDown() {
       front.on('connection', (socket) => socket.resetAndDestroy());
+    },
+    /** Answers the request for a WebSocket as a proxy that forbids them does. */
+    blockWebSockets(status) {
+      const tries = [];
+      front.on('upgrade', (request, socket) => {
+        tries.push(request.url);
+        socket.on('error', () => {}).end(`HTTP/1.1 ${status} Blocked\r\nContent-Length: 0\r\n\r\n`);
+      });
+      return tries;
     },
     async stop() {
       stopping.abort();

@@ -72,11 +72,16 @@ test('the reviewer is another agent than the executor where there is one', () =>
       { ...DEFAULTS, agents: Object.fromEntries(names.map((n) => [n, {}])) },
       picks,
     );
-    return [executor, reviewer, critic].flatMap(({ agents }) => agents).join(' ');
+    return [executor, reviewer, critic].map(({ agents }) => agents[0]).join(' ');
   };
   expect(team(['claude', 'codex'])).toBe('claude codex codex');
   expect(team(['claude', 'codex'], { executor: ['codex'] })).toBe('codex claude claude');
   expect(team(['claude', 'codex'], { reviewer: ['claude'] })).toBe('codex claude claude');
   expect(team(['codex'])).toBe('codex codex codex');
   expect(() => team([])).toThrow(/No agent was found/);
+});
+
+test('a role that Hive chose falls back to every other agent, and one that the user named to none', () => {
+  const { executor, reviewer } = pickTeam(DEFAULTS, { executor: ['claude'] }, ['claude', 'gemini', 'hermes']);
+  expect([executor.agents, reviewer.agents]).toEqual([['claude'], ['gemini', 'hermes', 'claude']]);
 });

@@ -17,7 +17,7 @@ test('setup writes what it finds, names a key without storing it, and points to 
   expect(text + stdout).not.toContain(KEY);
   expect(parse(text)).toMatchObject({
     agents: { codex: { type: 'codex' }, 'deepseek-api': { type: 'api', apiKeyEnv: 'DEEPSEEK_API_KEY' } },
-    roles: { executor: 'codex', reviewer: 'deepseek-api' },
+    roles: { executor: ['codex', 'deepseek-api'], reviewer: ['deepseek-api', 'codex'] },
     checks: { test: 'npm test' },
   });
   const address = /^# yaml-language-server: \$schema=(.+)/.exec(text)[1];

@@ -27,7 +27,7 @@ export function acpAgent(settings: AcpSettings): Agent {
         call.log(text);
       });
 
-      const talk = converse(child, call).finally(async () => {
+      const talk = converse(child, call, settings.authMethod).finally(async () => {
         child.stdin.end();
         await Promise.race([child.exit, sleep(GOODBYE_MS, undefined, { ref: false })]).finally(() => stop.abort());
       });

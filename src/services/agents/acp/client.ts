@@ -12,7 +12,7 @@ import * as z from 'zod';
 import type { Child } from '../../../base/process/start.ts';
 import { failed, passed } from '../../../core/outcome.ts';
 import { type AgentCall, type AgentResult, MAX_REPLY_CHARACTERS } from '../agent.ts';
-import { saveConversation } from '../programs/conversation.ts';
+import { authMethods, withAuthentication } from './authenticate.ts';
 import { requestFailure, stopFailure } from './failure.ts';
 import { askBeforeWriting } from './modes.ts';
 import { openSession } from './session.ts';
@@ -20,6 +20,7 @@ import { Turn } from './turn.ts';
 
 const initialized = z.object({
   protocolVersion: z.number(),
+  authMethods,
   agentCapabilities: z.object({ loadSession: z.boolean().nullish() }).nullish(),
 });
 const stopped = z.looseObject({ stopReason: z.string() });
@@ -39,36 +40,38 @@ async function ask(agent: ClientContext, turn: Turn, sessionId: string, text: st
   return response.stopReason;
 }
 
-async function prompt(agent: ClientContext, turn: Turn, call: AgentCall): Promise<AgentResult> {
+async function prompt(agent: ClientContext, turn: Turn, call: AgentCall, authMethod?: string): Promise<AgentResult> {
   // Hive offers no files and no terminal: the agent works with its own tools.
   const hello = { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} };
-  const { protocolVersion, agentCapabilities } = initialized.parse(await agent.request('initialize', hello));
+  const {
+    protocolVersion,
+    agentCapabilities,
+    authMethods: offered,
+  } = initialized.parse(await agent.request('initialize', hello));
   if (protocolVersion !== PROTOCOL_VERSION) {
     return failed('crash', `The agent speaks ACP version ${protocolVersion}, and Hive version ${PROTOCOL_VERSION}.`);
   }
   const canLoad = agentCapabilities?.loadSession === true;
-  const session = await openSession(agent, call, canLoad);
+  const session = await withAuthentication(agent, offered, authMethod, () => openSession(agent, call, canLoad));
   if (call.access === 'read') await askBeforeWriting(agent, session);
   if (session.loaded) await turn.replayed();
 
-  turn.begin(session);
+  turn.begin(session, canLoad);
   // An agent would run a prompt that starts like one of its commands, and never ask the model.
   const text = /^\s*[/$]/.test(call.prompt) ? `Task:\n${call.prompt}` : call.prompt;
-  let stopReason = await ask(agent, turn, session.id, text);
+  let stopReason = await withAuthentication(agent, offered, authMethod, () => ask(agent, turn, session.id, text));
   for (let nudges = 0; nudges < MAX_NUDGES && call.access === 'read' && turn.gaveUp(); nudges++) {
     stopReason = await ask(agent, turn, session.id, NUDGE);
   }
 
-  if (turn.gaveUp() || (turn.refused && call.access === 'write')) {
-    return failed('denied', `The agent could not go on without permission for: ${turn.refused}`);
-  }
-  if (stopReason !== 'end_turn') return stopFailure(stopReason);
-  const conversation = canLoad ? saveConversation(call, session.id, { cost: turn.sessionCost }) : undefined;
-  return passed({ text: turn.text, conversation });
+  const refusals = turn.refused === undefined ? undefined : [{ tool: turn.refused }];
+  // An agent may call its turn cancelled after a refusal. The phase judges what it has done until then.
+  if (stopReason !== 'end_turn' && !(stopReason === 'cancelled' && turn.gaveUp())) return stopFailure(stopReason);
+  return passed({ text: turn.text, conversation: turn.conversation(), refusals });
 }
 
 /** Holds one prompt turn with the agent. Gives nothing if the agent went away without an answer. */
-export async function converse(child: Child, call: AgentCall): Promise<AgentResult | undefined> {
+export async function converse(child: Child, call: AgentCall, authMethod?: string): Promise<AgentResult | undefined> {
   const turn = new Turn(call);
   const tooLong = failed('bad_reply', `The reply is longer than the limit of ${MAX_REPLY_CHARACTERS} characters.`);
   const connection = client({ name: 'hive' })
@@ -79,11 +82,11 @@ export async function converse(child: Child, call: AgentCall): Promise<AgentResu
     })
     .connect(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout)));
   try {
-    const result = await prompt(connection.agent, turn, call);
+    const result = await prompt(connection.agent, turn, call, authMethod);
     return turn.text.length > MAX_REPLY_CHARACTERS ? tooLong : result;
   } catch (error) {
     if (error instanceof MessageTooLargeError) return tooLong;
-    if (error instanceof RequestError) return requestFailure(error);
+    if (error instanceof RequestError) return { ...requestFailure(error), conversation: turn.conversation() };
     if (error instanceof z.ZodError)
       return failed('bad_reply', `The agent broke the protocol: ${z.prettifyError(error)}`);
     call.log(`The connection to the agent ended: ${error}\n`);

@@ -4,8 +4,8 @@ import { clip } from '../../../base/text/clip.ts';
 import { type Failed, failed } from '../../../core/outcome.ts';
 import { statusFailure } from '../programs/status.ts';
 import { OUTPUT_LIMIT } from '../programs/turn.ts';
-
-const AUTH_REQUIRED = -32000;
+import { waitIn } from '../programs/wait.ts';
+import { AUTH_REQUIRED } from './authenticate.ts';
 
 /** For agents that pass on only the provider's words. These are matched against an error, never a reply. */
 const STATUS_OF_WORDS: [RegExp, number][] = [
@@ -22,7 +22,7 @@ export function requestFailure({ code, message, data }: RequestError): Failed {
   if (code === AUTH_REQUIRED) return failed('auth', `Log in with the agent's own program first: ${text}`);
   const { status, statusCode } = withStatus.safeParse(data).data ?? {};
   const found = [code, status, statusCode].map((value) => httpStatus.safeParse(value).data).find(Boolean);
-  return statusFailure(found ?? STATUS_OF_WORDS.find(([words]) => words.test(text))?.[1], text);
+  return statusFailure(found ?? STATUS_OF_WORDS.find(([words]) => words.test(text))?.[1], text, waitIn(text));
 }
 
 export function stopFailure(reason: string): Failed {

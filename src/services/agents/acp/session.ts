@@ -2,6 +2,7 @@ import { type ClientContext, RequestError } from '@agentclientprotocol/sdk/unsta
 import * as z from 'zod';
 import type { AgentCall } from '../agent.ts';
 import { earlierConversation } from '../programs/conversation.ts';
+import { AUTH_REQUIRED } from './authenticate.ts';
 
 const choice = z.object({ value: z.string().optional() });
 const offers = z.object({
@@ -34,7 +35,7 @@ async function loadSession(agent: ClientContext, call: AgentCall): Promise<Sessi
     const response = await agent.request('session/load', { sessionId: id, cwd: call.cwd, mcpServers: [] });
     return { ...offers.parse(response ?? {}), id, loaded: true, earlierCost: totals.cost ?? 0 };
   } catch (error) {
-    if (!(error instanceof RequestError)) throw error;
+    if (!(error instanceof RequestError) || error.code === AUTH_REQUIRED) throw error;
     call.log(`Starting afresh, as the earlier session cannot be loaded: ${error.message}\n`);
     return undefined;
   }

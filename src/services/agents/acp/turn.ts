@@ -11,6 +11,7 @@ import { firstLine } from '../../../base/text/clip.ts';
 import type { Usage } from '../../../core/schemas/usage.ts';
 import { addUsage } from '../add-usage.ts';
 import type { AgentCall } from '../agent.ts';
+import { saveConversation } from '../programs/conversation.ts';
 import type { Session } from './session.ts';
 import { tokensOf } from './usage.ts';
 
@@ -31,7 +32,8 @@ export class Turn {
   text = '';
   /** The title of the last tool call that was not permitted. */
   refused: string | undefined;
-  sessionCost = 0;
+  #sessionCost = 0;
+  #canLoad = false;
   readonly #call: AgentCall;
   readonly #tools = new Map<string, Tool>();
   #session: Session | undefined;
@@ -47,11 +49,18 @@ export class Turn {
     for (let seen = -1; seen !== this.#updates; await sleep(QUIET_MS)) seen = this.#updates;
   }
 
-  begin(session: Session): void {
+  begin(session: Session, canLoad: boolean): void {
+    this.#canLoad = canLoad;
     this.#session = session;
-    this.sessionCost = session.earlierCost;
+    this.#sessionCost = session.earlierCost;
     const model = session.configOptions?.find(({ category }) => category === 'model')?.currentValue;
     if (typeof model === 'string') this.#usage.model = model;
+  }
+
+  /** What a later call needs to continue the session, if the agent can load one. */
+  conversation(): string | undefined {
+    if (!this.#session || !this.#canLoad) return undefined;
+    return saveConversation(this.#call, this.#session.id, { cost: this.#sessionCost });
   }
 
   count(response: unknown): void {
@@ -109,7 +118,7 @@ export class Turn {
   #spend(total: number, earlier: number): void {
     // Agents report zero for a model whose price they do not know.
     if (total <= 0) return;
-    this.sessionCost = total;
+    this.#sessionCost = total;
     // A total that has fallen means that the agent counts from when it loaded the session.
     this.#report({ cost: total < earlier ? total : total - earlier });
   }

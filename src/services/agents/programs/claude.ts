@@ -1,174 +1,129 @@
-import { tmpdir } from 'node:os';
-import * as z from 'zod';
-import type { Failed } from '../../../core/outcome.ts';
-import type { Usage } from '../../../core/schemas/usage.ts';
+import { type Failed, failed } from '../../../core/outcome.ts';
 import type { Agent } from '../agent.ts';
 import type { ProgramSettings } from '../settings.ts';
+import { adviceOn } from './claude/advice.ts';
+import { accessArguments } from './claude/arguments.ts';
+import { claudeEvent, type EventOf, messageTotals, sessionTotals } from './claude/events.ts';
 import { onEvents } from './json.ts';
 import { type Invocation, programAgent, type Setup } from './program.ts';
 import { statusFailure } from './status.ts';
 import { describeTool, OUTPUT_LIMIT, type Turn } from './turn.ts';
-
-const ACCESS = {
-  // Nobody is there to ask, and the shell can do all that the other tools can.
-  write: [
-    ...['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Read,Glob,Grep,Skill,WebFetch,WebSearch'],
-    ...['--disallowedTools', 'EnterWorktree,Monitor,CronCreate,ScheduleWakeup'],
-  ],
-  // Hooks and MCP servers can write too. `--restricted` would also drop a login that is kept in the user's settings.
-  read: [
-    ...['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob', '--strict-mcp-config'],
-    ...['--setting-sources', 'user', '--settings', '{"disableAllHooks":true}'],
-  ],
-};
+import { waitIn } from './wait.ts';
 
 /** Errors that Claude Code names but gives no status for, such as a missing login. */
 const STATUS_OF_ERROR: Record<string, number> = { authentication_failed: 401, billing_error: 402, rate_limit: 429 };
+/** With one of these, Claude Code uses no API key and no subscription either. */
+const OTHER_BILLING = [
+  'ANTHROPIC_AUTH_TOKEN',
+  'CLAUDE_CODE_USE_BEDROCK',
+  'CLAUDE_CODE_USE_VERTEX',
+  'CLAUDE_CODE_USE_FOUNDRY',
+];
 
-const count = z.number().catch(0);
+/** Reads the events of one run of Claude Code into a turn. */
+class Reader {
+  readonly #turn: Turn;
+  readonly #setup: Setup;
+  /** One message comes as several events, each with the usage of the whole. */
+  readonly #messages = new Map<string, EventOf<'assistant'>['message']['usage']>();
+  readonly #toolErrors = new Map<string, string>();
+  #lastError: string | undefined;
+  #keySource: string | undefined;
+  #plan: EventOf<'rate_limit_event'>['rate_limit_info'] | undefined;
+  #usedOverage = false;
+  #servedByAnthropic = true;
 
-const assistant = z.object({
-  type: z.literal('assistant'),
-  error: z.string().optional(),
-  message: z.object({
-    id: z.string(),
-    content: z.array(
-      z.object({ text: z.string().optional(), name: z.string().optional(), input: z.unknown().optional() }),
-    ),
-    usage: z.object({
-      input_tokens: count,
-      cache_creation_input_tokens: count,
-      cache_read_input_tokens: count,
-      output_tokens: count,
-    }),
-  }),
-});
+  constructor(turn: Turn, setup: Setup) {
+    this.#turn = turn;
+    this.#setup = setup;
+  }
 
-const modelUsage = z.object({
-  inputTokens: count,
-  cacheCreationInputTokens: count,
-  cacheReadInputTokens: count,
-  outputTokens: count,
-  costBasis: z.string().optional(),
-});
+  read(event: EventOf<string>): void {
+    if (event.type === 'system') this.#onSystem(event);
+    else if (event.type === 'assistant') this.#onAssistant(event);
+    else if (event.type === 'result') this.#onResult(event);
+    else if (event.type === 'user') {
+      for (const part of event.message.content) if (part.is_error) this.#toolErrors.set(part.tool_use_id, part.content);
+    } else {
+      this.#plan = event.rate_limit_info;
+      this.#usedOverage ||= this.#plan.isUsingOverage === true;
+    }
+  }
 
-const result = z.object({
-  type: z.literal('result'),
-  subtype: z.string(),
-  is_error: z.boolean(),
-  terminal_reason: z.string().default('completed'),
-  stop_reason: z.string().nullish(),
-  result: z.string().default(''),
-  errors: z.array(z.string()).catch([]),
-  api_error_status: z.number().nullish(),
-  total_cost_usd: z.number().optional(),
-  modelUsage: z.record(z.string(), modelUsage).catch({}),
-  permission_denials: z.array(z.object({ tool_name: z.string(), tool_input: z.unknown() })).default([]),
-});
-
-const system = z.discriminatedUnion('subtype', [
-  z.object({ type: z.literal('system'), subtype: z.literal('init'), session_id: z.string(), model: z.string() }),
-  z.object({
-    type: z.literal('system'),
-    subtype: z.literal('api_retry'),
-    error_status: z.number().nullable(),
-    error: z.string(),
-    retry_delay_ms: z.number(),
-  }),
-]);
-
-const planLimit = z.object({
-  type: z.literal('rate_limit_event'),
-  rate_limit_info: z.object({ status: z.literal('rejected'), resetsAt: z.number() }),
-});
-
-const event = z.discriminatedUnion('type', [system, assistant, result, planLimit]);
-
-function sum<Item>(items: Item[], figure: (item: Item) => number): number {
-  return items.reduce((total, item) => total + figure(item), 0);
-}
-
-/** Unlike the result's `usage`, these figures include subagents. */
-function sessionTotals({ modelUsage, total_cost_usd }: z.infer<typeof result>): Usage {
-  const models = Object.values(modelUsage);
-  return {
-    inputTokens: sum(models, (used) => used.inputTokens + used.cacheCreationInputTokens + used.cacheReadInputTokens),
-    outputTokens: sum(models, (used) => used.outputTokens),
-    cost: models.some(({ costBasis }) => costBasis === 'unknown') ? undefined : total_cost_usd,
-  };
-}
-
-function claude(turn: Turn, { bin, options }: Setup): Invocation {
-  // One message comes as several events, each with the usage of the whole.
-  const messages = new Map<string, z.infer<typeof assistant>['message']['usage']>();
-  let lastError: string | undefined;
-  let limitEnds: number | undefined;
-
-  function onSystem(data: z.infer<typeof system>): void {
-    if (data.subtype === 'init') {
-      turn.session = data.session_id;
-      turn.model = data.model;
+  #onSystem(event: EventOf<'system'>): void {
+    if (event.subtype === 'init') {
+      this.#turn.session = event.session_id;
+      this.#turn.model = event.model;
+      this.#keySource = event.apiKeySource;
+      this.#servedByAnthropic = event.served_by_anthropic;
+      if (event.apiKeySource === 'ANTHROPIC_API_KEY') this.#setup.bills(event.apiKeySource);
       return;
     }
-    const cause = data.error_status ? `${data.error_status} ${data.error}` : 'no complete answer';
-    turn.retrying(statusFailure(data.error_status ?? undefined, `API error: ${cause}`, wait() ?? data.retry_delay_ms));
+    const { error_status: status, error, retry_delay_ms: delay } = event;
+    const message = `API error: ${status ? `${status} ${error}` : 'no complete answer'}`;
+    this.#turn.retrying(statusFailure(status ?? undefined, message, this.#untilReset() ?? delay), delay);
   }
 
-  function onAssistant({ message, error }: z.infer<typeof assistant>): void {
-    lastError = error;
+  #onAssistant({ message, error }: EventOf<'assistant'>): void {
+    this.#lastError = error;
     if (error) return;
     for (const { text, name, input } of message.content) {
-      if (name) turn.usedTool(describeTool(name, input));
-      else if (text) turn.said(text);
+      if (name) this.#turn.usedTool(describeTool(name, input));
+      else if (text) this.#turn.said(text);
     }
-    const all = [...messages.set(message.id, message.usage).values()];
-    turn.spent({
-      inputTokens: sum(
-        all,
-        (used) => used.input_tokens + used.cache_creation_input_tokens + used.cache_read_input_tokens,
-      ),
-      outputTokens: sum(all, (used) => used.output_tokens),
-    });
+    this.#turn.spent(messageTotals([...this.#messages.set(message.id, message.usage).values()]));
   }
 
-  function wait(): number | undefined {
-    return limitEnds && Math.max(0, limitEnds - Date.now());
-  }
-
-  // An API error also has the subtype "success".
-  function failureOf(data: z.infer<typeof result>): Failed | undefined {
-    if (data.is_error || data.subtype !== 'success' || data.terminal_reason !== 'completed') {
-      const message = data.errors.join('\n') || data.result || `claude stopped early: ${data.terminal_reason}`;
-      return statusFailure(data.api_error_status ?? STATUS_OF_ERROR[lastError ?? ''], message, wait());
+  #onResult(event: EventOf<'result'>): void {
+    const turn = this.#turn;
+    if (turn.session) turn.spentInSession(sessionTotals(event), this.#isPrepaid(event));
+    for (const { tool_name: tool, tool_input: input, tool_use_id: id } of event.permission_denials) {
+      turn.refused(describeTool(tool, input), adviceOn(tool, this.#toolErrors.get(id)));
     }
-    return data.stop_reason === 'max_tokens' ? OUTPUT_LIMIT : undefined;
+    // The final event may repeat no text, and the last message then stands.
+    turn.text = event.structured_output ? JSON.stringify(event.structured_output) : event.result || turn.text;
+    turn.ending = this.#failureOf(event) ?? 'completed';
   }
 
-  function onResult(data: z.infer<typeof result>): void {
-    if (turn.session) turn.spentInSession(sessionTotals(data));
-    const [denial] = data.permission_denials;
-    if (denial) turn.denied = describeTool(denial.tool_name, denial.tool_input);
-    turn.text = data.result;
-    turn.ending = failureOf(data) ?? 'completed';
+  /** Under a subscription the cost is what the tokens would have cost, and nobody pays it. */
+  #isPrepaid({ modelUsage }: EventOf<'result'>): boolean {
+    if (this.#keySource !== 'none' || this.#usedOverage) return false;
+    // Only a subscription has a plan's limits, but older versions do not always report them.
+    if (this.#plan) return true;
+    const isDirect = Object.values(modelUsage).every(({ provider }) => provider === 'firstParty');
+    return isDirect && !OTHER_BILLING.some((name) => this.#setup.env[name]) && this.#servedByAnthropic;
   }
 
+  #untilReset(): number | undefined {
+    const { status, resetsAt } = this.#plan ?? {};
+    return status === 'rejected' && resetsAt ? Math.max(0, resetsAt * 1000 - Date.now()) : undefined;
+  }
+
+  #failureOf(event: EventOf<'result'>): Failed | undefined {
+    // An API error also has the subtype "success".
+    if (!event.is_error && event.subtype === 'success' && event.terminal_reason === 'completed') {
+      return event.stop_reason === 'max_tokens' ? OUTPUT_LIMIT : undefined;
+    }
+    const message = event.errors.join('\n') || event.result || `claude stopped early: ${event.terminal_reason}`;
+    if (event.subtype === 'error_max_structured_output_retries') return failed('bad_reply', message);
+    const status = event.api_error_status ?? STATUS_OF_ERROR[this.#lastError ?? ''];
+    return statusFailure(status, message, this.#untilReset() ?? waitIn(message));
+  }
+}
+
+async function claude(turn: Turn, setup: Setup): Promise<Invocation> {
+  const reader = new Reader(turn, setup);
   return {
     command: [
-      ...[bin, '--print', '--output-format', 'stream-json', '--verbose', '--include-partial-messages'],
-      ...ACCESS[turn.call.access],
-      ...(turn.call.access === 'write' ? ['--add-dir', turn.call.scratch, tmpdir()] : []),
+      ...[setup.bin, ...(await accessArguments(turn.call, setup.env))],
+      ...['--print', '--output-format', 'stream-json', '--verbose', '--include-partial-messages'],
       // A fork leaves the earlier session as it was, for a retry of this call.
       ...(turn.earlier ? ['--resume', turn.earlier.session, '--fork-session'] : []),
-      ...options,
+      ...setup.options,
     ],
     // After its last message it would wait for a server that it left running, for ever.
     env: { CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' },
-    stdout: onEvents(event, (data) => {
-      if (data.type === 'system') onSystem(data);
-      else if (data.type === 'assistant') onAssistant(data);
-      else if (data.type === 'result') onResult(data);
-      else limitEnds = data.rate_limit_info.resetsAt * 1000;
-    }),
+    stdout: onEvents(claudeEvent, (event) => reader.read(event)),
   };
 }
 

@@ -1,11 +1,14 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import * as z from 'zod';
-import type { Failed } from '../../../core/outcome.ts';
-import type { Agent } from '../agent.ts';
+import { type Failed, failed } from '../../../core/outcome.ts';
+import type { Agent, AgentCall } from '../agent.ts';
 import type { ProgramSettings } from '../settings.ts';
 import { codexTokens, recordedUsage } from './codex-rollout.ts';
 import { onEvents } from './json.ts';
 import { type Invocation, programAgent, type Setup } from './program.ts';
 import { errorFailure } from './status.ts';
+import { strictSchema } from './strict-schema.ts';
 import type { Turn } from './turn.ts';
 
 const ACCESS = {
@@ -16,8 +19,11 @@ const ACCESS = {
 };
 
 /** Codex puts some errors into words of its own, and drops their status. */
-const LIMITED = /hit your usage limit|quota exceeded|rate limit|out of credits/i;
+const LIMITED = /usage limit|spend cap|quota exceeded|rate limit|out of credits/i;
 const LOGGED_OUT = /(log|sign) ?in again|missing environment variable/i;
+const RECONNECTING = /^Reconnecting\.\.\. (?:\S+ \((.*)\)$)?/s;
+/** A proxy that blocks WebSockets may answer 403. Codex then falls back to HTTPS. */
+const BLOCKED_WEBSOCKET = /\b40[37]\b.*\bwss?:\/\//s;
 /** A refused tool gives no event, only this line in the log. */
 const REFUSAL = /ERROR codex_core::tools::router: error=(?:patch |\w+ failed: .*?"Rejected\(.*?)rejected: ([^\\]+)/;
 /** Codex turns down `rm -f` whatever the settings say, and tells the model to do it another way. */
@@ -25,6 +31,7 @@ const ADVICE = /Use a safer approach/;
 
 const item = z.discriminatedUnion('type', [
   z.object({ type: z.literal('agent_message'), text: z.string() }),
+  z.object({ type: z.literal('reasoning') }),
   z.object({ type: z.literal('command_execution'), command: z.string(), status: z.string() }),
   z.object({ type: z.literal('file_change'), changes: z.array(z.object({ path: z.string() })) }),
   z.object({ type: z.literal('mcp_tool_call'), tool: z.string() }),
@@ -43,14 +50,16 @@ const event = z.discriminatedUnion('type', [
 ]);
 
 function failureOf(error: string): Failed {
-  const message = error.replace(/^Reconnecting\.\.\. \S+ \((.*)\)$/s, '$1');
+  const message = RECONNECTING.exec(error)?.[1] ?? error;
+  if (BLOCKED_WEBSOCKET.test(message)) return failed('provider', message);
   if (LIMITED.test(message)) return errorFailure(message, 429);
   return errorFailure(message, LOGGED_OUT.test(message) ? 401 : undefined);
 }
 
 function onItem(turn: Turn, data: z.infer<typeof item>, done: boolean): void {
   if (data.type === 'agent_message') turn.said(data.text);
-  else if (data.type === 'command_execution' && data.status === 'declined') turn.denied = data.command;
+  else if (data.type === 'reasoning') turn.patience.reset();
+  else if (data.type === 'command_execution' && data.status === 'declined') turn.refused(data.command);
   else if (done) return;
   else if (data.type === 'command_execution') turn.usedTool(data.command.replace(/^\S+ -l?c (['"])(.*)\1$/s, '$2'));
   else if (data.type === 'file_change') turn.usedTool(`Edit ${data.changes.map(({ path }) => path).join(', ')}`);
@@ -59,15 +68,25 @@ function onItem(turn: Turn, data: z.infer<typeof item>, done: boolean): void {
 
 function onEvent(turn: Turn, data: z.infer<typeof event>): void {
   if (data.type === 'thread.started') turn.session = data.thread_id;
-  else if (data.type === 'error') turn.retrying(failureOf(data.message));
-  else if (data.type === 'turn.failed') turn.ending = failureOf(data.error.message);
+  else if (data.type === 'error') {
+    // Any other error is repeated by the event that ends the turn.
+    if (RECONNECTING.test(data.message)) turn.retrying(failureOf(data.message));
+  } else if (data.type === 'turn.failed') turn.ending = failureOf(data.error.message);
   else if (data.type === 'turn.completed') {
     turn.spentInSession(data.usage);
     turn.ending = 'completed';
   } else onItem(turn, data.item, data.type === 'item.completed');
 }
 
-function codex(turn: Turn, { bin, options, env }: Setup): Invocation {
+async function schemaArguments({ replySchema, scratch }: AgentCall): Promise<string[]> {
+  if (!replySchema) return [];
+  const file = join(scratch, 'reply-schema.json');
+  await writeFile(file, JSON.stringify(strictSchema(replySchema)));
+  return ['--output-schema', file];
+}
+
+async function codex(turn: Turn, { bin, options, env, bills }: Setup): Promise<Invocation> {
+  bills('CODEX_API_KEY');
   const started = new Date();
   return {
     command: [
@@ -75,6 +94,7 @@ function codex(turn: Turn, { bin, options, env }: Setup): Invocation {
       ...['--config', 'features.unbounded_connection_retries=false'],
       ...ACCESS[turn.call.access],
       ...(turn.call.access === 'write' ? ['--add-dir', turn.call.scratch] : []),
+      ...(await schemaArguments(turn.call)),
       ...options,
       // A fork leaves the earlier session as it was, for a retry of this call.
       ...(turn.earlier ? ['fork', turn.earlier.session] : []),
@@ -82,7 +102,8 @@ function codex(turn: Turn, { bin, options, env }: Setup): Invocation {
     ],
     stdout: onEvents(event, (data) => onEvent(turn, data)),
     stderr(line) {
-      if (!ADVICE.test(line)) turn.denied ??= REFUSAL.exec(line)?.[1];
+      const refusal = REFUSAL.exec(line)?.[1];
+      if (refusal && !ADVICE.test(line)) turn.refused(refusal);
     },
     finish() {
       if (!turn.session) return;

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { firstLine } from '../../../base/text/clip.ts';
 import { type Failed, failed } from '../../../core/outcome.ts';
 import type { Agent } from '../agent.ts';
 import type { ProgramSettings } from '../settings.ts';
@@ -27,7 +28,7 @@ priority = 999
 const STATUS_OF_EXIT: Record<number, number> = { 41: 401, 145: 401, 146: 402, 147: 403, 173: 429 };
 const RETRY = /^Attempt \d+ failed/;
 /** It words a retry so only for a quota that will come back. */
-const QUOTA_RETRY = /^Attempt \d+ failed: .*Retrying after \d+ms/;
+const QUOTA_RETRY = /^Attempt \d+ failed: .*Retrying after (\d+)ms/;
 
 const error = z.object({ type: z.string(), message: z.string() }).optional();
 
@@ -46,6 +47,11 @@ const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('error'), message: z.string() }),
   result,
 ]);
+
+function retriedError(line: string): Failed {
+  const quotaWait = QUOTA_RETRY.exec(line)?.[1];
+  return quotaWait ? failed('rate_limit', line, Number(quotaWait)) : errorFailure(line);
+}
 
 function brokenOff({ finishReason }: Answer): Failed | undefined {
   if (finishReason === 'STOP') return undefined;
@@ -76,6 +82,7 @@ async function gemini(turn: Turn, { bin, options, env }: Setup): Promise<Invocat
         break;
       case 'message':
         warning = undefined;
+        turn.patience.reset();
         turn.text += data.content;
         turn.call.log(data.content);
         break;
@@ -86,7 +93,8 @@ async function gemini(turn: Turn, { bin, options, env }: Setup): Promise<Invocat
         break;
       }
       case 'tool_result':
-        if (data.error?.type === 'policy_violation') turn.denied = tools.get(data.tool_id) ?? data.error.message;
+        if (data.error?.type === 'policy_violation')
+          turn.refused(tools.get(data.tool_id) ?? 'a tool', firstLine(data.error.message, 200));
         break;
       case 'error':
         warning = data.message;
@@ -123,7 +131,7 @@ async function gemini(turn: Turn, { bin, options, env }: Setup): Promise<Invocat
     env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
     stdout: onEvents(event, onEvent),
     stderr(line) {
-      if (RETRY.test(line)) turn.retrying(errorFailure(line, QUOTA_RETRY.test(line) ? 429 : undefined));
+      if (RETRY.test(line)) turn.retrying(retriedError(line));
     },
     finish({ code, stderrTail }) {
       const status = STATUS_OF_EXIT[code ?? 0];

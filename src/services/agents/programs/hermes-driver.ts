@@ -1,49 +1,52 @@
-/**
- * Runs Hermes's own command line inside its own Python. As released it takes a prompt only as an argument, which
- * is too short for a diff, prints no events, has no read-only tool set, and exits 0 after many failures.
- * This adds the prompt from stdin, a tool set that only reads, and events from Hermes's plugin hooks.
- */
-export const HERMES_DRIVER = `
-import json, os, sys
+import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import which from 'which';
+import * as z from 'zod';
+import { injectedPath } from '../../../base/process/injected.ts';
+import { runProcess } from '../../../base/process/run.ts';
+import type { Launch } from '../../../base/process/start.ts';
+import { EnvironmentError } from '../../../core/errors.ts';
+import { parseJson } from './json.ts';
 
-events = os.fdopen(os.dup(1), "w", encoding="utf-8")
-os.dup2(2, 1)
-sys.argv = ["hermes", *sys.argv[1:], "--query=" + sys.stdin.buffer.read().decode("utf-8")]
+const runtimeCommand = z
+  .array(z.string())
+  .min(3)
+  .refine((words) => words.at(-2) === '-c');
+/** The program that a launcher starts: in its `exec` line or, failing that, in its first. */
+const LAUNCHED = [/\bexec'? +"([^"$]+)"/, /\bexec'? +'?([^\s'"$]+)/, /^#! ?(?:\S+\/env )?(\S+)/];
 
-from hermes_cli.main import main
-from hermes_cli import plugins
-from run_agent import AIAgent
-from toolsets import create_custom_toolset
-
-create_custom_toolset("hive-read", "Read and search files", ["read_file", "search_files"])
-
-HOOKS = {
-    "pre_tool_call": ["tool_name", "args"],
-    "post_tool_call": ["tool_name", "args", "status", "error_message"],
-    "post_api_request": ["model", "usage", "finish_reason"],
-    "api_request_error": ["status_code", "error"],
+/** pip, pipx and uv write a script that names its Python; Hermes's installer wraps that in a shell script. */
+async function pythonOf(bin: string, path: string | undefined, wrappers = 2): Promise<string> {
+  const file = await which(bin, { path, nothrow: true });
+  if (!file) throw new EnvironmentError(`Cannot start ${bin}: it is not installed.`);
+  if (/python[\d.]*(\.exe)?$/i.test(file)) return file;
+  if (/\.exe$/i.test(file)) return join(file, '..', 'python.exe');
+  const script = wrappers > 0 ? await readFile(file, 'utf8') : '';
+  const launched = LAUNCHED.map((pattern) => pattern.exec(script)?.[1]).find(Boolean);
+  if (launched) return pythonOf(launched, path, wrappers - 1);
+  throw new EnvironmentError(
+    'Cannot tell which Python runs Hermes. Set "bin" to the Python of its virtual environment.',
+  );
 }
-RESULT = ["final_response", "completed", "failed", "partial", "error", "turn_exit_reason", "estimated_cost_usd", "cost_status"]
 
-
-def emit(kind, source, keys):
-    fields = {key: source[key] for key in keys if source.get(key) is not None}
-    events.write(json.dumps({"type": kind, **fields}, default=str) + "\\n")
-    events.flush()
-
-
-def observed(agent, *args, **kwargs):
-    AIAgent.run_conversation = run_conversation  # A subagent's result is not the turn's.
-    context = plugins.PluginContext(plugins.PluginManifest(name="hive"), plugins.get_plugin_manager())
-    for hook, keys in HOOKS.items():
-        context.register_hook(hook, lambda hook=hook, keys=keys, **event: emit(hook, event, keys))
-    emit("session", vars(agent), ["session_id"])
-    result = run_conversation(agent, *args, **kwargs)
-    emit("session", vars(agent), ["session_id"])  # Compressing the context starts a new one.
-    emit("result", result, RESULT)
-    return result
-
-
-run_conversation, AIAgent.run_conversation = AIAgent.run_conversation, observed
-sys.exit(main())
-`;
+/**
+ * The command that runs Hive's driver in Hermes's Python. The launcher of Hermes's installer loads the program and
+ * its dependencies by a bootstrap, and prints on request a command that runs any module so. A launcher from pip does
+ * not know that request, and its Python needs no bootstrap.
+ */
+export async function driverCommand(bin: string, launch: Omit<Launch, 'command'>): Promise<string[]> {
+  const driver = injectedPath('services/agents/programs/injected/hive_hermes.py');
+  let printed = '';
+  await runProcess({
+    ...launch,
+    command: [bin, '--print-runtime-command', '--module', 'hive_hermes'],
+    onOutput(text, stream) {
+      if (stream === 'stdout') printed += text;
+    },
+  });
+  const [python, ...rest] = parseJson(runtimeCommand, printed) ?? [];
+  if (!python) return [await pythonOf(bin, launch.env?.PATH ?? process.env.PATH), driver];
+  // That Python ignores PYTHONPATH. With -B it writes no cache into Hive's own folder.
+  const findDriver = `import sys; sys.path.append(${JSON.stringify(dirname(driver))}); `;
+  return [python, '-B', ...rest.slice(0, -1), findDriver + rest.at(-1)];
+}

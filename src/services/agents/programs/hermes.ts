@@ -1,12 +1,9 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import which from 'which';
 import * as z from 'zod';
-import { EnvironmentError } from '../../../core/errors.ts';
+import { firstLine } from '../../../base/text/clip.ts';
 import { type Failed, failed } from '../../../core/outcome.ts';
 import type { Agent } from '../agent.ts';
 import type { ProgramSettings } from '../settings.ts';
-import { HERMES_DRIVER } from './hermes-driver.ts';
+import { driverCommand } from './hermes-driver.ts';
 import { onEvents } from './json.ts';
 import { type Invocation, programAgent, type Setup } from './program.ts';
 import { errorFailure } from './status.ts';
@@ -45,27 +42,10 @@ const event = z.discriminatedUnion('type', [
 ]);
 
 const REFUSAL = /^(BLOCKED\b|Command denied|Write denied)/;
-/** The program that a launcher starts: in its `exec` line or, failing that, in its first. */
-const LAUNCHED = [/\bexec'? +"([^"$]+)"/, /\bexec'? +'?([^\s'"$]+)/, /^#! ?(?:\S+\/env )?(\S+)/];
-
-/** pip, pipx and uv write a script that names its Python; Hermes's installer wraps that in a shell script. */
-async function pythonOf(bin: string, path: string | undefined, wrappers = 2): Promise<string> {
-  const file = await which(bin, { path, nothrow: true });
-  if (!file) throw new EnvironmentError(`Cannot start ${bin}: it is not installed.`);
-  if (/python[\d.]*(\.exe)?$/i.test(file)) return file;
-  if (/\.exe$/i.test(file)) return join(file, '..', 'python.exe');
-  const script = wrappers > 0 ? await readFile(file, 'utf8') : '';
-  const launched = LAUNCHED.map((pattern) => pattern.exec(script)?.[1]).find(Boolean);
-  if (launched) return pythonOf(launched, path, wrappers - 1);
-  throw new EnvironmentError(
-    'Cannot tell which Python runs Hermes. Set "bin" to the Python of its virtual environment.',
-  );
-}
 
 async function hermes(turn: Turn, { bin, options, env }: Setup): Promise<Invocation> {
-  const { access, scratch } = turn.call;
-  const driver = join(scratch, 'hive_hermes.py');
-  await writeFile(driver, HERMES_DRIVER);
+  const { access, cwd, signal } = turn.call;
+  const driver = await driverCommand(bin, { cwd, env, signal });
   let apiError: Failed | undefined;
   let finishReason: string | undefined;
 
@@ -87,10 +67,11 @@ async function hermes(turn: Turn, { bin, options, env }: Setup): Promise<Invocat
         break;
       case 'post_tool_call':
         if (data.status === 'blocked' || REFUSAL.test(data.error_message))
-          turn.denied = describeTool(data.tool_name, data.args);
+          turn.refused(describeTool(data.tool_name, data.args), firstLine(data.error_message, 200));
         break;
       case 'post_api_request':
         apiError = undefined;
+        turn.patience.reset();
         finishReason = data.finish_reason;
         turn.model = data.model;
         turn.spentMore({ inputTokens: data.usage?.prompt_tokens, outputTokens: data.usage?.output_tokens });
@@ -108,7 +89,7 @@ async function hermes(turn: Turn, { bin, options, env }: Setup): Promise<Invocat
 
   return {
     command: [
-      ...[await pythonOf(bin, env.PATH), driver, 'chat', '--quiet', '--source', 'tool'],
+      ...[...driver, 'chat', '--quiet', '--source', 'tool'],
       ...(turn.earlier ? ['--resume', turn.earlier.session] : []),
       ...options,
       ...(access === 'write' ? ['--yolo'] : ['--toolsets', 'hive-read']),

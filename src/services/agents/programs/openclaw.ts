@@ -63,12 +63,18 @@ async function openclaw(turn: Turn, { bin, options, env }: Setup): Promise<Invoc
   let status: number | undefined;
   let stopReason: string | undefined;
 
+  function onResponse(code: number): void {
+    status = code >= 400 ? code : undefined;
+    if (status) turn.retrying(statusFailure(status, `The provider answered with HTTP ${status}.`));
+    else turn.patience.reset();
+  }
+
   function onLog(line: string): void {
     const [response, tool] = [RESPONSE.exec(line)?.[1], TOOL.exec(line)?.[1]];
     if (tool) turn.usedTool(tool);
-    if (response) status = Number(response) >= 400 ? Number(response) : undefined;
-    if (response && status) turn.retrying(statusFailure(status, `The provider answered with HTTP ${status}.`));
-    turn.denied ??= REFUSAL.exec(line)?.[1];
+    if (response) onResponse(Number(response));
+    const refusal = REFUSAL.exec(line)?.[1];
+    if (refusal) turn.refused(refusal);
     empty ||= EMPTY.test(line);
     stopReason = STOP_REASON.exec(line)?.[1] ?? stopReason;
   }

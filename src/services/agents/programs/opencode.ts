@@ -1,7 +1,6 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
+import { injectedPath } from '../../../base/process/injected.ts';
 import { EnvironmentError } from '../../../core/errors.ts';
 import { failed } from '../../../core/outcome.ts';
 import type { Agent } from '../agent.ts';
@@ -10,17 +9,6 @@ import { onEvents, parseJson } from './json.ts';
 import { type Invocation, programAgent, type Setup } from './program.ts';
 import { errorFailure, statusFailure } from './status.ts';
 import { describeTool, OUTPUT_LIMIT, type Turn } from './turn.ts';
-
-/** `opencode run` prints neither its retries, which may wait for hours, nor its model. A plugin is told both. */
-const PLUGIN = `
-const emit = (event) => process.stdout.write(JSON.stringify(event) + '\\n');
-export const hive = async () => ({
-  async event({ event: { type, properties: { status, info } = {} } }) {
-    if (type === 'session.status' && status.type === 'retry') emit(status);
-    if (type === 'message.updated' && info.modelID) emit({ type: 'model', model: info.modelID });
-  },
-});
-`;
 
 /** Its own `plan` agent can write through the shell, and the user's rules for an agent outrank general ones. */
 const READER = {
@@ -36,6 +24,8 @@ const READER = {
 
 /** Its own back-off stays below this, so a longer wait is one that the provider asked for. */
 const LONGEST_BACKOFF_MS = 40_000;
+/** Each of these is paid for. */
+const MAX_BROKEN_ANSWERS = 3;
 const LIMITED = /rate.?limit|too many requests|quota|usage limit/i;
 const REFUSAL = /^The user (has specified a rule|rejected permission)/;
 
@@ -84,9 +74,8 @@ function configWith(plugin: string, inherited: string | undefined): string {
   });
 }
 
-async function opencode(turn: Turn, { bin, options, env }: Setup): Promise<Invocation> {
-  const plugin = join(turn.call.scratch, 'hive-plugin.js');
-  await writeFile(plugin, PLUGIN);
+function opencode(turn: Turn, { bin, options, env }: Setup): Invocation {
+  const plugin = injectedPath('services/agents/programs/injected/opencode-plugin.mjs');
   let texts: string[] = [];
 
   // There is no final event: the turn is complete if its last step says so.
@@ -102,12 +91,13 @@ async function opencode(turn: Turn, { bin, options, env }: Setup): Promise<Invoc
       // It asks again at once, and without end.
       turn.ending = failed('provider', `The answer broke off, with the reason "${reason}".`);
       turn.retrying(turn.ending);
+      if (turn.patience.errorsInARow >= MAX_BROKEN_ANSWERS) turn.stop(turn.ending);
     }
   }
 
   function onRetry(message: string, waitMs: number): void {
     const limited = waitMs > LONGEST_BACKOFF_MS || LIMITED.test(message);
-    turn.retrying(statusFailure(limited ? 429 : undefined, message, Math.max(0, waitMs)));
+    turn.retrying(statusFailure(limited ? 429 : undefined, message, Math.max(0, waitMs)), Math.max(0, waitMs));
   }
 
   function onEvent(data: z.infer<typeof event>): void {
@@ -129,7 +119,8 @@ async function opencode(turn: Turn, { bin, options, env }: Setup): Promise<Invoc
       case 'tool_use': {
         const description = describeTool(data.part.tool, data.part.state.input);
         turn.usedTool(description);
-        if (REFUSAL.test(data.part.state.error)) turn.denied = description;
+        if (REFUSAL.test(data.part.state.error))
+          turn.refused(description, 'A rule under "permission" in its settings forbids it.');
         break;
       }
       case 'step_finish':

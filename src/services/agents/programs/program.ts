@@ -1,5 +1,6 @@
 import { describeExit, type Finished, runProcess } from '../../../base/process/run.ts';
-import { clip, firstLine } from '../../../base/text/clip.ts';
+import { clip } from '../../../base/text/clip.ts';
+import type { Failed } from '../../../core/outcome.ts';
 import { failed, passed } from '../../../core/outcome.ts';
 import { type Agent, type AgentCall, type AgentResult, MAX_REPLY_CHARACTERS } from '../agent.ts';
 import type { ProgramSettings } from '../settings.ts';
@@ -25,6 +26,8 @@ export interface Setup {
   options: string[];
   /** The environment that the program will have. */
   env: NodeJS.ProcessEnv;
+  /** Tells the user that the key in this variable is billed, unless the agent's own settings chose it. */
+  bills(variable: string): void;
 }
 
 export type Program = (turn: Turn, setup: Setup) => Invocation | Promise<Invocation>;
@@ -34,7 +37,8 @@ export function programAgent(settings: ProgramSettings, program: Program): Agent
     async call(call: AgentCall): Promise<AgentResult> {
       const turn = new Turn(call, earlierConversation(call));
       const result = await takeTurn(settings, program, turn);
-      const conversationGone = turn.earlier && !turn.session && !turn.stopped && result.outcome === 'failed';
+      const conversationGone =
+        turn.earlier && !turn.session && !turn.stopped && result.outcome === 'failed' && result.kind !== 'rate_limit';
       if (!conversationGone || call.signal.aborted) return result;
       call.log('The earlier conversation is gone; starting a new one.\n');
       return takeTurn(settings, program, new Turn(call));
@@ -50,6 +54,10 @@ async function takeTurn(settings: ProgramSettings, program: Program, turn: Turn)
     bin: settings.bin ?? settings.type,
     options: [...(settings.model ? ['--model', settings.model] : []), ...(settings.args ?? [])],
     env: { ...process.env, ...env },
+    bills(variable) {
+      if (!process.env[variable] || settings.env?.[variable] !== undefined) return;
+      call.notice?.(`It bills the key in ${variable}, even if you are signed in. Unset that to use your login.`);
+    },
   });
   const lines = { stdout: new Lines(), stderr: new Lines() };
 
@@ -71,28 +79,34 @@ async function takeTurn(settings: ProgramSettings, program: Program, turn: Turn)
     onOutput: read,
   });
   read('\n', 'stdout');
+  const wasRetrying = turn.patience.errorsInARow > 0;
+  turn.patience.reset();
   invocation.finish?.(end);
-  return judge(settings.type, turn, end);
+  const failure = failureOf(settings.type, turn, end);
+  const conversation = conversationOf(turn);
+  if (!failure) {
+    const { text, refusals } = turn;
+    return passed({ text, ...(conversation && { conversation }), ...(refusals.length > 0 && { refusals }) });
+  }
+  if (failure.kind === 'rate_limit' && conversation) return { ...failure, conversation };
+  return failure.kind === 'provider' && wasRetrying ? { ...failure, transient: true } : failure;
 }
 
-function judge(name: string, turn: Turn, end: Finished): AgentResult {
-  const { call, ending, text, session } = turn;
-  const failure = turn.stopped ?? (ending === 'completed' ? undefined : ending);
+function conversationOf({ call, session, earlier, totals }: Turn): string | undefined {
+  // A program that was stopped has told no totals, and its session still holds the earlier ones.
+  return session && saveConversation(call, session, { ...earlier?.totals, ...totals });
+}
+
+function failureOf(name: string, { stopped, ending, text }: Turn, end: Finished): Failed | undefined {
+  const failure = stopped ?? (ending === 'completed' ? undefined : ending);
   if (failure) return { ...failure, message: clip(failure.message, 2000) };
   if (end.code !== 0 || !ending) {
     const cause = clip((end.stderrTail.trim() || end.tail).trim(), 2000);
     const unfinished = ending ? '' : ' before it finished its turn';
     return failed('crash', `${name} ${describeExit(end)}${unfinished}${cause ? `: ${cause}` : '.'}`);
   }
-  // In a read-only call a refusal is Hive's own doing, and the answer that follows it still counts.
-  if (turn.denied && call.access === 'write') {
-    const remedy = `Allow it in the settings of ${name}, or with "args" in hive.yaml.`;
-    return failed('denied', `${name} was refused a tool: ${firstLine(turn.denied, 300)}. ${remedy}`);
-  }
-  if (text.length > MAX_REPLY_CHARACTERS) {
-    return failed('bad_reply', `The reply is longer than the limit of ${MAX_REPLY_CHARACTERS} characters.`);
-  }
-  return passed({ text, ...(session && { conversation: saveConversation(call, session, turn.totals) }) });
+  if (text.length <= MAX_REPLY_CHARACTERS) return undefined;
+  return failed('bad_reply', `The reply is longer than the limit of ${MAX_REPLY_CHARACTERS} characters.`);
 }
 
 /** A prompt that starts with a slash would run as one of the program's own commands, with no model call. */

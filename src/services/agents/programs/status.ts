@@ -1,4 +1,5 @@
 import { type Failed, failed } from '../../../core/outcome.ts';
+import { waitIn } from './wait.ts';
 
 /** Providers that do not use 402 or 429 for an empty account say so in the error, under a status of 400 or 403. */
 const OUT_OF_CREDIT = /insufficient[_ ](quota|balance|credits)|credit balance is too low|billing_error/i;
@@ -14,12 +15,8 @@ export function statusFailure(status: number | undefined, message: string, retry
 }
 
 const STATUS = /\b(?:status(?: code)?|HTTP|code|error)\W{1,4}([45]\d\d)\b/i;
-const WAIT = /\b(?:try again|retry) (?:in|after) (\d+(?:\.\d+)?) ?(ms|s|m|h)/i;
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 /** For programs that give the status and the wait only inside the message of an error event. */
 export function errorFailure(message: string, status = Number(STATUS.exec(message)?.[1])): Failed {
-  const [, amount, unit = ''] = WAIT.exec(message) ?? [];
-  const unitMs = UNIT_MS[unit.toLowerCase()];
-  return statusFailure(status, message, unitMs && Math.ceil(Number(amount) * unitMs));
+  return statusFailure(status, message, waitIn(message));
 }

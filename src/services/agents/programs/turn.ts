@@ -1,13 +1,12 @@
 import * as z from 'zod';
 import { firstLine } from '../../../base/text/clip.ts';
+import { formatDuration } from '../../../base/text/duration.ts';
 import { type Failed, failed } from '../../../core/outcome.ts';
 import type { Usage } from '../../../core/schemas/usage.ts';
-import type { AgentCall } from '../agent.ts';
+import type { AgentCall, Refusal } from '../agent.ts';
+import { DEFAULT_PATIENCE_MS } from '../agent.ts';
 import { type Conversation, FIGURES, usageSince } from './conversation.ts';
-
-/** Errors in a row that a program may retry. Hive's own retry starts over, so work under way gets more patience. */
-const PATIENCE = { idle: 2, working: 8 };
-const SHORT_WAIT_MS = 60_000;
+import { Patience } from './patience.ts';
 
 export const OUTPUT_LIMIT = failed('provider', "The reply was cut off at the model's output limit.");
 
@@ -27,8 +26,7 @@ export class Turn {
   /** Set once the program has opened a session that a later call can continue. */
   session?: string;
   model?: string;
-  /** A tool that the program refused to run. */
-  denied?: string;
+  readonly refusals: Refusal[] = [];
   /** What the program's final event said. */
   ending?: 'completed' | Failed;
   /** Why Hive ended the program without waiting for it. */
@@ -37,27 +35,31 @@ export class Turn {
 
   readonly #stopping = new AbortController();
   readonly stopSignal = this.#stopping.signal;
-  #working = false;
-  #errors: Failed[] = [];
+  readonly patience: Patience;
 
   constructor(
     readonly call: AgentCall,
     readonly earlier?: Conversation,
-  ) {}
+  ) {
+    this.patience = new Patience(call.patienceMs ?? DEFAULT_PATIENCE_MS, (error) => this.stop(error));
+  }
 
   said(text: string): void {
     this.text = text;
-    this.#errors = [];
+    this.patience.reset();
     this.call.log(`${text}\n`);
     if (text.trim()) this.call.activity(firstLine(text, 80));
   }
 
   usedTool(description: string): void {
     this.text = '';
-    this.#working = true;
-    this.#errors = [];
+    this.patience.reset();
     this.call.log(`> ${firstLine(description, 500)}\n`);
     this.call.activity(firstLine(description.replaceAll(`${this.call.cwd}/`, ''), 80));
+  }
+
+  refused(tool: string, advice?: string): void {
+    this.refusals.push({ tool: tool.replaceAll(`${this.call.cwd}/`, ''), advice });
   }
 
   /** For figures that cover this call alone. */
@@ -73,29 +75,28 @@ export class Turn {
     this.spent(this.totals);
   }
 
-  /** For figures that also cover the calls that this one continues. */
-  spentInSession(totals: Usage): void {
+  /** For figures that also cover the calls that this one continues. A prepaid call costs nothing. */
+  spentInSession(totals: Usage, isPrepaid = false): void {
     this.totals = totals;
-    this.spent(usageSince(this.earlier?.totals ?? {}, totals));
+    this.spent({ ...usageSince(this.earlier?.totals ?? {}, totals), ...(isPrepaid && { cost: 0 }) });
   }
 
   /** The program met an error and means to try again, which some would do for minutes or for ever. */
-  retrying(error: Failed): void {
-    this.#errors.push(error);
-    this.call.log(`Retrying: ${error.message}\n`);
-    this.call.activity(firstLine(`Retrying: ${error.message}`, 80));
-    if (!this.#worthRetrying(error)) this.stop(error);
+  retrying(error: Failed, waitMs: number | undefined = error.retryAfterMs): void {
+    this.patience.add(error);
+    if (this.stopped) return;
+    const text = `Retrying${waitMs ? ` in ${formatDuration(waitMs)}` : ''}: ${error.message}`;
+    this.call.log(`${text}\n`);
+    this.call.activity(firstLine(text, 80));
+    if (this.patience.errorsInARow === 2 || error.kind === 'rate_limit') {
+      const trouble = error.kind === 'rate_limit' ? 'is rate-limited' : 'gets errors from its provider';
+      const limit = formatDuration(this.call.patienceMs ?? DEFAULT_PATIENCE_MS);
+      this.call.notice?.(`It ${trouble} and is retrying. Hive waits for that up to ${limit} (limits.patience).`);
+    }
   }
 
   stop(failure: Failed): void {
     this.stopped ??= failure;
     this.#stopping.abort();
-  }
-
-  #worthRetrying({ kind, retryAfterMs = Number.POSITIVE_INFINITY }: Failed): boolean {
-    if (this.#errors.length > PATIENCE[this.#working ? 'working' : 'idle']) return false;
-    // A login's token may be refreshed after one refusal.
-    if (kind === 'auth') return this.#errors.filter((error) => error.kind === 'auth').length < 2;
-    return kind !== 'rate_limit' || (this.#working && retryAfterMs <= SHORT_WAIT_MS);
   }
 }

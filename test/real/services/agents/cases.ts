@@ -102,9 +102,9 @@ export const CASES = {
   async 'denied tool'({ model, call, changes }, rig) {
     model.script(rig.forbidden ?? rig.shell('touch denied.txt'), say('All done.'));
     const result = await call({ deny: true });
-    expect(result).toMatchObject({ outcome: 'failed', kind: 'denied' });
+    expect(expectPassed(result, 'All done.').value.refusals).toMatchObject([{ tool: expect.stringMatching(/\w/) }]);
     expect(await changes()).toBe('');
-    return result;
+    return 'noticed';
   },
 
   async hang({ cwd, model, call, abort }, rig) {

@@ -3,18 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { say, useTool } from '../../support/model.ts';
 import { agentContract } from './contract.ts';
-import { claudeRig } from './rigs/claude.ts';
+import { claudeRig, rigWith, withoutKey } from './rigs/claude.ts';
 import { writeHome } from './rigs/home.ts';
 import { openScene } from './scene.ts';
 
 agentContract(claudeRig);
-
-/** A rig of its own has a home of its own. */
-function rigWith(amend) {
-  return { ...claudeRig, settings: async (options) => amend(await claudeRig.settings(options)) };
-}
-
-const withoutKey = ({ env: { ANTHROPIC_API_KEY, ...env }, ...settings }) => ({ ...settings, env });
 
 test('a missing login is an auth failure', async () => {
   const { call } = await openScene(rigWith(withoutKey));
@@ -43,4 +36,24 @@ test('reports no cost for a model whose price it does not know', async () => {
   const { model, call } = await openScene(rigWith((settings) => ({ ...settings, model: 'unheard-of' })));
   model.script(say('Done.'));
   expect((await call()).usage).toEqual({ model: 'unheard-of', inputTokens: 1000, outputTokens: 50 });
+});
+
+test.for([
+  ['CLAUDE_CODE_OAUTH_TOKEN', false],
+  ['ANTHROPIC_AUTH_TOKEN', true],
+  ['ANTHROPIC_API_KEY', true],
+])('signed in by %s, a call costs money: %s', async ([variable, isBilled]) => {
+  const { model, call } = await openScene(rigWith(withoutKey));
+  model.script(say('Done.'));
+  const { usage } = await call({ env: { [variable]: 'dummy' } });
+  expect(usage).toMatchObject({ inputTokens: 1000, cost: expect.any(Number) });
+  expect(usage.cost > 0).toBe(isBilled);
+});
+
+test('gives a structured reply through its own tool', async () => {
+  const { model, call } = await openScene(claudeRig);
+  const replySchema = { type: 'object', properties: { verdict: { type: 'string' } }, required: ['verdict'] };
+  model.script(useTool('StructuredOutput', { verdict: 'pass' }), useTool('StructuredOutput', { wrong: true }));
+  expect(await call({ access: 'read', replySchema })).toMatchObject({ value: { text: '{"verdict":"pass"}' } });
+  expect(await call({ access: 'read', replySchema })).toMatchObject({ kind: 'bad_reply' });
 });

@@ -27,3 +27,14 @@ test('recovers from one broken request', async () => {
   model.script(refuse(401, 'authentication_error', 'Token expired'), say('Done.'));
   expect(await call()).toMatchObject({ outcome: 'passed', value: { text: 'Done.' } });
 });
+
+test('sends the schema of a structured reply in strict form', async () => {
+  const { model, call } = await openScene(codexRig);
+  model.script(say('{"score": null}'));
+  const replySchema = { type: 'object', properties: { score: { type: 'number', minimum: 0 } } };
+  expect(await call({ access: 'read', replySchema })).toMatchObject({ value: { text: '{"score": null}' } });
+  expect(JSON.parse(model.bodies.at(-1)).text.format).toMatchObject({
+    strict: true,
+    schema: { required: ['score'], additionalProperties: false },
+  });
+});

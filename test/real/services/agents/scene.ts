@@ -43,7 +43,7 @@ export async function openScene(rig) {
     /** Everything in the model's latest request. */
     heard: () => JSON.stringify(model.requests.at(-1).messages),
     async call({ deny = false, env = {}, ...overrides } = {}) {
-      const seen = { activities: [], usage: undefined };
+      const seen = { activities: [], notices: [], usage: undefined };
       const settings = await rig.settings({ url: model.url, home: homeOf(rig), deny });
       const result = await rig.agent(settings).call({
         role: 'executor',
@@ -53,6 +53,8 @@ export async function openScene(rig) {
         env: { HIVE_RUN_ID: 'k3f9x2', ...env },
         scratch: mkdtempSync(join(root, 'scratch-')),
         signal: stop.signal,
+        patienceMs: 2000,
+        notice: (text) => seen.notices.push(text),
         log(text) {
           log += text;
         },

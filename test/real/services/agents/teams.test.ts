@@ -1,40 +1,15 @@
 // Whole runs through the built CLI, with the real programs. Only the model is scripted.
-import { mkdtempSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
 import { APPROVES, GREEN, MENDED, PLANS, RED, sendsBack } from '../../../support/samples.ts';
-import { refuse, say, startModel } from '../../support/model.ts';
+import { refuse, say } from '../../support/model.ts';
 import { claudeRig as claude } from './rigs/claude.ts';
 import { codexRig as codex } from './rigs/codex.ts';
 import { hermesRig as hermes } from './rigs/hermes.ts';
 import { openclawRig as openclaw } from './rigs/openclaw.ts';
-
-const reply = (value) => say(JSON.stringify(value));
-const mend = (rig) => [rig.shell(`echo '${MENDED.trim()}' > src/clamp.js`), say('Added the upper bound.')];
-const heard = (request) => JSON.stringify(request.messages);
-
-/** An agent with a home and a model of its own. */
-async function member(rig, ...steps) {
-  const model = await startModel();
-  onTestFinished(() => model.stop());
-  model.script(...steps);
-  return { model, settings: await rig.settings({ url: model.url, home: mkdtempSync(join(tmpdir(), 'home-')) }) };
-}
-
-/** Each role gets an agent that is named after it. */
-function projectOf(team, files = RED) {
-  const roles = Object.keys(team);
-  const agents = Object.fromEntries(roles.map((role) => [role, team[role].settings]));
-  return new Project({ files, config: { agents, roles: Object.fromEntries(roles.map((role) => [role, role])) } });
-}
-
-function expectVerified(project, result) {
-  expect(result).toMatchObject({ code: 0, status: 'verified', failure: null });
-  expect(project.git('diff', '--name-only', project.base, result.commit)).toBe('src/clamp.js');
-  expect(project.git('show', `${result.commit}:src/clamp.js`)).toBe(MENDED.trim());
-}
+import { expectVerified, heard, member, mend, projectOf, reply } from './team.ts';
 
 beforeAll(async () => {
   await Promise.all([claude, codex, hermes, openclaw].map((rig) => rig.install()));
@@ -61,7 +36,7 @@ test.for([claude, codex])('a revision by $name continues its conversation', asyn
   const firstTry = [rig.shell(`echo '${MENDED.trim()} // TODO' > src/clamp.js`), say('My first try.')];
   const team = {
     executor: await member(rig, ...firstTry, ...mend(rig)),
-    reviewer: await member(rig, reply(sendsBack('Drop the TODO.').say), reply(APPROVES.say)),
+    reviewer: await member(rig, rig.answer(sendsBack('Drop the TODO.').say), rig.answer(APPROVES.say)),
   };
   const project = projectOf(team);
   expectVerified(project, await project.run());

@@ -9,10 +9,10 @@ import { acpAgent } from '../../../../src/services/agents/acp/agent.ts';
 
 const SCRIPTED = fileURLToPath(new URL('scripted-agent.mjs', import.meta.url));
 
-async function call(script, { command = ['node', SCRIPTED, JSON.stringify(script)], ...overrides } = {}) {
+async function call(script, { command = ['node', SCRIPTED, JSON.stringify(script)], authMethod, ...overrides } = {}) {
   const diary = join(mkdtempSync(join(tmpdir(), 'acp-')), 'heard.jsonl');
   const seen = { activities: [], usage: undefined };
-  const result = await acpAgent({ type: 'acp', command, env: { DIARY: diary } }).call({
+  const result = await acpAgent({ type: 'acp', command, authMethod, env: { DIARY: diary } }).call({
     role: 'executor',
     prompt: 'Do the task.',
     cwd: tmpdir(),
@@ -88,11 +88,11 @@ test('a read-only call is put in a mode that asks, and is allowed only to read',
   expect(result.heard('clientCapabilities')).toMatchObject([{ fs: { writeTextFile: false }, terminal: false }]);
 });
 
-test('an agent that gives up at every refusal is nudged, then denied; modes may be configuration options', async () => {
+test('an agent that gives up at every refusal is nudged, and the refusal reported; modes may be configuration options', async () => {
   const options = ['auto', 'read-only'].map((value) => ({ value, name: value }));
   const configOptions = [{ id: 'm', name: 'Mode', category: 'mode', type: 'select', currentValue: 'auto', options }];
   const result = await call({ session: { configOptions }, steps: [['ask', tool('a', 'edit')]] }, { access: 'read' });
-  expect(result).toMatchObject({ kind: 'denied', message: expect.stringContaining('Tool a') });
+  expect(result.value).toMatchObject({ text: '', refusals: [{ tool: 'Tool a' }] });
   expect(result.heard('prompt')).toHaveLength(4);
   expect(result.heard('value')).toEqual(['read-only']);
 });
@@ -161,4 +161,18 @@ test('a cancellation leaves nothing running', async () => {
   const log = (said) => said === 'Working' && stop.abort();
   const result = await call({ steps: [['linger'], ['say', 'Working'], ['hang']] }, { signal: stop.signal, log });
   expect(result.heard('pids').map(findProcess)).toEqual([undefined, undefined]);
+});
+
+test.for([
+  ['the only method that needs no terminal', ['key', 'terminal'], undefined, ['key'], undefined],
+  ['the configured method', ['browser', 'key'], 'key', ['key'], undefined],
+  ['none of several', ['browser', 'key'], undefined, [], /"authMethod" .* browser, key/],
+  ['a method that fails', ['browser'], undefined, ['browser'], /"browser" failed: No such account/],
+])('authenticates by %s', async ([, ids, authMethod, tried, problem]) => {
+  const authMethods = ids.map((id) => ({ id, name: id, ...(id === 'terminal' && { type: id }) }));
+  const result = await call({ hello: { authMethods }, signsInBy: 'key' }, { authMethod });
+  expect(result.heard('methodId')).toEqual(tried);
+  expect(result).toMatchObject(
+    problem ? { kind: 'auth', message: expect.stringMatching(problem) } : { outcome: 'passed' },
+  );
 });

@@ -4,7 +4,8 @@ import { appendFileSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import { agent, ndJsonStream, RequestError } from '@agentclientprotocol/sdk/unstable';
 
-const { hello, session, sessionError, steps = [], response } = JSON.parse(process.argv[2]);
+let isSignedIn = false;
+const { hello, session, sessionError, signsInBy, steps = [], response } = JSON.parse(process.argv[2]);
 const note = (what) => appendFileSync(process.env.DIARY, `${JSON.stringify(what)}\n`);
 const send = (client, update, sessionId = 'one') => client.notify('session/update', { sessionId, update });
 const chunk = (text) => ({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
@@ -25,7 +26,14 @@ const STEPS = {
 
 const HANDLERS = {
   initialize: () => ({ protocolVersion: 1, ...hello }),
-  'session/new': () => (sessionError ? STEPS.fail(null, ...sessionError) : { sessionId: 'one', ...session }),
+  authenticate({ params }) {
+    isSignedIn = params.methodId === signsInBy;
+    return isSignedIn ? {} : STEPS.fail(null, -32603, 'No such account');
+  },
+  'session/new'() {
+    if (signsInBy && !isSignedIn) throw RequestError.authRequired();
+    return sessionError ? STEPS.fail(null, ...sessionError) : { sessionId: 'one', ...session };
+  },
   async 'session/load'({ client, params }) {
     if (params.sessionId !== 'one') throw RequestError.resourceNotFound();
     await send(client, chunk('Replayed. '));

@@ -63,3 +63,30 @@ test("finds Hermes's Python behind a shell wrapper", async () => {
   const bin = executable('hermes', `#!/usr/bin/env bash\nunset PYTHONPATH\nexec "${script}" "$@"\n`);
   expect(await call(hermesAgent({ type: 'hermes', bin }))).toEqual({ outcome: 'passed', value: { text: 'Hi.' } });
 });
+
+test("runs the driver through the bootstrap of Hermes's own installer", async () => {
+  const python = executable(
+    'python3',
+    `#!/usr/bin/env node
+    console.log(JSON.stringify({ type: 'result', completed: true, final_response: process.argv.slice(2, 7).join(' ') }));`,
+  );
+  const printed = JSON.stringify([python, '-I', '-c', 'import hermes_bootstrap; run(MODULE)']);
+  const bin = executable('hermes', `#!/bin/sh\necho '${printed.replace('MODULE', `'"$3"'`)}'\n`);
+  const { value } = await call(hermesAgent({ type: 'hermes', bin }));
+  expect(value.text).toMatch(/^-B -I -c import sys; .*injected"\); import hermes_bootstrap; run\(hive_hermes\) chat$/);
+});
+
+test("Codex's spend cap is a limit with no end, which keeps the conversation", async () => {
+  const error = { message: 'You hit your spend cap set in your workspace. Increase your spend cap to continue.' };
+  const events = [
+    { type: 'thread.started', thread_id: 't' },
+    { type: 'turn.failed', error },
+  ];
+  const result = await codex(print(events.map((event) => JSON.stringify(event)).join('\n')));
+  expect(result).toEqual({
+    outcome: 'failed',
+    kind: 'rate_limit',
+    ...error,
+    conversation: expect.stringContaining('"t"'),
+  });
+});

@@ -24,5 +24,13 @@ export const claudeRig = {
   },
   read: (path) => useTool('Read', { file_path: path }),
   write: (path, content) => useTool('Write', { file_path: path, content }),
+  answer: (value) => useTool('StructuredOutput', value),
   shell: (command) => useTool('Bash', { command }),
 };
+
+/** A rig of its own has a home of its own. */
+export function rigWith(amend) {
+  return { ...claudeRig, settings: async (options) => amend(await claudeRig.settings(options)) };
+}
+
+export const withoutKey = ({ env: { ANTHROPIC_API_KEY, ...env }, ...settings }) => ({ ...settings, env });

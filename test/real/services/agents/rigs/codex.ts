@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { codexAgent } from '../../../../../src/services/agents/programs/codex.ts';
-import { useTool } from '../../../support/model.ts';
+import { say, useTool } from '../../../support/model.ts';
 import { installed, VERSIONS } from '../../../support/tools.ts';
 import { writeHome } from './home.ts';
 
@@ -47,4 +47,5 @@ export const codexRig = {
     return shell(`apply_patch <<'PATCH'\n*** Begin Patch\n*** Add File: ${path}\n${lines}\n*** End Patch\nPATCH`);
   },
   shell,
+  answer: (value) => say(JSON.stringify(value)),
 };
