@@ -14,7 +14,7 @@ import { findWindow } from './window.ts';
 
 /** Starts or continues a conversation, and keeps it for a revision or for the time after a usage limit. */
 export async function converse(settings: ApiSettings, key: string | undefined, call: AgentCall): Promise<AgentResult> {
-  const window = await new Retrier(call, settings.retrySeconds).send(() => findWindow(settings, key, call));
+  const window = await new Retrier(call).send(() => findWindow(settings, key, call));
   if (window.outcome === 'failed') return window;
   const { tokens, advice } = window.value;
 
@@ -27,11 +27,9 @@ export async function converse(settings: ApiSettings, key: string | undefined, c
   }
 
   const model = await loadModel(settings, key);
-  const retrier = new Retrier(call, settings.retrySeconds);
+  const retrier = new Retrier(call);
   const result = await runTurns({ model, history, retrier, keyVariable: keyVariableOf(settings) }, call);
   if (result.outcome === 'failed' && result.kind !== 'rate_limit') return result;
   const conversation = await saveTranscript(call, owner, transcript);
-  return result.outcome === 'passed'
-    ? passed({ text: result.value, conversation })
-    : { ...result, ...{ conversation } };
+  return result.outcome === 'passed' ? passed({ text: result.value, conversation }) : { ...result, conversation };
 }

@@ -2,11 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { firstLine } from '../../../base/text/clip.ts';
 import { formatDuration } from '../../../base/text/duration.ts';
 import type { Failed, Passed } from '../../../core/outcome.ts';
-import type { AgentCall } from '../agent.ts';
+import { type AgentCall, DEFAULT_PATIENCE_MS } from '../agent.ts';
 import type { RequestFailure } from './failure.ts';
 
-/** Long enough to outlast a limit on requests per minute. */
-const DEFAULT_SECONDS = 90;
 /** A server that has never answered is more likely a wrong address, or not started, than having a bad day. */
 const UNREACHED_MS = 8000;
 const BACKOFF_MS = { first: 500, longest: 16_000 };
@@ -18,9 +16,9 @@ export class Retrier {
   readonly #patienceMs: number;
   #hasReachedServer = false;
 
-  constructor(call: AgentCall, seconds: number = DEFAULT_SECONDS) {
+  constructor(call: AgentCall) {
     this.#call = call;
-    this.#patienceMs = seconds * 1000;
+    this.#patienceMs = call.patienceMs ?? DEFAULT_PATIENCE_MS;
   }
 
   async send<Value>(request: () => Promise<Passed<Value> | RequestFailure>): Promise<Passed<Value> | Failed> {

@@ -14,7 +14,6 @@ export const apiSettings = z
       .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, never the key itself')
       .optional(),
     contextWindow: z.int().min(4000).optional().describe('In tokens'),
-    retrySeconds: z.int().nonnegative().optional().describe('How long to keep trying a request that fails'),
     price,
   })
   .refine(({ provider, baseUrl }) => provider ?? baseUrl, 'needs a provider or a baseUrl');

@@ -55,7 +55,8 @@ async function askOllama(
   const tokens = loaded.context_length || (contextWindow ?? OLLAMA_DEFAULT_TOKENS);
   if (contextWindow && contextWindow < tokens) return passed(configuredWindow(settings));
   const advice = 'For a larger one, start Ollama with OLLAMA_CONTEXT_LENGTH=64000.';
-  if (tokens < COMFORTABLE_TOKENS) call.log(`Ollama gives ${model} a context window of ${tokens} tokens. ${advice}\n`);
+  if (tokens < COMFORTABLE_TOKENS)
+    call.notice?.(`Ollama gives ${model} a context window of only ${tokens} tokens. ${advice}`);
   return passed({ tokens, advice });
 }
 

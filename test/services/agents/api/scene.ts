@@ -30,7 +30,7 @@ export async function openScene(files = {}, settings = {}) {
       baseUrl,
       model: 'scripted',
       apiKeyEnv: 'TEST_KEY',
-      retrySeconds: 0,
+
       ...settings,
     }).call({
       role: 'executor',
@@ -39,6 +39,7 @@ export async function openScene(files = {}, settings = {}) {
       access: 'write',
       env: { HIVE_ROLE: 'executor' },
       scratch: root,
+      patienceMs: 0,
       signal: new AbortController().signal,
       log(text) {
         seen.log += text;

@@ -4,12 +4,12 @@ import { events, finish, refusal, serve } from '../../../../services/agents/api/
 import { Project } from '../../../../support/project.ts';
 import { cutOff, refuse, say, useTool } from '../../../support/model.ts';
 
-const patient = { retrySeconds: undefined };
+const patient = { patienceMs: undefined };
 
 test.for(['openai', 'anthropic', 'deepseek'])(
   '%s: a bad turn is asked again, and earlier ones are not',
   async (provider) => {
-    const { model, call, read } = await openScene({}, { provider, ...patient });
+    const { model, call, read } = await openScene({}, { provider });
     model.script(
       useTool('run_command', { command: 'echo once >> a' }),
       refuse(503, 'api_error', 'Overloaded'),
@@ -17,7 +17,7 @@ test.for(['openai', 'anthropic', 'deepseek'])(
       refuse(429, 'rate_limit_error', 'Slow down', 3),
       say('Done.'),
     );
-    const result = await call();
+    const result = await call(patient);
     expect(result.value.text).toBe('Done.');
     expect(read('a')).toBe('once\n');
     expect(model.requests[4].messages).toEqual(model.requests[1].messages);
@@ -32,31 +32,35 @@ test.for([
   ['a long wait', refusal(429, 'Limit', { headers: { 'retry-after': '3600' } }), { retryAfterMs: 3_600_000 }],
 ])('%s is not asked again', async ([, answer, failure]) => {
   const server = vi.fn(answer);
-  const { call } = await openScene({}, { baseUrl: await serve(server), ...patient });
-  expect(await call()).toMatchObject(failure);
+  const { call } = await openScene({}, { baseUrl: await serve(server) });
+  expect(await call(patient)).toMatchObject(failure);
   expect(server).toHaveBeenCalledOnce();
 });
 
 test('a server that asks for no wait is still not flooded, and patience ends', async () => {
   const server = vi.fn(refusal(503, 'Down', { headers: { 'retry-after': '0' } }));
-  const { call } = await openScene({}, { baseUrl: await serve(server), retrySeconds: 2 });
-  expect(await call()).toMatchObject({ kind: 'provider', message: '503 Down' });
+  const { call } = await openScene({}, { baseUrl: await serve(server) });
+  expect(await call({ patienceMs: 2000 })).toMatchObject({ kind: 'provider', message: '503 Down' });
   expect(server.mock.calls.length).toBeGreaterThan(1);
   expect(server.mock.calls.length).toBeLessThan(4);
 });
 
 test('an address that never answers is given up early', async () => {
   const server = vi.fn((request) => request.socket.destroy());
-  const { call } = await openScene({}, { baseUrl: await serve(server), ...patient });
-  expect(await call()).toMatchObject({ kind: 'provider' });
+  const { call } = await openScene({}, { baseUrl: await serve(server) });
+  expect(await call(patient)).toMatchObject({ kind: 'provider' });
   expect(server.mock.calls.length).toBeLessThan(7);
 });
 
 test('cancelling ends a wait', async () => {
   const server = vi.fn(refusal(429, 'Limit', { headers: { 'retry-after': '3000' } }));
-  const { call } = await openScene({}, { baseUrl: await serve(server), retrySeconds: 3600 });
+  const { call } = await openScene({}, { baseUrl: await serve(server) });
   const stop = new AbortController();
-  await call({ signal: stop.signal, activity: (text) => text.startsWith('Trying again') && stop.abort() });
+  await call({
+    patienceMs: 3_600_000,
+    signal: stop.signal,
+    activity: (text) => text.startsWith('Trying again') && stop.abort(),
+  });
   expect(server).toHaveBeenCalledOnce();
 });
 

@@ -10,7 +10,7 @@ export const apiRig = {
   inapplicable: ['denied tool'],
   settings({ url }) {
     vi.stubEnv('SCRIPTED_KEY', 'dummy');
-    return { type: 'api', baseUrl: `${url}/v1`, model: 'scripted', apiKeyEnv: 'SCRIPTED_KEY', retrySeconds: 1 };
+    return { type: 'api', baseUrl: `${url}/v1`, model: 'scripted', apiKeyEnv: 'SCRIPTED_KEY' };
   },
   read: (path) => useTool('read_file', { path }),
   write: (path, content) => useTool('write_file', { path, content }),
