@@ -1,18 +1,19 @@
+import { clip, firstLine } from '../base/text/clip.ts';
 import { bullets } from '../base/text/findings.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { asksForAnswer } from '../core/intent.ts';
-import type { RunSpec } from '../services/config/run-spec.ts';
-import { composePrompt, describePlan, describeRejection, section } from './prompt.ts';
+import { detectChecks } from '../services/proof/detect.ts';
+import { git } from '../services/workspace/git.ts';
+import { composePrompt, describeMessage, describePlan, describeRejection, section } from './prompt.ts';
 import type { Step } from './step.ts';
 
 const CHANGE = `You are the executor in a team of coding agents. Do the task below by changing the files in the current \
-folder, which is a checkout made for you. Follow the repository's conventions, and its AGENTS.md if it has one.
+folder, which is a checkout made for you. A reviewer will read the diff. Follow the repository's conventions, and its AGENTS.md if it has one.
 
-- Do the whole task, and nothing beyond it. Add tests for what you change; if the project has no test command, add one.
+- Do the whole task, and nothing beyond it.
+- Where you change what code does, cover that with tests. Documentation, comments and formatting need none.
 - Do not commit. Hive commits the files as you leave them; ignored files are not part of the work.
-- Hive then runs the project's checks itself on a clean checkout, and a reviewer reads the diff. Saying that the \
-tests pass counts for nothing, so run them.
-- Hive also runs the original tests and test configuration against your code. Skipping, deleting or weakening a test \
+- Hive runs the original tests and test configuration against your code. Skipping, deleting or weakening a test \
 will not pass, nor will code that special-cases the tests. If the task really changes what a test must expect, \
 change it and say why: that needs approval by name.`;
 
@@ -24,30 +25,50 @@ your answer against the code.`;
 const BLOCKED = `If you cannot go on without a person (a decision, a credential, a task that contradicts itself), do \
 not guess and do not fake it. End your reply with {"status": "blocked", "reason": "what you need to know"}.`;
 
-const CHANGE_REPLY = `Reply with a few plain sentences on what the whole change does and why; they become the commit \
-message. If the code already does what the task asks, change nothing and end your reply with \
-{"status": "unchanged", "reason": "how you know"}.
+const CHANGE_REPLY = `Reply with a few plain sentences for the reviewer. End with the commit message for the whole change, \
+earlier work on this task included, in the style of any recent commits shown above:
+{"subject": "one short line", "body": "why, if the subject does not say it"}
+If the code already does what the task asks, change nothing and end with \
+{"status": "unchanged", "reason": "how you know"} instead.
 ${BLOCKED}`;
 
 const PROVE = 'The change counts only with a test that fails on the old code and passes on yours.';
+const CHECKS = 'These must pass when Hive runs them at the root of a clean checkout. Run them before you reply.';
+const NO_CHECKS = 'Hive finds no test command in this project. If you change what code does, add one with your tests.';
+const RECENT_SUBJECTS = 6;
 
-function checksOf({ config }: RunSpec): string {
-  const checks = Object.values(config.checks ?? {});
-  return bullets(checks.map((check) => (typeof check === 'string' ? check : check.run)));
+async function describeChecks({ context: { spec, repository } }: Step, base: string): Promise<string> {
+  const { checks, knownFailures } = spec.config;
+  const all = Object.values(checks ?? (await detectChecks(repository.root, base)));
+  if (all.length === 0) return checks ? '' : NO_CHECKS;
+  const commands = bullets(all.map((check) => (typeof check === 'string' ? check : check.run)));
+  const known = knownFailures.length > 0 ? `\nThese tests may stay red: ${clip(knownFailures.join('; '), 2000)}` : '';
+  return `${CHECKS}\n${commands}${known}`;
 }
 
-export function buildPrompt(step: Step, request: StepRequest): string {
-  const { spec } = step.context;
+async function recentSubjects(root: string, base: string): Promise<string> {
+  const options = [`-${RECENT_SUBJECTS}`, '--no-merges', '--no-show-signature', '--format=%s'];
+  const subjects = (await git(root, ['log', ...options, base, '--'])).split('\n').filter(Boolean);
+  return bullets(subjects.map((subject) => firstLine(subject, 100)));
+}
+
+export async function buildPrompt(step: Step, request: StepRequest): Promise<string> {
+  const { spec, repository } = step.context;
   const { work, plan, rejections } = request.facts;
   const rejection = rejections.at(-1);
   const answers = asksForAnswer(spec.intent);
+  const [checks, subjects] = answers
+    ? []
+    : await Promise.all([describeChecks(step, work.base), recentSubjects(repository.root, work.base)]);
   const material = [
     spec.prove && PROVE,
     section('task', spec.task),
     section('plan', plan && describePlan(plan)),
-    !answers && section('checks', checksOf(spec)),
+    section('checks', checks),
+    section('recent_commits', subjects),
     work.commit !== work.base && `The checkout already holds work on this task ("git diff ${work.base}"). Build on it.`,
     section('last_reply_on_this_task', work.reply),
+    section('commit_message_so_far', describeMessage(work)),
     section('why_it_was_sent_back', rejection && describeRejection(rejection)),
     rejection && 'Mend the cause of each finding. If one is mistaken, say why in your reply.',
   ];

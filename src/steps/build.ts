@@ -137,7 +137,7 @@ export async function build(step: Step, request: StepRequest): Promise<StepOutco
   const checkout = await step.context.checkouts.enter(request.seat, work, step.prepare.bind(step));
   const revised = work.author?.agent === request.agent ? work.author.conversation : undefined;
   const question = {
-    prompt: buildPrompt(step, request),
+    prompt: await buildPrompt(step, request),
     cwd: checkout.directory,
     access: 'write',
     conversation: interruptedConversation(request) ?? revised,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { mapPassed } from '../core/outcome.ts';
 import { consult } from './consult.ts';
-import { composePrompt, describeRejection, section } from './prompt.ts';
+import { composePrompt, describePlan, describeRejection, section } from './prompt.ts';
 import { nonEmpty, optionalList } from './reply.ts';
 import type { Step } from './step.ts';
 
@@ -20,10 +20,13 @@ const schema = z.object({ summary: z.string(), steps: z.array(nonEmpty).min(1), 
 
 export async function plan(step: Step, request: StepRequest): Promise<StepOutcome<'plan'>> {
   const { task, originalTask } = step.context.spec;
-  const rejection = request.facts.work.offer === 'draft' && request.facts.rejections.at(-1);
+  const { work, rejections, plan: lastPlan } = request.facts;
+  const rejection = work.offer === 'draft' && rejections.at(-1);
   const material = [
     section('task', originalTask ?? task),
+    section('last_plan', rejection && lastPlan && describePlan(lastPlan)),
     section('why_the_last_plan_was_sent_back', rejection && describeRejection(rejection)),
+    rejection && 'Give the whole plan again. Keep what nobody objected to.',
   ];
   const prompt = composePrompt(step, request, { role: ROLE, material, reply: REPLY });
   return mapPassed(await consult(step, request, prompt, schema), (made) => ({ plan: made }));

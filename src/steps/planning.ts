@@ -24,9 +24,10 @@ concerned, how the project is tested, and what could go wrong. State only what y
 
 const ARCHITECT = `You are the architect ${TEAM}
 
-Break the milestone into a few small tasks. Each is built by an agent that sees only that task, and lands alone, so \
-each must leave the checks passing and bring its own tests. Put the files concerned and the acceptance criteria in its \
-body. Tasks run side by side unless "after" orders them: use it where one needs another's code or edits the same lines.`;
+Break the milestone into a few small tasks. Each is built by an agent that sees only that task, the goal and the \
+scout's report. Each lands alone, so it must leave the checks passing and bring the tests for its own code. Put the \
+files concerned and the acceptance criteria in its body. Tasks run side by side unless "after" orders them: use it \
+where one needs another's code or edits the same lines.`;
 
 const REFLECTOR = `You are the reflector ${TEAM}
 

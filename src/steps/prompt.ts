@@ -1,7 +1,7 @@
 import { bullets, describeFindings } from '../base/text/findings.ts';
 import type { StepRequest } from '../core/engine.ts';
 import type { Rejection } from '../core/facts.ts';
-import type { Plan } from '../core/schemas/facts.ts';
+import type { Plan, Work } from '../core/schemas/facts.ts';
 import type { Step } from './step.ts';
 
 type Part = string | false | undefined | null;
@@ -22,6 +22,15 @@ export function describePlan({ summary, steps, acceptance }: Plan): string {
     .join('\n\n');
 }
 
+export function describeMessage({ subject, body }: Work): string {
+  return [subject, body].filter(Boolean).join('\n\n');
+}
+
+function describeFolder(folder: string): string {
+  return `The user started this in ${JSON.stringify(folder)}, so the task probably concerns that part, and its paths may \
+be relative to it. Your current folder is the root of the repository.`;
+}
+
 export interface PromptParts {
   /** Who the agent is and what is wanted of it. */
   role: string;
@@ -36,6 +45,7 @@ export function composePrompt(step: Step, request: StepRequest, { role, material
     role,
     section('instructions_for_this_phase', request.phase.prompt),
     ...material,
+    spec.folder && describeFolder(spec.folder),
     section('notes_from_the_user', bullets(request.notes ?? [])),
     section('lessons_from_earlier_work', bullets(spec.briefing?.lessons ?? [])),
     section('why_your_last_try_did_not_count', request.previousFault),

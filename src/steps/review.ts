@@ -5,7 +5,8 @@ import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { passed, rejected } from '../core/outcome.ts';
 import { consult } from './consult.ts';
 import { optionalList } from './reply.ts';
-import { diffOf, reviewPrompt } from './review-prompt.ts';
+import { diffOf } from './review-diff.ts';
+import { reviewPrompt } from './review-prompt.ts';
 import type { Step } from './step.ts';
 
 const finding = z.object({
@@ -17,16 +18,20 @@ const finding = z.object({
 const schema = z.object({
   verdict: z.enum(['pass', 'revise']),
   score: z.number().min(0).max(100),
+  summary: z.string().optional().catch(undefined),
   findings: optionalList(finding),
   approvedTestChanges: optionalList(z.string().transform((path) => posix.normalize(path))),
 });
+
+const NO_FINDING = `The reviewer named no defect. Compare the work with each part of the task, mend what falls short, \
+and say in your reply what you checked.`;
 
 export async function review(step: Step, request: StepRequest): Promise<StepOutcome<'review'>> {
   const { limits, testChanges } = step.context.spec.config;
   const diff = await diffOf(step.context.repository.root, request.facts.work);
   const reply = await consult(step, request, reviewPrompt(step, request, diff.text), schema);
   if (reply.outcome !== 'passed') return reply;
-  const { verdict, score, findings, approvedTestChanges } = reply.value;
+  const { verdict, score, summary, findings, approvedTestChanges } = reply.value;
 
   const changed = testChanges === 'reviewer' ? (request.facts.evidence?.testChanges ?? []) : [];
   const approved = [...approvedTestChanges, ...(step.context.spec.check?.approved ?? [])];
@@ -38,7 +43,9 @@ export async function review(step: Step, request: StepRequest): Promise<StepOutc
   if (verdict === 'pass' && score >= limits.minScore) {
     return passed({ reviews: [{ agent: request.agent ?? '', score, findings, sawCutDiff: diff.isCut }] });
   }
-  const summary =
+  const reasons = findings.length === 0 && summary?.trim() ? [{ message: summary.trim() }] : findings;
+  const headline =
     verdict === 'pass' ? `The score of ${score} is under ${limits.minScore}` : `Sent back with a score of ${score}`;
-  return rejected('rejected', `${summary}${findings[0] ? `: ${firstLine(findings[0].message, 200)}` : '.'}`, findings);
+  if (!reasons[0]) return rejected('rejected', `${headline}.`, [{ message: NO_FINDING }]);
+  return rejected('rejected', `${headline}: ${firstLine(reasons[0].message, 200)}`, reasons);
 }

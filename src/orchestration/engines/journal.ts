@@ -44,7 +44,7 @@ export class Journal {
     if (agent === null) return undefined;
     const breaker = new Breaker(this.#context.project.state);
     const outage = fallbacks.some((other) => !breaker.outage(other)) ? breaker.outage(agent) : undefined;
-    return outage ? { ...outage, passedOver: true } : spentBudget(this.#context);
+    return outage ? { ...outage, passedOver: true } : spentBudget(this.#context, agent);
   }
 
   /** The user's notes up to the step's latest start. */
