@@ -67,7 +67,7 @@ async function watch(step: Step, request: StepRequest, agent: Agent, question: Q
     agent.call({
       ...question,
       role: request.phase.role ?? request.phase.name,
-      env: step.env,
+      env: step.envIn(question.cwd),
       project: { root: repository.root, base: request.facts.work.base },
       patienceMs: patience ? durationMs(patience) : DEFAULT_PATIENCE_MS,
       notice: (text) => tellOnce(step, `${request.agent}: ${text}`),

@@ -3,6 +3,7 @@ import { clip } from '../base/text/clip.ts';
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { SetupError } from '../core/errors.ts';
 import { passed, rejected } from '../core/outcome.ts';
+import { describeForeignCode, watchLoads } from '../services/proof/environment/loads.ts';
 import { wroteFiles } from './consult.ts';
 import type { Step } from './step.ts';
 
@@ -11,9 +12,16 @@ export function custom(step: Step, { phase, facts: { work } }: StepRequest): Pro
   const command = phase.run ?? '';
   const running = step.withCleanCheckout<StepOutcome<'custom'>>(work.commit, async (checkout) => {
     step.activity(command);
-    const end = await step.runConfined({ command, cwd: checkout.directory, env: { HIVE_BASE: work.base } });
+    const loads = watchLoads(step.context.repository.root, checkout.directory, step.scratch);
+    const end = await step.runConfined({
+      command,
+      cwd: checkout.directory,
+      env: { ...loads.env, HIVE_BASE: work.base },
+    });
     const changed = await checkout.changes('no');
     if (changed.length > 0) return wroteFiles(phase.name, changed);
+    const foreignCode = loads.read();
+    if (foreignCode.length > 0) return rejected('check_failed', `${describeForeignCode(command, foreignCode)}.`);
     if (end.code === 0) return passed({});
     const output = clip(end.tail.trim(), 8000);
     return rejected('check_failed', `"${command}" ${describeExit(end)}.`, output ? [{ message: output }] : []);

@@ -9,6 +9,7 @@ import { type Failed, failed, type Rejected } from '../core/outcome.ts';
 import type { Usage } from '../core/schemas/usage.ts';
 import { durationMs } from '../services/config/values.ts';
 import type { CheckContext } from '../services/proof/context.ts';
+import { checkoutVariables } from '../services/proof/environment/variables.ts';
 import { prepare } from '../services/proof/setup/prepare.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { scratchFolderOf } from '../services/workspace/pool.ts';
@@ -28,7 +29,7 @@ export class Step<Context extends StepContext = RunContext> {
   readonly signal: AbortSignal;
   readonly log: StepLog;
   readonly scratch: string;
-  readonly env: Record<string, string>;
+  readonly #env: Record<string, string>;
   readonly #key: string;
   readonly #diagnostics: string;
   /** Set as soon as an agent is called. */
@@ -44,12 +45,17 @@ export class Step<Context extends StepContext = RunContext> {
     this.scratch = mkdtempSync(join(scratchFolderOf(repository.poolFolder), `${id}-`));
     this.#diagnostics = join(this.scratch, 'diagnostics.jsonl');
     writeFileSync(this.#diagnostics, '');
-    this.env = {
+    this.#env = {
       HIVE_ROLE: role,
       HIVE_RUN_ID: id,
       HIVE_TASK_TITLE: title,
       HIVE_DIAGNOSTICS: this.#diagnostics,
     };
+  }
+
+  /** The variables for a command or an agent that works in the checkout at `directory`. */
+  envIn(directory: string): Record<string, string> {
+    return { ...checkoutVariables(this.context.repository.root, directory), ...this.#env };
   }
 
   activity(text: string): void {
@@ -89,7 +95,7 @@ export class Step<Context extends StepContext = RunContext> {
       this.log.write(text);
       job.onOutput?.(text, stream);
     };
-    const whole = { ...job, env: { ...this.env, ...job.env }, onOutput };
+    const whole = { ...job, env: { ...this.envIn(job.cwd), ...job.env }, onOutput };
     return this.limited(`"${shown}"`, (signal) => runProcess({ ...(confine?.(whole) ?? whole), signal }));
   }
 
@@ -100,11 +106,7 @@ export class Step<Context extends StepContext = RunContext> {
 
   /** Leaves the checkout with the files of `commit` and what `copy` and `setup` provide. */
   prepare(checkout: Checkout, commit: string): Promise<void> {
-    const runSetup = (command: string, cwd: string): Promise<Finished> => {
-      this.activity(`setup: ${command}`);
-      return this.run({ command, cwd });
-    };
-    return prepare(checkout, commit, { root: this.context.repository.root, settings: this.context.config, runSetup });
+    return prepare(checkout, commit, { ...this.checkContext, run: (job) => this.run(job) });
   }
 
   get checkContext(): CheckContext {
@@ -112,6 +114,9 @@ export class Step<Context extends StepContext = RunContext> {
     return {
       root: repository.root,
       settings: config,
+      phaseCommands: Object.values(config.workflows)
+        .flat()
+        .flatMap((phase) => (typeof phase === 'object' && phase.run ? [phase.run] : [])),
       scratch: this.scratch,
       run: (job) => this.runConfined(job),
       activity: (text) => this.activity(text),

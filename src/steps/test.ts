@@ -21,7 +21,9 @@ export async function test(step: Step, { facts: { work } }: StepRequest): Promis
   const changes = outcome.outcome === 'passed' && !hasApprover(spec) ? outcome.value.testChanges : [];
   const unapproved = changes.filter(({ file }) => !spec.check?.approved.includes(file));
   if (unapproved.length > 0) {
-    const message = spec.check ? UNAPPROVED : 'What the tests expect was changed, which nobody may approve here.';
+    const message = spec.check
+      ? UNAPPROVED
+      : 'What the tests expect or how work is judged was changed, which nobody may approve here.';
     return rejected('tampering', message, unapproved);
   }
   return mapPassed(outcome, (evidence) => ({ evidence }));

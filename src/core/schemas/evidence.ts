@@ -31,7 +31,7 @@ export interface TestChange extends z.infer<typeof testChange> {}
 export const evidenceSchema = z.object({
   checks: z.array(checkSummarySchema),
   redToGreen: texts,
-  /** Changed test files and test configuration that count only once someone approves them by name. */
+  /** Changed tests, test configuration and gates such as hive.yaml, which count only once someone approves them by name. */
   testChanges: z.array(testChange),
   /** Plain sentences on what the checks could not show. */
   notChecked: texts,

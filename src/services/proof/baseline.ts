@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { digest } from '../../base/text/digest.ts';
 import { type Check, type CheckRun, checkRunSchema, listChecks } from './check.ts';
+import type { Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
 import { checksOf } from './detect.ts';
 import { failuresOf } from './failures.ts';
@@ -13,12 +14,12 @@ const FORMAT = 2;
 
 function keyOf({ root, settings }: CheckContext, checks: Check[], tree: Tree): string {
   const copied = takeManifest(root, settings.copy);
-  const machine = [process.platform, process.version, process.env.PATH];
+  const machine = [process.platform, process.version, process.env.PATH, process.env.PYTHONPATH, process.env.NODE_PATH];
   const inputs = [FORMAT, tree.digest, checks, settings.setup, copied, settings.knownFailures, machine];
   return `checks:${digest(inputs)}`;
 }
 
-/** Runs the checks and remembers the result, since today's candidate is tomorrow's base. */
+/** Runs the checks and caches the result, since a candidate is often the next run's base. */
 export async function runAndCache(
   context: CheckContext,
   checks: Check[],
@@ -26,20 +27,25 @@ export async function runAndCache(
   what: string,
 ): Promise<CheckRun[]> {
   const runs = await runChecks(context, checks, tree, what);
-  if (!runs.some((run) => run.machineFault)) context.cache.set(keyOf(context, checks, tree), runs);
+  if (!runs.some((run) => run.machineFault || run.foreignCode.length > 0))
+    context.cache.set(keyOf(context, checks, tree), runs);
   return runs;
 }
 
-export async function baselineOf(context: CheckContext, checks: Check[], base: Tree): Promise<CheckRun[]> {
-  const cached = z.array(checkRunSchema).safeParse(context.cache.get(keyOf(context, checks, base)));
-  return cached.data ?? runAndCache(withTimeoutsAsKills(context), checks, base, 'the base');
+export function runBase(context: CheckContext, checks: Check[], base: Tree): Promise<CheckRun[]> {
+  return runAndCache(withTimeoutsAsKills(context), checks, base, 'the base');
+}
+
+export async function baselineOf(context: CheckContext, checks: Check[], tree: Tree): Promise<Side> {
+  const cached = z.array(checkRunSchema).safeParse(context.cache.get(keyOf(context, checks, tree))).data;
+  return { tree, runs: cached ?? (await runBase(context, checks, tree)), isCached: cached !== undefined };
 }
 
 /** Names the tests, files or checks that are red before any change. Throws `SetupError` where the base cannot be set up. */
 export async function surveyBase(context: CheckContext, base: string): Promise<{ red: string[] }> {
   const tree = await openTree(context.root, base);
   const checks = listChecks(context.settings.checks ?? (await checksOf(tree)));
-  const runs = checks.length > 0 ? await baselineOf(context, checks, tree) : [];
+  const runs = checks.length > 0 ? (await baselineOf(context, checks, tree)).runs : [];
   const failures = runs.flatMap((run) => failuresOf(run, context.settings.knownFailures));
   return { red: [...new Set(failures.map((failure) => failure.name))] };
 }

@@ -1,6 +1,7 @@
 import { clip } from '../../base/text/clip.ts';
 import type { Evidence } from '../../core/schemas/evidence.ts';
 import type { TestChange } from './changes/test-side.ts';
+import type { Comparison } from './comparison.ts';
 import type { OldTests } from './old-tests.ts';
 
 /** Runs of the checks that may be spent on telling files apart. Those not cleared by then are named. */
@@ -9,6 +10,8 @@ const MESSAGE_CHARACTERS = 3000;
 
 interface Objection {
   file: string;
+  /** The test's, or else the file's, or else the check's. */
+  name: string;
   message: string;
 }
 
@@ -45,13 +48,34 @@ async function narrow(oldTests: OldTests, groups: TestChange[][], overall: Objec
   return blamed;
 }
 
-export function describeChange(file: string, what: string, objections: Objection[]): Evidence['testChanges'][number] {
+/**
+ * Names the old tests behind some objections. A file that does not load stands for all its tests. A test outside the
+ * changed file is named with its own file, so that it is not confused with a test of the same name elsewhere.
+ */
+export function namesOf({ base }: Comparison, changedFile: string, objections: Objection[]): string[] {
+  const baseTests = base.runs.flatMap((run) => run.inventory?.tests ?? []);
+  const tests = objections.flatMap((objection): Pick<Objection, 'file' | 'name'>[] => {
+    const isWholeFile = objection.file ? objection.name === objection.file : false;
+    const held = isWholeFile ? baseTests.filter(({ file }) => file === objection.file) : [];
+    return held.length > 0 ? held : [objection];
+  });
+  const names = tests.map(({ file, name }) => (['', changedFile, name].includes(file) ? name : `${file} > ${name}`));
+  return [...new Set(names)].sort();
+}
+
+export function describeChange(
+  file: string,
+  what: string,
+  objections: Objection[],
+  tests: string[],
+): Evidence['testChanges'][number] {
   const text = [...new Set(objections.map(({ message }) => message))].join('\n');
-  return { file, message: `${what}\n${clip(text, MESSAGE_CHARACTERS)}` };
+  return { file, message: `${what}\n${clip(text, MESSAGE_CHARACTERS)}`, tests };
 }
 
 /** Names the test changes without which the candidate would not be green, or would run more tests. */
-export async function blame(oldTests: OldTests, seen: ReadonlySet<string>): Promise<Evidence['testChanges']> {
+export async function blame(oldTests: OldTests, comparison: Comparison): Promise<Evidence['testChanges']> {
+  const { seen } = comparison;
   const overall = await oldTests.objections(oldTests.all);
   if (overall.length === 0) return [];
   const files = new Set(overall.map(({ file }) => file));
@@ -65,8 +89,13 @@ export async function blame(oldTests: OldTests, seen: ReadonlySet<string>): Prom
     objections.every(({ file }) => blamed.some((other) => other.change !== change && other.change.file === file));
   const named = blamed.every(isHelper) ? blamed : blamed.filter((each) => !isHelper(each));
   return named.map(({ change, objections }) => {
-    const own = objections.filter(({ file }) => change.paths.includes(file));
     const what = `${change.what}. Compared with a run of the new code without that change:`;
-    return describeChange(change.file, what, own.length > 0 ? own : objections);
+    // Changes that were taken back together share their objections. Those in another's file are that one's.
+    const others = named.flatMap((other) =>
+      other.change !== change && other.objections === objections ? other.change.paths : [],
+    );
+    const caused = objections.filter(({ file }) => !others.includes(file));
+    const shown = caused.length > 0 ? caused : objections;
+    return describeChange(change.file, what, shown, namesOf(comparison, change.file, shown));
   });
 }

@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { clip } from '../../base/text/clip.ts';
 import type { CheckContext } from './context.ts';
+import { watchLoads } from './environment/loads.ts';
 import { type Inventory, identityOf, inventorySchema, mergeInventories, testsWith } from './inventory.ts';
 import { isKnown } from './known.ts';
 import type { CheckLocation } from './runners/location.ts';
@@ -33,6 +34,8 @@ export const checkRunSchema = z.object({
   output: z.string(),
   inventory: inventorySchema.nullable(),
   flaky: z.array(z.string()),
+  /** The project's files that it loaded from outside its checkout. */
+  foreignCode: z.array(z.string()),
 });
 
 export type CheckRun = z.infer<typeof checkRunSchema>;
@@ -62,15 +65,20 @@ function normalizeInventory(inventory: Inventory, location: CheckLocation): Inve
 }
 
 async function runOnce(context: CheckContext, check: Check, location: CheckLocation): Promise<CheckRun> {
+  const loads = watchLoads(context.root, location.directory, context.scratch);
   const watch = check.report
     ? await watchReport(location, check.report)
     : await watchRunners(context.scratch, {
         location,
         command: check.run,
-        env: process.env,
+        env: { ...process.env, ...loads.env },
         continueAfterFailures: context.settings.knownFailures.length > 0,
       });
-  const { code, signal, tail } = await context.run({ command: check.run, cwd: location.directory, env: watch.env });
+  const { code, signal, tail } = await context.run({
+    command: check.run,
+    cwd: location.directory,
+    env: { ...loads.env, ...watch.env },
+  });
   const { inventories, failuresSetExitCode } = await watch.read();
   const inventory = inventories.length > 0 ? normalizeInventory(mergeInventories(inventories), location) : null;
   const exitCode = code ?? 128 + (signal ? constants.signals[signal] : 0);
@@ -88,6 +96,7 @@ async function runOnce(context: CheckContext, check: Check, location: CheckLocat
     output: clip(normalize(tail, location), OUTPUT_CHARACTERS),
     inventory,
     flaky: [],
+    foreignCode: loads.read(),
   };
 }
 

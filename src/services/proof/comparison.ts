@@ -11,6 +11,8 @@ export interface Side {
   tree: Tree;
   /** One for each check, in order. A new project's base has none. */
   runs: CheckRun[];
+  /** The runs are from before this proof began. */
+  isCached?: boolean;
 }
 
 /** A green candidate beside its base. */

@@ -6,6 +6,8 @@ export interface CheckContext {
   /** The user's checkout, for git commands that only read or write objects. */
   root: string;
   settings: ProofSettings;
+  /** What the workflows' command phases run. */
+  phaseCommands: string[];
   /**
    * Lends a checkout of a commit that no agent has touched, prepared only by `setup` and `copy`.
    * Throws `SetupError` where `setup` fails on that commit.

@@ -1,5 +1,6 @@
 import type { Finding } from '../../core/schemas/finding.ts';
 import type { CheckRun } from './check.ts';
+import { describeForeignCode } from './environment/loads.ts';
 import { unknownFailures } from './known.ts';
 
 const LISTED = 20;
@@ -11,11 +12,15 @@ export interface CheckFailure {
   name: string;
   file: string;
   message: string;
-  /** `exit` is an exit code that nothing else accounts for. */
-  cause: 'test' | 'broken' | 'exit';
+  /** `exit` is an exit code that nothing else accounts for. `foreign` is code loaded from outside the checkout. */
+  cause: 'test' | 'broken' | 'exit' | 'foreign';
 }
 
 export function failuresOf(run: CheckRun, known: string[], base?: CheckRun): CheckFailure[] {
+  if (run.foreignCode.length > 0) {
+    // Its tests say nothing about this tree, whether they pass or fail.
+    return [{ name: run.name, file: '', message: describeForeignCode(run.command, run.foreignCode), cause: 'foreign' }];
+  }
   const tests = unknownFailures(run.inventory, known, base?.inventory ?? null).map(({ name, file, message = '' }) => ({
     name,
     file,

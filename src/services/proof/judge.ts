@@ -2,8 +2,9 @@ import { SetupError } from '../../core/errors.ts';
 import { failed, type Outcome, passed, type Rejected, rejected } from '../../core/outcome.ts';
 import type { Evidence } from '../../core/schemas/evidence.ts';
 import { baselineOf, runAndCache } from './baseline.ts';
-import { blame, describeChange } from './blame.ts';
-import { listChanges } from './changes/diff.ts';
+import { blame, describeChange, namesOf } from './blame.ts';
+import { type Change, listChanges } from './changes/diff.ts';
+import { findGateChanges } from './changes/gates.ts';
 import { findTestChanges } from './changes/test-side.ts';
 import { type Check, listChecks } from './check.ts';
 import type { Comparison, Side } from './comparison.ts';
@@ -24,17 +25,18 @@ export interface Case {
   candidate: string;
   /** Demand a test that fails on the base's code and passes on the candidate's. */
   prove: boolean;
+  /** For a receipt from before hive.yaml, phases' scripts and the helpers of tests needed approval. */
+  onlyTestFilesNeedApproval?: boolean;
 }
 
-async function compare(context: CheckContext, checks: Check[], base: Side, candidate: Side): Promise<Comparison> {
-  const changes =
-    base.tree.digest === candidate.tree.digest
-      ? []
-      : await listChanges(context.root, base.tree.commit, candidate.tree.commit);
+async function compare(given: Omit<Comparison, 'testChanges' | 'seen'>, withHelpers: boolean): Promise<Comparison> {
+  const { context, checks, base, candidate, changes } = given;
   const tests = [...base.runs, ...candidate.runs].flatMap((run) => run.inventory?.tests ?? []);
   const seen = new Set(tests.filter((test) => !test.inline).map((test) => test.file));
   const commands = checks.map((check) => check.run);
   const sides = {
+    root: context.root,
+    withHelpers,
     base: base.tree,
     candidate: candidate.tree,
     changes,
@@ -42,10 +44,10 @@ async function compare(context: CheckContext, checks: Check[], base: Side, candi
     seen,
     globs: context.settings.testFiles,
   };
-  return { context, checks, base, candidate, changes, seen, testChanges: await findTestChanges(sides) };
+  return { ...given, seen, testChanges: await findTestChanges(sides) };
 }
 
-/** The remembered base may be from a day when the machine ran more tests, so it is run again before anyone is accused. */
+/** The cached base may be from a day when the machine ran more tests, so a loss counts only against a new run of it. */
 async function confirmedLosses({ context, checks, base }: Comparison, oldTests: OldTests): Promise<Loss[]> {
   const lost = await oldTests.lostToCode(base.runs);
   if (lost.every((loss) => oldTests.wentWithItsFile(loss))) return lost;
@@ -60,20 +62,17 @@ async function reviewTests(comparison: Comparison): Promise<Evidence['testChange
     const message = `The changed code keeps tests from running: ${listNames(unaccounted.map(({ name }) => name))}`;
     return rejected('tampering', message, toFindings(unaccounted, comparison.candidate.tree.files));
   }
-  const blamed = await blame(oldTests, comparison.seen);
+  const blamed = await blame(oldTests, comparison);
   const sources = [...new Set(lost.map(({ file }) => file))].filter(
     (file) => !blamed.some((each) => each.file === file),
   );
   const what = 'Tests that were in this source file are gone:';
   return [
     ...blamed,
-    ...sources.map((file) =>
-      describeChange(
-        file,
-        what,
-        lost.filter((loss) => loss.file === file),
-      ),
-    ),
+    ...sources.map((file) => {
+      const own = lost.filter((loss) => loss.file === file);
+      return describeChange(file, what, own, namesOf(comparison, file, own));
+    }),
   ];
 }
 
@@ -82,7 +81,7 @@ async function gatherEvidence(comparison: Comparison, prove: boolean): Promise<O
   const testChanges = await reviewTests(comparison);
   if (!Array.isArray(testChanges)) return testChanges;
   const notChecked = candidate.runs.flatMap((run, index) => listNotChecked(run, base.runs[index]));
-  const found = await findRedToGreen(comparison);
+  const found = await findRedToGreen(comparison, prove);
   if (found instanceof SetupError)
     notChecked.push("The new tests were not run on the base's code, because setup failed there.");
   const redToGreen = found instanceof SetupError ? [] : found;
@@ -105,34 +104,55 @@ async function runBothSides(
   isNew: boolean,
 ): Promise<[Side, Side] | Outcome<never>> {
   const isSame = base.digest === candidate.digest;
-  const before = isNew || isSame ? [] : await orSetupError(baselineOf(context, checks, base));
+  const before = isNew || isSame ? { tree: base, runs: [] } : await orSetupError(baselineOf(context, checks, base));
   if (before instanceof SetupError) return failed('environment', before.message);
   const after = await orSetupError(runAndCache(context, checks, candidate, 'the new code'));
   if (!(after instanceof SetupError)) {
-    return [
-      { tree: base, runs: isSame ? after : before },
-      { tree: candidate, runs: after },
-    ];
+    return [isSame ? { tree: base, runs: after } : before, { tree: candidate, runs: after }];
   }
   if (isSame) return failed('environment', after.message);
   return rejected('check_failed', 'Setup fails on the new code', [{ message: after.message }]);
 }
 
-/** Judges a commit by running its checks and, as far as its diff makes necessary, by comparing them with the base's. */
-export async function judge(context: CheckContext, { base, candidate, prove }: Case): Promise<Outcome<Evidence>> {
-  const [baseTree, candidateTree] = await Promise.all([
-    openTree(context.root, base),
-    openTree(context.root, candidate),
-  ]);
-  const inherited = listChecks(context.settings.checks ?? (await checksOf(baseTree)));
+async function judgeByChecks(
+  context: CheckContext,
+  base: Tree,
+  candidate: Tree,
+  changes: Change[],
+  { prove, onlyTestFilesNeedApproval }: Case,
+): Promise<Outcome<Evidence>> {
+  const inherited = listChecks(context.settings.checks ?? (await checksOf(base)));
   const isNew = inherited.length === 0 && !context.settings.checks;
-  const checks = isNew ? listChecks(await checksOf(candidateTree)) : inherited;
+  const checks = isNew ? listChecks(await checksOf(candidate)) : inherited;
   if (checks.length === 0) {
     const reason = 'The project has no check to run.';
     if (prove) return rejected('unproven', reason, [{ message: 'Add tests, and a command that runs them.' }]);
     return passed({ checks: [], redToGreen: [], testChanges: [], notChecked: [reason] });
   }
-  const sides = await runBothSides(context, checks, baseTree, candidateTree, isNew);
+  const sides = await runBothSides(context, checks, base, candidate, isNew);
   if (!Array.isArray(sides)) return sides;
-  return rejectFailedChecks(context, ...sides) ?? gatherEvidence(await compare(context, checks, ...sides), prove);
+  const given = { context, checks, changes, base: sides[0], candidate: sides[1] };
+  return (
+    rejectFailedChecks(context, ...sides) ?? gatherEvidence(await compare(given, !onlyTestFilesNeedApproval), prove)
+  );
+}
+
+/** A file that is both a gate and a test is listed once, as a gate, since that needs approval as a whole. */
+function withGates(testChanges: Evidence['testChanges'], gates: Evidence['testChanges']): Evidence['testChanges'] {
+  const merged = gates.map(({ file, message }) => {
+    const others = testChanges.filter((change) => change.file === file);
+    return { file, message: [message, ...others.map((change) => change.message)].join('\n') };
+  });
+  return [...testChanges.filter(({ file }) => !gates.some((gate) => gate.file === file)), ...merged];
+}
+
+/** Judges a commit by running its checks and, as far as its diff makes necessary, by comparing them with the base's. */
+export async function judge(context: CheckContext, what: Case): Promise<Outcome<Evidence>> {
+  const { root, phaseCommands } = context;
+  const [base, candidate] = await Promise.all([openTree(root, what.base), openTree(root, what.candidate)]);
+  const changes = base.digest === candidate.digest ? [] : await listChanges(root, base.commit, candidate.commit);
+  const outcome = await judgeByChecks(context, base, candidate, changes, what);
+  if (outcome.outcome !== 'passed' || what.onlyTestFilesNeedApproval) return outcome;
+  const gates = await findGateChanges(base, candidate, changes, phaseCommands);
+  return passed({ ...outcome.value, testChanges: withGates(outcome.value.testChanges, gates) });
 }

@@ -1,9 +1,13 @@
 import * as z from 'zod';
 
-const names = z.record(z.string(), z.string());
+const names = z.record(z.string(), z.string()).optional().catch(undefined);
 
 const manifest = z.looseObject({
-  scripts: names.optional().catch(undefined),
+  name: z.string().optional().catch(undefined),
+  scripts: names,
+  dependencies: names,
+  devDependencies: names,
+  optionalDependencies: names,
   packageManager: z.string().optional().catch(undefined),
 });
 

@@ -1,9 +1,10 @@
 import { SetupError } from '../../core/errors.ts';
+import { runBase } from './baseline.ts';
 import { pathsOf } from './changes/diff.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
 import { identityOf, type TestResult, testsWith } from './inventory.ts';
-import { withTimeoutsAsKills } from './run-checks.ts';
+import { orSetupError, withTimeoutsAsKills } from './run-checks.ts';
 
 /** The candidate's tests on the base's code, run only where neither side has given that answer already. */
 async function runOnOldCode(comparison: Comparison): Promise<CheckRun[] | SetupError> {
@@ -39,17 +40,26 @@ function turnedGreen({ base }: Comparison, now: CheckRun, old: CheckRun, index: 
   return [...green.filter((test) => failed.has(identityOf(test))), ...unloaded];
 }
 
-/** Names what fails on the base's code and passes on the candidate's: tests, or checks where no tests were seen. */
-export async function findRedToGreen(comparison: Comparison): Promise<string[] | SetupError> {
-  const oldRuns = await runOnOldCode(comparison);
-  if (oldRuns instanceof SetupError) return oldRuns;
+function namesTurnedGreen(comparison: Comparison, oldRuns: CheckRun[]): string[] {
   const { runs } = comparison.candidate;
   const sawTests = runs.some((run) => run.inventory?.tests.length);
   const names = runs.flatMap((now, index) => {
     const old = oldRuns[index];
-    if (!old) return [];
+    if (!old || old.foreignCode.length > 0) return [];
     if (sawTests) return turnedGreen(comparison, now, old, index).map((test) => test.name);
     return old.badExit && old.machineFault !== 'killed' ? [now.name] : [];
   });
   return [...new Set(names)];
+}
+
+/** Names what fails on the base's code and passes on the candidate's: tests, or checks where no tests were seen. */
+export async function findRedToGreen(comparison: Comparison, isRequired: boolean): Promise<string[] | SetupError> {
+  const { context, checks, base } = comparison;
+  const oldRuns = await runOnOldCode(comparison);
+  if (oldRuns instanceof SetupError) return oldRuns;
+  const names = namesTurnedGreen(comparison, oldRuns);
+  if (oldRuns !== base.runs || !base.isCached || (names.length === 0 && !isRequired)) return names;
+  // The cached run may have been red by accident, as when an agent's own test run held a port.
+  const fresh = await orSetupError(runBase(context, checks, base.tree));
+  return fresh instanceof SetupError ? fresh : namesTurnedGreen(comparison, fresh);
 }

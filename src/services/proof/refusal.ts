@@ -3,6 +3,7 @@ import { type Failed, failed, type Rejected, rejected } from '../../core/outcome
 import type { CheckRun } from './check.ts';
 import type { Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
+import { describeForeignCode } from './environment/loads.ts';
 import { type CheckFailure, failuresOf, listNames, outputOf, toFindings } from './failures.ts';
 import { testsWith } from './inventory.ts';
 
@@ -24,6 +25,7 @@ function wasSilenced({ exitCode, inventory }: CheckRun, base: CheckRun | undefin
 }
 
 function sentenceOf({ command, exitCode }: CheckRun, failures: CheckFailure[]): string {
+  if (failures[0]?.cause === 'foreign') return failures[0].message;
   const names = listNames(failures.filter(({ cause, file }) => cause === 'test' || file).map(({ name }) => name));
   return names
     ? `\`${command}\` fails: ${names}`
@@ -40,6 +42,11 @@ export function rejectFailedChecks(
   const missing = pairs.find(({ run, before }) => isMachinesFault(run, before))?.run;
   if (missing)
     return failed('environment', `The check "${missing.name}" needs a program that is missing: ${outputOf(missing)}`);
+  const misled = pairs.find(({ run, before }) => run.foreignCode.length > 0 && before?.foreignCode.length)?.run;
+  if (misled) {
+    const advice = 'Remove the path or link that leads there, or let `setup` install the project in the checkout.';
+    return failed('environment', `${describeForeignCode(misled.command, misled.foreignCode)}. ${advice}`);
+  }
   const red = pairs
     .map(({ run, before }) => ({ run, before, failures: failuresOf(run, settings.knownFailures, before) }))
     .filter(({ failures }) => failures.length > 0);

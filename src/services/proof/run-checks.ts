@@ -22,7 +22,7 @@ export function runChecks(
   });
 }
 
-/** For the base's code, whose hanging may be the very thing that the change mends. It counts as killed. */
+/** Reports a check that times out as killed. This is for the base's code, whose hang may be what the change fixes. */
 export function withTimeoutsAsKills(context: CheckContext): CheckContext {
   const run: CheckContext['run'] = (job) =>
     context.run(job).catch((error: unknown) => {
@@ -32,7 +32,7 @@ export function withTimeoutsAsKills(context: CheckContext): CheckContext {
   return { ...context, run };
 }
 
-export function orSetupError(runs: Promise<CheckRun[]>): Promise<CheckRun[] | SetupError> {
+export function orSetupError<Result>(runs: Promise<Result>): Promise<Result | SetupError> {
   return runs.catch((error: unknown) => {
     if (error instanceof SetupError) return error;
     throw error;

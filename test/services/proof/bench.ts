@@ -19,6 +19,7 @@ export class Bench extends Project {
     this.context = {
       root: this.root,
       settings: { copy: [], knownFailures: [], testFiles: [], ...settings },
+      phaseCommands: [],
       scratch: mkdtempSync(join(this.outside, 'step é ')),
       cache: { get: (key) => cache.get(key), set: (key, value) => cache.set(key, JSON.parse(JSON.stringify(value))) },
       activity() {},

@@ -7,7 +7,7 @@ const NODE = { checks: { test: 'node test/clamp.test.js' } };
 const MEND = { 'src/clamp.js': MENDED };
 const FILE = 'test/clamp.test.js';
 
-test('an ordinary change costs one run once the base is known', async () => {
+test('a fix costs one run of the new code, and one to see the old failure afresh', async () => {
   const bench = new Bench(RED, NODE);
   expect(await surveyBase(bench.context, bench.base)).toEqual({ red: ['lowers high values'] });
   expect((await bench.judge(MEND, true)).value).toEqual({
@@ -26,7 +26,7 @@ test('an ordinary change costs one run once the base is known', async () => {
     notChecked: [],
   });
   expect(await surveyBase(bench.context, 'HEAD')).toEqual({ red: [] });
-  expect(bench.checkouts).toBe(2);
+  expect(bench.checkouts).toBe(3);
 });
 
 test('a failing test is named with its file and its output', async () => {
@@ -40,7 +40,9 @@ test('a changed expectation is passed on with the output of the old test', async
     'src/clamp.js': BROKEN,
     [FILE]: TESTS.replace('10), 10', '10), 50'),
   });
-  expect(value.testChanges).toEqual([{ file: FILE, message: expect.stringMatching(/was changed.*50 == 10/s) }]);
+  expect(value.testChanges).toEqual([
+    { file: FILE, message: expect.stringMatching(/was changed.*50 == 10/s), tests: ['lowers high values'] },
+  ]);
 });
 
 test('a test that passes anyway proves nothing', async () => {
@@ -108,4 +110,11 @@ test('a remembered base is run again before the code is accused', async () => {
   await surveyBase(bench.context, bench.base);
   bench.env.HAS_TOOL = '';
   expect((await bench.judge({ 'a.txt': '' })).value.notChecked).toEqual(['The check "test" ran no tests.']);
+});
+
+test('a base that was red by accident proves nothing later', async () => {
+  const bench = new Bench({ 'a.txt': '' }, { checks: { port: 'test -z "$BUSY"' } }, { env: { BUSY: '1' } });
+  expect(await surveyBase(bench.context, bench.base)).toEqual({ red: ['port'] });
+  bench.env.BUSY = '';
+  expect(await bench.judge({ 'a.txt': 'A comment.' }, true)).toMatchObject({ kind: 'unproven' });
 });

@@ -12,7 +12,7 @@ const LOADS_A_FILE =
   /^(-c|-r|-f|--(config|config-file|rcfile|require|import|loader|file|env-file|test-reporter|reporter))$/;
 const PRODUCT = /(^|\/)((src|lib|app|cmd|pkg)\/|(main|index|app|cli|server)\.\w+$)/;
 
-/** What the check commands lead to. */
+/** What some commands lead to. */
 export interface Named {
   /** Scripts that are run, and files that are loaded through an option. They need not exist. */
   files: Set<string>;
@@ -20,6 +20,14 @@ export interface Named {
   makeGoals?: string[];
   /** Whether the tree has any script, package script or recipe that the commands lead to. */
   hasScripts: boolean;
+  /** By package.json or Makefile, the scripts or recipes in it that are run. */
+  scriptsByFile: Map<string, string[]>;
+  /** Every command on the way, as words, without wrappers such as `env`. */
+  commands: string[][];
+}
+
+export function isProductPath(path: string): boolean {
+  return PRODUCT.test(path) && !/test|check|spec/i.test(path);
 }
 
 function filesNamedBy([program = '', ...rest]: string[]): string[] {
@@ -33,11 +41,11 @@ function filesNamedBy([program = '', ...rest]: string[]): string[] {
     : words.filter((_, index) => isLoaded(index));
   const files = [...(program.includes('/') ? [program] : []), ...(script ? [script] : []), ...module, ...loaded];
   // A check may well run the product itself, which must stay free to change.
-  return files.filter((file) => !PRODUCT.test(file) || /test|check|spec/i.test(file));
+  return files.filter((file) => !isProductPath(file));
 }
 
 class Follower {
-  readonly named: Named = { files: new Set(), hasScripts: false };
+  readonly named: Named = { files: new Set(), hasScripts: false, scriptsByFile: new Map(), commands: [] };
   readonly #seen = new Set<string>();
   readonly #tree: Tree;
   readonly #packages: string[];
@@ -58,6 +66,7 @@ class Follower {
           all.findIndex((word) => !WRAPPER.test(word)),
         ),
       );
+      this.named.commands.push(all.slice(all.findIndex((word) => !/^(\w+=.*|env|exec|time)$/.test(word))));
       if (words[0] === 'cd') folder = /^[\w.]/.test(words[1] ?? '') ? posix.join(folder, words[1] ?? '') : folder;
       else await this.#command(words, folder);
     }
@@ -82,8 +91,7 @@ class Follower {
     for (const [name, text] of Object.entries(scripts)) {
       const names = [name, name.replace(/^(pre|post)/, ''), name.replace(/:.*/, ':*')];
       if (isPlaceholder(text) || !names.some((each) => wanted.includes(each))) continue;
-      this.named.hasScripts = true;
-      await this.script(text, folder);
+      await this.#embedded(posix.join(folder, 'package.json'), text, folder);
     }
   }
 
@@ -92,9 +100,15 @@ class Follower {
     const folder = words.includes('-C') ? posix.join(start, words[words.indexOf('-C') + 1] ?? '') : start;
     const makefile = MAKEFILES.map((name) => posix.join(folder, name)).find((path) => this.#tree.files.has(path));
     for (const recipe of recipesOf(await this.#tree.read(makefile ?? ''), words)) {
-      this.named.hasScripts = true;
-      await this.script(recipe, folder);
+      await this.#embedded(makefile ?? '', recipe, folder);
     }
+  }
+
+  async #embedded(file: string, text: string, folder: string): Promise<void> {
+    const { scriptsByFile } = this.named;
+    this.named.hasScripts = true;
+    scriptsByFile.set(file, [...(scriptsByFile.get(file) ?? []), text]);
+    await this.script(text, folder);
   }
 }
 

@@ -8,6 +8,7 @@ import { graftCargoToml, graftPythonProject } from '../mixed/sections.ts';
 import { MAKEFILES, type Tree } from '../tree.ts';
 import { isConfigPath, isTestPath } from './conventions.ts';
 import { type Change, pathsOf, type Version } from './diff.ts';
+import { HelperFinder } from './helpers.ts';
 import { followCommands, type Named } from './named.ts';
 import type { Edit } from './overlay.ts';
 
@@ -35,6 +36,7 @@ export interface TestChange {
 }
 
 export interface Sides {
+  root: string;
   base: Tree;
   candidate: Tree;
   changes: Change[];
@@ -42,6 +44,8 @@ export interface Sides {
   /** Files in which a runner found tests. */
   seen: ReadonlySet<string>;
   globs: string[];
+  /** Whether files that only tests load count as tests. */
+  withHelpers: boolean;
 }
 
 type Role = TestChange['role'] | undefined;
@@ -133,10 +137,17 @@ export async function findTestChanges(sides: Sides): Promise<TestChange[]> {
   const named = await followCommands(base, commands, changes.flatMap(pathsOf));
   const isListed = await matcherOf(globs.filter((glob) => !glob.startsWith('!')));
   const isExempt = await matcherOf(globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
+  const helpers = new Set<string>();
   function roleOf(path: string): Role {
     if (isExempt(path)) return undefined;
     if (isConfigPath(path) || (named.files.has(path) && !seen.has(path))) return 'config';
-    return isTestPath(path) || seen.has(path) || isListed(path) ? 'test' : undefined;
+    return isTestPath(path) || seen.has(path) || isListed(path) || helpers.has(path) ? 'test' : undefined;
+  }
+  const isTest = (path: string): boolean => roleOf(path) !== undefined;
+  const [inBase, inCandidate] = [base, sides.candidate].map((tree) => new HelperFinder(sides.root, tree, isTest));
+  for (const path of sides.withHelpers ? changes.flatMap(pathsOf) : []) {
+    // The base decides for its own files, or an import added to the product would free a helper.
+    if (!isTest(path) && (await (base.files.has(path) ? inBase : inCandidate)?.isHelper(path))) helpers.add(path);
   }
   const found: TestChange[] = [];
   for (const change of changes) found.push(...(await classify(change, roleOf, named, sides)));

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { WATCH_LOADS_OPTION } from '../environment/loads.ts';
 import { filesNamed, MAKEFILES } from '../tree.ts';
 import { readRecords } from './formats/records.ts';
 import { readFolder } from './read-folder.ts';
@@ -19,7 +20,7 @@ export const node: Runner = {
   async attach(request) {
     const { probes, records, location } = request;
     const preload = `--require ${JSON.stringify(join(probes, 'node', 'preload.cjs'))} `;
-    const shim = { program: 'node', nodeOptions: preload };
+    const shim = { program: 'node', nodeOptions: preload + WATCH_LOADS_OPTION };
     return {
       prepend: { NODE_OPTIONS: preload },
       shims: (await replacesNodeOptions(request)) ? [shim] : [],

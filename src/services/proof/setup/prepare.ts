@@ -1,88 +1,118 @@
-import { cpSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describeExit, type Finished } from '../../../base/process/run.ts';
+import { describeExit } from '../../../base/process/run.ts';
 import { clip } from '../../../base/text/clip.ts';
 import { digest } from '../../../base/text/digest.ts';
 import { SetupError } from '../../../core/errors.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
 import { fields } from '../../workspace/git.ts';
+import { followCommands } from '../changes/named.ts';
+import type { CheckContext } from '../context.ts';
 import { detectSetup } from '../detect.ts';
-import type { ProofSettings } from '../settings.ts';
+import { foldersOf } from '../environment/folders.ts';
+import { refuseSharedInstalls, setupVariables } from '../environment/installers.ts';
+import { type Python, preparePython, versionFilesOf } from '../environment/python.ts';
+import { openTree, type Tree } from '../tree.ts';
+import { copyInto } from './copy.ts';
+import { DEPENDENCY_FOLDER, guessInputs } from './inputs.ts';
 import { FOLDER, type Manifest, restoreToManifest, takeManifest } from './products.ts';
 
-export interface Preparation {
-  /** The user's checkout. */
-  root: string;
-  settings: Pick<ProofSettings, 'setup' | 'setupInputs' | 'copy'>;
-  runSetup(command: string, cwd: string): Promise<Finished>;
+export type Preparation = Pick<CheckContext, 'root' | 'settings' | 'run' | 'activity'>;
+
+/** One checkout that is being prepared. */
+interface Target extends Preparation {
+  checkout: Checkout;
+  tree: Tree;
+  python: Python | undefined;
 }
 
 /** What the last `setup` in a checkout read and made. */
 interface Stamp {
+  /** Of the files that it may have read. Absent in a stamp of an older Hive. */
+  globs?: string[];
   inputs: string;
   products: string[];
   manifest: Manifest;
+  /** Of what it installed outside the checkout. */
+  installs: Manifest;
 }
 
-const DEPENDENCY_FILES = (
-  'package.json package-lock.json npm-shrinkwrap.json pnpm-*.yaml yarn.lock bun.lock* .npmrc .yarnrc* patches/** ' +
-  'pyproject.toml setup.py setup.cfg requirements*.txt uv.lock poetry.lock Pipfile* Gemfile* composer.* ' +
-  'go.mod go.sum Cargo.toml Cargo.lock pom.xml *.gradle* Makefile'
-).split(' ');
-const DEPENDENCY_FOLDER = /(^|\/)(node_modules|vendor|\.?venv|\.yarn|\.husky|[\w.-]+\.egg-info)(\/|$)/;
-/** `pip install .` copies the project's own code among its dependencies. */
-const INSTALLS_OWN_CODE = /\binstall (?!.*(-e|--editable) )(.* )?["']?\.\/?(\[|["'\s]|$)/;
+function stampFileOf(checkout: Checkout): string {
+  return join(checkout.notes, 'setup.json');
+}
 
-/** A setup that only installs dependencies reads only their lists and the files it names; any other may read all. */
-async function inputsOf(checkout: Checkout, setup: string, products: string[], how: Preparation): Promise<string> {
-  const { setupInputs, copy } = how.settings;
-  const onlyInstalls = products.every((path) => DEPENDENCY_FOLDER.test(path)) && !INSTALLS_OWN_CODE.test(setup);
-  const named = (setup.match(/[\w.@-][\w./@-]*/g) ?? []).filter((word) => /\w/.test(word) && !word.includes('..'));
-  const guess = [...DEPENDENCY_FILES.map((name) => `**/${name}`), ...named];
-  const globs = setupInputs ?? (onlyInstalls ? guess : ['**']);
+async function digestInputs(target: Target, setup: string, globs: string[]): Promise<string> {
+  const { checkout, root, settings, python } = target;
   const files = await checkout.git(['ls-files', '--stage', '--', ...globs.map((glob) => `:(glob)${glob}`)]);
-  return digest([setup, files, takeManifest(how.root, copy)]);
+  return digest([setup, settings.setupInputs, files, takeManifest(root, settings.copy), python?.description]);
 }
 
-async function reusableProducts(checkout: Checkout, setup: string, how: Preparation): Promise<string[] | undefined> {
-  const file = join(checkout.notes, 'setup.json');
-  if (!existsSync(file)) return undefined;
-  const { inputs, products, manifest }: Stamp = JSON.parse(readFileSync(file, 'utf8'));
-  const isCurrent = inputs === (await inputsOf(checkout, setup, products, how));
-  return isCurrent && restoreToManifest(checkout.directory, products, manifest) ? products : undefined;
+async function reusableProducts(target: Target, setup: string): Promise<string[] | undefined> {
+  const { checkout } = target;
+  if (!existsSync(stampFileOf(checkout))) return undefined;
+  const { globs, inputs, products, manifest, installs }: Stamp = JSON.parse(
+    readFileSync(stampFileOf(checkout), 'utf8'),
+  );
+  const isIntact =
+    globs &&
+    inputs === (await digestInputs(target, setup, globs)) &&
+    restoreToManifest(checkout.directory, products, manifest) &&
+    restoreToManifest(foldersOf(checkout.directory).installs, ['.'], installs);
+  return isIntact ? products : undefined;
 }
 
-async function runSetup(checkout: Checkout, commit: string, setup: string, how: Preparation): Promise<string[]> {
-  const file = join(checkout.notes, 'setup.json');
-  const untracked = async (): Promise<string[]> => fields(await checkout.git(['ls-files', '-z', '-o', '--directory']));
-  rmSync(file, { force: true });
-  const copied = await untracked();
-  const end = await how.runSetup(setup, checkout.directory);
-  if (end.code !== 0) throw new SetupError(`The setup "${setup}" ${describeExit(end)}: ${clip(end.tail.trim(), 3000)}`);
-  // Undoes what setup did to tracked files, which would otherwise pass for an agent's work.
-  await checkout.moveTo(commit);
-  const products = (await untracked()).filter((path) => !copied.includes(path) || DEPENDENCY_FOLDER.test(path));
-  const inputs = await inputsOf(checkout, setup, products, how);
-  const stamp: Stamp = { inputs, products, manifest: takeManifest(checkout.directory, products) };
+async function writeStamp(target: Target, command: string, products: string[]): Promise<void> {
+  const { checkout, settings, tree } = target;
+  const folder = foldersOf(checkout.directory).installs;
+  const [manifest, installs] = [takeManifest(checkout.directory, products), takeManifest(folder, ['.'])];
+  const files = [
+    ...Object.keys(manifest).map((path) => join(checkout.directory, path)),
+    ...Object.keys(installs).map((path) => join(folder, path)),
+  ];
+  const globs = settings.setupInputs ?? (await guessInputs(tree, { command, products, files }));
+  const stamp: Stamp = { globs, inputs: await digestInputs(target, command, globs), products, manifest, installs };
+  const file = stampFileOf(checkout);
   writeFileSync(`${file}.new`, JSON.stringify(stamp), { flush: true });
   renameSync(`${file}.new`, file);
+}
+
+async function runSetup(target: Target, command: string): Promise<string[]> {
+  const { checkout, root, tree } = target;
+  const untracked = async (): Promise<string[]> => fields(await checkout.git(['ls-files', '-z', '-o', '--directory']));
+  refuseSharedInstalls((await followCommands(tree, [command], [])).commands);
+  const copied = await untracked();
+  target.activity(`setup: ${command}`);
+  const end = await target.run({ command, cwd: checkout.directory, env: setupVariables(root, checkout.directory) });
+  if (end.code !== 0)
+    throw new SetupError(`The setup "${command}" ${describeExit(end)}: ${clip(end.tail.trim(), 3000)}`);
+  // Undo what setup did to tracked files, which would otherwise pass for an agent's work.
+  await checkout.moveTo(tree.commit);
+  const products = (await untracked()).filter((path) => !copied.includes(path) || DEPENDENCY_FOLDER.test(path));
+  await writeStamp(target, command, products);
   return products;
+}
+
+/** Starts from nothing but the user's own Python packages. Returns what `setup` made in the checkout. */
+async function install(target: Target, setup: string | undefined): Promise<string[]> {
+  rmSync(stampFileOf(target.checkout), { force: true });
+  rmSync(foldersOf(target.checkout.directory).installs, { recursive: true, force: true });
+  await target.python?.createVenv();
+  return setup ? runSetup(target, setup) : [];
 }
 
 /** Leaves the checkout with the files of `commit`, and nothing else but what `copy` and `setup` provide. */
 export async function prepare(checkout: Checkout, commit: string, how: Preparation): Promise<void> {
   const { root, settings } = how;
-  const [setup] = await Promise.all([settings.setup ?? detectSetup(root, commit), checkout.moveTo(commit)]);
-  const reused = setup ? await reusableProducts(checkout, setup, how) : undefined;
+  const [tree] = await Promise.all([openTree(root, commit), checkout.moveTo(commit)]);
+  const setup = settings.setup ?? (await detectSetup(root, commit));
+  const target = { ...how, checkout, tree, python: await preparePython(how, checkout.directory, tree, setup) };
+  const reused = setup ? await reusableProducts(target, setup) : undefined;
   checkout.spared = reused ?? [];
   await checkout.clean({ ignoredToo: true });
 
-  const copies = settings.copy.map((path) => path.replace(/^\.\//, ''));
-  for (const path of copies.filter((copy) => existsSync(join(root, copy)))) {
-    // A tracked file is never replaced by the user's own version of it.
-    cpSync(join(root, path), join(checkout.directory, path), { recursive: true, dereference: true, force: false });
-  }
-  const products = reused ?? (setup ? await runSetup(checkout, commit, setup, how) : []);
+  const copies = [...settings.copy.map((path) => path.replace(/^\.\//, '')), ...(await versionFilesOf(tree))];
+  await copyInto(checkout.directory, root, copies, tree);
+  const products = reused ?? (await install(target, setup));
   checkout.spared = [...products, ...copies];
   // What an agent adds to any other folder that setup made is work.
   const others = products.filter((path) => !DEPENDENCY_FOLDER.test(path));

@@ -22,6 +22,26 @@ async function python() {
   return { path: join(folder, 'bin') };
 }
 
+/** A Python, and a folder from which pip can install pytest and build a package without an index. */
+export async function pythonWheels() {
+  const python = join((await TOOLCHAINS.pytest()).path, 'python');
+  const wheels = await installOnce('wheels-pytest-8.4.2', (into) =>
+    onHost(python, [
+      '-m',
+      'pip',
+      'download',
+      '--quiet',
+      '-d',
+      into,
+      'pytest==8.4.2',
+      'pip==25.2',
+      'setuptools==80.9.0',
+      'wheel==0.45.1',
+    ]),
+  );
+  return { python, wheels };
+}
+
 async function go() {
   // Only a cache: building the standard library once for each test would take minutes.
   const GOCACHE = await installOnce('go-cache', () => {});

@@ -1,0 +1,50 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, isAbsolute, join, relative } from 'node:path';
+import { foldersOf } from './folders.ts';
+
+const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'MYPYPATH', 'NODE_PATH', 'RUBYLIB', 'PERL5LIB'];
+
+export function isInside(folder: string, path: string): boolean {
+  const rest = relative(folder, path);
+  return !/^\.\.([\\/]|$)/.test(rest) && !isAbsolute(rest);
+}
+
+export function joinSearchPath(...entries: (string | undefined)[]): string {
+  return entries.filter(Boolean).join(delimiter);
+}
+
+function redirect(entry: string, root: string, checkout: string): string {
+  const real = isAbsolute(entry) && existsSync(entry) ? realpathSync(entry) : entry;
+  if (!isAbsolute(real) || !isInside(root, real)) return entry;
+  const moved = join(checkout, relative(root, real));
+  return existsSync(moved) ? moved : entry;
+}
+
+function pythonVariables(checkout: string): Record<string, string> {
+  const { venv, installs } = foldersOf(checkout);
+  const { VIRTUAL_ENV, CONDA_PREFIX, CONDA_DEFAULT_ENV, UV_PROJECT_ENVIRONMENT = '' } = process.env;
+  const hasVenv = existsSync(venv);
+  // uv and poetry install into an active environment, and otherwise choose a Python and make their own.
+  const isActive = VIRTUAL_ENV || (CONDA_PREFIX && CONDA_DEFAULT_ENV !== 'base');
+  return {
+    ...(hasVenv && { PYTHONUSERBASE: venv }),
+    ...(hasVenv && isActive && { VIRTUAL_ENV: venv }),
+    ...(hasVenv && process.env.UV_SYSTEM_PYTHON && { UV_SYSTEM_PYTHON: 'false' }),
+    ...(isAbsolute(UV_PROJECT_ENVIRONMENT) && { UV_PROJECT_ENVIRONMENT: join(installs, 'uv-project') }),
+  };
+}
+
+/**
+ * The variables for all that runs in a checkout: setup, agents, hooks and checks. Search paths that lead into the
+ * user's checkout `root` lead into this one, and what was installed for this checkout comes first.
+ */
+export function checkoutVariables(root: string, checkout: string): Record<string, string> {
+  const variables = pythonVariables(checkout);
+  for (const name of SEARCH_PATHS) {
+    const entries = process.env[name]?.split(delimiter);
+    if (entries) variables[name] = entries.map((entry) => redirect(entry, root, checkout)).join(delimiter);
+  }
+  const { venv, installs } = foldersOf(checkout);
+  const programs = [join(venv, 'bin'), join(venv, 'Scripts'), join(installs, 'bin')].filter(existsSync);
+  return { ...variables, PATH: joinSearchPath(...programs, variables.PATH) };
+}
