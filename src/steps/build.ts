@@ -122,7 +122,7 @@ async function takeWork(
   result: AgentResult | Rejected,
 ): Promise<StepOutcome<'build'>> {
   const before = request.facts.work;
-  const tree = await collectWork(step.context, checkout, before.base);
+  const tree = await collectWork(step.context, checkout, before);
   if (result.outcome !== 'passed')
     return takeLeftovers(step, request, result, typeof tree === 'string' ? tree : before.tree);
   const outcome = typeof tree === 'string' ? await takeReply(step, request, checkout, result.value, tree) : tree;

@@ -1,6 +1,8 @@
 import { clip } from '../base/text/clip.ts';
+import { plain } from '../base/text/plain.ts';
 import type { Facts } from '../core/facts.ts';
 import { failed, type Outcome, passed, rejected } from '../core/outcome.ts';
+import { branchOf } from '../services/config/run-spec.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { authorFallback } from '../services/workspace/git.ts';
 import type { Step } from './step.ts';
@@ -15,14 +17,13 @@ export async function commitWork(
   facts: Facts,
   message: string,
 ): Promise<Outcome<{ commit: string; tree: string }>> {
-  const { args, env } = checkout.gitContext;
-  const settings = [`core.hooksPath=${step.context.repository.hooksFolder}`, 'maintenance.auto=false', 'gc.auto=0'];
-  await checkout.detachAt(facts.work.base);
+  const { repository, spec } = step.context;
+  await checkout.startCommit(facts.work.base, branchOf(spec));
   const job = {
     command: [
       'git',
-      ...args,
-      ...settings.flatMap((setting) => ['-c', setting]),
+      '-c',
+      `core.hooksPath=${repository.hooksFolder}`,
       'commit',
       '-q',
       '--cleanup=whitespace',
@@ -30,16 +31,15 @@ export async function commitWork(
       '-',
     ],
     cwd: checkout.directory,
-    env: { ...env, ...authorFallback() },
+    env: authorFallback(),
     input: message,
   };
   const { code, tail } = await step.run(job, 'git commit');
   const output = clip(tail.trim(), 4000);
-  if (code === HOOK_REFUSED)
-    return rejected('check_failed', 'A commit hook refused the change.', [{ message: output }]);
+  if (code === HOOK_REFUSED) {
+    const reason = clip(plain(output).replace(/\s+/g, ' '), 400).replaceAll('\n', ' ') || 'It gave no reason.';
+    return rejected('check_failed', `A commit hook refused the change: ${reason}`, output ? [{ message: output }] : []);
+  }
   if (code !== 0) return failed('environment', `Git could not commit: ${output}`);
-  checkout.shareIndex();
-  // A hook may have staged changes of its own.
-  const [commit = '', tree = ''] = (await checkout.git(['rev-parse', 'HEAD', 'HEAD^{tree}'])).split('\n');
-  return passed({ commit, tree });
+  return passed(await checkout.takeCommit());
 }

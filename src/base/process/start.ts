@@ -8,7 +8,7 @@ import { EnvironmentError, messageOf } from '../../core/errors.ts';
 import { thisOwner } from './owner.ts';
 import { MARKS_VARIABLE, markOf, sweep } from './sweep.ts';
 import { countChildren } from './watchdog.ts';
-import { WITHHELD } from './withheld.ts';
+import { inheritedEnvironment, WITHHELD } from './withheld.ts';
 
 /** A string is a shell command; a list is a program and its arguments. */
 type Command = string | readonly string[];
@@ -49,7 +49,7 @@ export function startProcess({ command, cwd, env, signal }: Launch): Child {
   const child = spawn(program, args, {
     cwd,
     env: {
-      ...process.env,
+      ...inheritedEnvironment(),
       ...env,
       ...WITHHELD,
       PWD: cwd,

@@ -21,9 +21,6 @@ Examples:
 
 Exit codes: 0 success, 1 failed, 2 bad usage, 3 unverified, 4 waiting, 128 + signal cancelled.`;
 
-/** Set by a git hook that calls Hive, they would aim the git in every checkout at the user's own. */
-const GIT_LOCATIONS = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
-
 function report(error: unknown): number {
   const isCommanders = error instanceof CommanderError;
   if (isCommanders && error.exitCode === 0) return 0;
@@ -34,7 +31,6 @@ function report(error: unknown): number {
   return isCommanders || error instanceof UsageError ? 2 : 1;
 }
 
-for (const name of GIT_LOCATIONS) delete process.env[name];
 // A reader that has had enough, such as head, must not end a run halfway.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {

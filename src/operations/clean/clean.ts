@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { CHECKOUT_LEASES } from '../../base/store/leases.ts';
 import type { RunStatus } from '../../core/schemas/run.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { CACHE_PREFIX } from '../../orchestration/project/step-context.ts';
+import { remove } from '../../services/workspace/files.ts';
 import { Pool, scratchFolderOf } from '../../services/workspace/pool.ts';
 import { deleteRefs, type RunRef, runRefs } from './refs.ts';
 
@@ -59,11 +60,12 @@ function staleCacheEntries({ runs, database }: Project, cutoff: number): number 
   return database.get<{ n: number }>('SELECT count(*) AS n FROM state WHERE instr(key, ?) = 1', CACHE_PREFIX)?.n ?? 0;
 }
 
-function idleCheckouts({ leases, poolFolder }: Project, pool: Pool, cutoff: number): string[] {
+function idleCheckouts({ leases }: Project, pool: Pool, cutoff: number): string[] {
   // A dry run has not taken back those of dead processes.
   const orphans = leases.abandoned(CHECKOUT_LEASES).map(({ name }) => basename(name));
-  // The link to its git data is written anew at each use.
-  return [...pool.idle(), ...orphans].filter((name) => changedBy(join(poolFolder, name, '.git'), cutoff));
+  const directories = [...pool.idle(), ...orphans].flatMap((name) => pool.directoriesOf(name));
+  // A checkout's git data is written anew at each use.
+  return directories.filter((directory) => changedBy(join(directory, '.git'), cutoff));
 }
 
 export async function clean(project: Project, { dryRun = false, olderThan = 0, unmerged }: Cleaning): Promise<Cleaned> {
@@ -73,22 +75,20 @@ export async function clean(project: Project, { dryRun = false, olderThan = 0, u
   const finished = (await runRefs(project)).filter(({ run }) => endedBy(project, run, cutoff));
   const refs = finished.filter(({ isMerged }) => isMerged || unmerged);
   const checkouts = idleCheckouts(project, pool, cutoff);
-  const scratch = foldersOfRuns(project, scratchFolderOf(project.poolFolder), cutoff);
+  const pools = new Set([project.poolFolder, ...checkouts.map((directory) => dirname(directory))]);
+  const scratch = [...pools].flatMap((folder) => foldersOfRuns(project, scratchFolderOf(folder), cutoff));
   const logs = foldersOfRuns(project, project.logsFolder, cutoff);
   const cached = staleCacheEntries(project, cutoff);
 
   if (!dryRun) {
     await deleteRefs(project.root, refs);
-    for (const name of checkouts) pool.remove(name);
-    for (const path of [...scratch, ...logs]) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+    for (const directory of checkouts) pool.remove(basename(directory), [directory]);
+    for (const path of [...scratch, ...logs]) remove(path);
     if (cached > 0) project.state.deleteAll(CACHE_PREFIX);
   }
   const as = (kind: Litter['kind'], names: string[]): Litter[] => names.map((name) => ({ kind, name }));
   const removed = [
-    ...as(
-      'checkout',
-      checkouts.map((name) => join(project.poolFolder, name)),
-    ),
+    ...as('checkout', checkouts),
     ...as('scratch', scratch),
     ...as('logs', logs),
     ...as('cache', cached > 0 ? [`${cached} ${cached === 1 ? 'result' : 'results'} of checks`] : []),

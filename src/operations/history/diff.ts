@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { inheritedEnvironment } from '../../base/process/withheld.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { git } from '../../services/workspace/git.ts';
@@ -57,5 +58,5 @@ export async function diffOfRun(project: Project, name?: string, options: DiffOp
 export async function patchOfRun(project: Project, name?: string, options: DiffOptions = {}): Promise<Buffer> {
   const { base, folder, to } = await sidesOf(project, name, options);
   const args = ['diff-tree', '-p', '-M', '--binary', base, to];
-  return execFileSync('git', args, { cwd: folder, maxBuffer: Number.POSITIVE_INFINITY });
+  return execFileSync('git', args, { cwd: folder, env: inheritedEnvironment(), maxBuffer: Number.POSITIVE_INFINITY });
 }

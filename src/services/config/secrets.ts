@@ -29,14 +29,13 @@ const EXACT_KEYS = new Set(
   ).split(' '),
 );
 
-function envFileValues(root: string, copy: string[]): string[] {
+function envFileSecrets(root: string, copy: string[]): [string, string][] {
   const files = copy.filter((path) => /(^|\.)env(\.|rc$|$)/i.test(basename(path))).map((path) => join(root, path));
   return files
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
     .flatMap((file) => Object.entries(parseEnv(readFileSync(file, 'utf8').trim())))
-    .flatMap(([name, value = '']) =>
-      SECRET_NAME.test(name) || SECRET_LOOKS.some((look) => look.test(value)) ? [value] : [],
-    );
+    .map(([name, value = '']): [string, string] => [name, value])
+    .filter(([name, value]) => SECRET_NAME.test(name) || SECRET_LOOKS.some((look) => look.test(value)));
 }
 
 function hideValues(values: string[], text: string): string {
@@ -64,6 +63,7 @@ function mapProse<Value>(value: Value, hide: (text: string, key: string, holder:
 /** The values that must not reach logs, diagnostics, tasks, receipts or commits. */
 export class Secrets {
   readonly values: string[];
+  readonly #variables = new Map<string, string>();
 
   constructor(root: string, config: Config) {
     const agents = Object.values(config.agents);
@@ -71,10 +71,15 @@ export class Secrets {
     const variables = [process.env, ...agents.map((agent) => ('env' in agent && agent.env) || {})];
     const fromEnvironment = variables
       .flatMap((set) => Object.entries(set))
-      .filter(([name]) => named.includes(name) || /(API_KEY|TOKEN|SECRET|SECRET_ACCESS_KEY|PASSWORD)$/.test(name))
-      .map(([, value = '']) => value);
-    const lines = [...fromEnvironment, ...envFileValues(root, config.copy)].flatMap((value) => value.split(/\r?\n/));
-    this.values = [...new Set(lines)].filter(({ length }) => length >= MIN_LENGTH).sort((a, b) => b.length - a.length);
+      .filter(([name]) => named.includes(name) || /(API_KEY|TOKEN|SECRET|SECRET_ACCESS_KEY|PASSWORD)$/.test(name));
+    for (const [name, value = ''] of [...fromEnvironment, ...envFileSecrets(root, config.copy)])
+      for (const line of value.split(/\r?\n/)) if (line.length >= MIN_LENGTH) this.#variables.set(line, name);
+    this.values = [...this.#variables.keys()].sort((a, b) => b.length - a.length);
+  }
+
+  /** The name of the variable that holds one of the values. */
+  variableOf(value: string): string | undefined {
+    return this.#variables.get(value);
   }
 
   /** Those that a commit may not add. */

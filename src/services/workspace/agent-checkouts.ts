@@ -13,6 +13,7 @@ export class AgentCheckouts {
   readonly #pool: Pool;
   readonly #run: string;
   readonly #seats = new Map<string, AgentCheckout>();
+  readonly #reading = new Set<string>();
 
   constructor(pool: Pool, run: string) {
     this.#pool = pool;
@@ -29,17 +30,26 @@ export class AgentCheckouts {
     const { checkout } = seat;
     let { holds } = seat;
     seat.holds = undefined;
+    const isForReader = this.#reading.has(name);
+    const mayHoldIgnored = seat.preparedFor === work.base;
+    checkout.dropRepository();
     // Prepared on the base, so that an executor can still mend a setup that it broke.
     if (seat.preparedFor !== work.base || !checkout.reattach()) {
       await prepare(checkout, work.base);
       seat.preparedFor = work.base;
       holds = work.base;
     }
-    if (holds !== work.commit) {
-      await checkout.moveTo(work.commit);
-      await checkout.clean({ ignoredToo: false });
-    }
+    if (holds !== work.commit) await checkout.moveTo(work.commit);
+    else await checkout.resetRepository(work.commit);
+    const ignoredToo = isForReader && mayHoldIgnored;
+    if (holds !== work.commit || ignoredToo) await checkout.clean({ ignoredToo });
     return checkout;
+  }
+
+  /** Says whether the seat's next agent only reads. A reader must not see ignored files that an executor left. */
+  expect(name: string, access: 'read' | 'write'): void {
+    if (access === 'read') this.#reading.add(name);
+    else this.#reading.delete(name);
   }
 
   /** Spares the next step a reset. */

@@ -1,151 +1,161 @@
-import {
-  copyFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Leases } from '../../base/store/leases.ts';
+import { digest } from '../../base/text/digest.ts';
 import type { Work } from '../../core/schemas/facts.ts';
+import { locationOf, readIfPresent, remove } from './files.ts';
 import { fields, type GitOptions, git } from './git.ts';
+import { gitFolderOf } from './git-folders.ts';
+import { handOverObjects } from './objects.ts';
+import { isRecorded, linkedWorktrees, notesOf, record, removeRecords } from './records.ts';
 import type { Repository } from './repository.ts';
-import { updateSubmodules } from './submodules.ts';
+import { isSparse, type Source, type Sources } from './source.ts';
+import type { Change } from './status.ts';
+import { findSubmoduleEdits, type SubmoduleEdit } from './submodule-edits.ts';
+import { checkOutSubmodules, keepFetched, type Submodule } from './submodules.ts';
+import { copyIndex, SETTINGS, WorkTree } from './work-tree.ts';
 
-/** What an agent, or a git that was killed, may leave half done. */
-const LEFTOVERS = [
-  'hive-index.lock',
-  'index.lock',
-  'HEAD.lock',
-  'MERGE_HEAD',
-  'CHERRY_PICK_HEAD',
-  'REVERT_HEAD',
-  'rebase-merge',
-  'rebase-apply',
-  'sequencer',
-];
 /** Never work, even in a new project that has no .gitignore yet. */
 const BY_PRODUCTS = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.venv)\//;
-const SETTINGS = ['-c', 'core.sparseCheckout=false', '-c', 'core.fsmonitor=false', '-c', 'core.fsync=objects'];
-
 const MAX_CHANGE_MEGABYTES = 50;
+/** Many projects' hooks forbid commits on these branches, and their names carry no ticket. */
+const TRUNK = /^(main|master|trunk|dev|develop|development)$/;
 
 export class OversizedError extends Error {}
 
 type Origin = Pick<Work, 'base' | 'tree'>;
 
-function remove(path: string): void {
-  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+/** Names the settings that decide how files are written. Git does not write them again when these change. */
+function layoutOf(source: Source): string {
+  const converting = source.settings.filter(({ key }) => /^(filter\.|core\.(autocrlf|eol|symlinks)$)/.test(key));
+  return digest([isSparse(source), converting, readIfPresent(join(source.commonFolder, 'info/attributes'))]);
 }
 
 /**
- * A linked worktree that Hive reads through an index of its own,
- * so that nothing an agent does with git changes what Hive sees in the files.
+ * A folder for agents or checks. Its `.git` is a repository of its own, which is made anew for each use.
+ * Hive reads the files through an index in its notes, so nothing that an agent does with git changes what Hive sees.
  */
 export class Checkout {
   readonly directory: string;
   /** Hive's notes on this checkout, outside it. */
   readonly notes: string;
   readonly #repository: Repository;
-  readonly #leases: Leases;
-  #gitFolder = '';
+  readonly #sources: Sources;
+  readonly #index: string;
+  #submodules: Submodule[] = [];
   /** Paths that `setup` and `copy` put here. They are never part of the work. */
   provided: string[] = [];
   /** What cleaning leaves: the same, with the folders that `setup` made taken whole. */
   spared: string[] = [];
 
-  constructor(repository: Repository, leases: Leases, name: string) {
+  constructor(repository: Repository, sources: Sources, directory: string) {
     this.#repository = repository;
-    this.#leases = leases;
-    this.directory = join(repository.poolFolder, name);
-    this.notes = `${this.directory}.notes`;
+    this.#sources = sources;
+    this.directory = directory;
+    this.notes = notesOf(directory);
+    this.#index = join(this.notes, 'index');
   }
 
-  /** The arguments and variables that make git act on this checkout. */
-  get gitContext(): { args: string[]; env: Record<string, string> } {
-    return { args: SETTINGS, env: { GIT_INDEX_FILE: join(this.#gitFolder, 'hive-index') } };
-  }
-
+  /** Runs git in the checkout's own repository, with Hive's index. For reading: objects that it writes stay there. */
   git(args: string[], options?: GitOptions): Promise<string> {
-    return git(this.directory, [...SETTINGS, ...args], { ...options, env: this.gitContext.env });
+    const env = { ...options?.env, GIT_INDEX_FILE: this.#index };
+    return git(this.directory, ['--git-dir=.git', ...SETTINGS, ...args], { ...options, env });
   }
 
-  /** Ties the folder to its git data again, whatever was done to either. False if one of them is gone. */
+  /** Makes the checkout readable again, whatever a killed process left. False if it or Hive's notes are gone. */
   reattach(): boolean {
-    const [link, saved] = [join(this.directory, '.git'), join(this.notes, 'link')];
-    if (!existsSync(this.directory) || !existsSync(saved)) return false;
-    this.#gitFolder = readFileSync(saved, 'utf8');
-    if (!existsSync(join(this.#gitFolder, 'hive-checkout'))) return false;
-    if (readFileSync(join(this.#gitFolder, 'hive-checkout'), 'utf8') !== this.directory) return false;
-    remove(link);
-    writeFileSync(link, `gitdir: ${this.#gitFolder}\n`);
-    for (const leftover of LEFTOVERS) remove(join(this.#gitFolder, leftover));
-    return true;
+    const { gitFolder } = this.#repository;
+    if (!existsSync(this.directory)) return false;
+    if (!isRecorded(gitFolder, this.directory)) this.#takeOverWorktree();
+    remove(`${this.#index}.lock`);
+    return isRecorded(gitFolder, this.directory) && existsSync(this.#index);
   }
 
-  /** Makes the tracked files those of `commit`. */
+  /** Makes the tracked files those of `commit`, with new git data. */
   async moveTo(commit: string): Promise<void> {
-    if (!this.reattach()) await this.#create(commit);
-    const checkOut = (): Promise<string> =>
-      this.git(['checkout', '--quiet', '--force', '--detach', '--no-recurse-submodules', commit]);
+    const files = await this.#files();
+    const layout = layoutOf(files.source);
+    if (!this.reattach() || readIfPresent(join(this.notes, 'layout')) !== layout) this.#create(layout);
+    const head = /^([\da-f]{40}|[\da-f]{64})$/.test(commit)
+      ? commit
+      : await git(this.#repository.root, ['rev-parse', `${commit}^{commit}`]);
     // A crash can leave a checkout damaged; a new one shows whether that was the cause.
-    await checkOut().catch(() => this.#create(commit).then(checkOut));
-    await updateSubmodules(this.directory, join(this.#repository.gitFolder, 'modules'), this.gitContext.env);
-    this.shareIndex();
+    await files.checkOut(head).catch(() => {
+      this.#create(layout);
+      return files.checkOut(head);
+    });
+    keepFetched(this.directory, this.notes);
+    files.resetRepository({ commit: head, branch: files.source.branch }, this.#repository.hooksFolder);
+    this.#submodules = await checkOutSubmodules(files, { sources: this.#sources, notes: this.notes });
   }
 
-  /** Makes `commit` the parent of the next commit, and leaves the files alone. */
-  async detachAt(commit: string): Promise<void> {
-    const head = readFileSync(join(this.#gitFolder, 'HEAD'), 'utf8').trim();
-    if (head !== commit) await this.git(['update-ref', '--no-deref', 'HEAD', commit]);
+  /** Drops whatever an agent did to the git data. `moveTo` or `resetRepository` must follow. */
+  dropRepository(): void {
+    if (existsSync(this.directory)) remove(join(this.directory, '.git'));
+  }
+
+  /** Makes new git data whose HEAD is `commit`, and leaves the files alone. */
+  async resetRepository(commit: string): Promise<void> {
+    const files = await this.#files();
+    files.resetRepository({ commit, branch: files.source.branch }, this.#repository.hooksFolder);
+    for (const submodule of this.#submodules)
+      if (submodule.commit) submodule.files?.resetRepository({ commit: submodule.commit });
+  }
+
+  /** Sets up "git commit" of the last snapshot on `parent`. Hooks see the user's branch, unless that is a trunk. */
+  async startCommit(parent: string, runsBranch: string): Promise<void> {
+    const files = await this.#files();
+    const { branch } = files.source;
+    files.resetRepository({ commit: parent, branch: branch && !TRUNK.test(branch) ? branch : runsBranch });
+  }
+
+  /** Brings the commit that was just made here into the user's repository, with all that hooks added to it. */
+  async takeCommit(): Promise<{ commit: string; tree: string }> {
+    const files = await this.#files();
+    handOverObjects(join(this.directory, '.git'), files.source);
+    files.adoptIndex();
+    const [commit = '', tree = ''] = (await this.git(['rev-parse', 'HEAD', 'HEAD^{tree}'])).split('\n');
+    return { commit, tree };
   }
 
   /** Removes untracked files, apart from those spared. */
   async clean({ ignoredToo }: { ignoredToo: boolean }): Promise<void> {
     const spared = this.spared.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`);
-    await this.git(['clean', '-ffdq', ...(ignoredToo ? ['-x'] : []), ...spared]);
+    await (await this.#files()).clean([...(ignoredToo ? ['-x'] : []), ...spared]);
   }
 
-  /** Lets `git status` tell an agent the truth. */
-  shareIndex(): void {
-    const [own, shared] = [join(this.#gitFolder, 'hive-index'), join(this.#gitFolder, 'index')];
-    copyFileSync(own, shared);
-    // By the index's time, git knows which files may have changed without their own time showing it.
-    const { atime, mtime } = statSync(own);
-    utimesSync(shared, atime, mtime);
-  }
-
-  /** The paths that differ from what Hive last checked out or staged. */
+  /** The paths that differ from what Hive last checked out or staged, in submodules too. */
   async changes(untracked: 'all' | 'no' = 'all'): Promise<string[]> {
-    return this.reattach() ? (await this.#status(untracked)).map(({ path }) => path) : ['.'];
+    if (!this.reattach()) return ['.'];
+    const own = (await this.#changes(untracked)).map(({ path }) => path);
+    const inside = await findSubmoduleEdits(
+      this.#submodules,
+      own,
+      untracked === 'all' ? this.#workTest() : () => false,
+    );
+    return [...own, ...inside.flatMap(({ files }) => files)];
   }
 
-  /** Stages the files as they are now, and returns their tree. Throws `OversizedError` past the limit. */
+  /** The tree of the files as they are now. Throws `OversizedError` past the limit. */
   async snapshot(): Promise<string> {
-    let entries = await this.#status('all');
-    // A repository made inside the checkout would be committed as a link to nowhere.
-    const nested = entries.some(({ path }) => path === '.gitmodules')
-      ? []
-      : entries.filter(({ path }) => path.endsWith('/'));
-    for (const { path } of nested) remove(join(this.directory, path, '.git'));
-    if (nested.length > 0) entries = await this.#status('all');
-    const gone = entries.filter(({ isGone }) => isGone).map(({ path }) => path);
-    const changed = entries.filter(({ isGone }) => !isGone).map(({ path }) => path.replace(/\/$/, ''));
-    const sizes = changed.map((path) => lstatSync(join(this.directory, path)).size);
-    if (sizes.reduce((total, size) => total + size, 0) > MAX_CHANGE_MEGABYTES * 1_000_000) {
-      const largest = changed[sizes.indexOf(sizes.reduce((most, size) => Math.max(most, size)))];
-      throw new OversizedError(
-        `The changed files pass the limit of ${MAX_CHANGE_MEGABYTES} MB. The largest is ${largest}.`,
-      );
+    return (await this.collect()).tree;
+  }
+
+  /** Stages the files as they are now. Returns their tree, and what was done in submodules, which it cannot hold. */
+  async collect(): Promise<{ tree: string; submoduleEdits: SubmoduleEdit[] }> {
+    let changes = await this.#changes('all');
+    const repositories = (): string[] => changes.flatMap(({ path }) => (path.endsWith('/') ? path.slice(0, -1) : []));
+    // A repository made inside the checkout would be committed as a link to nowhere, unless it is a new submodule.
+    if (repositories().length > 0 && !changes.some(({ path }) => path === '.gitmodules')) {
+      for (const path of repositories()) remove(join(this.directory, path, '.git'));
+      changes = await this.#changes('all');
     }
-    // Removals first and by force, since a file or a link may now stand where their folder was.
-    await this.#stage('--force-remove', gone);
-    await this.#stage('--add', changed);
-    return this.git(['write-tree']);
+    const added = repositories().map((path) => ({ path, directory: join(this.directory, path) }));
+    const moved = [...changes.filter(({ kind }) => kind === 'submodule'), ...added].map(({ path }) => path);
+    const submoduleEdits = await findSubmoduleEdits([...this.#submodules, ...added], moved, this.#workTest());
+    const refused = new Set(submoduleEdits.flatMap(({ submodule }) => [submodule, `${submodule}/`]));
+    const work = changes.filter(({ path, kind }) => !refused.has(path) || kind === 'removed');
+    this.#requireSmall(work);
+    return { tree: await (await this.#files()).stage(work), submoduleEdits };
   }
 
   /** Notes that an agent is changing the files, so that its edits can be saved if Hive dies. */
@@ -159,55 +169,67 @@ export class Checkout {
 
   /** Where the edits started that a dead process left here, if it left any. */
   editing(): Origin | undefined {
-    const file = join(this.notes, 'editing');
-    if (!existsSync(file) || !this.reattach()) return undefined;
-    const [base, tree, ...provided] = fields(readFileSync(file, 'utf8'));
+    const note = readIfPresent(join(this.notes, 'editing'));
+    if (note === undefined || !this.reattach()) return undefined;
+    const [base, tree, ...provided] = fields(note);
     this.provided = provided;
     return base && tree ? { base, tree } : undefined;
   }
 
   destroy(): void {
-    if (this.reattach()) remove(this.#gitFolder);
     remove(this.directory);
     remove(this.notes);
+    removeRecords(this.#repository.gitFolder, this.directory);
     this.provided = [];
     this.spared = [];
+    this.#submodules = [];
   }
 
-  async #stage(how: string, paths: string[]): Promise<void> {
-    if (paths.length > 0)
-      await this.git(['update-index', how, '--replace', '-z', '--stdin'], { input: `${paths.join('\0')}\0` });
+  async #files(): Promise<WorkTree> {
+    const { root } = this.#repository;
+    return new WorkTree(this.directory, await this.#sources.get(root, gitFolderOf(root)), this.#index);
   }
 
-  async #status(untracked: 'all' | 'no'): Promise<{ path: string; isGone: boolean }[]> {
-    const status = ['status', '--porcelain', '-z', '--no-renames', '--ignore-submodules=dirty', `-u${untracked}`];
+  /** Tells whether an untracked file counts. */
+  #workTest(): (path: string) => boolean {
     const provided = new Set(this.provided.map((path) => path.replace(/\/$/, '')));
-    const isProvided = (path: string): boolean =>
-      BY_PRODUCTS.test(path) ||
-      path.split('/').some((_, depth, parts) => provided.has(parts.slice(0, depth + 1).join('/')));
-    return fields(await this.git(status))
-      .filter((entry) => (entry.startsWith('??') ? !isProvided(entry.slice(3)) : entry[1] !== ' '))
-      .map((entry) => ({ path: entry.slice(3), isGone: entry[1] === 'D' }));
+    return (path) =>
+      !BY_PRODUCTS.test(path) &&
+      !path.split('/').some((_, depth, parts) => provided.has(parts.slice(0, depth + 1).join('/')));
   }
 
-  async #create(commit: string): Promise<void> {
+  async #changes(untracked: 'all' | 'no'): Promise<Change[]> {
+    const changes = await (await this.#files()).changes(untracked);
+    const isWork = this.#workTest();
+    return changes.filter(({ kind, path }) => kind !== 'untracked' || isWork(path));
+  }
+
+  #requireSmall(changes: Change[]): void {
+    const sizes = changes
+      .filter(({ kind }) => kind !== 'removed')
+      .map(({ path, bytes }) => ({ path, size: lstatSync(locationOf(this.directory, bytes)).size }));
+    if (sizes.reduce((total, { size }) => total + size, 0) <= MAX_CHANGE_MEGABYTES * 1_000_000) return;
+    const largest = sizes.reduce((most, file) => (file.size > most.size ? file : most)).path;
+    throw new OversizedError(
+      `The changed files pass the limit of ${MAX_CHANGE_MEGABYTES} MB. The largest is ${largest}.`,
+    );
+  }
+
+  /** Keeps the index of a linked worktree of Hive 0.1, so that edits in it can be saved, and unlinks the worktree. */
+  #takeOverWorktree(): void {
+    const { gitFolder } = this.#repository;
+    const worktree = linkedWorktrees(gitFolder).find(({ directory }) => directory === this.directory);
+    const index = worktree && join(worktree.path, 'hive-index');
+    if (!index || !existsSync(index) || !existsSync(this.notes)) return;
+    copyIndex(index, this.#index);
+    record(gitFolder, this.directory);
+    remove(worktree.path);
+  }
+
+  #create(layout: string): void {
     this.destroy();
-    mkdirSync(this.notes, { recursive: true });
-    const add = [
-      'worktree',
-      'add',
-      '--quiet',
-      '--force',
-      '--force',
-      '--detach',
-      '--no-checkout',
-      this.directory,
-      commit,
-    ];
-    // Git trips over a worktree that another process is still adding.
-    await this.#leases.exclusively('worktrees', () => git(this.#repository.root, [...SETTINGS, ...add]));
-    this.#gitFolder = await git(this.directory, ['rev-parse', '--absolute-git-dir']);
-    writeFileSync(join(this.#gitFolder, 'hive-checkout'), this.directory);
-    writeFileSync(join(this.notes, 'link'), this.#gitFolder);
+    record(this.#repository.gitFolder, this.directory);
+    mkdirSync(this.directory);
+    writeFileSync(join(this.notes, 'layout'), layout);
   }
 }

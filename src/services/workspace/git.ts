@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { inheritedEnvironment } from '../../base/process/withheld.ts';
 import { EnvironmentError } from '../../core/errors.ts';
 
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
@@ -14,6 +15,8 @@ export const HIVE_IDENTITY = {
 export interface GitOptions {
   input?: string;
   env?: Record<string, string>;
+  /** Of input and stdout. `latin1` passes every byte through, which names that are not UTF-8 need. */
+  encoding?: 'utf8' | 'latin1';
   withHooks?: true;
   signal?: AbortSignal;
 }
@@ -26,20 +29,20 @@ export interface GitResult {
 
 /** For commands whose exit code is an answer. The repository's hooks do not run unless asked for. */
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const { input, env, withHooks, signal } = options;
+  const { input, env, withHooks, signal, encoding = 'utf8' } = options;
   return new Promise((resolve, reject) => {
     const child = execFile(
       'git',
       [...(withHooks ? [] : ['-c', 'core.hooksPath=/dev/null']), '-c', 'core.quotePath=false', ...args],
-      { cwd, env: { ...process.env, LC_ALL: 'C', ...env }, maxBuffer: MAX_OUTPUT_BYTES, signal },
+      { cwd, env: { ...inheritedEnvironment(), LC_ALL: 'C', ...env }, encoding, maxBuffer: MAX_OUTPUT_BYTES, signal },
       (error, stdout, stderr) => {
         const code = error ? error.code : 0;
-        if (typeof code === 'number') resolve({ code, stdout, stderr });
+        if (typeof code === 'number') resolve({ code, stdout, stderr: Buffer.from(stderr, encoding).toString() });
         else reject(new EnvironmentError(`Cannot run git in ${cwd}: ${error?.signal ?? error?.message}`));
       },
     );
     // Git's exit code tells if it needed input that it did not read.
-    child.stdin?.on('error', () => {}).end(input);
+    child.stdin?.on('error', () => {}).end(input ?? '', encoding);
   });
 }
 

@@ -1,4 +1,5 @@
 import { EnvironmentError } from '../../core/errors.ts';
+import { requireIdleBranch } from './busy-branch.ts';
 import { authorFallback, fields, git, tryGit } from './git.ts';
 import { isAncestor, treeOf } from './repository.ts';
 
@@ -26,6 +27,7 @@ export async function advance(root: string, branch: string, from: string, to: st
   const ref = `refs/heads/${branch}`;
   const listed = await git(root, ['for-each-ref', '--format=%(objectname) %(worktreepath)', ref]);
   const [, tip, checkout] = listed.match(/^(\S+) (.*)/) ?? [];
+  requireIdleBranch(root, branch, checkout);
   if (tip !== from) throw new EnvironmentError(`${branch} moved while its merge was being checked. Try again.`);
   if (checkout) await git(checkout, ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', to]);
   else await git(root, ['update-ref', '-m', 'hive: land', ref, to, from]);

@@ -1,11 +1,13 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { sweep } from '../../base/process/sweep.ts';
 import { CHECKOUT_LEASES, type Leases } from '../../base/store/leases.ts';
 import { messageOf } from '../../core/errors.ts';
 import { Checkout } from './checkout.ts';
+import { listIfPresent } from './files.ts';
 import { git } from './git.ts';
+import { CHECKOUT_NAME, recordedCheckouts } from './records.ts';
 import { commitDraft, type Repository } from './repository.ts';
+import { Sources } from './source.ts';
 
 /** Agents get `work` checkouts. Checks get `check` ones, which no agent has been in. */
 type Purpose = 'work' | 'check';
@@ -24,6 +26,7 @@ export function scratchFolderOf(poolFolder: string): string {
 export class Pool {
   readonly #repository: Repository;
   readonly #leases: Leases;
+  readonly #sources = new Sources();
 
   constructor(repository: Repository, leases: Leases) {
     this.#repository = repository;
@@ -34,7 +37,8 @@ export class Pool {
     let number = 1;
     while (!this.#leases.takeFree(`${CHECKOUT_LEASES}${purpose}-${number}`, run)) number++;
     const name = `${purpose}-${number}`;
-    return { checkout: this.#checkout(name), giveBack: () => this.#leases.release(`${CHECKOUT_LEASES}${name}`) };
+    const checkout = this.#checkout(join(this.#repository.poolFolder, name));
+    return { checkout, giveBack: () => this.#leases.release(`${CHECKOUT_LEASES}${name}`) };
   }
 
   /** Ends what dead processes left running, and takes their checkouts back. Returns notices on their edits. */
@@ -43,8 +47,8 @@ export class Pool {
     for (const lease of this.#leases.abandoned(CHECKOUT_LEASES)) {
       await sweep({ owner: lease.owner });
       if (!this.#leases.takeOver(lease)) continue;
-      if (lease.run)
-        notices.push(...(await this.salvage(this.#checkout(lease.name.slice(CHECKOUT_LEASES.length)), lease.run)));
+      for (const directory of this.directoriesOf(lease.name.slice(CHECKOUT_LEASES.length)))
+        if (lease.run) notices.push(...(await this.salvage(this.#checkout(directory), lease.run)));
       this.#leases.release(lease.name);
     }
     return notices;
@@ -74,18 +78,31 @@ export class Pool {
 
   /** The names of the checkouts that nobody is using. */
   idle(): string[] {
-    const { poolFolder } = this.#repository;
-    const names = existsSync(poolFolder) ? readdirSync(poolFolder).filter((name) => /^\w+-\d+$/.test(name)) : [];
-    return names.filter((name) => !this.#leases.holder(`${CHECKOUT_LEASES}${name}`));
+    const names = new Set(this.#directories().map((directory) => basename(directory)));
+    return [...names].filter((name) => !this.#leases.holder(`${CHECKOUT_LEASES}${name}`));
   }
 
-  remove(name: string): void {
+  /** A name has several folders if the pool has moved: with a renamed repository, or since Hive 0.1. */
+  directoriesOf(name: string): string[] {
+    return this.#directories().filter((directory) => basename(directory) === name);
+  }
+
+  remove(name: string, directories: string[] = this.directoriesOf(name)): void {
     if (!this.#leases.takeFree(`${CHECKOUT_LEASES}${name}`)) return;
-    this.#checkout(name).destroy();
-    this.#leases.release(`${CHECKOUT_LEASES}${name}`);
+    try {
+      for (const directory of directories) this.#checkout(directory).destroy();
+    } finally {
+      this.#leases.release(`${CHECKOUT_LEASES}${name}`);
+    }
   }
 
-  #checkout(name: string): Checkout {
-    return new Checkout(this.#repository, this.#leases, name);
+  #directories(): string[] {
+    const { poolFolder, gitFolder } = this.#repository;
+    const names = listIfPresent(poolFolder).filter((name) => CHECKOUT_NAME.test(name));
+    return [...new Set([...names.map((name) => join(poolFolder, name)), ...recordedCheckouts(gitFolder)])];
+  }
+
+  #checkout(directory: string): Checkout {
+    return new Checkout(this.#repository, this.#sources, directory);
   }
 }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import { digest } from '../../base/text/digest.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -20,6 +21,17 @@ export function isEmptyFolder(folder: string): boolean {
   return existsSync(folder) && statSync(folder).isDirectory() && readdirSync(folder).every((n) => n === '.DS_Store');
 }
 
+/** Linked worktrees share the leases on checkouts, so they must share the folder too. */
+function poolFolderOf(gitFolder: string): string {
+  const name = basename(basename(gitFolder) === '.git' ? dirname(gitFolder) : gitFolder).replace(/[^\w.-]/g, '_');
+  // The usual folder on macOS, "Application Support", has a space, which breaks Makefiles and URLs.
+  const data =
+    process.platform === 'darwin'
+      ? join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'hive')
+      : envPaths('hive', { suffix: '' }).data;
+  return join(data, 'checkouts', `${name}-${digest(gitFolder).slice(0, 8)}`);
+}
+
 export async function findRepository(folder: string): Promise<Repository | undefined> {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder} is not a folder.`);
   const query = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir', '--git-path', 'hooks'];
@@ -27,8 +39,7 @@ export async function findRepository(folder: string): Promise<Repository | undef
   if (stderr.includes('not a git repository')) return undefined;
   const [root, gitFolder, hooksFolder] = stdout.split('\n');
   if (code !== 0 || !root || !gitFolder || !hooksFolder) throw new UsageError(`Cannot use ${folder}: ${stderr.trim()}`);
-  const name = `${basename(root).replace(/[^\w.-]/g, '_')}-${digest(gitFolder).slice(0, 8)}`;
-  return { root, gitFolder, hooksFolder, poolFolder: join(envPaths('hive', { suffix: '' }).data, 'checkouts', name) };
+  return { root, gitFolder, hooksFolder, poolFolder: poolFolderOf(gitFolder) };
 }
 
 export async function resolveCommit(root: string, name: string): Promise<string | undefined> {

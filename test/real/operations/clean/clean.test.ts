@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
 import { adds, HANGS } from '../../../support/samples.ts';
@@ -7,7 +7,8 @@ import { adds, HANGS } from '../../../support/samples.ts';
 const config = { checks: { test: 'true' }, workflows: { asks: ['executor', 'approval'] } };
 const refsOf = (project) => project.git('for-each-ref', '--format=%(refname)').split('\n');
 const logsOf = (project) => readdirSync(join(project.root, '.git/hive/logs')).sort();
-const checkoutsOf = (project) => project.git('worktree', 'list').split('\n').length - 1;
+const checkoutsOf = (project) =>
+  readdirSync(dirname(project.calls()[0].cwd)).filter((name) => name !== 'scratch').length;
 const kindsOf = ({ removed }) => [...new Set(removed.map(({ kind }) => kind))];
 
 test('clean takes what is merged and over, and unmerged work only when told', async () => {
@@ -36,6 +37,7 @@ test('clean takes what is merged and over, and unmerged work only when told', as
   project.git('switch', '-q', 'main');
   expect((await project.hive('clean', '--unmerged')).stdout).toContain(unmerged.branch);
   expect(refsOf(project)).toEqual(without(merged, unmerged));
+  expect(refsOf(project)).toContain(`refs/hive/receipts/runs/${merged.id}`);
   await project.hive('approve', waiting.id);
   expect((await project.json('resume', waiting.id)).status).toBe('unverified');
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
-import { BROKEN, MENDED, MENDS, RED, runs, writes } from '../../../support/samples.ts';
+import { APPROVES, BROKEN, MENDED, MENDS, RED, runs, writes } from '../../../support/samples.ts';
 
 const once = { limits: { revisions: 0 } };
 
@@ -65,7 +65,11 @@ test('a hook may refuse or rewrite, and what is tested is what it let through', 
   const project = new Project({ config: once });
   project.write({ '.git/hooks/commit-msg': '#!/bin/sh\necho NEEDS-TICKET; exit 1\n' });
   const refused = await project.run();
-  expect(refused.failure).toMatchObject({ phase: 'executor', kind: 'check_failed' });
+  expect(refused.failure).toMatchObject({
+    phase: 'executor',
+    kind: 'check_failed',
+    message: expect.stringContaining('NEEDS-TICKET'),
+  });
   expect(project.git('show', `${refused.branch}:src/clamp.js`)).toBe(MENDED.trim());
   expect((await project.board())[0].body).toContain('NEEDS-TICKET');
 
@@ -86,7 +90,11 @@ test("a signature that cannot be made is the machine's fault", async () => {
 test('secrets reach no log, task, receipt or commit, and control codes no terminal', async () => {
   const [fromFile, fromEnvironment] = ['hunter2-hunter2', 'correct-horse'];
   const tells = 'cat .env; echo "$VAULT"; printf "\\033]0;title\\007\\033[2J"';
-  const executor = [runs(`${tells}; exit 1`), runs('cp .env src/copy.js'), { ...MENDS, sh: tells }];
+  const executor = [
+    runs(`${tells}; exit 1`),
+    runs('cp .env src/copy.js'),
+    { ...MENDS, sh: `${tells}; rm src/copy.js` },
+  ];
   const project = new Project({
     config: { copy: ['.env'], secrets: ['VAULT'] },
     env: { VAULT: fromEnvironment },
@@ -135,4 +143,54 @@ test('a folder may become a file or a link, and a file added beside what setup m
   const options = { files: { ...RED, 'a/1': '', 'b/1': '' }, turns: { executor: [{ ...MENDS, sh }] } };
   const project = new Project({ ...options, config: { setup: 'mkdir -p docs; touch docs/made.md' } });
   expect(project.filesAt((await project.run()).commit).join(' ')).toContain('.gitignore a b c/1 docs/new.md hive.yaml');
+});
+
+test('a secret is named with its line, and the rest of the work stays for the next attempt', async () => {
+  const leaks = { ...MENDS, sh: 'printf "// Settings\\nexports.key = \'$PAY_TOKEN\';\\n" > src/pay.js' };
+  const mends = runs(`sed -i "s/'.secret.'/process.env.PAY_TOKEN/" src/pay.js`);
+  const project = new Project({ env: { PAY_TOKEN: 'sk_live_4eC39HqL' }, turns: { executor: [leaks, mends] } });
+  const { status, steps, commit } = await project.run();
+  expect([status, steps[0].message]).toEqual(['verified', expect.stringMatching(/PAY_TOKEN, at src\/pay.js:2/)]);
+  expect(project.git('show', `${commit}:src/pay.js`)).toContain('process.env.PAY_TOKEN');
+  expect(project.git('log', '--all', '-p')).not.toContain('4eC39HqL');
+});
+
+test("an edit in a submodule goes back, and the reviewer's folder holds only the candidate", async () => {
+  const library = new Project({ files: { 'index.js': MENDED }, config: null });
+  const executor = [{ ...MENDS, sh: 'echo x > lib/index.js' }, runs('echo x > .env; git stash -a; git stash apply')];
+  const reviewer = [
+    { ...APPROVES, sh: 'grep -q clamp lib/index.js; test -z "$(git status -s --ignored; git stash list)"' },
+  ];
+  const project = new Project({ turns: { executor, reviewer } });
+  project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'lib');
+  project.commit('Add lib');
+  expect((await project.run()).steps.map(({ outcome }) => outcome).join()).toBe('rejected,passed,passed,passed');
+  expect(project.calls('executor')[1].prompt).toContain('lib/index.js');
+});
+
+test('an executor may add a submodule', async () => {
+  const library = new Project({ files: { 'index.js': MENDED }, config: null });
+  const sh = `git submodule add -q "${library.root}" lib; echo "module.exports = require('../lib');" > src/clamp.js`;
+  const project = new Project({ turns: { executor: [runs(sh)] } });
+  project.git('config', '--global', 'protocol.file.allow', 'always');
+  const { status, commit } = await project.run();
+  expect([status, project.git('rev-parse', `${commit}:lib`)]).toEqual(['verified', library.base]);
+});
+
+test("a hook sees the user's branch, or the run's in place of a trunk, and cannot reach the user's stash", async () => {
+  const project = new Project();
+  const hook = '#!/bin/sh\ngit stash clear; git branch --show-current > "$1"\n';
+  project.write({ '.git/hooks/prepare-commit-msg': hook, 'src/clamp.js': '' });
+  project.git('stash');
+  const onTrunk = await project.run();
+  expect(project.git('log', '-1', '--format=%s', onTrunk.commit)).toBe(onTrunk.branch);
+  project.git('switch', '-qc', 'fix/SHOP-1');
+  expect(project.git('log', '-1', '--format=%s', (await project.run()).commit)).toBe('fix/SHOP-1');
+  expect(project.git('stash', 'list')).not.toBe('');
+});
+
+test("files that change in the user's checkout during a step are named", async () => {
+  const project = new Project({ turns: { executor: [{ ...MENDS, sh: 'echo x > "$OUTSIDE/my repo/stray.js"' }] } });
+  const { code, stderr } = await project.hive('run', 'Fix it', '--json');
+  expect([code, stderr]).toEqual([0, expect.stringContaining('during the executor step: stray.js.')]);
 });
