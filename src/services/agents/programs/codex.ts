@@ -8,7 +8,7 @@ import { codexTokens, recordedUsage } from './codex-rollout.ts';
 import { onEvents } from './json.ts';
 import { type Invocation, programAgent, type Setup } from './program.ts';
 import { errorFailure } from './status.ts';
-import { strictSchema } from './strict-schema.ts';
+import { fitsStrictMode, strictSchema } from './strict-schema.ts';
 import type { Turn } from './turn.ts';
 
 const ACCESS = {
@@ -79,7 +79,7 @@ function onEvent(turn: Turn, data: z.infer<typeof event>): void {
 }
 
 async function schemaArguments({ replySchema, scratch }: AgentCall): Promise<string[]> {
-  if (!replySchema) return [];
+  if (!fitsStrictMode(replySchema)) return [];
   const file = join(scratch, 'reply-schema.json');
   await writeFile(file, JSON.stringify(strictSchema(replySchema)));
   return ['--output-schema', file];

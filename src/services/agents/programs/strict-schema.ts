@@ -16,6 +16,15 @@ function orNull(schema: Record<string, unknown>): Record<string, unknown> {
   return allowsNull ? schema : { anyOf: [...choices, { type: 'null' }] };
 }
 
+/** Strict mode has no way to say "any value" or "any keys", and a provider refuses a schema that tries. */
+export function fitsStrictMode(schema: unknown): boolean {
+  const { type, anyOf, items, properties } = node.safeParse(schema).data ?? {};
+  if (anyOf) return anyOf.every(fitsStrictMode);
+  if (type === 'array') return fitsStrictMode(items);
+  if (type === 'object') return properties !== undefined && Object.values(properties).every(fitsStrictMode);
+  return type !== undefined;
+}
+
 /** Rewrites a JSON Schema for OpenAI's strict mode, in which every key is required. An optional one may be null. */
 export function strictSchema(schema: unknown): Record<string, unknown> {
   const { anyOf, items, properties, required, ...rest } = node.parse(schema);

@@ -30,7 +30,7 @@ test('refused tools are notices with advice, and what the user has allowed runs'
     ...mend(claude),
   );
   const settings = {
-    permissions: { allow: ['mcp__shared__search'], deny: ['Read(./.env*)'] },
+    permissions: { allow: ['mcp__shared__search', 'Edit(.npmrc)'], deny: ['Read(./.env*)'] },
     hooks: { PreToolUse: hook('if grep -q "grep -r"; then echo "use rg" >&2; exit 2; fi') },
   };
   const reviewer = await member(claude, claude.answer(APPROVES.say));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
-import { strictSchema } from '../../../../src/services/agents/programs/strict-schema.ts';
+import { fitsStrictMode, strictSchema } from '../../../../src/services/agents/programs/strict-schema.ts';
 import { jsonSchemaOf, nonEmpty, optionalList } from '../../../../src/steps/reply.ts';
 
 test('requires every key, lets an optional one be null, and keeps only the keywords of strict mode', () => {
@@ -20,4 +20,9 @@ test('requires every key, lets an optional one be null, and keeps only the keywo
       findings: orNull({ type: 'array', items: closed({ line: orNull({ type: 'number' }) }) }),
     }),
   );
+});
+
+test('tells the schemas that strict mode cannot hold', () => {
+  const values = [optionalList(z.object({ a: nonEmpty })), z.unknown(), z.record(z.string(), z.string())];
+  expect(values.map((value) => fitsStrictMode(jsonSchemaOf(z.object({ value }))))).toEqual([true, false, false]);
 });
