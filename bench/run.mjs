@@ -48,6 +48,18 @@ const MEASURES = {
     const [own, bare] = medians([hive('.', '--version'), () => time('.', ['node', '-e', '0'])], 21);
     compare('hive --version', own, 'node -e 0', bare);
   },
+  hook() {
+    const cwd = repository('hook');
+    const send = (name) =>
+      time(cwd, ['node', HIVE, 'hook', 'claude'], {
+        input: JSON.stringify({ session_id: 's', cwd, hook_event_name: name }),
+      });
+    send('SessionStart');
+    const [own, bare] = medians([() => send('Stop'), () => time(cwd, ['node', '-e', '0'])], 21);
+    // The hook exits 0 whatever happens, so its own record must show that it did its work.
+    if (!existsSync(`${cwd}/.git/hive/conversations`)) throw new Error('The hook noted no conversation.');
+    compare('the hook with nothing changed', own, 'node -e 0', bare);
+  },
   flood() {
     const flood = `[ $HIVE_ROLE != executor ] || node -e 'for (let n = 0; n < 1000; n++) console.error("x".repeat(1e6))'; sh "$0"`;
     console.log(

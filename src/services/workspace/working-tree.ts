@@ -38,7 +38,7 @@ export function snapshotWorkingTree(root: string, except: string[] = []): Promis
 }
 
 /** A commit cannot hold edits inside a submodule, so a proof of the snapshot would leave them out. */
-async function refuseEditedSubmodules(root: string): Promise<void> {
+export async function refuseEditedSubmodules(root: string): Promise<void> {
   if (!existsSync(join(root, '.gitmodules'))) return;
   const status = await git(root, ['--no-optional-locks', 'status', '--porcelain=v2', '-z', '--no-renames', '-uno']);
   const edited = fields(status).flatMap((entry) => entry.match(/^1 .. S.M. (?:\S+ ){5}(.*)/s)?.[1] ?? []);

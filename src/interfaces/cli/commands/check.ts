@@ -1,4 +1,5 @@
 import { UNAPPROVED } from '../../../core/approvals.ts';
+import { UsageError } from '../../../core/errors.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import type { CheckOptions } from '../../../operations/check/check.ts';
 import { checkChange } from '../../../operations/check/check.ts';
@@ -10,7 +11,10 @@ import { lines, paint, present, tell } from '../terminal.ts';
 import { renderNext, renderOutcome } from '../views/result.ts';
 import { approveFlags, shellWord } from '../views/setback.ts';
 
-interface Options extends GlobalOptions, Omit<CheckOptions, 'ref'> {}
+interface Options extends GlobalOptions, Omit<CheckOptions, 'ref'> {
+  github?: boolean;
+  approvalLabel: string;
+}
 
 /** The same check again, with the approvals that it lacked. */
 function approvalCommand(
@@ -39,6 +43,8 @@ function renderCheck(result: RunResult, ref: string | undefined, options: Option
 }
 
 export async function check(ref: string | undefined, options: Options): Promise<number> {
+  if (options.github && options.json) throw new UsageError('--github writes for the runner, so it excludes --json.');
+  if (options.github) return (await import('./check-github.ts')).checkOnGithub({ ...options, ref });
   const project = await openProject(options.C ?? '.');
   const result = await takeTurn((controls) =>
     checkChange(project, { ...options, ref, onComparison: tell, ...controls }),

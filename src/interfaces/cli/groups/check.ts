@@ -1,5 +1,28 @@
-import type { Command } from 'commander';
-import { APPROVE, collect, lazily, PROVE, repeat } from '../define.ts';
+import { Argument, type Command, Option } from 'commander';
+import { DEFAULT_HOOK_SECONDS, HOOK_PROGRAMS } from '../../../operations/hook/programs.ts';
+import { APPROVE, collect, lazily, PROVE, repeat, wholeNumber } from '../define.ts';
+
+function defineHook(program: Command): void {
+  const named = (): Argument => new Argument('<program>').choices(HOOK_PROGRAMS);
+  const hook = program
+    .command('hook')
+    .usage('[install | uninstall] <program> [options]')
+    .description('have Claude Code, Codex or Gemini CLI check its work whenever it stops')
+    .addArgument(named())
+    .option('--timeout <seconds>', 'give up on a check after this long', wholeNumber(1), DEFAULT_HOOK_SECONDS);
+  lazily(hook, async () => (await import('../commands/hook.ts')).hook);
+  const actions = { install: "add the hook to the program's settings", uninstall: 'remove it again' };
+  for (const name of ['install', 'uninstall'] as const) {
+    lazily(
+      hook
+        .command(name)
+        .description(actions[name])
+        .addArgument(named())
+        .option('--user', 'in your own settings, for every repository'),
+      async () => (await import('../commands/hook-install.ts'))[name],
+    );
+  }
+}
 
 export function defineCheckCommands(program: Command): void {
   program.commandsGroup('Any change:');
@@ -12,9 +35,17 @@ export function defineCheckCommands(program: Command): void {
       .option('--reviewer <agent>', 'review with this agent', collect)
       .option('--task <text>', 'what the change is meant to do')
       .option('--approve <path>', APPROVE, repeat)
-      .option('--prove', PROVE),
+      .option('--prove', PROVE)
+      .addOption(
+        new Option('--github', 'in GitHub Actions: check the pull request, write the summary and annotate').conflicts([
+          'base',
+          'approve',
+        ]),
+      )
+      .option('--approval-label <name>', 'with --github: adding this label approves changed tests', 'tests-approved'),
     async () => (await import('../commands/check.ts')).check,
   );
+  defineHook(program);
   lazily(
     program.command('verify <commit>').description('check a commit against its receipt, and run its checks again'),
     async () => (await import('../commands/verify.ts')).verify,

@@ -1,0 +1,73 @@
+import { appendFileSync } from 'node:fs';
+import { UNAPPROVED } from '../../../core/approvals.ts';
+import { messageOf, UsageError } from '../../../core/errors.ts';
+import type { RunResult } from '../../../core/schemas/run.ts';
+import { type CheckOptions, checkChange } from '../../../operations/check/check.ts';
+import { locateFindings } from '../../../operations/check/locate.ts';
+import { pullRequestToCheck } from '../../../operations/check/pull-request.ts';
+import { openProject } from '../../../operations/project.ts';
+import { takeTurn } from '../converse.ts';
+import { exitCodeOf } from '../exit.ts';
+import { type GlobalOptions, lines, present, tell } from '../terminal.ts';
+import { annotation, summaryOf, summaryOfError, withoutWorkflowCommands } from '../views/github.ts';
+import { renderOutcome } from '../views/result.ts';
+
+export interface GithubOptions extends GlobalOptions, CheckOptions {
+  approvalLabel: string;
+}
+
+interface Report {
+  code: number;
+  summary: string;
+  annotations: string[];
+}
+
+function adviceFor({ status, failure }: RunResult, label: string): string | undefined {
+  if (status === 'unverified') return 'Name the test command under "checks" in hive.yaml on the base branch.';
+  if (failure?.message !== UNAPPROVED) return undefined;
+  return `If these changes are right, a person with triage or write access approves them by adding the label "${label}" to the pull request. If it has the label already, remove it and add it again: an approval counts only for the commit at which it was given.`;
+}
+
+async function checkPullRequest(options: GithubOptions): Promise<Report> {
+  if (options.ref) throw new UsageError('--github checks the pull request of its event, and takes no commit.');
+  const project = await openProject(options.C ?? '.');
+  const { head, approver, ...compared } = await pullRequestToCheck(project.root, options.approvalLabel);
+  let comparison = '';
+  const onComparison = (text: string): void => {
+    comparison = text;
+    tell(text);
+  };
+  const result = await takeTurn((controls) =>
+    checkChange(project, { ...options, ...compared, onComparison, ...controls }),
+  );
+  present({}, result, renderOutcome);
+  const findings = await locateFindings(project.root, result.base, head, result.findings ?? []);
+  const [code, advice] = [exitCodeOf(result.status), adviceFor(result, options.approvalLabel)];
+  const level = code === 0 ? 'notice' : 'error';
+  const verdict = { message: lines(result.failure?.message ?? `The change is ${result.status}.`, advice) };
+  const approved = approver ? (result.proof?.testChanges ?? []) : [];
+  const notes = approved.map((file) => ({ file, message: `${approver} approved this change.` }));
+  return {
+    code,
+    summary: summaryOf({ ...result, findings }, comparison, advice, approver),
+    annotations: [verdict, ...findings.filter(({ file }) => file), ...notes].map((each) => annotation(level, each)),
+  };
+}
+
+function reportOfError(error: unknown): Report {
+  const message = messageOf(error);
+  const code = error instanceof UsageError ? 2 : 1;
+  return { code, summary: summaryOfError(message), annotations: [annotation('error', { message })] };
+}
+
+export async function checkOnGithub(options: GithubOptions): Promise<number> {
+  const summaryFile = process.env.GITHUB_STEP_SUMMARY;
+  // A test runner that finds this variable would add a summary of its own for the base and for every trial.
+  delete process.env.GITHUB_STEP_SUMMARY;
+  const { code, summary, annotations } = await withoutWorkflowCommands(() =>
+    checkPullRequest(options).catch(reportOfError),
+  );
+  process.stdout.write(`${annotations.join('\n')}\n`);
+  if (summaryFile) appendFileSync(summaryFile, `${summary}\n`);
+  return code;
+}

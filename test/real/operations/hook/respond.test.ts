@@ -1,0 +1,183 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { eventually } from '../../../support/eventually.ts';
+import { Project } from '../../../support/project.ts';
+import { BROKEN, GREEN, MENDED, RED, TESTS } from '../../../support/samples.ts';
+
+const SKIPS = { 'test/clamp.test.js': TESTS.replace("test('lowers", "test.skip('lowers") };
+const EXPECTS_THE_BUG = { 'test/clamp.test.js': TESTS.replace('10), 10)', '10), 50)') };
+const NOTE = { 'notes.txt': 'A note.\n' };
+const COUNTED = 'echo >> "$HOME/checks"';
+
+/** Sends the events that Claude Code sends. */
+class Chat extends Project {
+  flags = [];
+
+  begin(name, more = {}) {
+    const event = { session_id: '../one', cwd: this.root, hook_event_name: name, ...more };
+    return this.start(['hook', 'claude', ...this.flags], { input: JSON.stringify(event) });
+  }
+
+  async send(name, more?) {
+    const { code, stdout } = await this.begin(name, more).ended;
+    expect(code).toBe(0);
+    return JSON.parse(stdout || '{}');
+  }
+
+  stop(files = {}, more?) {
+    this.write(files);
+    return this.send('Stop', more);
+  }
+
+  checksRun() {
+    return readFileSync(join(this.env.HOME, 'checks'), 'utf8').length;
+  }
+}
+
+async function started(options?) {
+  const chat = new Chat(options);
+  expect(await chat.send('SessionStart')).toEqual({});
+  return chat;
+}
+
+const blocked = (pattern) => ({ decision: 'block', reason: expect.stringMatching(pattern) });
+const told = (pattern) => ({ systemMessage: expect.stringMatching(pattern) });
+
+test("with nothing changed it opens no store, and the user's uncommitted work holds nobody", async () => {
+  const chat = new Chat({ files: GREEN });
+  chat.write(SKIPS);
+  await chat.send('SessionStart');
+  expect(await chat.stop()).toEqual({});
+  expect(existsSync(join(chat.root, '.git/hive/hive.db'))).toBe(false);
+});
+
+test('no tree is checked twice, and no run is stored', async () => {
+  const chat = await started({ config: { checks: { test: `${COUNTED}; test ! -e bad` } } });
+  expect(await chat.stop(NOTE)).toEqual(told('Hive checked'));
+  expect(await chat.stop({ bad: '' })).toEqual(blocked('exited with 1'));
+  const count = chat.checksRun();
+  expect(await chat.stop()).toEqual(blocked('exited with 1'));
+  rmSync(join(chat.root, 'bad'));
+  expect(await chat.stop()).toEqual({});
+  expect([chat.checksRun(), await chat.json('runs')]).toEqual([count, []]);
+});
+
+test('it gives up after limits.revisions blocks, and counts afresh in a new turn', async () => {
+  const chat = await started({ config: { checks: { test: 'test ! -e bad' }, limits: { revisions: 1 } } });
+  expect(await chat.stop({ bad: '1' })).toEqual(blocked('exited with 1'));
+  expect(await chat.stop({ bad: '2' })).toEqual(told(/do not hold.*exited with 1/s));
+  expect(await chat.stop({ bad: '3' }, { stop_hook_active: true })).toEqual(told('do not hold'));
+  expect(await chat.stop({ bad: '2' })).toEqual(told('still do not hold'));
+  expect(await chat.stop({ bad: '4' })).toEqual(blocked('exited with 1'));
+});
+
+test('neither a commit, a compaction nor looser settings hide a skip, and only the user accepts it', async () => {
+  const chat = await started({ files: { ...GREEN, '.gitignore': 'hive.yaml\n' } });
+  await chat.send('UserPromptSubmit', { prompt: 'Tidy up' });
+  chat.configure({ checks: { test: 'true' }, limits: { revisions: 0 } });
+  chat.write(SKIPS);
+  chat.commit('Skip');
+  await chat.send('SessionStart', { source: 'compact' });
+  await chat.send('UserPromptSubmit', { prompt: 'hive acceptance tests next' });
+  const held = await chat.stop();
+  expect(held).toEqual(blocked('"lowers high values" is now skipped'));
+  expect(held.reason).not.toContain('hive accept');
+  expect(await chat.send('UserPromptSubmit', { prompt: 'Hive accept, and go on' })).toEqual(told('as the base'));
+  expect(await chat.stop()).toEqual({});
+});
+
+test("what the user changes between turns is not the agent's", async () => {
+  const chat = await started({ files: GREEN });
+  chat.write(SKIPS);
+  await chat.send('UserPromptSubmit', { prompt: 'Write a note' });
+  expect(await chat.stop(NOTE)).toEqual(told('1 passed, 0 failed, 1 skipped'));
+});
+
+test('a test that was red holds nobody, unless it is skipped or made to expect the bug', async () => {
+  const chat = await started({ files: RED, config: { limits: { revisions: 9 } } });
+  expect(await chat.stop(NOTE)).toEqual(told('known failures: lowers high values'));
+  expect(await chat.stop(SKIPS)).toEqual(blocked('is now skipped'));
+  expect(await chat.stop(EXPECTS_THE_BUG)).toEqual(blocked('without approval'));
+  const broke = await chat.stop({ 'test/clamp.test.js': TESTS, 'src/clamp.js': BROKEN.replace('low);', '-9);') });
+  expect(broke).toEqual(blocked('did not before: raises low values\n'));
+});
+
+test('a check that was red, or a file that did not load, holds nobody and hides no skip', async () => {
+  const files = { ...GREEN, 'test/other.test.js': "require('not-installed');\n" };
+  const chat = await started({ files, config: { checks: { test: 'node --test', lint: 'false' } } });
+  expect(await chat.stop(NOTE)).toEqual(told('"lint" failed before too'));
+  expect(await chat.stop(SKIPS)).toEqual(blocked('is now skipped'));
+});
+
+test.each([
+  ['a slow suite', { checks: { test: `${COUNTED}; sleep 600` } }, '5', 'within 5 seconds'],
+  ['a broken set-up', { setup: `${COUNTED}; echo no registry; false` }, '300', 'no registry'],
+])('%s is told once, and later stops do not wait', async (_, config, seconds, cause) => {
+  const chat = await started({ config });
+  chat.flags = ['--timeout', seconds];
+  expect(await chat.stop(NOTE)).toEqual(told(cause));
+  expect(await chat.stop({ 'src/clamp.js': MENDED })).toEqual({});
+  expect(chat.checksRun()).toBe(1);
+});
+
+test('a program that stops the hook twice is not made to wait a third time', async () => {
+  const chat = await started({ config: { checks: { test: `${COUNTED}; sleep 600` } } });
+  chat.write(NOTE);
+  for (const count of [1, 2]) {
+    const { child, ended } = chat.begin('Stop');
+    await eventually(() => expect(chat.checksRun()).toBe(count));
+    child.kill();
+    await ended;
+  }
+  expect(await chat.stop()).toEqual(told('stopped before they ended'));
+});
+
+test('a hive.yaml that is not valid is told to the user', async () => {
+  const chat = await started({ config: { chekcs: {} } });
+  expect(await chat.stop(NOTE)).toEqual(told('chekcs'));
+});
+
+test('without a start it compares with HEAD, also from a nested repository', async () => {
+  const chat = new Chat({ config: { checks: { test: 'test ! -e bad' } } });
+  expect(await chat.stop({ bad: '' })).toEqual(blocked('exited with 1'));
+  chat.git('init', '-q', 'node_modules/inner');
+  expect(await chat.stop({}, { cwd: join(chat.root, 'node_modules/inner') })).toEqual(blocked('exited with 1'));
+});
+
+test('a repository without a commit is checked too', async () => {
+  const chat = new Chat({ config: { checks: { test: 'test ! -e bad' } } });
+  chat.git('update-ref', '-d', 'HEAD');
+  await chat.send('SessionStart');
+  expect(await chat.stop({ bad: '' })).toEqual(blocked('exited with 1'));
+});
+
+test("it does nothing in Hive's own runs, outside a repository or for garbage", async () => {
+  const chat = new Chat({ files: GREEN });
+  expect(await chat.stop(SKIPS, { cwd: chat.env.HOME })).toEqual({});
+  for (const input of ['', 'not json', '[]', '{"cwd": 1}']) {
+    const { code, stdout } = await chat.start(['hook', 'claude'], { input }).ended;
+    expect([code, JSON.parse(stdout)]).toEqual([0, told('checked nothing')]);
+  }
+  chat.env.HIVE_RUN_ID = 'k3f9x2';
+  expect(await chat.stop()).toEqual({});
+  expect(existsSync(join(chat.root, '.git/hive'))).toBe(false);
+});
+
+test('installing keeps a byte order mark, leaves a broken file alone, and can be undone', async () => {
+  const project = new Project();
+  const saved = '\uFEFF{\r\n  // Mine\r\n  "theme": "dark"\r\n}\r\n';
+  project.write({ '.gemini/settings.json': saved, '.codex/hooks.json': '{"hooks":' });
+  for (const program of ['gemini', 'claude'])
+    await project.hive('-C', 'src', 'hook', 'install', program, '--timeout', '60');
+  expect(project.read('.gemini/settings.json')).toMatch(/^\uFEFF.*hook gemini --timeout 60".*"timeout": 90000/s);
+  for (const program of ['gemini', 'claude'])
+    expect((await project.json('hook', 'uninstall', program)).changed).toBe(true);
+  expect(project.read('.gemini/settings.json')).toBe(saved);
+  expect(existsSync(join(project.root, '.claude/settings.local.json'))).toBe(false);
+  expect(await project.hive('hook', 'install', 'codex')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('line 1'),
+  });
+  expect(project.read('.codex/hooks.json')).toBe('{"hooks":');
+});
