@@ -13,7 +13,7 @@ import type { RunSpec } from '../../services/config/run-spec.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { DEFAULTS } from '../../services/config/schema.ts';
 import { pickTeam } from '../../services/config/team.ts';
-import { findCheckBase } from '../../services/workspace/check-base.ts';
+import { type CheckBase, findCheckBase } from '../../services/workspace/check-base.ts';
 import { git } from '../../services/workspace/git.ts';
 import { resolveCommit, treeOf, workAt } from '../../services/workspace/repository.ts';
 import { withUncommitted } from '../../services/workspace/working-tree.ts';
@@ -40,6 +40,7 @@ export interface CheckOptions extends Controls {
 }
 
 const NO_TASK = 'The user made this change, and gave no task. Its commit messages and its diff tell what it is for.';
+const WORKING_TREE = 'the working tree';
 const MAX_MESSAGES_CHARACTERS = 20_000;
 
 interface Subject extends Pick<RunSpec, 'uncommitted'> {
@@ -48,21 +49,30 @@ interface Subject extends Pick<RunSpec, 'uncommitted'> {
   baseName: string;
 }
 
-async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions): Promise<Subject> {
+async function committedWork(root: string, ref: string | undefined): Promise<Work> {
   const commit = await resolveCommit(root, ref ?? 'HEAD');
-  const committed = commit && (await workAt(root, commit));
-  if (!committed) {
-    throw new UsageError(ref ? `"${ref}" is not a commit.` : 'This repository has no commit to compare with yet.');
-  }
-  const base = await findCheckBase(root, ref ?? 'HEAD', wanted);
-  const work = ref ? committed : await withUncommitted(root, committed, task ?? 'Uncommitted changes');
-  const name = ref ?? 'the working tree';
-  if (work.tree === (await treeOf(root, base.commit))) {
-    const way = `To check commits that it has already, name an earlier base: hive check ${ref ? `${ref} ` : ''}--base ${ref ?? 'HEAD'}~1`;
-    throw new UsageError(
-      `Nothing to check: ${name} is the same as its base, ${base.name} (${base.commit.slice(0, 8)}).\n${way}`,
-    );
-  }
+  const work = commit && (await workAt(root, commit));
+  if (work) return work;
+  if (ref === undefined)
+    throw new UsageError('This repository has no commit to compare with yet. Commit your files first.');
+  throw new UsageError(`"${ref}" is not a commit. Name one commit or branch, as in: hive check my-branch --base main`);
+}
+
+async function nothingToCheck(root: string, ref: string | undefined, base: CheckBase): Promise<UsageError> {
+  const why = `Nothing to check: ${ref ?? WORKING_TREE} is the same as its base, ${base.name} (${base.commit.slice(0, 8)}).`;
+  const parent = `${ref ?? 'HEAD'}~1`;
+  const way = `\nTo check its last commit: hive check ${ref ? `${ref} ` : ''}--base ${parent}`;
+  return new UsageError((await resolveCommit(root, parent)) ? why + way : why);
+}
+
+async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions): Promise<Subject> {
+  const committed = await committedWork(root, ref);
+  // While the base's branch is being merged in, what it brings is not part of the change.
+  const merging = ref ? undefined : await resolveCommit(root, 'MERGE_HEAD');
+  const work = ref ? committed : await withUncommitted(root, committed, task ?? 'Uncommitted changes', [], merging);
+  const base = await findCheckBase(root, ref ?? 'HEAD', wanted, work.commit);
+  const name = ref ?? WORKING_TREE;
+  if (work.tree === (await treeOf(root, base.commit))) throw await nothingToCheck(root, ref, base);
   const messages = await git(root, [
     'log',
     '--reverse',

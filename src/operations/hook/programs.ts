@@ -36,7 +36,8 @@ export const PROTOCOLS: Record<HookProgram, Protocol> = {
     timeoutUnitsPerSecond: 1,
     projectFile: '.codex/hooks.json',
     userFile: () => join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'hooks.json'),
-    activation: 'Codex skips a hook until you trust it: start Codex in a trusted project, type /hooks and trust the three new ones.',
+    activation:
+      'Codex skips a hook until you trust it: start Codex in a trusted project, type /hooks and trust the three new ones.',
   },
   gemini: {
     events: { start: 'SessionStart', prompt: 'BeforeAgent', stop: 'AfterAgent' },

@@ -13,10 +13,14 @@ async function answerOf(root: string, args: string[]): Promise<string | undefine
   return (code === 0 && stdout.trim()) || undefined;
 }
 
+async function mainRemote(root: string): Promise<string | undefined> {
+  const remotes = (await git(root, ['remote'])).match(/.+/g) ?? [];
+  return remotes.find((name) => name === 'origin') ?? remotes[0];
+}
+
 /** The ref to compare with, and the name of the local branch that it stands for. */
 async function defaultBranch(root: string): Promise<{ name: string; local: string } | undefined> {
-  const remotes = (await git(root, ['remote'])).match(/.+/g) ?? [];
-  const remote = remotes.find((name) => name === 'origin') ?? remotes[0];
+  const remote = await mainRemote(root);
   const head = remote && (await answerOf(root, ['symbolic-ref', '-q', '--short', `refs/remotes/${remote}/HEAD`]));
   if (head && (await resolveCommit(root, head))) return { name: head, local: head.slice(remote.length + 1) };
   const places = [['refs/heads/', ''], ...(remote ? [['refs/remotes/', `${remote}/`]] : [])];
@@ -28,11 +32,19 @@ async function defaultBranch(root: string): Promise<{ name: string; local: strin
   return undefined;
 }
 
+/** A clone of one branch, as CI makes, lacks the other branches even once its history is whole. */
 async function unclear(root: string, why: string): Promise<UsageError> {
-  const isShallow = (await git(root, ['rev-parse', '--is-shallow-repository'])) === 'true';
-  const fetch =
-    'This clone is shallow: fetch the history with "git fetch --unshallow" (in GitHub Actions, fetch-depth: 0).';
-  return new UsageError(`${why} ${isShallow ? `${fetch} Then name` : 'Name'} the base with --base REF.`);
+  const [isShallow, remote] = await Promise.all([
+    git(root, ['rev-parse', '--is-shallow-repository']),
+    mainRemote(root),
+  ]);
+  const fetch = `git fetch${isShallow === 'true' ? ' --unshallow' : ''} ${remote} '+refs/heads/*:refs/remotes/${remote}/*'`;
+  const advice = [
+    isShallow === 'true' && 'This clone is shallow. In GitHub Actions, give actions/checkout fetch-depth: 0.',
+    remote && `To get every branch with its history: ${fetch}`,
+    'To name the base: --base REF. For your uncommitted work alone: --base HEAD.',
+  ];
+  return new UsageError([why, ...advice].filter(Boolean).join('\n'));
 }
 
 async function defaultName(root: string, ref: string): Promise<string> {
@@ -48,11 +60,12 @@ async function defaultName(root: string, ref: string): Promise<string> {
 
 /**
  * The commit that a change is compared with: its merge base with `wanted`, else with the default branch. On that branch
- * it is the merge base with its upstream, else the change's own last commit.
+ * it is the merge base with its upstream, else the change's own last commit. `tip` is the change's commit,
+ * where that is not `ref` itself.
  */
-export async function findCheckBase(root: string, ref: string, wanted?: string): Promise<CheckBase> {
+export async function findCheckBase(root: string, ref: string, wanted?: string, tip = ref): Promise<CheckBase> {
   const name = wanted ?? (await defaultName(root, ref));
-  const [target, commit] = await Promise.all([resolveCommit(root, name), resolveCommit(root, ref)]);
+  const [target, commit] = await Promise.all([resolveCommit(root, name), resolveCommit(root, tip)]);
   if (!target || !commit) throw await unclear(root, `The base "${name}" is not a commit in this clone.`);
   const base = await answerOf(root, ['merge-base', target, commit]);
   if (!base) throw await unclear(root, `${ref} and ${name} have no commit in common.`);

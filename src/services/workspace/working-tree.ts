@@ -47,12 +47,33 @@ export async function refuseEditedSubmodules(root: string): Promise<void> {
   }
 }
 
-/** `head` with the uncommitted work as one further commit, which no ref points to. Unchanged if there is none. */
-export async function withUncommitted(root: string, head: Work, message: string, except?: string[]): Promise<Work> {
-  const [tree] = await Promise.all([snapshotWorkingTree(root, except), refuseEditedSubmodules(root)]);
-  if (tree === head.tree) return head;
+async function refuseConflicts(root: string): Promise<void> {
+  const files = new Set(
+    fields(await git(root, ['ls-files', '--unmerged', '-z'])).map((entry) => entry.replace(/^.*?\t/, '')),
+  );
+  if (files.size > 0)
+    throw new UsageError(`Resolve the conflicts in ${[...files].join(', ')} first, and "git add" the result.`);
+}
+
+/**
+ * `head` with the uncommitted work as one further commit, which no ref points to. Unchanged if there is none.
+ * `merging` becomes its second parent.
+ */
+export async function withUncommitted(
+  root: string,
+  head: Work,
+  message: string,
+  except?: string[],
+  merging?: string,
+): Promise<Work> {
+  const [tree] = await Promise.all([
+    snapshotWorkingTree(root, except),
+    refuseEditedSubmodules(root),
+    refuseConflicts(root),
+  ]);
+  if (tree === head.tree && !merging) return head;
   const input = `${message}\n`;
-  const args = ['commit-tree', tree, '-p', head.commit];
+  const args = ['commit-tree', tree, '-p', head.commit, ...(merging ? ['-p', merging] : [])];
   const own = await tryGit(root, args, { input, env: authorFallback() });
   // A user without a name in git, as in CI, can still have their files checked.
   return { ...head, tree, commit: own.stdout.trim() || (await git(root, args, { input, env: HIVE_IDENTITY })) };

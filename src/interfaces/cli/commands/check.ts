@@ -23,7 +23,10 @@ function approvalCommand(
   options: Options,
 ): string | false {
   const files = failure?.message === UNAPPROVED ? findings.flatMap(({ file }) => file ?? []) : [];
-  const words = [ref, ...(options.base ? ['--base', options.base] : []), options.prove && '--prove'].flatMap((word) =>
+  const { base, task, reviewer, review, prove } = options;
+  const values = { '--base': base, '--task': task, '--reviewer': reviewer?.join(',') };
+  const flags = Object.entries(values).flatMap(([flag, value]) => (value ? [flag, value] : []));
+  const words = [ref, ...flags, review && '--review', prove && '--prove'].flatMap((word) =>
     word ? shellWord(word) : [],
   );
   return files.length > 0 && ['hive check', ...words, approveFlags([...(options.approve ?? []), ...files])].join(' ');
