@@ -51,6 +51,11 @@ module.exports = {
       { path: '^src/interfaces/' },
       { path: '^src/(steps|orchestration)/', ...AT_RUNTIME },
     ),
+    forbid(
+      'temporal-is-reached-only-through-its-index',
+      { pathNot: '^src/orchestration/engines/temporal/' },
+      { path: '^src/orchestration/engines/temporal/(?!index\\.ts$)|node_modules/@temporalio/' },
+    ),
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

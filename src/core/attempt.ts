@@ -115,6 +115,7 @@ export async function attempt(engine: Engine, assignment: Assignment, retries: n
       facts = { ...facts, work: outcome.work };
       drafts.clear();
     }
+    if (outcome.resume) return { ...outcome, work: facts.work };
     if (isShortWait(outcome) && shortWaits++ < MAX_SHORT_WAITS) await engine.sleep(key, outcome.retryAfterMs);
     else if (await engine.answer(key)) shortWaits = 0;
     else {

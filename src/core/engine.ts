@@ -27,6 +27,10 @@ export type Setback = (Rejected | Failed) & {
   work?: Work;
   /** The agent was not called, since it is known to be out of order and another can take over. */
   passedOver?: true;
+  /** The user ended the step, so it says nothing about the agent or the work. */
+  interrupted?: true;
+  /** After this interruption the run goes on at once, instead of waiting. */
+  resume?: true;
 };
 
 /** How many of the user's notes a step was given, and how many there were when it ended. Absent while there is none. */

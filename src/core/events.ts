@@ -30,6 +30,8 @@ export type RecordedEvent =
   | ({ type: 'answer'; key: string } & Answer)
   /** With a `lane`, only that lane of a race gets it. */
   | { type: 'note'; text: string; lane?: string }
+  /** The user ends the steps under way. With `resume` the run goes on by itself; without, it waits. */
+  | { type: 'interrupt'; resume: boolean }
   | { type: 'notice'; text: string };
 
 /** Only for those who listen while it happens. */

@@ -41,6 +41,10 @@ async function follow(engine: Engine, lane: Lane, given: Facts, rules: Rules): P
       progress.pass(phase, result.value, result.notes);
       continue;
     }
+    if ('resume' in result) {
+      progress.interrupt(result.work, result.notes);
+      continue;
+    }
     if (result.outcome !== 'rejected') return stop(phase, result, progress.facts());
 
     progress.work = result.work ?? progress.work;

@@ -44,6 +44,8 @@ export async function runPanel(engine: Engine, assignment: Assignment, retries: 
   if (isMajority(passes.length)) {
     return { ...passed({ reviews, dissent: dissentIn(votes, phase.agents) }), notes: notesIn(votes) };
   }
+  const interrupted = faults.find(({ resume }) => resume);
+  if (interrupted) return interrupted;
   if (waits[0] && isMajority(passes.length + waits.length)) {
     return { ...waits[0], gates: waits.flatMap(({ gates }) => gates) };
   }

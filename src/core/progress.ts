@@ -51,6 +51,12 @@ export class Progress {
     this.#passes.set(phase, { subject: this.#subjectOf(phase), value, notesRead: notes.read });
   }
 
+  /** A note broke into a step. Its draft is kept, and whoever must read the note goes next. */
+  interrupt(draft: Work | undefined, notes: NoteCount | undefined): void {
+    this.work = draft ?? this.work;
+    this.#noteTotal = Math.max(this.#noteTotal, notes?.total ?? 0);
+  }
+
   /** Gives the rejected thing back to whoever made it. False if nobody did, so that nobody can revise it. */
   sendBack(phase: Phase, rejection: Rejection): boolean {
     this.#rejections.push(rejection);

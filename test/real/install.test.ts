@@ -9,7 +9,7 @@ import { hostEnvironment } from '../support/host.ts';
 import { Project } from '../support/project.ts';
 import { TASK } from '../support/samples.ts';
 import { startTemporal } from './orchestration/engines/server.ts';
-import { Team } from './orchestration/engines/team.ts';
+import { TemporalProject } from './orchestration/engines/temporal-project.ts';
 
 const SOURCE = `git+${pathToFileURL(join(import.meta.dirname, '../..'))}`;
 
@@ -50,10 +50,10 @@ test('so it does from npm pack, and on Temporal after the command that it names'
 
   const server = await startTemporal();
   onTestFinished(() => server.stop());
-  const team = new Team(server);
+  const team = new TemporalProject(server);
   const { code, stderr } = await team.start([TASK], { bin }).ended;
   expect([code, stderr]).toEqual([2, expect.stringContaining('is not installed')]);
   npm(prefix, ...stderr.match(/npm (install --global .*)/)[1].split(' '), '--prefix', prefix);
-  await team.hire([], team.clone(), bin);
+  await team.startWorker([], team.clone(), bin);
   expect((await team.start([TASK, '--json'], { bin }).ended).json.status).toBe('verified');
 });

@@ -4,6 +4,7 @@ import type { Config } from '../../services/config/schema.ts';
 import type { Project } from '../project/project.ts';
 import { LocalEngine } from './local.ts';
 import type { EngineContext } from './run-context.ts';
+import { withTemporalDriver } from './temporal/index.ts';
 
 /** What the owner of a run needs of an engine. */
 export interface Driver {
@@ -31,7 +32,5 @@ export async function withDriver<Result>(
   { engine }: Config,
   work: (driver: Driver) => Promise<Result>,
 ): Promise<Result> {
-  if (engine?.type !== 'temporal') return work(LOCAL);
-  (await import('./temporal/packages.ts')).requirePackages();
-  return (await import('./temporal/owner/station.ts')).withStation(project, engine, work);
+  return engine?.type === 'temporal' ? withTemporalDriver(project, engine, work) : work(LOCAL);
 }

@@ -1,6 +1,7 @@
 import { formatDuration } from '../../base/text/duration.ts';
 import type { Setback, StepOutcome, StepRequest } from '../../core/engine.ts';
-import type { StepName } from '../../core/events.ts';
+import type { RecordedEvent, StepName } from '../../core/events.ts';
+import { failed } from '../../core/outcome.ts';
 import type { Usage } from '../../core/schemas/usage.ts';
 import { Breaker } from '../../services/agents/breaker.ts';
 import { appendDiagnostic } from '../../services/board/diagnostics.ts';
@@ -31,26 +32,44 @@ export class Journal {
 
   /** Whether the step's latest start has had no stop. */
   isUnderWay(key: string): boolean {
-    const { project, spec } = this.#context;
-    const latest = (type: 'step.started' | 'step.stopped'): number =>
-      project.history.find(spec.id, type, key).at(-1)?.id ?? 0;
-    return latest('step.started') > latest('step.stopped');
+    return this.#lastId('step.started', key) > this.#lastId('step.stopped', key);
   }
 
-  /** Records the start. Returns why the step's agent is not to be called at all, if it is not. */
+  /** Records the start. Returns a setback if the step must not run: it is interrupted, or its agent must not be called. */
   start(request: StepRequest): Setback | undefined {
     const { agent, fallbacks } = request;
     this.#context.emit({ type: 'step.started', ...nameOf(request) });
-    if (agent === null) return undefined;
+    const interruption = this.interruptionOf(request.key);
+    if (interruption || agent === null) return interruption;
     const breaker = new Breaker(this.#context.project.state);
     const outage = fallbacks.some((other) => !breaker.outage(other)) ? breaker.outage(agent) : undefined;
     return outage ? { ...outage, passedOver: true } : spentBudget(this.#context, agent);
   }
 
+  /**
+   * The outcome for a started step that the user has interrupted, if the user has. An interrupt ends the steps under
+   * way. Until the run is next resumed, a pause also ends every later step, and a note does until it has ended one.
+   */
+  interruptionOf(key: string): Setback | undefined {
+    const { project, spec } = this.#context;
+    const interrupts = project.history.find(spec.id, 'interrupt');
+    if (interrupts.length === 0) return undefined;
+    const [started, resumed] = [this.#lastId('step.started', key), this.#lastId('run.started')];
+    const finished = project.history.find(spec.id, 'step.finished');
+    const served = finished.findLast(({ id, outcome }) => id < started && 'interrupted' in outcome)?.id ?? 0;
+    if (interrupts.some(({ id, resume }) => !resume && id > resumed)) {
+      return { ...failed('blocked', 'Paused by the user.'), interrupted: true };
+    }
+    // A step on a worker can outlive its owner. A pause that it missed is over, since the run has been resumed.
+    const due = interrupts.findLast(({ id }) => id > started || id > Math.max(resumed, served));
+    const message = due?.resume ? 'Interrupted by a note.' : 'Paused by the user.';
+    return due && { ...failed('blocked', message), interrupted: true, resume: true };
+  }
+
   /** The user's notes up to the step's latest start. */
   notesFor(key: string): string[] {
     const { project, spec } = this.#context;
-    const started = project.history.find(spec.id, 'step.started', key).at(-1)?.id ?? 0;
+    const started = this.#lastId('step.started', key);
     return project.history.notesAt(spec.id, key).flatMap(({ id, text }) => (id < started ? text : []));
   }
 
@@ -58,8 +77,9 @@ export class Journal {
   finish(name: StepName, outcome: StepOutcome, { ms, usage }: Effort): StepOutcome {
     const { project, spec, emit } = this.#context;
     const { phase, agent } = name;
-    if (agent !== null && usage) new Breaker(project.state).record(agent, outcome);
-    if (outcome.outcome === 'failed' && !outcome.passedOver) {
+    const isInterrupted = 'interrupted' in outcome;
+    if (agent !== null && usage && !isInterrupted) new Breaker(project.state).record(agent, outcome);
+    if (outcome.outcome === 'failed' && !outcome.passedOver && !isInterrupted) {
       const { cost, inputTokens, outputTokens } = usage ?? {};
       const spent = { agent: agent ?? undefined, cost, input_tokens: inputTokens, output_tokens: outputTokens };
       const { kind, message: error } = outcome;
@@ -78,7 +98,17 @@ export class Journal {
     this.#context.emit({ type: 'step.stopped', ...name, usage, ms });
   }
 
-  /** How much of a wait is left. */
+  /** The lane that has won the run's race. */
+  winner(): string | undefined {
+    const { project, spec } = this.#context;
+    return project.history.find(spec.id, 'race.won')[0]?.lane;
+  }
+
+  win(lane: string): void {
+    if (this.winner() === undefined) this.#context.emit({ type: 'race.won', lane });
+  }
+
+  /** Records a wait once. Returns how much of it is left. */
   wait(key: string, ms: number): number {
     const { project, spec, emit } = this.#context;
     const [recorded] = project.history.find(spec.id, 'sleep', key);
@@ -86,5 +116,10 @@ export class Journal {
     emit({ type: 'sleep', key, until: Date.now() + ms });
     emit({ type: 'notice', text: `Rate-limited; trying again in ${formatDuration(ms)}.` });
     return ms;
+  }
+
+  #lastId(type: RecordedEvent['type'], key?: string): number {
+    const { project, spec } = this.#context;
+    return project.history.find(spec.id, type, key).at(-1)?.id ?? 0;
   }
 }

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer, Engine, StepOutcome, StepRequest } from '../../core/engine.ts';
-import { requireSpace } from '../../services/workspace/space.ts';
-import { perform } from '../../steps/perform.ts';
-import { Step } from '../../steps/step.ts';
-import { type Effort, Journal, nameOf } from './journal.ts';
+import { Journal, nameOf } from './journal.ts';
+import { pollStore } from './poll.ts';
+import { race } from './race.ts';
 import type { EngineContext } from './run-context.ts';
+import { StepRunner } from './step-runner.ts';
 
 /** Runs steps in this process, with the run's events as its journal. */
 export class LocalEngine implements Engine {
@@ -19,24 +19,29 @@ export class LocalEngine implements Engine {
   }
 
   async step(request: StepRequest): Promise<StepOutcome> {
-    const { key, phase } = request;
-    const recorded = this.#journal.outcomeOf(key);
+    const journal = this.#journal;
+    const name = nameOf(request);
+    const recorded = journal.outcomeOf(name.key);
     if (recorded) return recorded;
 
     this.#signal.throwIfAborted();
-    const begun = performance.now();
-    const step = new Step(this.#context, key, phase.role ?? phase.name, this.#signal);
-    const effort = (): Effort => ({ usage: step.usage, ms: Math.round(performance.now() - begun) });
-    try {
-      const outcome = this.#journal.start(request) ?? (await this.#perform(step, request));
-      if (outcome.outcome !== 'passed') requireSpace(this.#context.project);
-      return this.#journal.finish(nameOf(request), outcome, effort());
-    } catch (error) {
-      if (this.#signal.aborted) this.#journal.stop(nameOf(request), effort());
-      throw error;
-    } finally {
-      step.close();
-    }
+    const refusal = journal.start(request);
+    if (refusal) return journal.finish(name, refusal, { ms: 0 });
+    // The checks on the base run while the first agent works.
+    if (name.agent !== null) void this.#context.surveyBase();
+    const runner = new StepRunner(this.#context, { ...request, notes: journal.notesFor(name.key) });
+    const interrupt = new AbortController();
+    const stopPolling = pollStore(() => {
+      // A landing is left to finish, since the branch may already have moved.
+      if (name.action !== 'land' && journal.interruptionOf(name.key)) interrupt.abort();
+    });
+    const outcome = await runner.run(AbortSignal.any([this.#signal, interrupt.signal])).finally(stopPolling);
+    if (outcome) return journal.finish(name, outcome, runner.effort);
+
+    const interruption = !this.#signal.aborted && journal.interruptionOf(name.key);
+    if (interruption) return journal.finish(name, { ...interruption, work: await runner.saveDraft() }, runner.effort);
+    journal.stop(name, runner.effort);
+    throw this.#signal.reason;
   }
 
   async sleep(key: string, ms: number): Promise<void> {
@@ -53,29 +58,15 @@ export class LocalEngine implements Engine {
     entrants: Record<string, (engine: Engine) => Promise<Result>>,
     wins: (result: Result) => boolean,
   ): Promise<Result[]> {
-    const { project, spec, emit } = this.#context;
-    const [won] = project.history.find(spec.id, 'race.won');
-    const lanes = Object.entries(entrants).filter(([lane]) => !won || lane === won.lane);
-    if (lanes.length === 1) return Promise.all(lanes.map(([, run]) => run(this)));
-
     const over = new AbortController();
-    const engine = new LocalEngine(this.#context, AbortSignal.any([this.#signal, over.signal]));
-    const winners: Result[] = [];
-    const running = lanes.map(async ([lane, run]) => {
-      const result = await run(engine);
-      if (wins(result) && winners.push(result) === 1) {
-        emit({ type: 'race.won', lane });
+    const stoppable = new LocalEngine(this.#context, AbortSignal.any([this.#signal, over.signal]));
+    return race(this, entrants, wins, {
+      winner: this.#journal.winner(),
+      runStoppable: (lane) => lane(stoppable),
+      onWin: async (lane) => {
+        this.#journal.win(lane);
         over.abort();
-      }
-      return result;
+      },
     });
-    await Promise.allSettled(running);
-    return winners.length > 0 ? winners.slice(0, 1) : Promise.all(running);
-  }
-
-  #perform(step: Step, request: StepRequest): Promise<StepOutcome> {
-    // The checks on the base run while the first agent works.
-    if (request.agent !== null) void this.#context.surveyBase();
-    return perform(step, { ...request, notes: this.#journal.notesFor(request.key) });
   }
 }

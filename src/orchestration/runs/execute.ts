@@ -2,23 +2,11 @@ import { StillRunningError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
 import type { Driver } from '../engines/driver.ts';
+import { pollStore } from '../engines/poll.ts';
 import type { RunOptions } from '../engines/run-context.ts';
 import { openContext } from '../engines/run-context.ts';
 import type { Project } from '../project/project.ts';
 import { settle, settleCancelled } from './settle.ts';
-
-const CANCEL_POLL_MS = 200;
-
-/** `hive cancel` asks through the store, which works across terminals and on every platform. */
-function watchForCancel(project: Project, id: string, cancel: AbortController): NodeJS.Timeout {
-  return setInterval(() => {
-    try {
-      if (project.runs.isCancelRequested(id)) cancel.abort();
-    } catch {
-      // The run's next write meets the same broken store, and reports it.
-    }
-  }, CANCEL_POLL_MS);
-}
 
 /** Takes a stored run that this process owns to its next ending. Steps already recorded are not done again. */
 export async function execute(
@@ -31,7 +19,9 @@ export async function execute(
   const context = openContext(project, spec, controls);
   const cancel = new AbortController();
   const signal = controls.signal ? AbortSignal.any([controls.signal, cancel.signal]) : cancel.signal;
-  const watcher = watchForCancel(project, spec.id, cancel);
+  const stopPolling = pollStore(() => {
+    if (project.runs.isCancelRequested(spec.id)) cancel.abort();
+  });
   try {
     context.emit({ type: 'run.started', title: spec.title, workflow: spec.workflow.name });
     for (const text of [...notices, ...(await context.pool.reclaim())]) context.emit({ type: 'notice', text });
@@ -47,6 +37,6 @@ export async function execute(
     await Promise.allSettled([(async () => project.runs.abandon(spec.id))()]);
     throw error;
   } finally {
-    clearInterval(watcher);
+    stopPolling();
   }
 }

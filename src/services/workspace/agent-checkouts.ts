@@ -52,6 +52,11 @@ export class AgentCheckouts {
     else this.#reading.delete(name);
   }
 
+  /** The seat's checkout as its last step left it, if it has one. */
+  checkoutOf(name: string): Checkout | undefined {
+    return this.#seats.get(name)?.checkout;
+  }
+
   /** Spares the next step a reset. */
   leaveClean(name: string, commit: string): void {
     const seat = this.#seats.get(name);

@@ -1,5 +1,5 @@
 import { openProject } from '../../../operations/project.ts';
-import { runWorker } from '../../../orchestration/engines/worker.ts';
+import { runWorker } from '../../../operations/worker.ts';
 import { secondStopSignal, stopSignal } from '../exit.ts';
 import { type GlobalOptions, present, tell } from '../terminal.ts';
 import { showProgress } from '../views/progress.ts';
@@ -12,13 +12,13 @@ export async function worker(
   const { onEvent, onNotice, close } = await showProgress({ manyRuns: true });
   const drain = stopSignal();
   drain.addEventListener('abort', () => onNotice('It ends after the steps that it has. Ctrl-C again hands them back.'));
-  const member = await runWorker(project, {
+  const info = await runWorker(project, {
     ...{ jobs, agents, checks, onEvent, onNotice, drain, stop: secondStopSignal() },
     onReady(ready, queue) {
       const steps = [...ready.agents, ...(checks ? ['the checks'] : [])].join(', ');
       tell(`Worker ${ready.name} is ready on ${queue}. It takes the steps of ${steps}, ${jobs} at a time.`);
     },
   }).finally(close);
-  present(options, member, ({ name }) => `Worker ${name} has stopped.`);
+  present(options, info, ({ name }) => `Worker ${name} has stopped.`);
   return 0;
 }

@@ -7,67 +7,78 @@ import { sha, valueSchemas, workSchema } from '../../../core/schemas/facts.ts';
 import { usageSchema } from '../../../core/schemas/usage.ts';
 import { configFile } from '../../../services/config/schema.ts';
 
-/** Raise it when a worker of the last release would misread a brief, or the owner its report. */
+/** Raise it when a worker of the last release would misread a step's input, or the owner its report. */
 export const PROTOCOL = 1;
 
 const texts = z.array(z.string());
-export const shelved = z.object({ commit: sha, ref: z.string().regex(/^refs\/hive\/runs\/[\w/]+$/) });
+const action = z.keyof(z.object(valueSchemas));
+
+/** A commit, and a ref on the remote that holds it. */
+export const remoteCommitSchema = z.object({ commit: sha, ref: z.string().regex(/^refs\/hive\/runs\/[\w/]+$/) });
+
+/** The fields of `RunSpec` that a worker gets. To send another, add it here; nothing else needs to change. */
+export const workerSpecSchema = z.object({
+  id: z.string().regex(/^[a-z\d]+$/),
+  title: z.string(),
+  subject: z.string().optional(),
+  task: z.string(),
+  originalTask: z.string().optional(),
+  intent: z.enum(INTENTS),
+  prove: z.boolean(),
+  /** Hive 0.1.0 did not send it. */
+  given: z.object({ work: workSchema }).optional(),
+  folder: z.string().optional(),
+  check: z.object({ approved: texts }).optional(),
+  loop: z.object({ into: z.string(), task: z.string().optional() }).optional(),
+  briefing: z.object({ lessons: texts, account: z.string().optional() }).optional(),
+});
 
 /** The agents stay out, since their `env` and `args` may hold credentials. A worker has its own. */
-export const travellingConfig = configFile
+export const workerConfigSchema = configFile
   .omit({ agents: true, roles: true, workflows: true, notify: true, forge: true, engine: true })
   .strip();
 
-const action = z.keyof(z.object(valueSchemas));
-
-const brief = z.object({
+/** What a worker needs for a step beyond its request. */
+const stepInputSchema = z.object({
   protocol: z.literal(PROTOCOL),
-  spec: z.object({
-    id: z.string().regex(/^[a-z\d]+$/),
-    title: z.string(),
-    subject: z.string().optional(),
-    task: z.string(),
-    originalTask: z.string().optional(),
-    intent: z.enum(INTENTS),
-    prove: z.boolean(),
-    briefing: z.object({ lessons: texts, account: z.string().optional() }).optional(),
-  }),
-  config: travellingConfig,
+  spec: workerSpecSchema,
+  config: workerConfigSchema,
   /** Whether the workflow has a reviewer decides who may approve a changed test. */
   phases: z.array(z.object({ name: z.string(), action: z.union([action, z.literal('approval')]) })),
   notes: texts,
-  needs: z.array(shelved),
+  /** The commits to fetch first. */
+  needs: z.array(remoteCommitSchema),
   /** The paths in `copy` that the owner has. */
   copies: texts,
 });
 
 /** Checks what the worker puts into a path or a git command, and what tells the versions apart. */
-export const order = z.object({
+export const performArgumentsSchema = z.object({
   delivery: z.object({ id: z.string().regex(/^\w+$/), logStart: z.int().min(0) }),
   request: z.object({ key: z.string(), phase: z.object({ action }), facts: z.object({ work: workSchema }) }),
-  brief,
+  input: stepInputSchema,
 });
 
-/** A step as it stands, in each heartbeat. */
-export const pulse = z.object({
-  worker: z.string(),
-  ms: z.number(),
-  usage: usageSchema.optional(),
+const effortSchema = z.object({ worker: z.string(), ms: z.number(), usage: usageSchema.optional() });
+
+export const heartbeatSchema = effortSchema.extend({
   activity: z.string().optional(),
   /** The latest part of the log, and the byte of the step's log file that it starts at. */
   log: z.object({ at: z.int().min(0), text: z.string() }),
 });
 
-export const report = pulse.omit({ activity: true, log: true }).extend({
+/** A worker's report on a step, apart from the outcome, whose schema depends on the step's action. */
+export const reportSchema = effortSchema.extend({
   log: z.string(),
   baseLog: z.string(),
-  /** Only an owner of format 1 reads it. Later ones take it from the outcome. */
+  /** Hive 0.1.0 has it only here, and not in the outcome. */
   baseIsRed: z.boolean(),
   notices: texts,
+  /** The files of an agent that was stopped. */
+  draft: workSchema.optional(),
 });
 
-/** A worker's identity on the roll. */
-export const member = z.object({
+export const workerInfoSchema = z.object({
   name: z.string(),
   /** A restarted container has the name of its predecessor. */
   startedAt: z.string(),
@@ -76,8 +87,9 @@ export const member = z.object({
   hasLeft: z.boolean().optional(),
 });
 
-export type Brief = z.infer<typeof brief>;
-export type Pulse = z.infer<typeof pulse>;
+export type RemoteCommit = z.infer<typeof remoteCommitSchema>;
+export type StepInput = z.infer<typeof stepInputSchema>;
+export type Heartbeat = z.infer<typeof heartbeatSchema>;
 /** The outcome is null if the step was stopped. */
-export type Report = z.infer<typeof report> & { outcome: StepOutcome | null };
-export type Member = z.infer<typeof member>;
+export type Report = z.infer<typeof reportSchema> & { outcome: StepOutcome | null };
+export type WorkerInfo = z.infer<typeof workerInfoSchema>;

@@ -12,10 +12,11 @@ export const WORKFLOW_TYPE = 'hiveRun';
 export const WORKFLOW_BUNDLE = 'temporal-workflow.js';
 export const ATTACH_SIGNAL = 'attach';
 export const ANSWER_SIGNAL = 'answer';
-export const UNCLAIMED_SIGNAL = 'unclaimed';
+/** Takes a step back from the workers, because none can take it or the user has interrupted it. */
+export const WITHDRAW_SIGNAL = 'unclaimed';
 
-/** One process's spell as the owner of one run. */
-export interface Attachment {
+/** The process that owns a run now, and the task queue on which it takes the workflow's calls. */
+export interface Owner {
   id: string;
   queue: string;
   /** It has cancelled the workflow, and only waits for its steps to end. */
@@ -35,7 +36,7 @@ export interface RunInput {
   given: Facts;
   rules: Rules;
   past: Past;
-  owner?: Attachment;
+  owner?: Owner;
 }
 
 /** One handing of a step to a worker. Each has a ref of its own, so a late worker cannot touch its successor's. */
@@ -50,11 +51,11 @@ export interface Order {
   delivery: Delivery;
   queue: string;
   heartbeatMs: number;
-  /** The rest of what the worker needs, which the workflow only passes on. */
+  /** A `StepInput`, which the workflow only passes on. */
   brief: unknown;
 }
 
-interface Trouble {
+interface WorkerError {
   trouble: string;
   usage?: Usage;
   /** The step is done and paid for, but its report cannot be sent. Another worker would only pay again. */
@@ -62,27 +63,44 @@ interface Trouble {
 }
 
 /** What a worker answers: the commit of its report, why it has none, or that it was full. */
-export type Reply = { report: string } | Trouble | { busy: true };
+export type Reply = { report: string } | WorkerError | { busy: true };
 
+/** Without a reply, the worker fell silent (`lastPulse` is its last heartbeat), or the step was withdrawn. */
 export type DeliveryEnd = Exclude<Reply, { busy: true }> | { silent: true; lastPulse?: unknown } | { unclaimed: true };
 
 /** After a delivery that did not finish its step: hand it out again, give up, or stop since the run is cancelled. */
-export type Otherwise = 'again' | 'fail' | 'stop';
+export type IfUnfinished = 'again' | 'fail' | 'stop';
 
 export type Begun = { outcome: StepOutcome } | { order: Order };
 
-/** The steps that only a run's owner can take, since it alone has the store. */
-export interface Desk {
+/** The activities that only a run's owner can do, since it alone has the store. */
+export interface OwnerActivities {
+  /** Records a step's start. Returns an order for a worker, or the outcome if no worker is needed. */
   begin(request: StepRequest): Promise<Begun>;
-  finish(delivery: Delivery, end: DeliveryEnd, otherwise: Otherwise): Promise<StepOutcome | null>;
+  /** Records how a delivery ended. Returns null if the step has no outcome yet. */
+  finish(delivery: Delivery, end: DeliveryEnd, ifUnfinished: IfUnfinished): Promise<StepOutcome | null>;
   /** Returns how much of the wait is left. */
   wait(key: string, ms: number): Promise<number>;
   won(lane: string): Promise<void>;
+  /** Tells the owner that the run has stopped to wait. The workflow stays open. */
   pause(ending: Ending): Promise<void>;
 }
 
 export interface WorkerActivities {
-  perform(delivery: Delivery, request: StepRequest, brief: unknown): Promise<Reply>;
+  perform(delivery: Delivery, request: StepRequest, input: unknown): Promise<Reply>;
+}
+
+/** The queue of an agent's steps, or with null that of the tester and the command phases. */
+export function stepQueue(queue: string, agent: string | null): string {
+  return agent === null ? `${queue}/checks` : `${queue}/agents/${agent}`;
+}
+
+export function workflowIdOf(queue: string, run: string): string {
+  return `${queue}/${run}`;
+}
+
+export function runOf(workflowId: string): string {
+  return workflowId.slice(workflowId.lastIndexOf('/') + 1);
 }
 
 /** Lets the owner tell from a pending activity which step it is. */

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findProcess } from '../../../../src/base/process/table.ts';
+import { openProject } from '../../../../src/orchestration/project/project.ts';
 import { eventually } from '../../../support/eventually.ts';
 import {
   APPROVES,
@@ -21,6 +22,21 @@ import {
 const LIMITED = { diagnostic: { kind: 'rate_limit', error: 'slow down' } };
 const pair = { roles: { executor: ['bob', 'di'] } };
 const phases = ({ steps }) => steps.map(({ phase }) => phase).join(' ');
+
+/** Does what `hive pause` does, or with a note `hive tell --now`. */
+export async function interrupt(project, note?) {
+  const { history, runs } = await openProject(project.root);
+  if (note) history.record(runs.find().id, { type: 'note', text: note });
+  history.record(runs.find().id, { type: 'interrupt', resume: note !== undefined });
+}
+
+/** Starts a run, and returns once its executor has written src/half.js and hangs. */
+export async function startHalfDone(project) {
+  project.play({ executor: [{ ...adds('half'), sh: 'touch "$OUTSIDE/half"', ...HANGS }, MENDS] });
+  const started = project.start(['run', TASK, '--json']);
+  await eventually(() => readFileSync(join(project.outside, 'half')));
+  return started;
+}
 
 /** What every engine must do alike. `open` takes the options of a `Project`. */
 export function engineContract(open) {
@@ -269,6 +285,49 @@ export function engineContract(open) {
       kind: 'timeout',
       message: expect.stringMatching(message),
     });
+  });
+
+  test('a pause ends the step and leaves the run waiting, and it goes on from those files', async () => {
+    const project = await open({});
+    const { ended } = await startHalfDone(project);
+    await interrupt(project);
+    const { code, json: run } = await ended;
+    expect([code, run.failure.message, findProcess(project.calls()[0].pid)]).toEqual([
+      4,
+      'Paused by the user.',
+      undefined,
+    ]);
+    expect(project.filesAt(run.branch)).toContain('src/half.js');
+    const resumed = await project.json('resume');
+    expect([resumed.status, project.filesAt(resumed.commit)]).toEqual([
+      'verified',
+      expect.arrayContaining(['src/half.js']),
+    ]);
+    expect([await project.board(), await project.json('diagnostics')]).toEqual([[], []]);
+  });
+
+  test('a note that breaks into the executor keeps its files, and costs no retry or revision', async () => {
+    const project = await open({ config: { limits: { retries: 0, revisions: 0 } } });
+    const { ended } = await startHalfDone(project);
+    await interrupt(project, 'USE-MIN');
+    const { json: run } = await ended;
+    expect([run.status, phases(run)]).toEqual(['verified', 'executor executor tester reviewer']);
+    expect(project.filesAt(run.commit)).toContain('src/half.js');
+    expect(project.calls('executor')[1].prompt).toContain('USE-MIN');
+  });
+
+  test('a note that breaks into a panel of reviewers goes to the executor next', async () => {
+    const turns = { executor: [MENDS, adds('more')], ann: [HANGS, APPROVES], cy: [HANGS, APPROVES] };
+    const project = await open({ turns, config: { roles: { reviewer: ['ann', 'cy'] }, limits: { revisions: 0 } } });
+    const { ended } = project.start(['run', TASK, '-w', 'fanOutReview', '--json']);
+    await eventually(() => expect(project.calls('reviewer')).toHaveLength(2));
+    await interrupt(project, 'ADD-MORE');
+    const { json: run } = await ended;
+    expect(phases(run)).toMatch(/executor tester reviewer reviewer executor tester reviewer reviewer$/);
+    expect([run.status, project.calls('executor')[1].prompt]).toEqual([
+      'verified',
+      expect.stringContaining('ADD-MORE'),
+    ]);
   });
 
   test("a blocked executor goes on from its own edits with the user's note", async () => {

@@ -11,7 +11,7 @@ import { version } from '../../../../package.json';
 import { hostEnvironment } from '../../../support/host.ts';
 import { APPROVES, adds, CRASHES, HANGS, MENDS, sendsBack, TASK } from '../../../support/samples.ts';
 import { startTemporal } from './server.ts';
-import { Team } from './team.ts';
+import { TemporalProject } from './temporal-project.ts';
 
 const ROOT = join(import.meta.dirname, '../../../..');
 const SAMPLES = join(import.meta.dirname, 'histories');
@@ -33,9 +33,9 @@ const replay = (history) =>
   );
 const sample = (name) => JSON.parse(gunzipSync(readFileSync(join(SAMPLES, name))));
 
-function withoutThisMachine(history, team) {
+function withoutThisMachine(history, project) {
   const hide = (text) =>
-    text.replaceAll(team.outside, '/team').replaceAll(ROOT, '/hive').replaceAll(hostname(), 'host');
+    text.replaceAll(project.outside, '/team').replaceAll(ROOT, '/hive').replaceAll(hostname(), 'host');
   return JSON.stringify(history, (key, value) => {
     if (typeof value !== 'string') return value;
     return key === 'data' ? Buffer.from(hide(Buffer.from(value, 'base64').toString())).toString('base64') : hide(value);
@@ -51,40 +51,40 @@ const SCENES = {
       ann: [sendsBack('More.'), APPROVES],
       cy: [sendsBack('More.'), APPROVES],
     },
-    play: (team) => team.run('-w', 'fanOutReview'),
+    play: (project) => project.run('-w', 'fanOutReview'),
     status: 'verified',
   },
   race: {
     config: { roles: { executor: ['bob', 'di'] } },
     turns: { bob: [HANGS], di: [MENDS] },
-    play: (team) => team.run('-w', 'race'),
+    play: (project) => project.run('-w', 'race'),
     status: 'verified',
   },
-  waiting: { config: gated, play: (team) => team.run('-w', 'own'), status: 'waiting' },
+  waiting: { config: gated, play: (project) => project.run('-w', 'own'), status: 'waiting' },
   approved: {
     config: gated,
-    async play(team) {
-      const { id } = await team.run('-w', 'own');
-      await team.hive('approve', id);
-      return team.json('resume', id);
+    async play(project) {
+      const { id } = await project.run('-w', 'own');
+      await project.hive('approve', id);
+      return project.json('resume', id);
     },
     status: 'verified',
   },
   'lost-owner-and-worker': {
     config: { engine: { heartbeatTimeout: '3s' } },
     turns: { executor: [HANGS, MENDS] },
-    async play(team, worker) {
-      const owner = await team.startUntil('executor', ['run', TASK, '-w', 'planExecuteReview']);
+    async play(project, worker) {
+      const owner = await project.startUntil('executor', ['run', TASK, '-w', 'planExecuteReview']);
       for (const { child } of [owner, worker]) child.kill('SIGKILL');
-      await team.hire();
-      return team.json('resume');
+      await project.startWorker();
+      return project.json('resume');
     },
     status: 'verified',
   },
   cancelled: {
     turns: { reviewer: [HANGS] },
-    async play(team) {
-      const { child, ended } = await team.startUntil('reviewer');
+    async play(project) {
+      const { child, ended } = await project.startUntil('reviewer');
       child.kill('SIGINT');
       return (await ended).json;
     },
@@ -93,11 +93,11 @@ const SCENES = {
 };
 
 test.each(Object.entries(SCENES))('a new history replays: %s', async (name, { play, status, ...options }) => {
-  const team = new Team(server, options);
-  const run = await play(team, await team.hire());
+  const project = new TemporalProject(server, options);
+  const run = await play(project, await project.startWorker());
   expect(run.status).toBe(status);
-  const workflow = new Client({ connection }).workflow.getHandle(`${team.queue}/${run.id}`);
-  const history = withoutThisMachine(await workflow.fetchHistory(), team);
+  const workflow = new Client({ connection }).workflow.getHandle(`${project.queue}/${run.id}`);
+  const history = withoutThisMachine(await workflow.fetchHistory(), project);
   await expect(replay(JSON.parse(history))).resolves.toBeUndefined();
   if (hostEnvironment.HIVE_RECORD_HISTORIES)
     writeFileSync(join(SAMPLES, `${version}-${name}.json.gz`), gzipSync(history));

@@ -1,13 +1,13 @@
 import { afterAll } from 'vitest';
 import { engineContract } from './contract.ts';
 import { startTemporal } from './server.ts';
-import { Team } from './team.ts';
+import { TemporalProject } from './temporal-project.ts';
 
 const server = await startTemporal();
 afterAll(() => server.stop());
 
 engineContract(async (options) => {
-  const team = new Team(server, options);
-  await Promise.all([team.hire(), team.hire()]);
-  return team;
+  const project = new TemporalProject(server, options);
+  await Promise.all([project.startWorker(), project.startWorker()]);
+  return project;
 });

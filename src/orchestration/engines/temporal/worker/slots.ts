@@ -40,7 +40,7 @@ export class Slots {
     return { activityTaskSlotSupplier, ...others };
   }
 
-  /** Undefined if all are taken, since a poll that began earlier may still bring a step. */
+  /** Returns undefined if all slots are taken, since a poll that began earlier may still bring a step. */
   async use<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
     if (this.#free === 0) return undefined;
     this.#free--;

@@ -1,37 +1,37 @@
 import { ActivityCancellationType, CancellationScope, condition, scheduleActivity } from '@temporalio/workflow';
-import type { Attachment, Desk } from '../protocol.ts';
+import type { Owner, OwnerActivities } from '../protocol.ts';
 
-type Call<Name extends keyof Desk> = [name: Name, ...args: Parameters<Desk[Name]>];
-type Result<Name extends keyof Desk> = Awaited<ReturnType<Desk[Name]>>;
+type Call<Name extends keyof OwnerActivities> = [name: Name, ...args: Parameters<OwnerActivities[Name]>];
+type Result<Name extends keyof OwnerActivities> = Awaited<ReturnType<OwnerActivities[Name]>>;
 
-/** The workflow's line to whichever process owns the run now. */
-export class OwnerLine {
-  attachment: Attachment | undefined;
+/** Calls the activities of whichever process owns the run now. */
+export class OwnerProxy {
+  attached: Owner | undefined;
 
-  constructor(attachment: Attachment | undefined) {
-    this.attachment = attachment;
+  constructor(attached: Owner | undefined) {
+    this.attached = attached;
   }
 
-  async current(): Promise<Attachment> {
-    while (!this.attachment) await condition(() => this.attachment !== undefined);
-    return this.attachment;
+  async current(): Promise<Owner> {
+    while (!this.attached) await condition(() => this.attached !== undefined);
+    return this.attached;
   }
 
-  /** Not one that stops the run: its signal can overtake its cancellation, which a new execution would not get. */
-  async replacementOf(owner: Attachment): Promise<void> {
-    await condition(() => this.attachment !== owner && !this.attachment?.isStopping);
+  /** Ignores an owner that stops the run: its signal can overtake its cancellation, which a new execution would not get. */
+  async replacementOf(owner: Owner): Promise<void> {
+    await condition(() => this.attached !== owner && !this.attached?.isStopping);
   }
 
-  /** An owner that meets an error reports it itself and leaves, so that gives undefined. */
-  tell<Name extends keyof Desk>(
-    owner: Attachment,
+  /** Calls one owner. Gives undefined if that fails, since the owner then reports the error itself and leaves. */
+  tell<Name extends keyof OwnerActivities>(
+    owner: Owner,
     ...[name, ...args]: Call<Name>
   ): Promise<[Result<Name>] | undefined> {
     const scheduled = CancellationScope.nonCancellable(() =>
       scheduleActivity<Result<Name>>(name, [owner.id, ...args], {
         taskQueue: owner.queue,
         startToCloseTimeout: '365d',
-        // For a reply that was lost with the server. The desk does nothing twice.
+        // This repeats a call whose reply was lost with the server. The owner does nothing twice.
         heartbeatTimeout: '20s',
         retry: { maximumInterval: '2s' },
         cancellationType: ActivityCancellationType.ABANDON,
@@ -44,7 +44,7 @@ export class OwnerLine {
   }
 
   /** Asks each new owner until one answers. */
-  async ask<Name extends keyof Desk>(...call: Call<Name>): Promise<Result<Name>> {
+  async ask<Name extends keyof OwnerActivities>(...call: Call<Name>): Promise<Result<Name>> {
     for (;;) {
       if (CancellationScope.current().consideredCancelled) await CancellationScope.current().cancelRequested;
       const owner = await this.current();
@@ -52,7 +52,7 @@ export class OwnerLine {
       void this.tell(owner, ...call).then((given) => {
         answer = given;
       });
-      await condition(() => answer !== undefined || this.attachment !== owner);
+      await condition(() => answer !== undefined || this.attached !== owner);
       if (answer) return answer[0];
     }
   }

@@ -9,7 +9,7 @@ import { Project } from '../../../support/project.ts';
 export const HELD = { sh: 'until [ -e "$OUTSIDE/go" ]; do sleep 0.05; done' };
 
 /** A project on Temporal, with a git remote. Its workers are processes with a home and a clone each. */
-export class Team extends Project {
+export class TemporalProject extends Project {
   constructor(server, options = {}) {
     super({ ...options, env: { TEMPORAL_ADDRESS: server.address, ...options.env } });
     this.server = server;
@@ -36,7 +36,7 @@ export class Team extends Project {
     return machine;
   }
 
-  async hire(args = [], machine = this.clone(), bin = HIVE) {
+  async startWorker(args = [], machine = this.clone(), bin = HIVE) {
     const worker = endingWithTheTest(machine.start(['worker', ...args], { bin }));
     await eventually(() => expect(worker.output.stderr).toMatch(/is ready|^hive: /m));
     expect(worker.output.stderr).toContain('is ready');
@@ -52,7 +52,7 @@ export class Team extends Project {
   }
 
   /** What is left on the remote of Hive's traffic. */
-  parcels() {
+  remoteRefs() {
     return this.git('ls-remote', 'origin', 'refs/hive/*');
   }
 

@@ -1,8 +1,8 @@
 import type { DataConverter } from '@temporalio/client';
 import * as z from 'zod';
-import { type Depot, refOf } from './depot.ts';
-import { shelved } from './messages.ts';
-import { runOf } from './queues.ts';
+import { type GitTransport, refOf } from './git-transport.ts';
+import { remoteCommitSchema } from './messages.ts';
+import { runOf } from './protocol.ts';
 
 type Codec = NonNullable<DataConverter['payloadCodecs']>[number];
 type Payload = Parameters<Codec['encode']>[0][number];
@@ -21,24 +21,23 @@ function textOf(bytes: Uint8Array | null | undefined): string {
 
 /**
  * Leaves a long task, reply or list of findings on the git remote, and only its address in the history.
- * Temporal retries a codec that fails without a word, hence `onFailure`.
+ * Temporal silently retries a codec that fails, so the listeners are told of each failure.
  */
-export function parcelCodec(depot: Depot, onFailure: (error: unknown) => void): Codec {
+export function payloadCodec(transport: GitTransport, failureListeners: Set<(error: unknown) => void>): Codec {
   function tell(error: unknown): never {
-    onFailure(error);
+    for (const listener of failureListeners) listener(error);
     throw error;
   }
   async function encode(payload: Payload, workflowId: string | undefined): Promise<Payload> {
     const isLarge = (payload.data?.length ?? 0) > MAX_INLINE_BYTES;
     if (!isLarge || textOf(payload.metadata?.encoding) !== JSON_TEXT) return payload;
-    const commit = await depot.pack(textOf(payload.data));
-    const parcel = { commit, ref: refOf(runOf(z.string().parse(workflowId)), 'payloads', commit) };
-    await depot.push(parcel);
-    return payloadOf(ON_THE_REMOTE, JSON.stringify(parcel));
+    const commit = await transport.commitJson(textOf(payload.data));
+    const ref = refOf(runOf(z.string().parse(workflowId)), 'payloads', commit);
+    return payloadOf(ON_THE_REMOTE, JSON.stringify(await transport.push({ commit, ref })));
   }
   async function decode(payload: Payload): Promise<Payload> {
     if (textOf(payload.metadata?.encoding) !== ON_THE_REMOTE) return payload;
-    return payloadOf(JSON_TEXT, await depot.unpack(shelved.parse(JSON.parse(textOf(payload.data)))));
+    return payloadOf(JSON_TEXT, await transport.fetchJson(remoteCommitSchema.parse(JSON.parse(textOf(payload.data)))));
   }
   return {
     encode: (payloads, context) =>
