@@ -99,8 +99,13 @@ export function rejectRun(options: RejectRunOptions): Promise<FinishedRun> {
 }
 
 /** Like `hive tell`. */
-export function tellRun(options: OfRun & { text: string }): Promise<RunResult> {
-  return inProject(options, (project) => steering.tellRun(project, options.run, options.text));
+export function tellRun(options: OfRun & { text: string; now?: boolean }): Promise<RunResult> {
+  return inProject(options, (project) => steering.tellRun(project, options.run, options.text, options.now));
+}
+
+/** Like `hive pause`. */
+export function pauseRun(options: OfRun): Promise<RunResult> {
+  return inProject(options, (project) => steering.pauseRun(project, options.run));
 }
 
 /** Like `hive cancel`. A run that has ended stays as it is. */

@@ -1,10 +1,11 @@
 import { clip, firstLine } from '../base/text/clip.ts';
 import { bullets } from '../base/text/findings.ts';
+import { formatPlan } from '../base/text/plan.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { asksForAnswer } from '../core/intent.ts';
 import { detectChecks } from '../services/proof/detect.ts';
 import { git } from '../services/workspace/git.ts';
-import { composePrompt, describeMessage, describePlan, describeRejection, section } from './prompt.ts';
+import { composePrompt, describeMessage, describeRejection, section } from './prompt.ts';
 import type { Step } from './step.ts';
 
 const CHANGE = `You are the executor in a team of coding agents. Do the task below by changing the files in the current \
@@ -63,7 +64,7 @@ export async function buildPrompt(step: Step, request: StepRequest): Promise<str
   const material = [
     spec.prove && PROVE,
     section('task', spec.task),
-    section('plan', plan && describePlan(plan)),
+    section('plan', plan && formatPlan(plan)),
     section('checks', checks),
     section('recent_commits', subjects),
     work.commit !== work.base && `The checkout already holds work on this task ("git diff ${work.base}"). Build on it.`,

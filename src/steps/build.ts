@@ -12,6 +12,7 @@ import { callAgent, interruptedConversation, setbackOf, tellOnce } from './call.
 import { collectWork, findConflictMarkers } from './collect.ts';
 import { commitWork } from './commit.ts';
 import { commitMessage, givenMessage } from './commit-message.ts';
+import { enterCheckout } from './enter-checkout.ts';
 import { denied, describeRefusals } from './refusals.ts';
 import { splitReply } from './reply-object.ts';
 import type { Step } from './step.ts';
@@ -134,7 +135,7 @@ async function takeWork(
 
 export async function build(step: Step, request: StepRequest): Promise<StepOutcome<'build'>> {
   const { work } = request.facts;
-  const checkout = await step.context.checkouts.enter(request.seat, work, step.prepare.bind(step));
+  const checkout = await enterCheckout(step, request.seat, work);
   const revised = work.author?.agent === request.agent ? work.author.conversation : undefined;
   const question = {
     prompt: await buildPrompt(step, request),

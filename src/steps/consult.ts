@@ -3,6 +3,7 @@ import { clip } from '../base/text/clip.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { type Failed, failed, type Outcome } from '../core/outcome.ts';
 import { callAgent, interruptedConversation, setbackOf, tellOnce } from './call.ts';
+import { enterCheckout } from './enter-checkout.ts';
 import { denied, describeRefusals } from './refusals.ts';
 import { jsonSchemaOf, parseReply } from './reply.ts';
 import type { Step } from './step.ts';
@@ -24,7 +25,7 @@ export async function consult<Value>(
   const { checkouts } = step.context;
   const { work, landed } = request.facts;
   const subject = landed ? { ...work, base: landed, commit: landed } : work;
-  const checkout = await checkouts.enter(request.seat, subject, step.prepare.bind(step));
+  const checkout = await enterCheckout(step, request.seat, subject);
   const result = await callAgent(step, request, {
     prompt,
     cwd: checkout.directory,

@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { formatPlan } from '../base/text/plan.ts';
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { mapPassed } from '../core/outcome.ts';
 import { consult } from './consult.ts';
-import { composePrompt, describePlan, describeRejection, section } from './prompt.ts';
+import { composePrompt, describeRejection, section } from './prompt.ts';
 import { nonEmpty, optionalList } from './reply.ts';
 import type { Step } from './step.ts';
 
@@ -24,7 +25,7 @@ export async function plan(step: Step, request: StepRequest): Promise<StepOutcom
   const rejection = work.offer === 'draft' && rejections.at(-1);
   const material = [
     section('task', originalTask ?? task),
-    section('last_plan', rejection && lastPlan && describePlan(lastPlan)),
+    section('last_plan', rejection && lastPlan && formatPlan(lastPlan)),
     section('why_the_last_plan_was_sent_back', rejection && describeRejection(rejection)),
     rejection && 'Give the whole plan again. Keep what nobody objected to.',
   ];

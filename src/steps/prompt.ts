@@ -1,7 +1,8 @@
 import { bullets, describeFindings } from '../base/text/findings.ts';
 import type { StepRequest } from '../core/engine.ts';
 import type { Rejection } from '../core/facts.ts';
-import type { Plan, Work } from '../core/schemas/facts.ts';
+import type { Work } from '../core/schemas/facts.ts';
+import { attachmentPaths } from '../services/workspace/attachments.ts';
 import type { Step } from './step.ts';
 
 type Part = string | false | undefined | null;
@@ -13,13 +14,6 @@ export function section(tag: string, body: Part): Part {
 
 export function describeRejection({ phase, kind, message, findings }: Rejection): string {
   return `From the ${phase} phase (${kind}): ${message}\n${describeFindings(findings)}`.trim();
-}
-
-export function describePlan({ summary, steps, acceptance }: Plan): string {
-  const numbered = steps.map((step, index) => `${index + 1}. ${step}`).join('\n');
-  return [summary, numbered, acceptance.length > 0 && `Done when:\n${bullets(acceptance)}`]
-    .filter(Boolean)
-    .join('\n\n');
 }
 
 export function describeMessage({ subject, body }: Work): string {
@@ -46,6 +40,7 @@ export function composePrompt(step: Step, request: StepRequest, { role, material
     section('instructions_for_this_phase', request.phase.prompt),
     ...material,
     spec.folder && describeFolder(spec.folder),
+    section('files_that_the_user_attached', bullets(attachmentPaths(spec.attachments))),
     section('notes_from_the_user', bullets(request.notes ?? [])),
     section('lessons_from_earlier_work', bullets(spec.briefing?.lessons ?? [])),
     section('why_your_last_try_did_not_count', request.previousFault),

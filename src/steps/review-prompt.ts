@@ -1,10 +1,11 @@
 import { clip } from '../base/text/clip.ts';
 import { bullets, describeFindings } from '../base/text/findings.ts';
+import { formatPlan } from '../base/text/plan.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { describeCheck } from '../core/evidence.ts';
 import type { Evidence } from '../core/schemas/evidence.ts';
 import type { Work } from '../core/schemas/facts.ts';
-import { composePrompt, describeMessage, describePlan, describeRejection, section } from './prompt.ts';
+import { composePrompt, describeMessage, describeRejection, section } from './prompt.ts';
 import type { Step } from './step.ts';
 
 const REPLY_CHARACTERS = 100_000;
@@ -63,7 +64,7 @@ export function reviewPrompt(step: Step, request: StepRequest, diff: string): st
     QUESTIONS[work.offer],
     !work.author && OUTSIDE_CHANGE,
     section('task', spec.task),
-    section('plan', plan && describePlan(plan)),
+    section('plan', plan && formatPlan(plan)),
     section(replyTagOf(work), clip(work.reply, REPLY_CHARACTERS)),
     section('commit_message', work.offer === 'change' && describeMessage(work)),
     section('refused_tools', clip(bullets(notices), 5000)),

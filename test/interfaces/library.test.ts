@@ -2,6 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import * as hive from '../../dist/index.js';
 import { appendDiagnostic, countDiagnostics, resumeRun, runPhases, runTask } from '../../dist/index.js';
 import { Project } from '../support/project.ts';
 import { MENDED, TASK } from '../support/samples.ts';
@@ -28,6 +29,21 @@ test("a program's own agent takes a role, and its events and cost are seen", asy
     'tester',
     'reviewer',
   ]);
+});
+
+test('a program finishes a job without the CLI', async () => {
+  const project = new Project({ config: { checks: { test: 'true' } } });
+  const cwd = project.root;
+  const { id: run } = await runTask({ cwd, task: TASK, plan: true });
+  expect((await hive.rejectRun({ cwd, run, note: 'Vague.', resume: true })).waitsFor).toBe('approval');
+  expect((await hive.approveRun({ cwd, run, plan: '1. Mine', resume: true })).plan.steps).toEqual(['Mine']);
+  expect((await hive.cancelRun({ cwd, run })).status).toBe('verified');
+  expect(await hive.listRuns({ cwd, status: 'verified' })).toMatchObject([{ id: run }]);
+  expect((await hive.showRun({ cwd })).receipt.run).toBe(run);
+  expect((await hive.getDiff({ cwd })).diff).toContain('Math.min');
+  expect(await hive.getLogs({ cwd, phase: 'planner' })).toHaveLength(2);
+  expect([(await hive.applyRun({ cwd, run })).applied, project.read('src/clamp.js')]).toEqual([true, MENDED]);
+  await expect(hive.runLoop({ cwd, jobs: 0 })).rejects.toThrow(hive.UsageError);
 });
 
 test.each([{ runCost: 2 }, { runTokens: 1000 }, { runTime: '1ms' }, { dayTokens: 10 }])(

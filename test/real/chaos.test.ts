@@ -1,5 +1,5 @@
-// Kills Hive at random moments of runs and loops. `npm run chaos` makes 500 kills.
-import { readFileSync } from 'node:fs';
+// Kills Hive at random moments of runs, loops, follow-ups, notes and pauses. `npm run chaos` makes 500 kills.
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
@@ -8,7 +8,7 @@ import { processesHolding } from '../support/processes.ts';
 import { Project } from '../support/project.ts';
 import { seeded } from '../support/random.ts';
 
-const KILLS = Number(hostEnvironment.HIVE_CHAOS_KILLS ?? 30);
+const KILLS = Number(hostEnvironment.HIVE_CHAOS_KILLS ?? 40);
 const TITLES = ['one', 'two', 'three'];
 
 /** Notes each call, and leaves a process behind for Hive to end. */
@@ -17,7 +17,13 @@ echo "$HIVE_RUN_ID" >> "$HOME/calls"
 setsid sleep 600 >/dev/null 2>&1 &
 case $HIVE_ROLE in
   planner) echo '{"summary": "", "steps": ["x"]}' ;;
-  executor | builder) echo once >> "$HIVE_TASK_TITLE.txt"; sleep 0.05; echo Done ;;
+  executor | builder)
+    case $HIVE_TASK_TITLE:$(cat) in
+      steered:*THE-NOTE*) echo heard > note.txt ;;
+      steered:*) touch half.txt "$HOME/working"; sleep 600 ;;
+      *) echo once >> "$HIVE_TASK_TITLE.txt" ;;
+    esac
+    sleep 0.05; echo Done ;;
   reflector) echo '{"lessons": []}' ;;
   *) echo '{"verdict": "pass", "score": 90}' ;;
 esac`;
@@ -77,17 +83,53 @@ const loop = {
   },
 };
 
+const followUp = {
+  prepare: (project) => project.hive('run', 'one'),
+  args: async (project) => ((await project.json('runs')).length > 1 ? ['resume'] : ['continue', 'two']),
+  async expectDone(project) {
+    const [last, first, ...others] = await project.json('runs');
+    expect([last, others]).toMatchObject([{ status: 'verified', continues: first.id, base: project.base }, []]);
+    for (const title of ['one', 'two']) expect(project.git('show', `${last.branch}:${title}.txt`)).toBe('once');
+  },
+};
+
+/** The executor works until it is paused, and finishes only once it has been told the note. */
+const steered = {
+  prepare: async () => {},
+  async args(project) {
+    const [result] = await project.json('runs');
+    if (result?.status === 'waiting') await project.hive('tell', result.id, 'THE-NOTE');
+    return result ? ['resume'] : ['run', 'steered'];
+  },
+  async meanwhile(project, child) {
+    const working = `${project.env.HOME}/working`;
+    while (!existsSync(working) && child.exitCode === null && !child.killed) await sleep(20);
+    if (!existsSync(working)) return;
+    rmSync(working);
+    await project.hive('pause', (await project.json('runs'))[0].id);
+  },
+  async expectDone(project) {
+    const [result, ...others] = await project.json('runs');
+    expect([result.status, others, await project.json('diagnostics')]).toEqual(['verified', [], []]);
+    expect(project.filesAt(result.commit)).toEqual(expect.arrayContaining(['half.txt', 'note.txt']));
+  },
+};
+
 /** Kills and restarts until the work ends by itself. Returns how many kills that took, and the longest life. */
 async function torment(kind, lifeMs, random) {
   const project = newProject();
   await kind.prepare(project);
-  for (let kills = 0; ; kills++) {
+  for (let kills = 0; ; ) {
     const { child, ended } = project.start(await kind.args(project));
     const begun = Date.now();
+    const steering = kind.meanwhile?.(project, child);
     await Promise.race([ended, sleep(random() * lifeMs * (1 + kills / 20), undefined, { ref: false })]);
     child.kill('SIGKILL');
     const { code, stdout, stderr } = await ended;
-    if (code === null) continue;
+    await steering;
+    rmSync(`${project.env.HOME}/working`, { force: true });
+    if (code === null) kills++;
+    if (code === null || (code === 4 && kind.meanwhile)) continue;
     expect(code, stdout + stderr).toBe(0);
     const life = Date.now() - begun;
     await kind.expectDone(project);
@@ -100,8 +142,10 @@ async function torment(kind, lifeMs, random) {
 test.each([
   ['runs', run, 1],
   ['loops', loop, 2],
-])(`%s survive ${KILLS / 2} kills`, { timeout: 3_600_000 }, async (_, kind, seed) => {
+  ['follow-ups', followUp, 3],
+  ['notes and pauses', steered, 4],
+])(`%s survive ${KILLS / 4} kills`, { timeout: 3_600_000 }, async (_, kind, seed) => {
   const random = seeded(seed, 2 * KILLS);
   const { life } = await torment(kind, 1e7, () => 1);
-  for (let kills = 0; kills < KILLS / 2; ) kills += (await torment(kind, life * 0.75, random)).kills;
+  for (let kills = 0; kills < KILLS / 4; ) kills += (await torment(kind, life * 0.75, random)).kills;
 });

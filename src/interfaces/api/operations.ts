@@ -66,6 +66,10 @@ const team = {
   reviewer: agents,
   prove,
   plan: z.boolean().optional().describe('Plan first, and wait for a person to approve the plan'),
+  attachments: z
+    .array(z.object({ name: text, base64: z.base64() }))
+    .optional()
+    .describe('Screenshots, logs and documents for every agent'),
   intent: z.enum(INTENTS).optional().describe("Read from the text's words by default"),
 };
 
@@ -121,9 +125,10 @@ export const OPERATIONS = {
   tellRun: post(
     '/runs/{id}/tell',
     "Tell a run's executor something before the run can succeed",
-    { ...ofRun, text },
+    { ...ofRun, text, now: z.boolean().optional().describe('Break into the step, and keep its files') },
     answers.run,
   ),
+  pauseRun: post('/runs/{id}/pause', "End a run's step, keep its files, and leave the run waiting", ofRun, answers.run),
   getRun: get('/runs/{id}', 'A run with its workflow, plan and timeline', ofRun, answers.runDetail),
   followRun: get(
     '/runs/{id}/events',

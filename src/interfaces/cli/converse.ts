@@ -1,3 +1,4 @@
+import type { Listener } from '../../core/events.ts';
 import type { FinishedRun } from '../../operations/runs/finish.ts';
 import type { TaskOptions } from '../../operations/runs/start.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
@@ -26,15 +27,25 @@ async function presentFinished(result: FinishedRun, options: GlobalOptions): Pro
   return result.apply?.applied === false ? 1 : exitCodeOf(result.status);
 }
 
-export async function takeTurn(turn: Turn): Promise<FinishedRun> {
-  const { onEvent, close } = await showProgress();
-  return turn({ onEvent, signal: stopSignal(), onChoice: (choice) => tell(renderChoice(choice)) }).finally(close);
+/** With `steered`, the project whose run the keys of the live view act on. */
+export async function takeTurn(turn: Turn, steered?: Project): Promise<FinishedRun> {
+  const view = await showProgress();
+  const keys = steered && new (await import('./keys.ts')).SteeringKeys(steered, view);
+  const onEvent: Listener = (event) => {
+    if (event.type === 'run.started') void keys?.start(event.run);
+    if (event.type === 'run.ended') keys?.stop();
+    view.onEvent(event);
+  };
+  return turn({ onEvent, signal: stopSignal(), onChoice: (choice) => tell(renderChoice(choice)) }).finally(() => {
+    keys?.stop();
+    view.close();
+  });
 }
 
 /** Shows a run to its ending. On a terminal it then asks what should follow, for as long as the user goes on. */
 export async function converse(project: Project, options: GlobalOptions, first: Turn): Promise<number> {
   for (let turn = first; ; ) {
-    const result = await takeTurn(turn);
+    const result = await takeTurn(turn, isInteractive(options) && process.stderr.isTTY ? project : undefined);
     const code = await presentFinished(result, options);
     if (!isInteractive(options) || wasStopped() || result.apply) return code;
     const next = await (await import('./menu.ts')).askWhatNext(project, result, options);

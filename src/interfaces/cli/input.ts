@@ -56,3 +56,7 @@ export async function editText(text: string): Promise<string | undefined> {
     rmSync(folder, { recursive: true, force: true });
   }
 }
+
+export function attachedFiles({ attach, C = '.' }: GlobalOptions & { attach?: unknown[] }): string[] | undefined {
+  return attach?.map((file) => resolve(C, String(file)));
+}

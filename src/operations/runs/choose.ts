@@ -9,6 +9,7 @@ import type { Config } from '../../services/config/schema.ts';
 import type { Team } from '../../services/config/team.ts';
 import { type Picks, pickTeam } from '../../services/config/team.ts';
 import { resolveWorkflow, WORKFLOW_FOR } from '../../services/config/workflows.ts';
+import type { Attachment } from '../../services/workspace/attachments.ts';
 
 export interface RunRequest extends Picks {
   task: string;
@@ -17,6 +18,8 @@ export interface RunRequest extends Picks {
   prove?: boolean;
   /** Plans first, and waits for a person to approve the plan. */
   plan?: boolean;
+  /** Screenshots, logs and documents that every agent can read, by path or by content. They are never committed. */
+  attach?: (string | Attachment)[];
   /** What kind of task it is, where the words should not decide. */
   intent?: Intent;
 }

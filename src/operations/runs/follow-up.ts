@@ -12,6 +12,7 @@ import type { RunSpec } from '../../services/config/run-spec.ts';
 import type { Config } from '../../services/config/schema.ts';
 import type { Picks } from '../../services/config/team.ts';
 import { workflowNames } from '../../services/config/workflows.ts';
+import { storeAttachments } from '../../services/workspace/attachments.ts';
 import { branchToApplyTo } from './apply-target.ts';
 import type { RunRequest } from './choose.ts';
 import { chooseWith } from './choose.ts';
@@ -105,6 +106,7 @@ export async function followUpSpec(
     prove: request.prove ?? false,
     config,
     picks: choice.picks,
+    attachments: await storeAttachments(project.root, options.attach, spec.attachments),
     folder: spec.folder,
     uncommitted: isApplied ? undefined : spec.uncommitted,
     thread: { runs, request: text, fixTasks },

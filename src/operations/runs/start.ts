@@ -4,6 +4,7 @@ import type { Project } from '../../orchestration/project/project.ts';
 import { openProject } from '../../orchestration/project/project.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
 import type { PullPlan, RunSpec } from '../../services/config/run-spec.ts';
+import { storeAttachments } from '../../services/workspace/attachments.ts';
 import { findRepository, isEmptyFolder } from '../../services/workspace/repository.ts';
 import { branchToApplyTo } from './apply-target.ts';
 import type { Choice, RunRequest } from './choose.ts';
@@ -61,6 +62,7 @@ export async function runTask(project: Project, options: TaskOptions): Promise<F
     prove: options.prove ?? false,
     config,
     picks,
+    attachments: await storeAttachments(root, options.attach),
     folder: project.folder || undefined,
     pull,
   };

@@ -21,6 +21,7 @@ export function startRun(
   return withDriver(project, spec.config, async (driver) => {
     const { base, commit } = spec.given.work;
     if (commit !== base) await keepWork(project.root, spec.id, commit);
+    if (spec.attachments) await keepWork(project.root, spec.id, spec.attachments.commit);
     project.runs.create(spec);
     return execute(driver, project, spec, controls, notices);
   });

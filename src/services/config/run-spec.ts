@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Facts } from '../../core/facts.ts';
 import type { Intent } from '../../core/intent.ts';
 import type { Workflow } from '../../core/workflow.ts';
+import type { StoredAttachments } from '../workspace/attachments.ts';
 import type { Config } from './schema.ts';
 import type { Picks } from './team.ts';
 
@@ -55,6 +56,7 @@ export interface RunSpec {
   /** The tree of the user's uncommitted work, if the change includes it. */
   uncommitted?: string;
   thread?: Thread;
+  attachments?: StoredAttachments;
   /** Set by `hive check`: the changed files that the user approved beforehand. */
   check?: { approved: string[] };
   briefing?: Briefing;

@@ -1,28 +1,7 @@
 import { expect, test } from 'vitest';
-import { eventually } from '../../support/eventually.ts';
+import { INTO, PLANNING, planned, roles, states, withTasks } from '../../support/loop.ts';
 import { Project } from '../../support/project.ts';
-import { adds, CRASHES, GREEN, MENDS, RED, writes } from '../../support/samples.ts';
-
-const INTO = 'hive/integration';
-const planned = (...tasks) => ({ say: { tasks: tasks.map(([id, ...after]) => ({ id, title: id, body: '', after })) } });
-const MILESTONE = { say: { milestone: { title: 'First', body: 'THE-MILESTONE' } } };
-const PLANNING = {
-  pm: [MILESTONE, { say: { milestone: null } }],
-  scout: [{ say: { report: 'THE-REPORT' } }],
-  architect: [planned(['one'])],
-};
-const roles = (project) =>
-  project
-    .calls()
-    .map(({ role }) => role)
-    .join(' ');
-const states = async (project) => (await project.board()).map(({ title, state }) => `${title}: ${state}`);
-
-async function withTasks(titles, options) {
-  const project = new Project({ files: GREEN, ...options });
-  await project.start(['board', 'import', '-'], { input: titles.map((title) => `- [ ] ${title}`).join('\n') }).ended;
-  return project;
-}
+import { adds, GREEN, RED, writes } from '../../support/samples.ts';
 
 test('a goal is planned, built in order, reflected on, and applied', async () => {
   const turns = {
@@ -66,20 +45,6 @@ test('a broken planning phase is proved alone with its input, and the milestone 
   expect(await states(project)).toEqual(['Fix: architect phase failed: done', 'one: done']);
 });
 
-test('a fix task is given up after its attempts, until a person reopens it', async () => {
-  const project = await withTasks(['one'], { turns: { builder: [CRASHES] }, config: { limits: { retries: 0 } } });
-  expect(await project.hive('loop')).toMatchObject({
-    code: 1,
-    stdout: expect.stringMatching(/t2 +blocked[\s\S]*out of cheese/),
-  });
-  expect([(await project.hive('loop')).code, roles(project)]).toEqual([1, 'builder builder builder']);
-  project.play({ builder: [adds('one')] });
-  await project.hive('board', 'reopen', 't2');
-  expect((await project.hive('loop')).code).toBe(0);
-  expect(await states(project)).toEqual(['one: done', 'Fix: builder phase failed: done']);
-  expect(project.git('log', '--format=%s', '-1', INTO)).toBe('one');
-});
-
 test.each([
   ['a bad key', { turns: { builder: [{ diagnostic: { kind: 'auth', error: '401' } }] } }, 1],
   ['a broken setup', { config: { setup: 'exit 1' } }, 0],
@@ -88,35 +53,6 @@ test.each([
   const project = await withTasks(['one', 'two', 'three'], options);
   expect([(await project.hive('loop')).code, project.calls().length]).toEqual([1, calls]);
   expect((await project.board()).map(({ state }) => state)).toEqual(['open', 'open', 'open', 'blocked']);
-});
-
-test("a fix task from hive run is proved on the user's own phase", async () => {
-  const workflows = { own: ['executor', 'tester', { phase: 'audit', run: 'test -f src/licence.js' }, 'reviewer'] };
-  const project = new Project({
-    config: { workflows, limits: { revisions: 0 } },
-    turns: { builder: [MENDS, { write: { ...MENDS.write, ...adds('licence').write } }] },
-  });
-  await project.run('-w', 'own');
-  expect((await project.hive('loop')).code).toBe(0);
-  expect(await project.board()).toMatchObject([{ title: 'Fix: audit phase failed', state: 'done', attempts: 1 }]);
-});
-
-test('of changes that land together, only the one that breaks the merge goes back', async () => {
-  const together =
-    'touch "$OUTSIDE/up-$HIVE_TASK_TITLE"; until [ "$(ls "$OUTSIDE" | grep -c ^up-)" = 4 ]; do sleep 0.05; done';
-  const turns = Object.fromEntries(
-    ['a', 'b', 'c', 'd'].map((name) => [`builder:${name}`, [{ ...adds(name), sh: together }]]),
-  );
-  const config = { checks: { apart: '! ls src/b.js src/d.js' }, limits: { revisions: 0 } };
-  const project = await withTasks(['a', 'b', 'c', 'd'], { turns, config });
-  expect((await project.hive('loop', '--jobs', '4', '--cycles', '1')).code).toBe(1);
-  expect(
-    project
-      .filesAt(INTO)
-      .filter((file) => /^src\/.\.js/.test(file))
-      .join(),
-  ).toMatch(/^src\/a.js,(src\/b.js,src\/c.js|src\/c.js,src\/d.js)$/);
-  expect((await states(project)).at(-1)).toBe('Fix: land phase failed: open');
 });
 
 test('a conflict goes back with its markers, which may not stay', async () => {
@@ -149,54 +85,4 @@ test("a builder's question blocks its task, and the answer reaches it", async ()
     0,
     expect.stringContaining('THE-RED-ONE'),
   ]);
-});
-
-test('nothing lands without a check, and a pm with endless idle milestones is not asked for ever', async () => {
-  const turns = { ...PLANNING, pm: [MILESTONE], builder: [adds('one')] };
-  const project = new Project({ files: GREEN, turns, config: { checks: {} } });
-  expect([(await project.hive('loop', '--goal', 'Grow')).code, project.calls('pm').length]).toEqual([4, 2]);
-  expect(project.git('rev-parse', INTO)).toBe(project.base);
-});
-
-test("--watch takes new tasks and the user's commits, sleeps through a rate limit, and is the only loop", async () => {
-  const limited = { diagnostic: { kind: 'rate_limit', error: 'later', retryAfter: 0.01 } };
-  const project = await withTasks(['one'], {
-    turns: { builder: [adds('one'), limited, limited, limited, limited, adds('two')] },
-  });
-  const { child, ended } = project.start(['loop', '--watch']);
-  await eventually(() => expect(roles(project)).toBe('builder critic reflector'));
-  expect(await project.hive('loop')).toMatchObject({ code: 2, stderr: expect.stringContaining('Another loop') });
-  project.write({ 'src/users.js': '' });
-  project.commit('By the user');
-  await project.hive('board', 'add', 'two');
-  await eventually(() => expect(project.calls('reflector')).toHaveLength(2));
-  child.kill('SIGTERM');
-  expect(await ended).toMatchObject({ code: 143, stderr: expect.stringContaining('Sleeping until') });
-  expect(project.filesAt(INTO)).toEqual(expect.arrayContaining(['src/one.js', 'src/users.js', 'src/two.js']));
-});
-
-test("a fix passes the failed workflow's approval, and is dropped with the task that it came from", async () => {
-  const config = { workflows: { own: ['executor', 'tester', 'reviewer', 'approval'] }, limits: { retries: 0 } };
-  const turns = { executor: [CRASHES], builder: [adds('fix')], 'builder:unwanted': [CRASHES] };
-  const project = await withTasks(['unwanted'], { config, turns });
-  await project.run('-w', 'own');
-  await project.hive('loop', '--cycles', '1');
-  await project.hive('board', 'close', 't1');
-  expect([(await project.hive('loop')).code, project.git('rev-parse', INTO)]).toEqual([1, project.base]);
-  expect((await project.board()).map(({ state }) => state)).toEqual(['closed', 'blocked', 'closed']);
-  await project.hive('approve', (await project.board())[1].run);
-  expect([(await project.hive('loop')).code, project.filesAt(INTO)]).toEqual([
-    0,
-    expect.arrayContaining(['src/fix.js']),
-  ]);
-});
-
-test('a passing fault of the pm is got over without any check', async () => {
-  const turns = {
-    pm: [CRASHES, { say: { milestone: null } }],
-    builder: [{ say: { status: 'unchanged', reason: 'Not ours.' } }],
-  };
-  const project = new Project({ turns, config: { checks: {}, limits: { retries: 0 } } });
-  expect((await project.hive('loop', '--goal', 'Grow')).code).toBe(0);
-  expect(await states(project)).toEqual(['Fix: pm phase failed: done']);
 });

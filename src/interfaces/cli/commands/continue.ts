@@ -5,7 +5,7 @@ import { continueRun, requireEnded } from '../../../operations/runs/follow-up.ts
 import type { Project } from '../../../orchestration/project/project.ts';
 import { openProject } from '../../../orchestration/project/project.ts';
 import { converse } from '../converse.ts';
-import { askText, readText } from '../input.ts';
+import { askText, attachedFiles, readText } from '../input.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { isInteractive } from '../terminal.ts';
 
@@ -29,5 +29,7 @@ export async function followUp(
   }
   const text = given ?? (await askText(`What should follow "${plain(earlier.title)}"?`));
   if (text === undefined) return 130;
-  return converse(project, options, (controls) => continueRun(project, earlier.id, { ...options, text, ...controls }));
+  return converse(project, options, (controls) =>
+    continueRun(project, earlier.id, { ...options, text, attach: attachedFiles(options), ...controls }),
+  );
 }

@@ -6,7 +6,7 @@ import type { Project } from '../../../orchestration/project/project.ts';
 import { openProject } from '../../../orchestration/project/project.ts';
 import { hasUncommittedChanges } from '../../../services/workspace/repository.ts';
 import { converse } from '../converse.ts';
-import { askChoice, askText, readText } from '../input.ts';
+import { askChoice, askText, attachedFiles, readText } from '../input.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { isInteractive, present } from '../terminal.ts';
 import { renderChoice } from '../views/workflow.ts';
@@ -49,5 +49,7 @@ export async function run(words: string[], options: RunOptions): Promise<number>
   const project = await openProject(options.C ?? '.', { startIfEmpty: true });
   const dirty = await isDirtyWanted(project, task, options);
   if (dirty === null) return 130;
-  return converse(project, options, (controls) => runTask(project, { ...options, task, dirty, ...controls }));
+  return converse(project, options, (controls) =>
+    runTask(project, { ...options, task, dirty, attach: attachedFiles(options), ...controls }),
+  );
 }

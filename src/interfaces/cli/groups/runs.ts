@@ -30,6 +30,7 @@ function withTaskOptions(command: Command): Command {
     .option('--executor <agent>', 'build with this agent; repeat it for fallbacks', collect)
     .option('--reviewer <agent>', 'review with this agent', collect)
     .option('--plan', 'plan first, and wait for your approval of the plan')
+    .option('--attach <file>', 'give every agent this screenshot, log or document; may be repeated', repeat)
     .option('--prove', PROVE)
     .option('--apply', 'bring a verified commit onto the current branch')
     .option('--wait', WAIT);
@@ -57,8 +58,22 @@ function defineStarting(program: Command): void {
 function defineSteering(program: Command): void {
   const steer = (): Promise<typeof import('../commands/steer.ts')> => import('../commands/steer.ts');
   lazily(
-    program.command('tell <run> <text...>').description("tell a run's executor something"),
+    program
+      .command('tell <run> <text...>')
+      .description("tell a run's executor something")
+      .option('--now', 'break into the step, and keep its files'),
     async () => (await steer()).tellCommand,
+  );
+  lazily(
+    program.command('pause <run>').description('end the step, keep its files, and leave the run waiting'),
+    async () => (await steer()).pause,
+  );
+  lazily(
+    program
+      .command('shell [run]')
+      .description("work by hand in a run's checkout, and have that judged")
+      .option('--agent <name>', "open this agent's own interactive program instead of a shell"),
+    async () => (await import('../commands/shell.ts')).shell,
   );
   lazily(
     program

@@ -80,4 +80,12 @@ export function defineSetupCommands(program: Command): void {
   defineUpkeep(program);
   program.commandsGroup('Getting started:');
   defineFirstSteps(program);
+  lazily(
+    program
+      .command('completion <words...>')
+      .usage('bash | zsh | fish')
+      .description("print the script for a shell's completion")
+      .addOption(new Option('--words').hideHelp()),
+    async () => (await import('../commands/completion.ts')).completion.bind(undefined, program),
+  );
 }

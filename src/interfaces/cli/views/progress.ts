@@ -11,6 +11,8 @@ import { paint, tell } from '../terminal.ts';
 export interface ProgressView {
   onEvent: Listener;
   onNotice(text: string): void;
+  /** Shows a text under the live lines. */
+  setFooter(text: string): void;
   close(): void;
 }
 
@@ -66,6 +68,7 @@ export async function showProgress({ manyRuns = false } = {}): Promise<ProgressV
   const isLive = stderr.isTTY && process.env.TERM !== 'dumb';
   const frame = isLive ? (await import('log-update')).createLogUpdate(stderr, { showCursor: true }) : undefined;
   const live = new Map<string, LiveStep>();
+  let footer = '';
   const prefix = (run: string): string => (manyRuns ? `${paint('dim', run, stderr)} ` : '');
 
   function draw(): void {
@@ -75,7 +78,7 @@ export async function showProgress({ manyRuns = false } = {}): Promise<ProgressV
       (step) =>
         prefix(step.run) + stepLine(spinner, step, Date.now() - step.since, firstLine(step.activity ?? '', room)),
     );
-    if (rows.length > 0) frame?.(rows.join('\n'));
+    if (rows.length > 0) frame?.([...rows, ...(footer ? [footer] : [])].join('\n'));
   }
   function print(line: string): void {
     frame?.clear();
@@ -112,10 +115,15 @@ export async function showProgress({ manyRuns = false } = {}): Promise<ProgressV
     clearInterval(timer);
     frame?.clear();
   }
-  return { onEvent, onNotice, close };
+  function setFooter(text: string): void {
+    footer = text;
+    draw();
+  }
+  return { onEvent, onNotice, setFooter, close };
 }
 
 /** For work that has no steps to show, such as checking a merge. */
 export function tellActivity(event: RunEvent): void {
   if (event.type === 'step.progress' && event.activity) tell(`… ${event.activity}`);
+  if (event.type === 'notice') tell(event.text);
 }

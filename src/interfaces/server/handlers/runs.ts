@@ -7,7 +7,8 @@ import { cancelRun } from '../../../operations/runs/cancel.ts';
 import { continueRun } from '../../../operations/runs/follow-up.ts';
 import { answerRun, resumeRun } from '../../../operations/runs/resume.ts';
 import { runTask } from '../../../operations/runs/start.ts';
-import { tellRun } from '../../../operations/runs/steer.ts';
+import { pauseRun, tellRun } from '../../../operations/runs/steer.ts';
+import type { Attachment } from '../../../services/workspace/attachments.ts';
 import type { Handlers } from './handler.ts';
 import { pageOf } from './handler.ts';
 
@@ -19,6 +20,10 @@ function pieceOf(text: string, from: number, limit: number): { piece: string; ne
   const lineEnd = text.lastIndexOf('\n', from + limit - 1) + 1;
   const next = from + limit >= text.length ? text.length : lineEnd > from ? lineEnd : from + limit;
   return { piece: text.slice(from, next), next };
+}
+
+function decoded(attachments: { name: string; base64: string }[] = []): Attachment[] {
+  return attachments.map(({ name, base64 }) => ({ name, content: Buffer.from(base64, 'base64') }));
 }
 
 export const runHandlers = {
@@ -36,19 +41,22 @@ export const runHandlers = {
     pieceOfLog(project, id, { ...piece, limit: maxPiece }),
   getReceipt: async ({ project }, { id }) => ({ receipt: (await showRun(project, id)).receipt }),
 
-  startRun: ({ project, background }, request) =>
-    background.launch((controls) => runTask(project, { ...request, ...controls })),
+  startRun: ({ project, background }, { attachments, ...request }) =>
+    background.launch((controls) => runTask(project, { ...request, attach: decoded(attachments), ...controls })),
   checkChange: ({ project, background }, request) =>
     background.launch((controls) => checkChange(project, { ...request, ...controls })),
-  continueRun: ({ project, background }, { id, ...request }) =>
-    background.launch((controls) => continueRun(project, id, { ...request, ...controls })),
+  continueRun: ({ project, background }, { id, attachments, ...request }) =>
+    background.launch((controls) =>
+      continueRun(project, id, { ...request, attach: decoded(attachments), ...controls }),
+    ),
   resumeRun: ({ project, background }, { id, ...said }) =>
     background.launch((controls) => resumeRun(project, id, { ...said, ...controls })),
   approveRun: ({ project, background }, { id, ...answer }) =>
     background.launch((controls) => answerRun(project, id, 'approve', { ...answer, ...controls })),
   rejectRun: ({ project, background }, { id, ...answer }) =>
     background.launch((controls) => answerRun(project, id, 'reject', { ...answer, ...controls })),
-  tellRun: ({ project }, { id, text }) => tellRun(project, id, text),
+  tellRun: ({ project }, { id, text, now }) => tellRun(project, id, text, now),
+  pauseRun: ({ project }, { id }) => pauseRun(project, id),
   cancelRun: ({ project, background }, { id }) => background.track(() => cancelRun(project, id)),
 
   async applyRun({ project, background }, { id, ...options }) {

@@ -6,6 +6,7 @@ import * as z from 'zod';
 import { UsageError } from '../../../core/errors.ts';
 import { showBranch } from '../../../operations/history/branch.ts';
 import type { Project } from '../../../operations/project.ts';
+import { MAX_ATTACHMENT_BYTES } from '../../../services/workspace/attachments.ts';
 import type { OperationName } from '../../api/operations.ts';
 import { OPERATION_NAMES, OPERATIONS } from '../../api/operations.ts';
 import type { Hive } from '../handlers/handler.ts';
@@ -15,6 +16,9 @@ import { bearer } from './guards.ts';
 import { documentOf } from './openapi.ts';
 
 const MAX_BODY_BYTES = 1_000_000;
+/** These take attachments, which base64 makes a third larger. */
+const TAKES_ATTACHMENTS = /\/runs(\/[^/]+\/continue)?$/;
+const MAX_BODY_BYTES_WITH_ATTACHMENTS = MAX_BODY_BYTES + Math.ceil((MAX_ATTACHMENT_BYTES * 4) / 3);
 
 async function bodyOf(request: HonoRequest): Promise<Record<string, unknown>> {
   const text = (await request.text()).trim();
@@ -40,14 +44,12 @@ async function requireSubject(project: Project, name: OperationName, id: string)
 export function createApi(hive: Hive, token: string): OpenAPIHono {
   const api = new OpenAPIHono();
   const document = documentOf(api);
-  const tooLarge = `The body is larger than the limit of ${MAX_BODY_BYTES} bytes.`;
-  api.use(
-    bearer(token),
-    bodyLimit({
-      maxSize: MAX_BODY_BYTES,
-      onError: (context) => context.json({ error: tooLarge }, 413, { connection: 'close' }),
-    }),
-  );
+  api.use(bearer(token), (context, next) => {
+    const maxSize = TAKES_ATTACHMENTS.test(context.req.path) ? MAX_BODY_BYTES_WITH_ATTACHMENTS : MAX_BODY_BYTES;
+    const error = `The body is larger than the limit of ${maxSize} bytes.`;
+    return bodyLimit({ maxSize, onError: () => context.json({ error }, 413, { connection: 'close' }) })(context, next);
+  });
+
   for (const name of OPERATION_NAMES) {
     const { method, path } = OPERATIONS[name];
     api.on(method, path.replace('{id}', ':id'), async (context) => {
