@@ -38,6 +38,8 @@ export interface Rejected {
   findings: Finding[];
   /** The checks also fail without the change, so the next task would meet the same failure. */
   baseIsRed?: boolean;
+  /** Other work landed first, which is not the builder's fault and so costs no revision. */
+  lostRace?: true;
 }
 
 export interface Failed {

@@ -1,8 +1,9 @@
 import { UsageError } from '../core/errors.ts';
 import type { Priority } from '../core/schemas/task.ts';
 import type { Project } from '../orchestration/project/project.ts';
-import type { ChecklistItem } from '../services/board/checklist.ts';
-import { parseChecklist } from '../services/board/checklist.ts';
+import { answerApproval, answerQuestion } from '../orchestration/runs/gates.ts';
+import { closeTask, commentOn, releasedByClosing, reopenTask, withItsFixes } from '../services/board/actions.ts';
+import { withNeed } from '../services/board/needs.ts';
 import type { NewTask, Task } from '../services/board/task.ts';
 
 export function createTask({ board, database }: Project, task: NewTask, state: 'open' | 'blocked' = 'open'): Task {
@@ -18,22 +19,55 @@ export function prioritiseTask({ board }: Project, id: string, priority: Priorit
   return board.get(id);
 }
 
-/** Adds the open items of a Markdown checklist. An item whose title is on the board already is not added again. */
-export function importTasks({ board, database }: Project, markdown: string, file: string): Task[] {
-  const items = parseChecklist(markdown);
-  if (items.length === 0) throw new UsageError(`${file} has no open item. One looks like this: - [ ] Add a greeting`);
-  const added: Task[] = [];
-  database.transaction(() => {
-    const known = new Map(board.all().map(({ title, id }) => [title, id]));
-    function addItem({ title, body, parts }: ChecklistItem): string {
-      const after = parts.map(addItem);
-      const existing = known.get(title);
-      if (existing) return existing;
-      const task = board.add({ title, body: body?.trim(), after });
-      added.push(task);
-      return task.id;
-    }
-    items.forEach(addItem);
+/** Unfinished tasks, or all, each blocked one with what it needs. */
+export function listTasks(project: Project, { all, limit }: { all?: boolean; limit?: number }): Task[] {
+  return (all ? project.board.all() : project.board.unfinished(limit)).map((task) => withNeed(project, task));
+}
+
+export interface ClosedTask extends Task {
+  /** The tasks that waited only for it, and that the loop will now work without it. */
+  released: string[];
+}
+
+/** Finishes a task unworked. Returns once its runs have ended, whatever state they were in. */
+export async function dropTask(project: Project, id: string): Promise<ClosedTask> {
+  const { board, database } = project;
+  const { runs, released, task } = database.transaction(() => ({
+    runs: withItsFixes(board, board.get(id)).flatMap(({ run }) => run ?? []),
+    released: releasedByClosing(project, id).map((other) => other.id),
+    task: closeTask(project, id),
+  }));
+  for (const run of runs) {
+    const { landed } = await (await import('./runs/cancel.ts')).cancelRun(project, run);
+    if (landed)
+      throw new UsageError(`${task.id} is closed, but run ${run} had just landed it at ${landed.slice(0, 8)}.`);
+  }
+  return { ...task, released };
+}
+
+/** Anything else that is said to an approval sends the work back with that text. */
+const YES = /^(y|yes|ok|okay|approved?|lgtm|go ahead)[.!]*$/i;
+
+/** Gives a blocked task what it needs, and leaves it ready for the loop. */
+export function answerTask(project: Project, id: string, text: string): Task {
+  const { board, database } = project;
+  return database.transaction(() => {
+    const asked = board.get(id);
+    // A task that waits for its blocked fix is answered through that fix.
+    const blocked = withItsFixes(board, asked).find(({ state }) => state === 'blocked');
+    if (!blocked)
+      throw new UsageError(`${asked.id} is ${asked.state}, and waits for no answer. You can comment on it.`);
+    const { needs, run } = withNeed(project, blocked);
+    if (run && (needs?.kind === 'approval' || needs?.kind === 'answer')) {
+      board.comment(blocked.id, text, 'person');
+      if (needs.kind === 'answer') answerQuestion(project, run, text);
+      else
+        answerApproval(
+          project,
+          run,
+          YES.test(text.trim()) ? { decision: 'approve' } : { decision: 'reject', note: text },
+        );
+    } else commentOn(project, blocked.id, text);
+    return reopenTask(project, blocked.id);
   });
-  return added;
 }

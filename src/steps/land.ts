@@ -17,6 +17,7 @@ export async function land(step: Step, { key, success }: StepRequest): Promise<S
   const { work, evidence } = success.facts;
   step.activity(`landing on ${spec.loop.into}`);
   const request: MergeRequest = {
+    run: spec.id,
     branch: spec.loop.into,
     commit: work.commit,
     message: `Merge "${spec.subject ?? spec.title}"\n\nHive-Run: ${spec.id}`,
@@ -38,5 +39,6 @@ export async function land(step: Step, { key, success }: StepRequest): Promise<S
   if (outcome.outcome === 'failed') return failed(outcome.kind, outcome.message, outcome.retryAfterMs);
   const { onTip, ...refusal } = outcome;
   const commit = await commitDraft(repository.root, onTip.tree, onTip.base, spec.title);
-  return { ...refusal, work: { ...work, conflicts: undefined, ...onTip, commit, offer: 'draft' } };
+  const lostRace = refusal.kind === 'conflict' || undefined;
+  return { ...refusal, lostRace, work: { ...work, conflicts: undefined, ...onTip, commit, offer: 'draft' } };
 }

@@ -7,6 +7,8 @@ import type { Recheck } from './recheck.ts';
 
 /** A commit that is to be brought onto a branch. */
 export interface MergeRequest {
+  /** The loop's run that asks. After a conflict it keeps the head of the queue until it lands or ends. */
+  run?: string;
   branch: string;
   commit: string;
   /** For the merge commit, if one is needed. */

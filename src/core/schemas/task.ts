@@ -16,6 +16,13 @@ const fixSummary = z.object({
 });
 export interface FixSummary extends z.infer<typeof fixSummary> {}
 
+const need = z.object({
+  kind: z.enum(['answer', 'approval', 'key', 'gave_up', 'attention']),
+  text: z.string().describe('The question, or what happened and what to do'),
+});
+/** What a blocked task needs from a person. */
+export interface Need extends z.infer<typeof need> {}
+
 export const taskSchema = z.object({
   id: z.string(),
   title: z.string(),
@@ -26,6 +33,7 @@ export const taskSchema = z.object({
   occurrences: z.number(),
   attempts: z.number().describe('How often the loop has worked this fix task in vain'),
   run: z.string().nullable().describe('Its unfinished run'),
+  needs: z.optional<z.ZodType<Need>>(need).describe('Set while it is blocked'),
   fix: z.nullable<z.ZodType<FixSummary>>(fixSummary),
 });
 /** A task as programs outside Hive see it. */

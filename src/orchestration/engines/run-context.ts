@@ -53,6 +53,7 @@ async function survey(context: RunContext, signal: AbortSignal): Promise<void> {
 /** For a process that does a run's steps without owning the run, so that its events are not stored. */
 export function openUnrecordedContext(project: Project, spec: RunSpec, options: RunOptions): EngineContext {
   const tools = openStepContext(project, spec.id, spec.config, options.onEvent);
+  const { mergeQueue = new MergeQueue(project) } = options;
   const background = new AbortController();
   let surveyed: Promise<void> | undefined;
 
@@ -63,13 +64,14 @@ export function openUnrecordedContext(project: Project, spec: RunSpec, options: 
     spec,
     checkouts: new AgentCheckouts(tools.pool, spec.id),
     supplied: options.agents ?? {},
-    mergeQueue: options.mergeQueue ?? new MergeQueue(project),
+    mergeQueue,
     surveyBase() {
       // Ignore errors here: the tester runs the same checks and reports them.
       surveyed ??= survey(context, background.signal).catch(() => {});
       return surveyed;
     },
     async close() {
+      mergeQueue.leave(spec.id);
       background.abort();
       await surveyed;
       for (const text of await context.checkouts.giveBack()) context.emit({ type: 'notice', text });

@@ -56,7 +56,7 @@ export async function workTasks(
     void runner
       .work(context, task)
       .then(
-        (result) => results.push(result),
+        (result) => result && results.push(result),
         (error: unknown) => errors.push(error),
       )
       .then(() => {

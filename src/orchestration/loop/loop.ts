@@ -3,7 +3,7 @@ import { LOOP_LEASE } from '../../base/store/leases.ts';
 import { digest } from '../../base/text/digest.ts';
 import { messageOf, StillRunningError, UsageError } from '../../core/errors.ts';
 import { pinGoal, pinnedGoal } from '../../services/board/planning.ts';
-import { IN_REVIEW } from '../../services/board/task.ts';
+import { IN_REVIEW, RESUMED } from '../../services/board/task.ts';
 import { loadConfig } from '../../services/config/load.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { pickTeam } from '../../services/config/team.ts';
@@ -26,6 +26,8 @@ export interface LoopOptions extends LoopControls {
   cycles?: number;
   into?: string;
   watch?: boolean;
+  /** Plans the next milestone, and leaves its tasks on the board unbuilt. */
+  planOnly?: boolean;
   /** Opens a pull request for each task, into the forge's branch `into` or else the current one. */
   pr?: boolean;
 }
@@ -59,6 +61,14 @@ class Loop {
     return isFruitless && `${MAX_FRUITLESS_MILESTONES} milestones in a row landed nothing.`;
   }
 
+  /** Tasks that are ready are a plan already, so it plans only where a cycle would. */
+  async planOnly(): Promise<void> {
+    const goal = new Queue(this.#project.board, () => undefined).peek() ? undefined : this.#goalToPlan();
+    if (!goal) return;
+    this.cycles++;
+    await this.#plan(await this.#readContext(), goal);
+  }
+
   async run(): Promise<void> {
     const { cycles = Number.POSITIVE_INFINITY, watch, signal, onNotice } = this.#options;
     while (this.cycles < cycles && !signal?.aborted) {
@@ -80,9 +90,10 @@ class Loop {
     const { jobs = 1, signal } = this.#options;
     const { forge } = this.#runner;
     if (forge?.isDue) await this.#runner.sync(await this.#readContext());
+    this.#takeBackResumed();
     const queue = new Queue(board, () => forge?.pulls?.admitted());
     const goal = queue.peek() ? undefined : this.#goalToPlan();
-    const owesReflection = this.#runner.isThinking(this.#project, 'reflection') && !this.#isHeld(['reflector']);
+    const owesReflection = this.#runner.isUnfinished(this.#project, 'reflection') && !this.#isHeld(['reflector']);
     if (!goal && !queue.peek() && !owesReflection) return false;
 
     this.cycles++;
@@ -93,9 +104,22 @@ class Loop {
     const mayReflect = !signal?.aborted && !this.#runner.pause && !this.#isHeld(['reflector']);
     const isProposed = context.pr && results.some(({ status }) => status === 'verified');
     if ((this.#runner.landed.length > landedBefore || isProposed || owesReflection) && mayReflect) {
-      await this.#runner.think(context, 'reflection', (work) => reflectionSpec(context, work, briefOfRuns(results)));
+      await this.#runner.runPlanning(context, 'reflection', (work) =>
+        reflectionSpec(context, work, briefOfRuns(results)),
+      );
     }
     return true;
+  }
+
+  /** A task whose run a person resumed is the loop's again if their process has died. */
+  #takeBackResumed(): void {
+    const { board, runs, database } = this.#project;
+    if (board.claimedBy(RESUMED).length === 0) return;
+    database.transaction(() => {
+      for (const { id, run } of board.claimedBy(RESUMED)) {
+        if (!run || runs.find(run).status !== 'running') board.update(id, { state: 'open' });
+      }
+    });
   }
 
   /** A broken phase is left alone until its fix task is finished. */
@@ -116,7 +140,7 @@ class Loop {
 
   /** True if the board got tasks. */
   async #plan(context: LoopContext, goal: string): Promise<boolean> {
-    const { status, steps } = await this.#runner.think(context, `planning/${digest(goal)}`, (work) =>
+    const { status, steps } = await this.#runner.runPlanning(context, `planning/${digest(goal)}`, (work) =>
       planningSpec(context, work, goal, briefOfBoard(this.#project.board)),
     );
     if (status === 'completed')
@@ -161,9 +185,11 @@ export async function driveLoop(
     const runner = new Runner(target, options, forge);
     const loop = new Loop(project, options, runner, latestContext);
     // Held throughout, so that its runs share one connection.
-    await withDriver(project, context.config, () => loop.run()).catch((error: unknown) => {
-      if (!signal?.aborted || error instanceof StillRunningError) throw error;
-    });
+    await withDriver(project, context.config, () => (options.planOnly ? loop.planOnly() : loop.run())).catch(
+      (error: unknown) => {
+        if (!signal?.aborted || error instanceof StillRunningError) throw error;
+      },
+    );
     project.board.unclaimAll(CLAIMANT);
 
     const obstacles = [runner.pause?.why, target.problem, loop.stall, forge?.problem, forge?.awaited].flatMap(

@@ -1,6 +1,8 @@
+import { UsageError } from '../../core/errors.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import type { Task } from '../../services/board/task.ts';
+import { RESUMED } from '../../services/board/task.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
 import { withDriver } from '../engines/driver.ts';
 import type { Controls } from '../engines/run-context.ts';
@@ -16,7 +18,7 @@ import type { LoopSummary } from './summary.ts';
 
 /** A run that a signal stopped goes on too: only `hive cancel` takes it from its task. */
 const UNFINISHED: RunStatus[] = ['interrupted', 'waiting', 'cancelled'];
-const THINKING = 'loop/thinking/';
+const PLANNING_RUNS = 'loop/thinking/';
 const DEFAULT_PAUSE_MS = 5 * 60_000;
 
 export interface LoopControls extends Controls {
@@ -39,20 +41,33 @@ export class Runner {
     this.#controls = controls;
   }
 
-  work(context: LoopContext, task: Task): Promise<RunResult> {
-    const remember = (run: string): void => context.project.board.update(task.id, { run });
-    return this.#run(context, task.run, (work) => taskSpec(context, work, task), remember, task);
+  /** Undefined if a person took the task away meanwhile, by closing it or by resuming its run themselves. */
+  async work(context: LoopContext, task: Task): Promise<RunResult | undefined> {
+    const { board, runs } = context.project;
+    const remember = (run: string): void => {
+      if (board.get(task.id).state !== 'active') throw new UsageError(`${task.id} was closed.`);
+      board.update(task.id, { run });
+    };
+    try {
+      return await this.#run(context, task.run, (work) => taskSpec(context, work, board.get(task.id)), remember, task);
+    } catch (error) {
+      const { state, run } = board.get(task.id);
+      const isResumed = state === 'active' && run !== null && runs.find(run).status === 'running';
+      if (!(error instanceof UsageError) || (state === 'active' && !isResumed)) throw error;
+      if (isResumed) board.reassign(task.id, RESUMED);
+      return undefined;
+    }
   }
 
   /** Planning or reflection. One that was interrupted goes on under the same `name`. */
-  think(context: LoopContext, name: string, makeSpec: (work: Work) => RunSpec): Promise<RunResult> {
+  runPlanning(context: LoopContext, name: string, makeSpec: (work: Work) => RunSpec): Promise<RunResult> {
     const { project } = context;
-    const earlier = this.isThinking(project, name) ? project.state.get<string>(`${THINKING}${name}`) : undefined;
-    return this.#run(context, earlier, makeSpec, (run) => project.state.set(`${THINKING}${name}`, run));
+    const earlier = this.isUnfinished(project, name) ? project.state.get<string>(`${PLANNING_RUNS}${name}`) : undefined;
+    return this.#run(context, earlier, makeSpec, (run) => project.state.set(`${PLANNING_RUNS}${name}`, run));
   }
 
-  isThinking({ state, runs }: Project, name: string): boolean {
-    const run = state.get<string>(`${THINKING}${name}`);
+  isUnfinished({ state, runs }: Project, name: string): boolean {
+    const run = state.get<string>(`${PLANNING_RUNS}${name}`);
     return run !== undefined && UNFINISHED.includes(runs.find(run).status) && !runs.isCancelRequested(run);
   }
 
@@ -92,12 +107,12 @@ export class Runner {
         return execute(driver, project, spec, options);
       });
     }
-    await this.#takeNote(context, result);
+    await this.#report(context, result);
     await this.sync(context);
     return result;
   }
 
-  async #takeNote(context: LoopContext, run: RunResult): Promise<void> {
+  async #report(context: LoopContext, run: RunResult): Promise<void> {
     const { project, into } = context;
     const { id, task, title, commit, status, failure, fixTask } = run;
     if (run.landed) {

@@ -122,9 +122,16 @@ function fixSpec(context: LoopContext, work: Work, task: Task, fix: Fix): RunSpe
     };
   }
   const checks = [TESTER, ...phases.filter((other) => isGate(other, fix, context))];
-  const text = [textOf(context, task), FINISH_WORK, failed.task].join('\n\n');
+  // The task that it came from may have been edited or commented on since it failed.
+  const origin = fix.origin === undefined ? undefined : context.project.board.get(fix.origin);
+  const text = [textOf(context, task), FINISH_WORK, origin ? textOf(context, origin) : failed.task].join('\n\n');
   const spec = specOf(context, work, 'fix', buildingPhases(context, checks), text);
-  return { ...spec, subject: failed.title, intent: failed.intent, prove: failed.prove };
+  return {
+    ...spec,
+    subject: origin ? titleOf(origin.title) : failed.title,
+    intent: failed.intent,
+    prove: failed.prove,
+  };
 }
 
 export function taskSpec(context: LoopContext, work: Work, task: Task): RunSpec {

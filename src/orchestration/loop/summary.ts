@@ -1,5 +1,5 @@
-import { clip } from '../../base/text/clip.ts';
 import type { Spend } from '../../core/schemas/usage.ts';
+import { latestNewsOf, withNeed } from '../../services/board/needs.ts';
 import type { Project } from '../project/project.ts';
 
 /** What a loop leaves behind. */
@@ -21,17 +21,13 @@ export type Tally = Pick<LoopSummary, 'into' | 'cycles' | 'landed' | 'obstacles'
   forgeFailed: boolean;
 };
 
-export function summariseLoop(
-  { board, history }: Project,
-  { since, stopped, forgeFailed, ...tally }: Tally,
-): LoopSummary {
+export function summariseLoop(project: Project, { since, stopped, forgeFailed, ...tally }: Tally): LoopSummary {
+  const { board, history } = project;
   const fixes = board.unfinishedFixes();
-  const unresolved = [...fixes, ...board.inState('blocked').filter(({ fix }) => !fix)].map(
-    ({ id, title, state, body }) => {
-      const why = board.comments(id).findLast(({ author }) => author === 'hive')?.body ?? body;
-      return { task: id, title, state, why: clip(why.split('\n\n').slice(0, 2).join(' '), 600) };
-    },
-  );
+  const unresolved = [...fixes, ...board.inState('blocked').filter(({ fix }) => !fix)].map((task) => {
+    const { id, title, state, needs } = withNeed(project, task);
+    return { task: id, title, state, why: needs?.text ?? latestNewsOf(board, task) };
+  });
   const waits = unresolved.length > 0 || tally.obstacles.length > 0;
   const status =
     (stopped && 'cancelled') || ((fixes.length > 0 || forgeFailed) && 'failed') || (waits && 'waiting') || 'done';

@@ -12,6 +12,17 @@ export interface Entry extends MergeRequest {
   settle(outcome: MergeOutcome): void;
 }
 
+/** What a batch needs of its queue. */
+export interface BatchContext {
+  root: string;
+  /** False for an entry that must go on waiting, because another has taken the head of the queue. */
+  isDue(entry: Entry): boolean;
+  /** Resolves once each member whose cancellation has been asked for has its signal fired. */
+  awaitCancellations(members: Entry[]): Promise<void>;
+  /** Told just before the branch moves. */
+  onAdvance(members: Entry[]): void;
+}
+
 /** The entries of a batch, merged one after another onto the branch's tip. */
 interface Chain {
   tip: string;
@@ -60,16 +71,17 @@ async function refusalOf(root: string, chain: Chain, lead: Entry, signal: AbortS
 }
 
 /**
- * Settles every entry that is not cancelled. All are for one branch. One proof covers the whole batch, and a batch that
- * fails it is halved until the entry at fault is alone. `onAdvance` is told just before the branch moves.
+ * Settles every entry that is due. All are for one branch. One proof covers the whole batch, and a batch that
+ * fails it is halved until the entry at fault is alone.
  */
-export async function mergeBatch(root: string, batch: Entry[], onAdvance: (members: Entry[]) => void): Promise<void> {
+export async function mergeBatch(context: BatchContext, batch: Entry[]): Promise<void> {
   if (!batch[0]) return;
+  const { root } = context;
   const { branch } = batch[0];
   const tip = await resolveCommit(root, `refs/heads/${branch}`);
   if (!tip) throw new EnvironmentError(`The branch ${branch} is gone, or has no commit.`);
   const chain: Chain = { tip, head: tip, tree: '', isFastForward: true, members: [], deferred: [] };
-  for (const entry of batch) if (!entry.signal.aborted) await addTo(root, chain, entry);
+  for (const entry of batch) if (context.isDue(entry)) await addTo(root, chain, entry);
   const { members, head, tree } = chain;
   const [lead] = members;
   if (!lead) return;
@@ -79,16 +91,17 @@ export async function mergeBatch(root: string, batch: Entry[], onAdvance: (membe
     if (!anyCancelled.aborted) throw error;
     return undefined;
   });
-  if (anyCancelled.aborted) await mergeBatch(root, members, onAdvance);
+  await context.awaitCancellations(members);
+  if (anyCancelled.aborted) await mergeBatch(context, members);
   else if (!refusal) {
-    onAdvance(members);
+    context.onAdvance(members);
     await (lead.advance?.(tip, head) ?? advance(root, branch, tip, head));
     const how = howOf(chain, lead);
     for (const member of members) member.settle(passed({ tip: head, how }));
   } else if (members.length === 1) lead.settle({ ...refusal, onTip: { base: tip, tree } });
   else {
-    await mergeBatch(root, members.slice(0, members.length >> 1), onAdvance);
-    await mergeBatch(root, members.slice(members.length >> 1), onAdvance);
+    await mergeBatch(context, members.slice(0, members.length >> 1));
+    await mergeBatch(context, members.slice(members.length >> 1));
   }
-  await mergeBatch(root, chain.deferred, onAdvance);
+  await mergeBatch(context, chain.deferred);
 }

@@ -1,6 +1,7 @@
+import { once } from 'node:events';
 import type { MergeOutcome, MergeRequest } from '../../steps/merge-request.ts';
 import type { Project } from '../project/project.ts';
-import type { Entry } from './batch.ts';
+import type { BatchContext, Entry } from './batch.ts';
 import { mergeBatch } from './batch.ts';
 
 const LANDING_LEASE = 'landing';
@@ -21,6 +22,8 @@ export class MergeQueue {
   /** In order of arrival. */
   readonly #waiting = new Set<Waiting>();
   #isServing = false;
+  /** The run that is mending a conflict. Nothing else lands meanwhile, so that it cannot lose again. */
+  #head: string | undefined;
 
   constructor(project: Project) {
     this.#project = project;
@@ -44,11 +47,27 @@ export class MergeQueue {
         entry.busy = proof;
         return proof;
       };
-      const entry: Waiting = { ...request, prove, settle: ending(resolve), fail: ending(reject) };
+      const settle = ending((outcome: MergeOutcome) => {
+        if (outcome.outcome === 'passed') this.leave(request.run);
+        else if (outcome.kind === 'conflict') this.#head ??= request.run;
+        resolve(outcome);
+      });
+      const entry: Waiting = { ...request, prove, settle, fail: ending(reject) };
       signal.addEventListener('abort', cancel);
       this.#waiting.add(entry);
       void this.#serve();
     });
+  }
+
+  /** Gives up the head of the queue, if that run has it. */
+  leave(run: string | undefined): void {
+    if (this.#head === undefined || this.#head !== run) return;
+    this.#head = undefined;
+    void this.#serve();
+  }
+
+  #isDue({ signal, run }: Entry): boolean {
+    return !signal.aborted && (this.#head === undefined || this.#head === run);
   }
 
   async #serve(): Promise<void> {
@@ -65,15 +84,25 @@ export class MergeQueue {
   }
 
   #next(): Waiting | undefined {
-    return [...this.#waiting].find(({ signal }) => !signal.aborted);
+    return [...this.#waiting].find((entry) => this.#isDue(entry));
   }
 
   /** After an error each request is tried alone, so that only those which cause it get it. */
   async #mergeAll(batch: Waiting[]): Promise<void> {
-    const onAdvance = (members: Entry[]): void => {
-      for (const entry of batch) if (members.includes(entry)) entry.busy = merging;
+    const { root, runs } = this.#project;
+    const context: BatchContext = {
+      root,
+      isDue: (entry) => this.#isDue(entry),
+      async awaitCancellations(members) {
+        for (const { run, signal } of members) {
+          if (run && !signal.aborted && runs.isCancelRequested(run)) await once(signal, 'abort');
+        }
+      },
+      onAdvance(members) {
+        for (const entry of batch) if (members.includes(entry)) entry.busy = merging;
+      },
     };
-    const merging: Promise<void> = mergeBatch(this.#project.root, batch, onAdvance);
+    const merging: Promise<void> = mergeBatch(context, batch);
     try {
       await merging;
     } catch (error) {

@@ -76,6 +76,16 @@ export function answerApproval(project: Project, run: string, answer: Answer, se
   });
 }
 
+/** Stores the answer to the question that a run waits with. The run goes on from there when it is resumed. */
+export function answerQuestion(project: Project, id: string, text: string): void {
+  const { runs, history } = project;
+  const result = runs.find(id);
+  if (result.status !== 'waiting' || !result.failure) throw new UsageError(`Run ${id} waits for no answer.`);
+  history.record(id, { type: 'note', text: `Asked "${result.failure.message}", the user says: ${text}` });
+  for (const { key } of openGates(project, id)) history.record(id, { type: 'answer', key, decision: 'continue' });
+  runs.finish({ ...result, failure: { ...result.failure, message: 'A person has answered.' } });
+}
+
 /**
  * An approval may be a run's last phase, so that no step would see the notes that came while the run waited.
  * The approval is recorded again with their number, just before the run goes on.

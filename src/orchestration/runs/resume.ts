@@ -3,6 +3,7 @@ import type { Gate } from '../../core/ending.ts';
 import { UsageError } from '../../core/errors.ts';
 import { laneOf } from '../../core/events.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
+import { RESUMED } from '../../services/board/task.ts';
 import { loadSettings } from '../../services/config/load.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
 import { withDriver } from '../engines/driver.ts';
@@ -52,11 +53,22 @@ function answerQuestions(project: Project, id: string, answers: Resumption['answ
   return gates.filter((gate) => isAnswered(gate) || !questionAt(project, id, gate));
 }
 
+/** The board follows a run that is resumed outside the loop, so that the loop does not take the task too. */
+function claimTaskOf({ board }: Project, { id, task }: RunResult): void {
+  if (!task) return;
+  const { state, run } = board.get(task);
+  if (run !== id)
+    throw new UsageError(`Run ${id} cannot go on, since ${task} was closed. End it with: hive cancel ${id}`);
+  if (state !== 'active') board.reassign(task, RESUMED);
+}
+
 async function takeOver(project: Project, id: string, from: RunStatus[], { note, answers }: Resumption): Promise<void> {
   const { runs, history, database } = project;
   const { deadOwner } = database.transaction(() => {
-    const { failure } = runs.find(id);
+    const result = runs.find(id);
+    const { failure } = result;
     const claimed = runs.claim(id, from);
+    claimTaskOf(project, result);
     const gates = answerQuestions(project, id, answers);
     for (const { key } of gates) history.record(id, { type: 'answer', key, decision: 'continue' });
     const question =

@@ -122,16 +122,48 @@ export class Board {
     this.#database.run("UPDATE tasks SET state = 'active', claimant = ?, run = NULL WHERE id = ?", claimant, id);
   }
 
+  /** Makes a task active under another claimant, and keeps its run. */
+  reassign(id: string, claimant: string): void {
+    this.#database.run("UPDATE tasks SET state = 'active', claimant = ? WHERE id = ?", claimant, id);
+  }
+
   unclaimAll(claimant: string): void {
     this.#database.run("UPDATE tasks SET state = 'open' WHERE state = 'active' AND claimant = ?", claimant);
   }
 
-  update(id: string, changes: Partial<Pick<Task, 'state' | 'priority' | 'occurrences' | 'attempts' | 'run'>>): void {
+  update(
+    id: string,
+    changes: Partial<Pick<Task, 'title' | 'body' | 'state' | 'priority' | 'occurrences' | 'attempts' | 'run'>>,
+  ): void {
     const columns = Object.keys(changes).map((column) => `${column} = ?`);
     this.#database.run(`UPDATE tasks SET ${columns.join(', ')} WHERE id = ?`, ...Object.values(changes), id);
   }
 
-  /** No cycle can arise: a task waits only for older tasks, or for a fix task, which waits for nothing. */
+  /** Replaces what a task waits for. Throws where that would close a circle. */
+  setDependencies(id: string, others: string[]): void {
+    const reaches = `WITH RECURSIVE awaited (id) AS (
+      SELECT ?1 UNION SELECT waits_for FROM dependencies JOIN awaited ON task = awaited.id
+    ) SELECT 1 FROM awaited WHERE id = ?2`;
+    this.#database.transaction(() => {
+      this.#database.run('DELETE FROM dependencies WHERE task = ?', id);
+      for (const other of others) {
+        if (other === id) throw new UsageError(`${id} cannot wait for itself.`);
+        if (this.#database.get(reaches, other, id))
+          throw new UsageError(`${id} cannot wait for ${other}, which waits for it.`);
+        this.makeWait(id, other);
+      }
+    });
+  }
+
+  /** The unfinished tasks that wait for this one. */
+  dependents(id: string): Task[] {
+    return this.#select(
+      `WHERE ${UNFINISHED} AND id IN (SELECT task FROM dependencies WHERE waits_for = ?) ORDER BY seq`,
+      id,
+    );
+  }
+
+  /** For a new task, or for waiting on a fix task, which waits for nothing. Neither can close a circle. */
   makeWait(id: string, other: string): void {
     this.#database.run('INSERT OR IGNORE INTO dependencies VALUES (?, ?)', id, other);
   }

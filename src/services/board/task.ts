@@ -1,6 +1,9 @@
 import type { Facts } from '../../core/facts.ts';
 import type { FixSummary, Priority, PublicTask } from '../../core/schemas/task.ts';
 
+/** The claimant of an active task whose run a person has resumed outside the loop. */
+export const RESUMED = 'resume';
+
 /** The claimant of an active task whose verified work waits to be merged on the forge. */
 export const IN_REVIEW = 'review';
 

@@ -33,7 +33,7 @@ test('a checklist is imported once, with an item waiting for its parts', async (
   project.write({ 'todo.md': list.replaceAll('\n', '\r\n') });
   expect(await project.json('board', 'import', 'todo.md')).toMatchObject([
     { id: 't1', title: 'Child' },
-    { title: 'Parent', body: 'Its body.', after: ['t1'] },
+    { title: 'Parent', body: 'Its body.\n\nPart of: To do', after: ['t1'] },
     { title: 'Last', after: [] },
   ]);
   expect(await project.json('board', 'import', 'todo.md')).toEqual([]);

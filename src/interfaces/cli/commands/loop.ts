@@ -1,11 +1,14 @@
+import { listTasks } from '../../../operations/board.ts';
 import { runLoop } from '../../../operations/loop.ts';
 import { openProject } from '../../../operations/project.ts';
 import type { LoopOptions } from '../../../orchestration/loop/loop.ts';
 import type { LoopSummary } from '../../../orchestration/loop/summary.ts';
+import type { Task } from '../../../services/board/task.ts';
 import { exitCodeOf, stopSignal } from '../exit.ts';
 import { type GlobalOptions, indent, lines, paint, present, table } from '../terminal.ts';
 import { showProgress } from '../views/progress.ts';
 import { renderSpend } from '../views/spend.ts';
+import { renderTasks } from '../views/tasks.ts';
 
 const VERDICTS: Record<LoopSummary['status'], string> = {
   done: 'nothing failed, and nothing needs you',
@@ -47,10 +50,27 @@ function renderSummary(
   );
 }
 
+function renderPlanned(tasks: Task[], cycles: number): string {
+  const next = [`hive board show ${tasks[0]?.id}`, `hive board edit ${tasks[0]?.id}`, 'hive loop'];
+  return lines(
+    '',
+    part(
+      cycles > 0 ? 'Planned, and not built' : 'Nothing was planned, since these tasks come first',
+      renderTasks(tasks),
+    ),
+    `Next: ${next.map((command) => paint('cyan', command)).join('   ')}`,
+  );
+}
+
 export async function loop(options: GlobalOptions & LoopOptions): Promise<number> {
   const project = await openProject(options.C ?? '.', { startIfEmpty: true });
   const { onEvent, onNotice, close } = await showProgress({ manyRuns: true });
-  const account = await runLoop(project, { ...options, onEvent, onNotice, signal: stopSignal() }).finally(close);
-  present(options, account, (shown) => renderSummary(shown, options.pr));
-  return exitCodeOf(account.status);
+  const summary = await runLoop(project, { ...options, onEvent, onNotice, signal: stopSignal() }).finally(close);
+  const tasks = options.planOnly ? listTasks(project, {}) : undefined;
+  present(options, { ...summary, tasks }, (shown) =>
+    shown.tasks?.length && shown.status === 'done'
+      ? renderPlanned(shown.tasks, shown.cycles)
+      : renderSummary(shown, options.pr),
+  );
+  return exitCodeOf(summary.status);
 }

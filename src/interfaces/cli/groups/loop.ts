@@ -18,6 +18,21 @@ function defineBoard(board: Command): void {
     async () => (await load()).add,
   );
   lazily(
+    board
+      .command('edit <id>')
+      .description('change a task')
+      .option('--title <text>', 'the new title')
+      .option('--body <text>', 'the new details')
+      .addOption(new Option('--priority <priority>', 'the new priority').choices(PRIORITIES))
+      .option('--after <id>', 'wait for these tasks instead; may be repeated', collect)
+      .option('--no-after', 'wait for no task'),
+    async () => (await load()).edit,
+  );
+  lazily(
+    board.command('answer <id> <text...>').description('give a blocked task what it needs'),
+    async () => (await load()).answer,
+  );
+  lazily(
     board.command('import <file>').description('add the open items of a Markdown checklist; - is stdin'),
     async () => (await load()).importChecklist,
   );
@@ -59,6 +74,7 @@ export function defineLoopCommands(program: Command): void {
       .option('--cycles <count>', 'stop after this many cycles', wholeNumber(1))
       .option('--into <branch>', 'land here instead of on hive/integration')
       .option('--pr', 'open a pull request for each task instead of landing it')
+      .option('--plan-only', "file the next milestone's tasks, and build nothing")
       .option('--watch', 'wait for new tasks instead of ending'),
     async () => (await import('../commands/loop.ts')).loop,
   );
