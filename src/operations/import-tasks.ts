@@ -1,9 +1,9 @@
 import { digest } from '../base/text/digest.ts';
 import { UsageError } from '../core/errors.ts';
-import type { Project } from './project.ts';
 import type { ChecklistItem } from '../services/board/checklist.ts';
 import { parseChecklist } from '../services/board/checklist.ts';
 import type { NewTask, Task } from '../services/board/task.ts';
+import type { Project } from './project.ts';
 
 /** From an item's title and place to its task, so that an item is known again after its task was edited. */
 const IMPORTED = 'board/imported';

@@ -7,8 +7,10 @@ import type { Step } from './step.ts';
 /** The seat's checkout, with the work's files and the user's attachments. */
 export async function enterCheckout(step: Step, seat: string, work: Work): Promise<Checkout> {
   const { checkouts, repository, spec } = step.context;
-  const withSetup = !asksForAnswer(spec.intent) || spec.loop !== undefined;
-  const checkout = await checkouts.enter(seat, work, (one, commit) => step.prepare(one, commit, { withSetup }));
+  const isQuestion = asksForAnswer(spec.intent) && !spec.loop;
+  const prepare = (checkout: Checkout, commit: string): Promise<void> =>
+    step.prepare(checkout, commit, { withSetup: !isQuestion });
+  const checkout = await checkouts.enter(seat, work, prepare, isQuestion ? 'question' : 'work');
   if (spec.attachments) await placeAttachments(repository.root, checkout, spec.attachments);
   return checkout;
 }

@@ -105,8 +105,9 @@ export class Step<Context extends StepContext = RunContext> {
   }
 
   /** Leaves the checkout with the files of `commit` and what `copy` and `setup` provide. */
-  prepare(checkout: Checkout, commit: string): Promise<void> {
-    return prepare(checkout, commit, { ...this.checkContext, run: (job) => this.run(job) });
+  prepare(checkout: Checkout, commit: string, { withSetup = true } = {}): Promise<void> {
+    const settings = withSetup ? this.context.config : { ...this.context.config, setup: '' };
+    return prepare(checkout, commit, { ...this.checkContext, settings, run: (job) => this.run(job) });
   }
 
   get checkContext(): CheckContext {

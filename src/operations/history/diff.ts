@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { inheritedEnvironment } from '../../base/process/withheld.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { git } from '../../services/workspace/git.ts';
@@ -57,6 +55,6 @@ export async function diffOfRun(project: Project, name?: string, options: DiffOp
 /** The same as a patch that `git apply` takes, byte for byte. */
 export async function patchOfRun(project: Project, name?: string, options: DiffOptions = {}): Promise<Buffer> {
   const { base, folder, to } = await sidesOf(project, name, options);
-  const args = ['diff-tree', '-p', '-M', '--binary', base, to];
-  return execFileSync('git', args, { cwd: folder, env: inheritedEnvironment(), maxBuffer: Number.POSITIVE_INFINITY });
+  const patch = await git(folder, ['diff-tree', '-p', '-M', '--binary', base, to], { encoding: 'latin1' });
+  return Buffer.from(patch && `${patch}\n`, 'latin1');
 }

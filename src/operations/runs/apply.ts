@@ -9,6 +9,7 @@ import type { Project } from '../../orchestration/project/project.ts';
 import { loadSettings } from '../../services/config/load.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
 import { readReceipt, receiptOfCommit } from '../../services/receipts/storage.ts';
+import { requireIdleBranch } from '../../services/workspace/busy-branch.ts';
 import { git } from '../../services/workspace/git.ts';
 import { updateFiles } from '../../services/workspace/overwrite.ts';
 import { isAncestor, resolveCommit, treeOf, workAt } from '../../services/workspace/repository.ts';
@@ -68,6 +69,7 @@ async function foreignCommits(root: string, { base }: Source): Promise<Finding[]
 function advanceOf(root: string, branch: string, { uncommitted }: Source, noCommit?: boolean): MergeRequest['advance'] {
   if (!uncommitted && !noCommit) return undefined;
   return async (from, to) => {
+    requireIdleBranch(root, branch, root);
     if ((await resolveCommit(root, 'HEAD')) !== from) throw new EnvironmentError('HEAD moved meanwhile. Try again.');
     await updateFiles(root, { from, to, replaces: uncommitted });
     if (!noCommit) await git(root, ['update-ref', '-m', 'hive: apply', `refs/heads/${branch}`, to, from]);

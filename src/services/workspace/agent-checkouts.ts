@@ -24,8 +24,9 @@ export class AgentCheckouts {
     name: string,
     work: Work,
     prepare: (checkout: Checkout, commit: string) => Promise<void>,
+    purpose: 'work' | 'question' = 'work',
   ): Promise<Checkout> {
-    const seat = this.#seats.get(name) ?? (this.#pool.borrow('work', this.#run) as AgentCheckout);
+    const seat = this.#seats.get(name) ?? (this.#pool.borrow(purpose, this.#run) as AgentCheckout);
     this.#seats.set(name, seat);
     const { checkout } = seat;
     let { holds } = seat;

@@ -9,8 +9,11 @@ import { CHECKOUT_NAME, recordedCheckouts } from './records.ts';
 import { commitDraft, type Repository } from './repository.ts';
 import { Sources } from './source.ts';
 
-/** Agents get `work` checkouts. Checks get `check` ones, which no agent has been in. */
-type Purpose = 'work' | 'check';
+/**
+ * Agents get `work` checkouts. Checks get `check` ones, which no agent has been in. A question gets no setup, and has
+ * checkouts of its own so that it does not remove what a setup has installed in the others.
+ */
+type Purpose = 'work' | 'check' | 'question';
 
 export interface Loan {
   checkout: Checkout;

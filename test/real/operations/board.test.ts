@@ -19,7 +19,8 @@ test('a blocked task says what it needs, and one answer gets it going', async ()
   expect((await project.json('show')).failure.message).toBe('A person has answered.');
   expect((await project.hive('loop')).code).toBe(0);
   const { prompt } = project.calls('builder').at(-1);
-  for (const text of ['COMMENT-gave_up', 'ANSWER-gave_up', 'COMMENT-answer', 'ANSWER-answer']) expect(prompt).toContain(text);
+  for (const text of ['COMMENT-gave_up', 'ANSWER-gave_up', 'COMMENT-answer', 'ANSWER-answer'])
+    expect(prompt).toContain(text);
 });
 
 test("a task that is closed while the loop checks the user's commits is not built", async () => {
@@ -53,7 +54,8 @@ test('closing a task ends its waiting run, and a run that is resumed by hand doe
 });
 
 test('a task that loses the race for a file mends its conflict once, at no revision', async () => {
-  const together = 'touch "$OUTSIDE/up-$HIVE_TASK_TITLE"; until [ "$(ls "$OUTSIDE" | grep -c ^up-)" = 4 ]; do sleep 0.05; done';
+  const together =
+    'touch "$OUTSIDE/up-$HIVE_TASK_TITLE"; until [ "$(ls "$OUTSIDE" | grep -c ^up-)" = 4 ]; do sleep 0.05; done';
   const turns = [runs(`echo "$HIVE_TASK_TITLE" >> LOG; ${together}`), runs("sed -i '/^[<=>]\\{7\\}/d' LOG")];
   const project = await withTasks([...'abcd'], {
     files: { LOG: 'Log\n' },

@@ -1,18 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { HIVE } from '../../../support/machine.ts';
 import { Project } from '../../../support/project.ts';
-
-let project;
-let run;
-beforeAll(async () => {
-  project = new Project({ tools: ['zsh', 'fish'] });
-  symlinkSync(HIVE, join(project.env.PATH, 'hive'));
-  run = (await project.run()).id;
-  await project.hive('board', 'add', 'A task: with $(touch OOPS)');
-});
 
 // Zsh offers words only inside its line editor, so `_describe` prints them here.
 const SCRIPTS = {
@@ -23,7 +14,11 @@ const SCRIPTS = {
   fish: (line) => `hive completion fish | source; complete -C '${line}' | cut -f1`,
 };
 
-test.each(Object.keys(SCRIPTS))('%s completes commands, options and ids', (shell) => {
+test.each(Object.keys(SCRIPTS))('%s completes commands, options and ids', async (shell) => {
+  const project = new Project({ tools: ['zsh', 'fish'] });
+  symlinkSync(HIVE, join(project.env.PATH, 'hive'));
+  const run = (await project.run()).id;
+  await project.hive('board', 'add', 'A task: with $(touch OOPS)');
   const offers = (line) =>
     spawnSync(shell, ['-c', SCRIPTS[shell](line)], {
       cwd: project.root,
