@@ -44,7 +44,8 @@ export function rejectFailedChecks(
     return failed('environment', `The check "${missing.name}" needs a program that is missing: ${outputOf(missing)}`);
   const misled = pairs.find(({ run, before }) => run.foreignCode.length > 0 && before?.foreignCode.length)?.run;
   if (misled) {
-    const advice = 'Remove the path or link that leads there, or let `setup` install the project in the checkout.';
+    const advice =
+      'Let `setup` install the project in the checkout, or list those files in `copy` if they are an ignored dependency.';
     return failed('environment', `${describeForeignCode(misled.command, misled.foreignCode)}. ${advice}`);
   }
   const red = pairs

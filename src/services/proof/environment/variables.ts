@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative } from 'node:path';
 import { foldersOf } from './folders.ts';
 
@@ -23,11 +23,13 @@ function redirect(entry: string, root: string, checkout: string): string {
 function pythonVariables(checkout: string): Record<string, string> {
   const { venv, installs } = foldersOf(checkout);
   const { VIRTUAL_ENV, CONDA_PREFIX, CONDA_DEFAULT_ENV, UV_PROJECT_ENVIRONMENT = '' } = process.env;
-  const hasVenv = existsSync(venv);
+  const hasVenv = existsSync(join(venv, 'pyvenv.cfg'));
+  // Over a virtualenv, pip refuses `--user` as it does for the user.
+  const allowsUser = hasVenv && readFileSync(join(venv, 'pyvenv.cfg'), 'utf8').includes('system-site-packages = true');
   // uv and poetry install into an active environment, and otherwise choose a Python and make their own.
   const isActive = VIRTUAL_ENV || (CONDA_PREFIX && CONDA_DEFAULT_ENV !== 'base');
   return {
-    ...(hasVenv && { PYTHONUSERBASE: venv }),
+    ...(allowsUser && { PYTHONUSERBASE: venv }),
     ...(hasVenv && isActive && { VIRTUAL_ENV: venv }),
     ...(hasVenv && process.env.UV_SYSTEM_PYTHON && { UV_SYSTEM_PYTHON: 'false' }),
     ...(isAbsolute(UV_PROJECT_ENVIRONMENT) && { UV_PROJECT_ENVIRONMENT: join(installs, 'uv-project') }),

@@ -46,7 +46,7 @@ describe('Python', () => {
     ['an editable install by import hook', '.', '-e .', {}],
     ['an older installed copy', 'src', '.', {}],
     ['a setup that installs in editable mode', 'src', '-e .', { setup: 'pip install -e .' }],
-    ['a setup that installs a copy', 'src', '-e .', { setup: 'python -m pip install .' }],
+    ['a setup that installs a copy', 'src', '', { setup: 'python -m pip install .' }],
     ['a copied virtualenv', '.', '-e .', { copy: ['.venv'], checks: { test: '.venv/bin/pytest' } }, ''],
   ])(
     "with %s, the candidate is judged and the user's virtualenv stays as it is",

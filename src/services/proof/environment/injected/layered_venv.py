@@ -104,7 +104,8 @@ def create(folder: str, startup: str) -> None:
     start = f"{startup}\nimport hive_checkout; hive_checkout.install()\n"
     # The name sorts last, so that what setup installs here comes first.
     write(os.path.join(packages, "zz_hive.pth"), os.fsencode(path_file(site_folders()) + start))
-    keep_user_sites(folder)
+    if not IS_VENV:
+        keep_user_sites(folder)
     if os.name != "nt":
         add_scripts(os.path.join(folder, "bin"))
 

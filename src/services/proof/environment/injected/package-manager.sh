@@ -1,7 +1,8 @@
 #!/bin/sh
 # Stands in for npm, pnpm, yarn and bun during setup. Global installs and links go to the checkout's own folder.
 name=$(basename "$0")
-PATH=${PATH#*"$(dirname "$0"):"}
+shims=$(dirname "$0")
+case $PATH in *"$shims:"*) PATH=${PATH%%"$shims:"*}${PATH#*"$shims:"} ;; esac
 own=$HIVE_INSTALLS
 
 case " $* " in
@@ -9,7 +10,8 @@ case " $* " in
   *)
     # The stand-ins stay on the PATH for the scripts that this call runs.
     program=$(command -v "$name")
-    [ "$HIVE_MANAGER" = $$ ] || PATH=$(dirname "$0"):$PATH
+    # A version manager may hand the call back to this file, which must then step aside.
+    [ "$HIVE_MANAGER" = $$ ] || PATH=$shims:$PATH
     export HIVE_MANAGER=$$
     exec "$program" "$@"
     ;;
