@@ -24,6 +24,8 @@ export const SPEND_GROUPS = {
   phase: "data ->> 'phase'",
 } as const;
 
+export const QUARTER_HOUR_MS = 15 * 60_000;
+
 const SPEND =
   'count(*) AS calls, sum(cost) AS cost, sum(tokens) AS tokens, count(*) - count(cost) AS callsOfUnknownCost';
 const IS_CALL = "type IN ('step.finished', 'step.stopped') AND data -> 'usage' IS NOT NULL";
@@ -107,7 +109,16 @@ export class History {
 
   /** The group that spent last comes first. */
   spendBy(group: keyof typeof SPEND_GROUPS, since = 0): (Spend & { name: string })[] {
-    const sql = `SELECT ${SPEND_GROUPS[group]} AS name, ${SPEND} FROM events
+    return this.#spendBy(SPEND_GROUPS[group], since);
+  }
+
+  /** Named by the time of their start. SQLite knows no time zones, but each one's days consist of these. */
+  spendByQuarterHour(since: number): (Spend & { name: number })[] {
+    return this.#spendBy(`at - at % ${QUARTER_HOUR_MS}`, since);
+  }
+
+  #spendBy<Name>(name: string, since: number): (Spend & { name: Name })[] {
+    const sql = `SELECT ${name} AS name, ${SPEND} FROM events
       WHERE at >= ? AND ${IS_CALL} GROUP BY name ORDER BY max(id) DESC`;
     return this.#database.all(sql, since);
   }

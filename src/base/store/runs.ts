@@ -1,6 +1,7 @@
 import { UsageError } from '../../core/errors.ts';
 import type { Facts } from '../../core/facts.ts';
-import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
+import type { FailureKind } from '../../core/outcome.ts';
+import type { RunResult, RunStatus, StepSummary } from '../../core/schemas/run.ts';
 import type { Workflow } from '../../core/workflow.ts';
 import { isAlive, type Owner, thisOwner } from '../process/owner.ts';
 import type { Database } from './database.ts';
@@ -29,8 +30,13 @@ const CONDITIONS: Record<Exclude<keyof RunFilter, 'limit'>, string> = {
   search: "instr(lower(id || ' ' || (result ->> 'title')), lower(?))",
 };
 
-/** Steps of format 1 have no action. */
-const BUILDS = "ifnull(value ->> 'action' = 'build', value ->> 'phase' IN ('executor', 'builder'))";
+export interface Verdict extends Pick<RunResult, 'status' | 'intent'>, Pick<StepSummary, 'agent' | 'outcome'> {
+  run: string;
+  key: string;
+  kind: FailureKind | null;
+  /** 1 for a step of an executor or a builder. */
+  builds: number | null;
+}
 
 /** The part of a run's specification that the store reads. */
 interface StoredSpec extends Pick<RunResult, 'id' | 'title' | 'intent'> {
@@ -105,19 +111,25 @@ export class Runs<Spec extends StoredSpec> {
     return rows.map((row) => this.#resultOf(row));
   }
 
-  /**
-   * Verified and failed runs by the agent that built first. A first attempt has no rejection and no broken build.
-   * Races are left out, since their losers are stopped and not judged.
-   */
-  firstAttempts(since: number): { agent: string; runs: number; verifiedAtFirstAttempt: number }[] {
-    const steps = "json_each(result, '$.steps')";
-    const isSetback = `value ->> 'outcome' = 'rejected' OR (${BUILDS} AND value ->> 'outcome' = 'failed')`;
-    const sql = `SELECT (SELECT value ->> 'agent' FROM ${steps} WHERE ${BUILDS} LIMIT 1) AS agent, count(*) AS runs,
-        sum(status = 'verified' AND NOT EXISTS (SELECT 1 FROM ${steps} WHERE ${isSetback})
-          AND NOT EXISTS (SELECT 1 FROM events WHERE run = runs.id AND type = 'answer' AND data ->> 'decision' = 'reject')
-        ) AS verifiedAtFirstAttempt
-      FROM runs WHERE status IN ('verified', 'failed') AND result ->> 'startedAt' >= ? AND result ->> 'workflow' != 'race'
-      GROUP BY agent HAVING agent IS NOT NULL ORDER BY runs DESC`;
+  /** The branch that the loop worked for in its newest run of a task. */
+  lastLandingBranch(): string | undefined {
+    const sql = `SELECT spec ->> '$.loop.into' AS branch FROM specs
+      WHERE run = (SELECT id FROM runs WHERE task IS NOT NULL ORDER BY seq DESC LIMIT 1)`;
+    return this.#database.get<{ branch: string | null }>(sql)?.branch ?? undefined;
+  }
+
+  /** How each step and approval ended, oldest first, in the verified and failed runs that started since then. */
+  verdictsSince(since: number): Verdict[] {
+    // Steps of format 1 have no action.
+    const sql = `WITH ended AS MATERIALIZED (
+        SELECT id, status, result ->> 'intent' AS intent FROM runs
+        WHERE status IN ('verified', 'failed') AND result ->> 'startedAt' >= ? AND result ->> 'workflow' != 'race')
+      SELECT run, status, intent, key, data ->> 'agent' AS agent, data ->> '$.outcome.kind' AS kind,
+        ifnull(data ->> 'action' = 'build', data ->> 'phase' IN ('executor', 'builder')) AS builds,
+        ifnull(data ->> '$.outcome.outcome', 'rejected') AS outcome
+      FROM ended JOIN events ON run = ended.id AND type IN ('step.finished', 'answer')
+      WHERE ifnull(data ->> 'decision', 'reject') = 'reject' AND data ->> '$.outcome.passedOver' IS NULL
+      ORDER BY events.id`;
     return this.#database.all(sql, new Date(since).toISOString());
   }
 

@@ -22,6 +22,20 @@ const timedStep = z.object({
 export interface TimedStep extends z.infer<typeof timedStep> {}
 export const timedStepSchema: z.ZodType<TimedStep> = timedStep;
 
+const wait = z.object({
+  gate: z.string().describe('Names this wait in an approval, a rejection or an answer'),
+  needs: z.enum(['plan', 'change', 'answer', 'resume']).describe('`plan` and `change` need an approval'),
+  lane: z.string(),
+  agent: maybeText,
+  message: z.string().optional().describe("The agent's question, or why its step stopped"),
+  commit: maybeText,
+  testChanges: z.array(findingSchema).describe('For a change: how the old tests fail, by changed test file'),
+  revisionsLeft: z.number().optional().describe('For an approval. At 0 a rejection ends the work as failed'),
+});
+/** One thing that a waiting run needs. A race or a panel may have several. */
+export interface Wait extends z.infer<typeof wait> {}
+export const waitSchema: z.ZodType<Wait> = wait;
+
 const eventFields = z.object({
   id: z.number(),
   run: z.string(),

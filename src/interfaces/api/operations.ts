@@ -45,12 +45,27 @@ function page<Item extends z.ZodType>(
   return z.object({ items: z.array(item), next: z.string().nullable() });
 }
 
+function isTimeZone(name: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone: name }));
+  } catch {
+    return false;
+  }
+}
+
 const text = z.string().min(1);
 const paging = { limit: whole(1, 200).default(50), cursor: text.optional().describe('`next` of the page before') };
 const ofRun = { id: text.describe("A run's id, or the start of one") };
 const ofTask = { id: text.describe("A task's id") };
 const agents = z.array(text).min(1).optional();
-const days = whole(1, 3660).default(30).describe('Today and the days before it');
+const flag = z.union([z.boolean(), z.stringbool()]).optional();
+const piece = whole(0).default(0).describe('`next` of the piece before, if that was cut');
+const days = whole(1, 3660).describe('Today and the days before it');
+const timeZone = text
+  .refine(isTimeZone, 'It is no time zone such as Europe/Oslo')
+  .optional()
+  .describe("In which the days begin; the server's by default");
+const period = { days: days.default(30), timeZone };
 const resume = z.boolean().default(true).describe('Whether the run goes on at once');
 
 const commit = text.optional().describe('The full id of the commit that you looked at. Any other is refused');
@@ -146,16 +161,24 @@ export const OPERATIONS = {
     {
       ...ofChange,
       commit: text.optional().describe('An earlier candidate from the timeline'),
-      last: z.union([z.boolean(), z.stringbool()]).optional().describe("Only a follow-up's own part"),
-      from: whole(0).default(0).describe('`next` of the piece before, if that was cut'),
+      since: text.optional().describe('Compare with this candidate instead of the base'),
+      last: flag.describe("Only a follow-up's own part"),
+      files: flag.describe('List the changed files too'),
+      from: piece,
     },
-    z.object({ base: z.string(), commit: z.string().nullable(), diff: z.string(), cut: z.boolean(), next: z.number() }),
+    answers.diff,
+  ),
+  getFile: get(
+    '/runs/{id}/file',
+    'The text of a file in one of the candidates; null if it has no such file',
+    { ...ofChange, commit: text, path: text, from: piece },
+    z.object({ text: z.string().nullable(), cut: z.boolean(), next: z.number() }),
   ),
   getLog: get(
     '/runs/{id}/log',
     "A piece of one step's prompt and output",
     { ...ofRun, step: text.describe('A key from the timeline'), from: whole(0).default(0).describe('In bytes') },
-    z.object({ text: z.string(), next: z.number(), more: z.boolean() }),
+    z.object({ text: z.string(), next: z.number(), more: z.boolean(), cleaned: z.boolean() }),
   ),
   getReceipt: get(
     '/runs/{id}/receipt',
@@ -190,6 +213,7 @@ export const OPERATIONS = {
     answers.run,
   ),
   rejectRun: post('/runs/{id}/reject', 'Send such a run back', { ...ofRun, note: text, resume, ...seen }, answers.run),
+  previewApply: get('/runs/{id}/apply', 'The commits and files that applying would bring', ofChange, answers.incoming),
   applyRun: post(
     '/runs/{id}/apply',
     'Bring a verified or checked run onto the current branch',
@@ -244,12 +268,17 @@ export const OPERATIONS = {
   closeTask: post('/tasks/{id}/close', 'Finish a task without working it', ofTask, answers.task),
   reopenTask: post('/tasks/{id}/reopen', 'Let the loop work a task again', ofTask, answers.task),
 
-  listDiagnostics: get('/diagnostics', 'List failures, newest first', paging, page(z.record(z.string(), z.unknown()))),
-  cost: get('/cost', 'Spending by day, agent and phase', { days }, answers.cost),
+  listDiagnostics: get(
+    '/diagnostics',
+    'List failures, newest first',
+    { ...paging, days: days.optional(), timeZone },
+    page(z.record(z.string(), z.unknown())),
+  ),
+  cost: get('/cost', 'Spending by day, agent and phase', period, answers.cost),
   statistics: get(
     '/statistics',
-    'Failures by phase and kind, and how each builder fares',
-    { days },
+    'Failures by phase, kind and agent, and how each builder fares',
+    period,
     answers.statistics,
   ),
 };

@@ -1,13 +1,14 @@
 // What the API answers. Pages and other programs import this, so it must not reach Node.
 
 import * as z from 'zod';
+import { changedFileSchema, type Incoming, incomingSchema } from '../../core/schemas/change.ts';
 import { planSchema } from '../../core/schemas/facts.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import { runResultSchema, runStatus } from '../../core/schemas/run.ts';
 import type { Comment, PublicTask } from '../../core/schemas/task.ts';
 import { commentSchema, taskSchema, taskState } from '../../core/schemas/task.ts';
 import type { HiveEvent } from '../../core/schemas/timeline.ts';
-import { hiveEventSchema, timedStepSchema } from '../../core/schemas/timeline.ts';
+import { hiveEventSchema, timedStepSchema, waitSchema } from '../../core/schemas/timeline.ts';
 import type { Spend } from '../../core/schemas/usage.ts';
 import { spendSchema } from '../../core/schemas/usage.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
@@ -38,6 +39,18 @@ const runDetails = z.object({
     }),
   ),
   timeline: z.array(timedStepSchema),
+  waits: z.array(waitSchema),
+  winner: maybeText.describe('The lane that won a race'),
+  byLoop: z.boolean().describe('Whether the loop started it, for a task or to plan'),
+  options: z
+    .object({
+      planner: texts.optional(),
+      executor: texts.optional(),
+      reviewer: texts.optional(),
+      prove: z.boolean(),
+      plan: z.boolean(),
+    })
+    .describe('What the user chose at its start'),
   plan: planSchema.nullable(),
   notes: texts.describe("Hive's notices, and what people told the agents"),
   applied: z.boolean().describe('Whether the current branch has its commit'),
@@ -59,6 +72,17 @@ export const taskDetail: z.ZodType<TaskDetail> = named(
   taskSchema.extend({ comments: z.array(commentSchema), runs: z.array(run) }),
 );
 
+export const diff = z.object({
+  base: z.string(),
+  commit: maybeText,
+  diff: z.string(),
+  files: z.array(changedFileSchema).optional(),
+  cut: z.boolean(),
+  next: z.number(),
+});
+
+export const incoming: z.ZodType<Incoming> = named('Incoming', incomingSchema);
+
 export const applied = z.discriminatedUnion('applied', [
   z.object({ applied: z.literal(true), tip: z.string(), how: z.string(), staged: z.boolean().optional() }),
   z.object({
@@ -77,7 +101,14 @@ export const overview = z.object({
   waiting: z.array(run).describe('Runs that wait or were interrupted'),
   blocked: z.array(task).describe('Blocked tasks, but for those whose run is listed as waiting'),
   tasks: z.record(taskState, z.number()),
-  loop: z.object({ running: z.boolean(), goal: maybeText }),
+  loop: z.object({
+    running: z.boolean(),
+    goal: maybeText,
+    unapplied: z
+      .object({ branch: z.string(), commits: z.number() })
+      .nullable()
+      .describe("The loop's branch, if it has commits that the current branch lacks"),
+  }),
 });
 
 const spending: z.ZodType<(Spend & { name: string })[]> = z.array(spendSchema.extend({ name: z.string() }));
@@ -88,8 +119,10 @@ export const cost = z.object({
   phase: spending,
 });
 
+const failureCount = z.object({ phase: z.string(), kind: z.string(), count: z.number() });
 export const statistics = z.object({
-  failures: z.array(z.object({ phase: z.string(), kind: z.string(), count: z.number() })),
+  failures: z.array(failureCount),
+  failuresByAgent: z.array(failureCount.extend({ agent: z.string() })),
   agents: z.array(z.object({ agent: z.string(), runs: z.number(), verifiedAtFirstAttempt: z.number() })),
 });
 

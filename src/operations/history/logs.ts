@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { suggest } from '../../base/text/nearest.ts';
 import { UsageError } from '../../core/errors.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import { phasesOf } from '../../core/workflow.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { logFileOf } from '../../steps/log.ts';
@@ -27,13 +29,21 @@ export function logsOfRun({ runs, history, logsFolder }: Project, run?: string, 
   });
 }
 
-export function pieceOfLog(
-  { runs, history, logsFolder }: Project,
+/** Every call to an agent and every passed check writes a log, so only `hive clean` leaves such a run without any. */
+function wereLogsCleaned({ logsFolder }: Project, { id, status, spend }: RunResult): boolean {
+  return status !== 'running' && (spend.calls > 0 || status === 'checked') && !existsSync(join(logsFolder, id));
+}
+
+export async function pieceOfLog(
+  project: Project,
   run: string,
   { step, from, limit }: { step: string; from: number; limit: number },
-): Promise<Piece> {
-  const { id } = runs.find(run);
+): Promise<Piece & { cleaned: boolean }> {
+  const { runs, history, logsFolder } = project;
+  const result = runs.find(run);
+  const { id } = result;
   const isKnown = step === 'base' || history.find(id, 'step.started', step).length > 0;
   if (!isKnown) throw new UsageError(`Run ${id} has no step "${step}".`);
-  return readPiece(logFileOf(logsFolder, id, step), from, limit);
+  const piece = await readPiece(logFileOf(logsFolder, id, step), from, limit);
+  return { ...piece, cleaned: wereLogsCleaned(project, result) };
 }

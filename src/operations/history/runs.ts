@@ -2,13 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunFilter } from '../../base/store/runs.ts';
 import type { Plan } from '../../core/schemas/facts.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
-import type { HiveEvent, TimedStep } from '../../core/schemas/timeline.ts';
+import type { HiveEvent, TimedStep, Wait } from '../../core/schemas/timeline.ts';
 import type { Lane } from '../../core/workflow.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { receiptOf } from '../../orchestration/runs/inspect.ts';
+import type { Picks } from '../../services/config/team.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
 import { isAncestor } from '../../services/workspace/repository.ts';
-import { planIn, publicEvent, timelineOf } from './timeline.ts';
+import { planIn, publicEvent, timelineOfRun } from './timeline.ts';
+import { waitsOf } from './waits.ts';
 
 const FOLLOW_POLL_MS = 100;
 
@@ -56,19 +58,32 @@ export interface RunDetails {
   plan: Plan | null;
   notes: string[];
   applied: boolean;
+  waits: Wait[];
+  winner: string | null;
+  byLoop: boolean;
+  options: Picks & { prove: boolean; plan: boolean };
   thread: Turn[];
+}
+
+function hasPlanApproval({ phases }: Lane): boolean {
+  return phases.some(({ action }, index) => action === 'plan' && phases[index + 1]?.action === 'approval');
 }
 
 export async function describeRun(project: Project, run: string): Promise<RunResult & RunDetails> {
   const { root, runs, history } = project;
   const result = runs.find(run);
-  const { task: request, workflow } = runs.spec(result.id);
+  const { task: request, workflow, picks, prove, loop } = runs.spec(result.id);
+  const timeline = timelineOfRun(project, result);
   const events = history.ofRun(result.id);
   return {
     ...result,
     request,
     lanes: workflow.lanes,
-    timeline: timelineOf(events, result),
+    timeline,
+    waits: waitsOf(project, result, timeline),
+    winner: history.find(result.id, 'race.won')[0]?.lane ?? null,
+    byLoop: loop !== undefined,
+    options: { ...picks, prove, plan: workflow.lanes.some(hasPlanApproval) },
     plan: planIn(events),
     notes: events.flatMap((event) => ('text' in event ? event.text : [])),
     applied: result.commit !== null && (await isAncestor(root, result.commit, 'HEAD')),

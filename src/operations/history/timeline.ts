@@ -1,12 +1,13 @@
 // A run's recorded events, in the shapes that the API gives them.
 
 import type { StoredEvent } from '../../base/store/history.ts';
-import type { StepOutcome } from '../../core/engine.ts';
+import { type StepOutcome, workIn } from '../../core/engine.ts';
 import type { Plan } from '../../core/schemas/facts.ts';
 import type { Finding } from '../../core/schemas/finding.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { HiveEvent, TimedStep } from '../../core/schemas/timeline.ts';
 import { hiveEventSchema } from '../../core/schemas/timeline.ts';
+import type { Project } from '../../orchestration/project/project.ts';
 
 /** Without the values that steps hand each other, which can be large. */
 export function publicEvent(event: StoredEvent): HiveEvent {
@@ -25,12 +26,18 @@ export function planIn(events: StoredEvent[]): Plan | null {
 
 function findingsIn(outcome: StepOutcome): Finding[] {
   if (outcome.outcome !== 'passed') return outcome.outcome === 'rejected' ? outcome.findings : [];
+  if ('evidence' in outcome.value) return outcome.value.evidence.testChanges;
   return 'reviews' in outcome.value ? outcome.value.reviews.flatMap(({ findings }) => findings) : [];
 }
 
 function commitIn(outcome: StepOutcome): string | undefined {
-  const work = outcome.outcome === 'passed' ? 'work' in outcome.value && outcome.value.work : outcome.work;
+  const work = workIn(outcome);
   return work && work.commit !== work.base ? work.commit : undefined;
+}
+
+export function baseOfCandidate(events: StoredEvent[], commit: string): string | undefined {
+  const works = events.map((event) => (event.type === 'step.finished' ? workIn(event.outcome) : undefined));
+  return works.findLast((work) => work?.commit === commit)?.base;
 }
 
 /** A key starts with its lane, its phase and the number of the visit. */
@@ -70,7 +77,7 @@ function stopAll(steps: TimedStep[], state: TimedStep['state']): void {
 }
 
 /** Every step in the order of its start. A wait for an approval is a step too. */
-export function timelineOf(events: StoredEvent[], { status }: RunResult): TimedStep[] {
+function timelineOf(events: StoredEvent[], { status }: RunResult): TimedStep[] {
   const steps: TimedStep[] = [];
   const find = (key: string): TimedStep | undefined => steps.findLast((step) => step.key === key);
   for (const event of events) {
@@ -91,4 +98,24 @@ export function timelineOf(events: StoredEvent[], { status }: RunResult): TimedS
   if (status !== 'running') stopAll(steps, 'running');
   if (status !== 'waiting') stopAll(steps, 'waiting');
   return steps;
+}
+
+/** Agents often give a path inside the checkout that they worked in, which means nothing to the reader. */
+function pathInRepository({ root, poolFolder }: Project, file: string): string {
+  if (file.startsWith(`${poolFolder}/`)) return file.slice(poolFolder.length + 1).replace(/^[^/]*\//, '');
+  return file.startsWith(`${root}/`) ? file.slice(root.length + 1) : file.replace(/^(\.\/)+/, '');
+}
+
+export function timelineOfRun(project: Project, result: RunResult): TimedStep[] {
+  const { check, given } = project.runs.spec(result.id);
+  return timelineOf(project.history.ofRun(result.id), result).map((step) => ({
+    ...step,
+    // No step of a check makes a commit: they all judge the one that it was given.
+    commit: check ? given.work.commit : step.commit,
+    findings: step.findings.map(({ file, line, message }) => ({
+      message,
+      file: file && pathInRepository(project, file),
+      line,
+    })),
+  }));
 }

@@ -1,12 +1,10 @@
 import type { Project } from '../../orchestration/project/project.ts';
-import { readDiagnostics } from '../../services/board/diagnostics.ts';
+import { listFailures } from './failures.ts';
+import { type FirstAttempts, firstAttempts } from './first-attempts.ts';
+import type { Period } from './period.ts';
 
-/** The local midnight with which the last `days` days begin. */
-export function startOfLast(days: number): number {
-  const start = new Date();
-  start.setDate(start.getDate() - days + 1);
-  return start.setHours(0, 0, 0, 0);
-}
+/** A step that asks a question or meets a cap is in the failure log, but nothing went wrong in it. */
+const WAITS: unknown[] = ['blocked', 'budget'];
 
 interface FailureCount {
   phase: string;
@@ -14,20 +12,30 @@ interface FailureCount {
   count: number;
 }
 
-function countFailures(file: string, since: number): FailureCount[] {
-  const groups = new Map<string, FailureCount>();
-  for (const { phase = 'unknown', kind = 'diagnostic', timestamp } of readDiagnostics(file)) {
-    if (Date.parse(String(timestamp)) < since) continue;
-    const key = JSON.stringify([phase, kind]);
-    groups.set(key, { phase: String(phase), kind: String(kind), count: (groups.get(key)?.count ?? 0) + 1 });
+export interface Statistics {
+  failures: FailureCount[];
+  failuresByAgent: (FailureCount & { agent: string })[];
+  agents: FirstAttempts[];
+}
+
+/** Counts equal items. The commonest comes first. */
+function tally<Item extends object>(items: Item[]): (Item & { count: number })[] {
+  const groups = new Map<string, Item & { count: number }>();
+  for (const item of items) {
+    const key = JSON.stringify(item);
+    groups.set(key, { ...item, count: (groups.get(key)?.count ?? 0) + 1 });
   }
   return [...groups.values()].sort((one, other) => other.count - one.count);
 }
 
-export function statisticsOf(
-  { diagnosticsFile, runs }: Project,
-  days: number,
-): { failures: FailureCount[]; agents: ReturnType<Project['runs']['firstAttempts']> } {
-  const since = startOfLast(days);
-  return { failures: countFailures(diagnosticsFile, since), agents: runs.firstAttempts(since) };
+export function statisticsOf(project: Project, { since }: Period): Statistics {
+  const failures = listFailures(project, since)
+    .filter(({ kind }) => !WAITS.includes(kind))
+    .map(({ agent, phase = 'unknown', kind = 'diagnostic' }) => ({ agent, phase: String(phase), kind: String(kind) }));
+  const byAgents = failures.filter(({ agent, kind }) => agent && kind !== 'environment');
+  return {
+    failures: tally(failures.map(({ phase, kind }) => ({ phase, kind }))),
+    failuresByAgent: tally(byAgents.map((failure) => ({ ...failure, agent: String(failure.agent) }))),
+    agents: firstAttempts(project, since),
+  };
 }

@@ -1,7 +1,10 @@
 import { basename } from 'node:path';
 import { UsageError } from '../../../core/errors.ts';
-import { type CostReport, costReport } from '../../../operations/reports/cost.ts';
-import { startOfLast, statisticsOf } from '../../../operations/reports/statistics.ts';
+import { unappliedWork } from '../../../operations/history/branch.ts';
+import { costIn } from '../../../operations/reports/cost.ts';
+import { isSince, withAgent } from '../../../operations/reports/failures.ts';
+import { lastDays } from '../../../operations/reports/period.ts';
+import { statisticsOf } from '../../../operations/reports/statistics.ts';
 import { statusOf } from '../../../operations/reports/status.ts';
 import { readDiagnostics } from '../../../services/board/diagnostics.ts';
 import { loadSettings } from '../../../services/config/load.ts';
@@ -23,7 +26,7 @@ export const reportHandlers = {
       waiting: [...waiting.newest, ...interrupted.newest],
       blocked: blocked.filter(({ run }) => !run || !listed.includes(run)),
       tasks,
-      loop,
+      loop: { ...loop, unapplied: await unappliedWork(project) },
     };
   },
 
@@ -33,17 +36,16 @@ export const reportHandlers = {
   },
 
   /** The cursor is a line's number, which stays put while the log grows. */
-  listDiagnostics({ project }, { limit, cursor }) {
+  listDiagnostics({ project }, { limit, cursor, days, timeZone }) {
     if (cursor && !/^\d+$/.test(cursor)) throw new UsageError(`"${cursor}" is not a cursor of this list.`);
+    const since = days ? lastDays(days, timeZone).since : 0;
     const older = readDiagnostics(project.diagnosticsFile).slice(0, cursor ? Number(cursor) : undefined);
-    return { items: older.slice(-limit).reverse(), next: older.length > limit ? String(older.length - limit) : null };
+    const wanted = [...older.entries()].filter(([, entry]) => isSince(entry, since));
+    const page = wanted.slice(-limit);
+    const items = page.map(([, entry]) => withAgent(project, entry)).reverse();
+    return { items, next: wanted.length > limit ? String(page[0]?.[0]) : null };
   },
 
-  cost({ project }, { days }) {
-    const by = (group: CostReport['by']): CostReport => costReport(project, group, startOfLast(days));
-    const { total, rows } = by('day');
-    return { total, day: rows, agent: by('agent').rows, phase: by('phase').rows };
-  },
-
-  statistics: ({ project }, { days }) => statisticsOf(project, days),
+  cost: ({ project }, { days, timeZone }) => costIn(project, lastDays(days, timeZone)),
+  statistics: ({ project }, { days, timeZone }) => statisticsOf(project, lastDays(days, timeZone)),
 } satisfies Partial<Handlers>;

@@ -1,5 +1,6 @@
 import { checkChange } from '../../../operations/check/check.ts';
-import { diffOfRun } from '../../../operations/history/diff.ts';
+import { previewApply } from '../../../operations/history/branch.ts';
+import { diffOfRun, fileOfRun } from '../../../operations/history/diff.ts';
 import { pieceOfLog } from '../../../operations/history/logs.ts';
 import { describeRun, followRun, listRuns, showRun } from '../../../operations/history/runs.ts';
 import { applyRun } from '../../../operations/runs/apply.ts';
@@ -37,6 +38,12 @@ export const runHandlers = {
     const { piece, next } = pieceOf(diff, from, maxPiece);
     return { ...sides, diff: piece, cut: next < diff.length, next };
   },
+  async getFile({ project, maxPiece = MAX_DIFF_CHARACTERS }, { id, commit, path, from }) {
+    const text = await fileOfRun(project, id, commit, path);
+    const { piece, next } = pieceOf(text ?? '', from, maxPiece);
+    return { text: text === null ? null : piece, cut: next < (text?.length ?? 0), next };
+  },
+  previewApply: ({ project }, { id }) => previewApply(project, id),
   getLog: ({ project, maxPiece = MAX_LOG_BYTES }, { id, ...piece }) =>
     pieceOfLog(project, id, { ...piece, limit: maxPiece }),
   getReceipt: async ({ project }, { id }) => ({ receipt: (await showRun(project, id)).receipt }),

@@ -4,7 +4,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
 import { UsageError } from '../../../core/errors.ts';
-import { showBranch } from '../../../operations/history/branch.ts';
+import { tipOf } from '../../../operations/history/branch.ts';
 import type { Project } from '../../../operations/project.ts';
 import { MAX_ATTACHMENT_BYTES } from '../../../services/workspace/attachments.ts';
 import type { OperationName } from '../../api/operations.ts';
@@ -29,10 +29,10 @@ async function bodyOf(request: HonoRequest): Promise<Record<string, unknown>> {
   }
 }
 
-const TAKE_BRANCHES: OperationName[] = ['getDiff', 'applyRun'];
+const TAKE_BRANCHES: OperationName[] = ['getDiff', 'getFile', 'previewApply', 'applyRun'];
 
 async function requireSubject(project: Project, name: OperationName, id: string): Promise<void> {
-  if (TAKE_BRANCHES.includes(name) && (await showBranch(project, id))) return;
+  if (TAKE_BRANCHES.includes(name) && (await tipOf(project, id))) return;
   try {
     if (OPERATIONS[name].path.startsWith('/runs')) project.runs.find(id);
     else project.board.get(id);

@@ -10,6 +10,7 @@ import type { Hive } from '../handlers/handler.ts';
 import { MalformedError } from '../handlers/perform.ts';
 import { createApi } from './api.ts';
 import { pagePass, sameSite } from './guards.ts';
+import { LOCKED_STYLE } from './locked-page.ts';
 
 /** Beside the built code. */
 const PAGE_FOLDER = fileURLToPath(new URL('web', import.meta.url));
@@ -30,6 +31,7 @@ export function createApp(hive: Hive, { host, token }: { host: string; token: st
     return next();
   });
   app.route(API_ROOT, createApi(hive, token));
+  app.get(LOCKED_STYLE, serveStatic({ root: PAGE_FOLDER }));
   app.use(pagePass(token));
   app.get('/assets/*', serveStatic({ root: PAGE_FOLDER }), (context) => context.notFound());
   app.get('*', serveStatic({ root: PAGE_FOLDER, path: 'index.html' }));

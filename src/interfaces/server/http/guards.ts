@@ -3,6 +3,7 @@ import { isIP } from 'node:net';
 import type { MiddlewareHandler } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { HTTPException } from 'hono/http-exception';
+import { lockedPage } from './locked-page.ts';
 
 const COOKIE_SECONDS = 365 * 24 * 3600;
 
@@ -48,10 +49,16 @@ export function pagePass(token: string): MiddlewareHandler {
   const pass = sha256(token).toString('hex');
   const name = `hive-${pass.slice(0, 8)}`;
   return async (context, next) => {
-    if (matches(context.req.query('token'), token)) {
+    const given = context.req.query('token');
+    if (matches(given, token)) {
       setCookie(context, name, pass, { httpOnly: true, sameSite: 'Lax', maxAge: COOKIE_SECONDS });
     } else if (!matches(getCookie(context, name), pass)) {
-      return context.text('This page needs its token. Run "hive dashboard" in the repository to open it.', 401);
+      return context.html(lockedPage(given !== undefined), 401);
+    } else if (given !== undefined) {
+      // The page would store the wrong token in place of the good one that it has.
+      const address = new URL(context.req.url);
+      address.searchParams.delete('token');
+      return context.redirect(address);
     }
     return next();
   };
