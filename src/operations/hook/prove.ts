@@ -1,4 +1,4 @@
-import { clip } from '../../base/text/clip.ts';
+import { clip, firstLine } from '../../base/text/clip.ts';
 import { describeFindings } from '../../base/text/findings.ts';
 import { plain } from '../../base/text/plain.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
@@ -36,7 +36,7 @@ function describe(outcome: Outcome<Evidence>): Judgement {
     return { outcome: 'rejected', text: `${outcome.message}\n${describeFindings(outcome.findings)}` };
   }
   const { checks, notChecked } = outcome.value;
-  const text = [...checks.map(describeCheck), ...notChecked].join('\n');
+  const text = [...checks.map((check) => firstLine(describeCheck(check), 300)), ...notChecked].join('\n');
   return { outcome: checks.length > 0 ? 'passed' : 'unchecked', text };
 }
 

@@ -45,7 +45,7 @@ async function check({ root, tree, state, save }: Stop, limits: Limits): Promise
   state.unanswered = 0;
   if (outcome === 'slow' || outcome === 'broken') return pause(state, outcome, tree, text);
   const verdict = { tree, outcome, text, maxBlocks };
-  if (outcome !== 'unchecked') state.verdicts = [...state.verdicts, verdict].slice(-KEPT_VERDICTS);
+  state.verdicts = [...state.verdicts, verdict].slice(-KEPT_VERDICTS);
   return verdict;
 }
 

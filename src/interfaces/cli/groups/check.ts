@@ -1,6 +1,12 @@
-import { Argument, type Command, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_HOOK_SECONDS, HOOK_PROGRAMS } from '../../../operations/hook/programs.ts';
 import { APPROVE, collect, lazily, PROVE, repeat, wholeNumber } from '../define.ts';
+
+function secondsUpToADay(value: string): number {
+  const seconds = wholeNumber(1)(value);
+  if (seconds > 86_400) throw new InvalidArgumentError('It is in seconds, and at most 86400.');
+  return seconds;
+}
 
 function defineHook(program: Command): void {
   const named = (): Argument => new Argument('<program>').choices(HOOK_PROGRAMS);
@@ -9,7 +15,7 @@ function defineHook(program: Command): void {
     .usage('[install | uninstall] <program> [options]')
     .description('have Claude Code, Codex or Gemini CLI check its work whenever it stops')
     .addArgument(named())
-    .option('--timeout <seconds>', 'give up on a check after this long', wholeNumber(1), DEFAULT_HOOK_SECONDS);
+    .option('--timeout <seconds>', 'give up on a check after this long', secondsUpToADay, DEFAULT_HOOK_SECONDS);
   lazily(hook, async () => (await import('../commands/hook.ts')).hook);
   const actions = { install: "add the hook to the program's settings", uninstall: 'remove it again' };
   for (const name of ['install', 'uninstall'] as const) {

@@ -133,6 +133,13 @@ test('a program that stops the hook twice is not made to wait a third time', asy
   expect(await chat.stop()).toEqual(told('stopped before they ended'));
 });
 
+test('a tree whose only check was red before is not checked twice either', async () => {
+  const chat = await started({ config: { checks: { test: `${COUNTED}; false` } } });
+  expect(await chat.stop(NOTE)).toEqual(told('did not check.*failed before too'));
+  const count = chat.checksRun();
+  expect([await chat.stop(), chat.checksRun()]).toEqual([{}, count]);
+});
+
 test('a hive.yaml that is not valid is told to the user', async () => {
   const chat = await started({ config: { chekcs: {} } });
   expect(await chat.stop(NOTE)).toEqual(told('chekcs'));
