@@ -5,7 +5,7 @@ import { type ConnectOptions, connect } from '../orchestration/forges/connection
 import { Failures } from '../orchestration/forges/errors.ts';
 import { readIssue } from '../orchestration/forges/issue-task.ts';
 import { type SyncReport, syncIssues } from '../orchestration/forges/issues.ts';
-import { planPull } from '../orchestration/forges/plan.ts';
+import { planForRun, planPull } from '../orchestration/forges/plan.ts';
 import type { Published } from '../orchestration/forges/publish.ts';
 import { isPublishable, publish } from '../orchestration/forges/publish.ts';
 import type { Project } from '../orchestration/project/project.ts';
@@ -15,9 +15,9 @@ import type { PullPlan } from '../services/config/run-spec.ts';
 export async function prepareForgeRun(
   project: Project,
   typed: string,
-  options: ConnectOptions & { issue?: string; pr?: boolean },
+  options: { issue?: string; pr?: boolean },
 ): Promise<{ task: string; pull?: PullPlan }> {
-  const connection = await connect(project, options);
+  const connection = await connect(project);
   const issue = options.issue === undefined ? undefined : await readIssue(connection, options.issue, options.pr);
   const task = [issue?.task, typed].filter(Boolean).join('\n\n');
   return {
@@ -38,15 +38,14 @@ export async function propose(project: Project, result: RunResult): Promise<Prop
   if (!isPublishable(result)) return { ...result, pullRequest: null };
   try {
     const connection = await connect(project);
-    const { pull, task } = project.runs.spec(result.id);
-    const plan = pull ?? (await planPull(connection, { start: result.base, task }));
+    const plan = project.runs.spec(result.id).pull ?? (await planForRun(connection, result));
     return { ...result, pullRequest: await connection.withLock(() => publish(connection, result, plan)) };
   } catch (error) {
     const advice =
       error instanceof ForeignCommitsError
         ? 'Merge it into that branch yourself, or delete that branch and run'
         : 'Finish with';
-    const next = `The work stays on ${result.branch}. ${advice}: hive pr ${result.id}`;
+    const next = `The work stays on ${result.branch ?? result.commit}. ${advice}: hive pr ${result.id}`;
     return { ...result, pullRequest: null, error: `${messageOf(error)}\n${next}` };
   }
 }

@@ -7,10 +7,10 @@ import { Trust } from './trust.ts';
 const MAX_COMMENTS_CHARACTERS = 80_000;
 
 function numberOf(repositoryUrl: string, name: string): number {
-  const home = repositoryUrl.toLowerCase();
   const text = name.trim().toLowerCase();
-  const rest = text.startsWith(home) ? text.slice(home.length).replace(/^(\/-)?\/(issues|work_items)\//, '#') : text;
-  const [, digits] = rest.match(text === rest ? /^#?(\d{1,9})$/ : /^#(\d{1,9})\/?([?#].*)?$/) ?? [];
+  const starts = ['issues', '-/issues', '-/work_items'].map((list) => `${repositoryUrl.toLowerCase()}/${list}/`);
+  const rest = text.slice(starts.find((start) => text.startsWith(start))?.length);
+  const [, digits] = rest.match(/^#?(\d{1,9})\/?([?#].*)?$/) ?? [];
   if (!digits) throw new UsageError(`--issue: give a number, or the address of an issue of ${repositoryUrl}`);
   return Number(digits);
 }
@@ -33,8 +33,9 @@ export async function readIssue(
     throw new UsageError(`Issue #${number} is confidential, and a merge request would show its text. Leave out --pr.`);
   }
   if (!(await trust.acceptsIssue(issue))) {
+    const hint = upstream ? ' From a fork, Hive may be unable to ask who has: name them in forge.trusted.' : '';
     throw new UsageError(
-      `The author of #${number} has no write access. Someone who has must read it and add the label "${label}".`,
+      `The author of #${number} has no write access. Someone who has must read it and add the label "${label}".${hint}`,
     );
   }
   const comments = await trust.filter(await forge.comments(number));

@@ -3,9 +3,10 @@ import type { LoopForge } from '../loop/forge-link.ts';
 import type { Project } from '../project/project.ts';
 import { type Connection, type ConnectOptions, connect } from './connection.ts';
 import { Failures } from './errors.ts';
+import type { PullNews } from './follow-pull.ts';
 import { syncIssues } from './issues.ts';
 import { findBase } from './plan.ts';
-import { type PullNews, Pulls } from './pulls.ts';
+import { Pulls } from './pulls.ts';
 import { readTemplate } from './template.ts';
 
 interface LinkOptions extends ConnectOptions {

@@ -1,9 +1,11 @@
-// Decides where a pull request goes, before any work is paid for.
+// Decides which branch a pull request comes from, and which it goes into.
 
 import { firstLine } from '../../base/text/clip.ts';
 import { UsageError } from '../../core/errors.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import type { PullPlan } from '../../services/config/run-spec.ts';
-import { currentBranch, isAncestor } from '../../services/workspace/repository.ts';
+import { git } from '../../services/workspace/git.ts';
+import { currentBranch, isAncestor, treeOf } from '../../services/workspace/repository.ts';
 import { chooseBranch } from './branch-name.ts';
 import type { Connection } from './connection.ts';
 import { readTemplate } from './template.ts';
@@ -23,7 +25,7 @@ export async function findBase(
   throw new UsageError(`${upstream ?? address.remote} has no branch ${base} to open a pull request into. ${advice}`);
 }
 
-export interface PlannedWork {
+interface PlannedWork {
   /** The commit that the work starts from. */
   start: string;
   task: string;
@@ -44,4 +46,58 @@ export async function planPull(connection: Connection, { start, task, issue }: P
   await readTemplate(connection, tip);
   const branch = await chooseBranch(connection, { title: firstLine(task, 200), identity: task, issue, upstream });
   return { branch, base, issue, upstream };
+}
+
+/** The local branch that is at the commit, the current one first. */
+async function usersBranchAt(root: string, commit: string): Promise<string | undefined> {
+  const listed = await git(root, [
+    'for-each-ref',
+    '--format=%(refname:lstrip=2)',
+    '--sort=-HEAD',
+    '--points-at',
+    commit,
+    'refs/heads/',
+  ]);
+  return listed.split('\n').find((name) => name && !name.startsWith('hive/'));
+}
+
+/** The user is on the change's own branch, so the base is the default branch, or else the one that the check compared with. */
+async function planForCheck(
+  connection: Connection,
+  { base: start, title }: RunResult,
+  commit: string,
+): Promise<PullPlan> {
+  const { project, remote, forgeAt, address, withLock } = connection;
+  const upstream = await connection.findUpstream();
+  const target = upstream ?? address.remote;
+  await withLock(() => remote.fetch(upstream));
+  const { defaultBranch } = await forgeAt(upstream).repository();
+  const own = await usersBranchAt(project.root, commit);
+  if ((await remote.branchesWith(commit, upstream)).includes(defaultBranch)) {
+    throw new UsageError(`${defaultBranch} on ${target} has this change already.`);
+  }
+  const bases = (await remote.branchesWith(start, upstream)).filter((name) => name === defaultBranch || name !== own);
+  const [base, ...others] = bases.includes(defaultBranch) ? [defaultBranch] : bases;
+  if (!base || others.length > 0) {
+    const count = base ? 'several branches' : 'no other branch';
+    throw new UsageError(
+      `The check compared with ${start.slice(0, 8)}, which ${count} on ${target} can stand for. Check against ${defaultBranch}.`,
+    );
+  }
+  // Work that is uncommitted, or was committed on a branch that takes pull requests, gets a branch of Hive's.
+  const identity = await treeOf(project.root, commit);
+  const branch =
+    own && own !== base && own !== defaultBranch ? own : await chooseBranch(connection, { title, identity, upstream });
+  return { branch, base, upstream, replaces: commit };
+}
+
+/** For a run that was started without `--pr`. Its follow-ups get the same branch, until the work is applied. */
+export function planForRun(connection: Connection, run: RunResult): Promise<PullPlan> {
+  const { runs } = connection.project;
+  const earlier = (runs.spec(run.id).thread?.runs ?? []).filter((id) => runs.has(id)).map((id) => runs.find(id));
+  const first = earlier.find(({ base, commit }) => commit && base === run.base) ?? run;
+  const { check, task } = runs.spec(first.id);
+  return check && first.commit
+    ? planForCheck(connection, first, first.commit)
+    : planPull(connection, { start: run.base, task });
 }

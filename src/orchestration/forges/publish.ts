@@ -3,6 +3,7 @@ import { messageOf } from '../../core/errors.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { PullPlan } from '../../services/config/run-spec.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
+import { isAncestor } from '../../services/workspace/repository.ts';
 import { receiptOf } from '../runs/inspect.ts';
 import { commitOnTop, ForeignCommitsError, foreignCommits, recordAsHives } from './branch-history.ts';
 import type { Connection } from './connection.ts';
@@ -52,11 +53,12 @@ async function describe(
   { receipt, known, plan, baseTip }: { receipt: Receipt | null; known?: Pull; plan: PullPlan; baseTip: string },
 ): Promise<PullText> {
   const { project, hide } = connection;
-  const { subject = run.title, task } = project.runs.spec(run.id);
+  const { subject = run.title, task, check } = project.runs.spec(run.id);
   const template = known ? undefined : await readTemplate(connection, baseTip);
-  const summary = paragraph(clip(hide(receipt?.plan?.summary ?? task), MAX_SUMMARY_CHARACTERS));
+  const summary = paragraph(clip(hide(receipt?.plan?.summary ?? (check ? subject : task)), MAX_SUMMARY_CHARACTERS));
   const introduction = template ? fillTemplate(template, summary) : introductionOf(known?.body ?? '');
-  const body = joinBody(introduction, hide(reportOn(run, receipt, plan.issue)));
+  const coversAll = await isAncestor(project.root, run.base, baseTip);
+  const body = joinBody(introduction, hide(reportOn(run, receipt, { issue: plan.issue, coversAll })));
   // A person may have changed the title, and a follow-up's own title names only a part of the work.
   return { title: known?.title ?? hide(subject), body, draft: !receipt };
 }
@@ -85,7 +87,9 @@ export async function publish(connection: Connection, run: PublishableRun, plan:
     ));
   // Unproved work must never show under an earlier receipt, nor a receipt over earlier work.
   if (known && text.draft) await forge.editPull(known, text);
-  recordAsHives(project, commit);
+  const { check, uncommitted } = project.runs.spec(run.id);
+  // A commit that the user made and Hive only checked is never Hive's to replace.
+  if (!check || uncommitted) recordAsHives(project, commit);
   await remote.pushBranch(commit, branch, tip);
   if (known && !text.draft) await forge.editPull(known, text);
   const { number, url } = known ?? (await forge.openPull(source, plan.base, text));

@@ -10,7 +10,8 @@ const MIN_REPORT_CHARACTERS = 2000;
 /** What stands above this mark is the template, or what people wrote. Hive rewrites only what follows it. */
 const REPORT_MARK = markOf('report');
 /** A body that is nothing but Hive's report has no mark. */
-const REPORT_START = /^((Closes|For) #\d+\.\n\n)?(\*\*Nobody reviewed .*\n\n)?## (Hive receipt|Not verified)$/m;
+const REPORT_START =
+  /^((Closes|For) #\d+\.\n\n)?(\*\*(Nobody reviewed|The receipt covers) .*\n\n)*## (Hive receipt|Not verified)$/m;
 
 /** The part of a pull request's body that an update keeps. */
 export function introductionOf(body: string): string {
@@ -18,12 +19,17 @@ export function introductionOf(body: string): string {
   return (end < 0 ? body : body.slice(0, end)).trim();
 }
 
-/** What Hive saw of the change, and the issue that it is for. */
-export function reportOn(run: RunResult, receipt: Receipt | null, issue?: number): string {
+/** What Hive saw of the change, and the issue that it is for. `coversAll` says that the base branch has the run's start. */
+export function reportOn(
+  run: RunResult,
+  receipt: Receipt | null,
+  { issue, coversAll }: { issue?: number; coversAll: boolean },
+): string {
   const missing = run.status === 'unverified' ? run.notChecked : ['Its receipt is gone.'];
   const paragraphs = receipt
     ? [
         receipt.reviews.length === 0 && '**Nobody reviewed this change.** Hive only ran the checks below.',
+        !coversAll && `**The receipt covers only what changed after ${run.base}.** The base branch lacks that commit.`,
         receiptAsMarkdown(receipt),
       ]
     : ['## Not verified', 'Hive has no proof of this change.', missing.map((line) => `- ${literal(line)}`).join('\n')];

@@ -69,6 +69,13 @@ export class Remote {
     return resolveCommit(this.#root, `${fetchedRefs(upstream)}/${branch}`);
   }
 
+  /** The branches that have the commit, as of the last fetch. */
+  async branchesWith(commit: string, upstream?: string): Promise<string[]> {
+    const prefix = `${fetchedRefs(upstream)}/`;
+    const refs = await git(this.#root, ['for-each-ref', '--format=%(refname)', '--contains', commit, prefix]);
+    return refs.split('\n').flatMap((ref) => ref.slice(prefix.length) || []);
+  }
+
   /** Pushes only if the branch is still at `expected`. */
   async pushBranch(commit: string, branch: string, expected: string | undefined): Promise<void> {
     const lease = `--force-with-lease=refs/heads/${branch}:${expected ?? ''}`;

@@ -1,0 +1,48 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startGitLab } from '../../../orchestration/forges/loopback/gitlab.ts';
+import { projectOnForge } from '../../../orchestration/forges/project-on-forge.ts';
+import { adds, MENDED, MENDS, TASK } from '../../../support/samples.ts';
+
+let server = null;
+beforeAll(async () => {
+  server = await startGitLab();
+});
+afterAll(() => server?.stop());
+
+test('a follow-up updates the open pull request', async () => {
+  const { project, forge, tip } = await projectOnForge(server, { turns: { executor: [MENDS, adds('more')] } });
+  const first = await project.run('--pr');
+  const second = await project.json('continue', 'Add more');
+  expect(second).toMatchObject({ status: 'verified', pullRequest: first.pullRequest });
+  const pulls = await forge.pulls();
+  expect(pulls).toMatchObject([{ title: TASK, body: expect.stringContaining('Add more') }]);
+  expect(tip(pulls[0].source_branch)).toBe(second.commit);
+});
+
+test("a checked commit goes up on the user's branch as unreviewed, and a follow-up goes on top of it", async () => {
+  const { project, forge, tip } = await projectOnForge(server, { turns: { executor: [adds('more')] } });
+  project.git('switch', '-q', '-c', 'mend');
+  project.write({ 'src/clamp.js': MENDED });
+  const commit = project.commit('Mend the bound');
+  expect((await project.json('check')).status).toBe('checked');
+  expect(await project.hive('pr')).toMatchObject({ code: 0, stdout: expect.stringContaining('merge_requests/1') });
+  const body = expect.stringMatching(/^\*\*Nobody reviewed this change[\s\S]*lowers high values/);
+  expect(await forge.pulls()).toMatchObject([{ title: 'Mend the bound', target_branch: 'main', draft: false, body }]);
+  expect(tip('mend')).toBe(commit);
+
+  // On the branch itself the work would count as applied, and the follow-up as a new change.
+  project.git('switch', '-q', 'main');
+  await project.hive('continue', 'Add more');
+  expect((await project.json('pr')).pullRequest.number).toBe(1);
+  expect(project.git('rev-parse', `${tip('mend')}^`)).toBe(commit);
+  expect((await forge.pulls())[0].body).not.toContain('Nobody reviewed');
+});
+
+test("checked work that is uncommitted gets a branch of Hive's, and the base branch stays as it is", async () => {
+  const { project, forge, tip } = await projectOnForge(server);
+  project.write({ 'src/clamp.js': MENDED });
+  await project.hive('check', '--task', TASK);
+  expect((await project.hive('pr')).code).toBe(0);
+  expect(await forge.pulls()).toMatchObject([{ title: TASK, source_branch: expect.stringMatching(/^hive\/task-/) }]);
+  expect(tip('main')).toBe(project.base);
+});
