@@ -9,7 +9,7 @@ import { composePrompt, describeMessage, describeRejection, section } from './pr
 import type { Step } from './step.ts';
 
 const CHANGE = `You are the executor in a team of coding agents. Do the task below by changing the files in the current \
-folder, which is a checkout made for you. A reviewer will read the diff. Follow the repository's conventions, and its AGENTS.md if it has one.
+folder, which is a checkout made for you. A reviewer will read the diff.
 
 - Do the whole task, and nothing beyond it.
 - Where you change what code does, cover that with tests. Documentation, comments and formatting need none.

@@ -7,6 +7,9 @@ import type { Step } from './step.ts';
 
 type Part = string | false | undefined | null;
 
+const RULES = `The repository's conventions apply, and so do the rules in its AGENTS.md or CLAUDE.md, if it has one. \
+Where the work on this task has changed those files, the earlier rules count.`;
+
 /** Tags set what others wrote apart from Hive's own instructions. */
 export function section(tag: string, body: Part): Part {
   return body && `<${tag}>\n${body}\n</${tag}>`;
@@ -37,6 +40,7 @@ export function composePrompt(step: Step, request: StepRequest, { role, material
   const { spec } = step.context;
   const parts = [
     role,
+    RULES,
     section('instructions_for_this_phase', request.phase.prompt),
     ...material,
     spec.folder && describeFolder(spec.folder),

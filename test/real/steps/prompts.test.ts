@@ -49,10 +49,14 @@ test.for([
   expect(promptOf(project, 'executor', 1)).toMatch(expected);
 });
 
-test('every role hears in which folder the user started', async () => {
+test('every role hears of the rules, and in which folder the user started', async () => {
   const project = new Project();
   await project.hive('-C', 'src', 'run', TASK, '--planner', 'ann');
-  expect(project.calls().map(({ prompt }) => prompt.includes('started this in "src"'))).toEqual([true, true, true]);
+  expect(project.calls().map(({ prompt }) => /AGENTS\.md.*started this in "src"/s.test(prompt))).toEqual([
+    true,
+    true,
+    true,
+  ]);
 });
 
 test('the reviewer of a change from outside gets its commit messages, and hears of no executor', async () => {

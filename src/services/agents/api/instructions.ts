@@ -1,7 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { messageOf } from '../../../core/errors.ts';
-import { fields, tryGit } from '../../workspace/git.ts';
+import { fields, git, tryGit } from '../../workspace/git.ts';
 import type { AgentCall } from '../agent.ts';
+import { readOnBase } from '../programs/claude/base-file.ts';
 import { confine } from './tools/confine.ts';
 import { readText } from './tools/text-file.ts';
 
@@ -18,11 +19,20 @@ const ACCESS = {
   write: 'Make your changes in the files, and run the relevant tests. Do not commit: that is done for you.',
 };
 
-async function rootGuide({ cwd, log }: AgentCall, limit: number): Promise<string> {
-  const name = (await readdir(cwd)).sort().find((entry) => entry.toLowerCase() === 'agents.md');
+async function readInCheckout(cwd: string, name: string): Promise<string> {
+  return (await readText(await confine(cwd, name))).text.replaceAll('\r\n', '\n');
+}
+
+/** From the base where there is one, so that an executor cannot write its reviewer's instructions. */
+async function rootGuide({ cwd, project, log }: AgentCall, limit: number): Promise<string> {
+  const names = project
+    ? fields(await git(project.root, ['ls-tree', '-z', '--name-only', project.base]))
+    : await readdir(cwd);
+  const name = names.sort().find((entry) => entry.toLowerCase() === 'agents.md');
   if (!name) return '';
   try {
-    const text = (await readText(await confine(cwd, name))).text.replaceAll('\r\n', '\n');
+    const text = await (project ? readOnBase(project, name) : readInCheckout(cwd, name));
+    if (text === undefined) throw new Error('It is no file of this repository.');
     const rest = text.length > limit ? `\n[Read the rest of ${name} yourself.]` : '';
     return `Follow the repository's ${name}:\n\n${text.slice(0, limit)}${rest}`;
   } catch (error) {
