@@ -1,5 +1,6 @@
 import which from 'which';
 import { type Failed, failed, type Rejected, rejected } from '../../core/outcome.ts';
+import type { Finding } from '../../core/schemas/finding.ts';
 import type { CheckRun } from './check.ts';
 import type { Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
@@ -32,6 +33,19 @@ function sentenceOf({ command, exitCode }: CheckRun, failures: CheckFailure[]): 
     : `\`${command}\` ${exitCode === 0 ? 'fails outside any test' : `exited with ${exitCode}`}`;
 }
 
+/** Tells the executor which failures it did not cause, so that it does not search its own change for them. */
+function sharedWithBase(failures: CheckFailure[], onBase: CheckFailure[]): Finding[] {
+  const keyOf = ({ cause, file, name }: CheckFailure): string => JSON.stringify([cause, file, name]);
+  const old = new Set(onBase.map(keyOf));
+  const shared = failures.filter((failure) => old.has(keyOf(failure))).map(({ name }) => name);
+  if (shared.length === 0) return [];
+  const count = shared.length === failures.length ? 'All of these' : `${shared.length} of these ${failures.length}`;
+  const advice = 'They must pass all the same, unless the user lists them under knownFailures.';
+  return [
+    { message: `${count} failures also occur on the base, without this change: ${listNames(shared)}. ${advice}` },
+  ];
+}
+
 /** Undefined where every check passes on the candidate, apart from known failures. */
 export function rejectFailedChecks(
   { settings }: CheckContext,
@@ -52,9 +66,10 @@ export function rejectFailedChecks(
     .map(({ run, before }) => ({ run, before, failures: failuresOf(run, settings.knownFailures, before) }))
     .filter(({ failures }) => failures.length > 0);
   if (red.length === 0) return undefined;
-  const findings = red.flatMap(({ run, failures }) => [
+  const findings = red.flatMap(({ run, before, failures }) => [
     ...toFindings(failures, candidate.tree.files),
     ...(failures[0]?.cause === 'exit' ? [] : [{ message: outputOf(run) }]),
+    ...sharedWithBase(failures, before ? failuresOf(before, settings.knownFailures) : []),
   ]);
   const kind = red.every(({ run, before }) => wasSilenced(run, before)) ? 'tampering' : 'check_failed';
   const message = red.map(({ run, failures }) => sentenceOf(run, failures)).join('; ');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Project } from '../../support/project.ts';
-import { APPROVES, adds, GREEN, MENDS, PLANS, RED, TASK } from '../../support/samples.ts';
+import { APPROVES, adds, BROKEN, GREEN, MENDS, PLANS, RED, TASK, writes } from '../../support/samples.ts';
 
 const promptOf = (project, role, index = 0) => project.calls(role)[index].prompt;
 
@@ -67,4 +67,16 @@ test('the reviewer of a change from outside gets its commit messages, and hears 
   await project.hive('check', '--review');
   expect(promptOf(project, 'reviewer')).toMatch(/outside the team.*<commit_messages>.*Respect the bound/s);
   expect(promptOf(project, 'reviewer')).not.toContain('executor');
+});
+
+test('the executor is told which failures the base has too', async () => {
+  const addsFailure = writes({
+    'src/clamp.js': `${BROKEN}// No better.\n`,
+    'test/new.test.js': "require('node:test')('mine', () => { throw 1; });\n",
+  });
+  const project = new Project({ turns: { executor: [addsFailure] }, config: { limits: { revisions: 1 } } });
+  await project.run();
+  const sentence = promptOf(project, 'executor', 1).match(/.*on the base.*/)[0];
+  expect(sentence).toContain('lowers high values');
+  expect(sentence).not.toContain('mine');
 });
