@@ -50,9 +50,11 @@ export class StepRunner {
     const checkout = checkouts.checkoutOf(seat);
     if (!checkout?.editing()) return undefined;
     const tree = await collectWork(this.#context, checkout, facts.work);
-    if (typeof tree !== 'string') emit({ type: 'notice', text: `The agent's edits are not kept. ${tree.message}` });
     let draft: Work | undefined;
-    if (typeof tree === 'string' && tree !== facts.work.tree) {
+    if (typeof tree !== 'string') {
+      emit({ type: 'notice', text: `Some or all of the agent's edits are not kept. ${tree.message}` });
+      draft = tree.work;
+    } else if (tree !== facts.work.tree) {
       const commit = await commitDraft(project.root, tree, facts.work.base, secrets.hide(spec.title));
       await keepWork(project.root, spec.id, commit);
       draft = { ...facts.work, tree, commit, offer: 'draft' };

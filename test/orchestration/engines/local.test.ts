@@ -34,13 +34,14 @@ test("a paused step's outcome holds the agent's files and its earlier conversati
   expect(files.git('show', `${outcome.work.commit}:half.txt`)).toBe('Half.');
 });
 
-test("a paused step's files are not kept if they hold a secret", async () => {
+test("a paused step's draft leaves a secret out", async () => {
   vi.stubEnv('MY_API_KEY', 'sk-a1b2c3d4e5f6g7h8i9j0');
-  const { project, context, request } = await openRun(
+  const { files, project, context, request } = await openRun(
     writesAndHangs(process.env.MY_API_KEY, () => context.emit({ type: 'interrupt', resume: false })),
   );
   vi.unstubAllEnvs();
-  expect((await new LocalEngine(context, NEVER).step(request('a'))).work).toBeUndefined();
+  const { work } = await new LocalEngine(context, NEVER).step(request('a'));
+  expect(files.git('show', work.commit)).not.toContain('sk-a1b2');
   expect(project.history.find('run1', 'notice')).toMatchObject([{ text: expect.stringMatching(/not kept.*secret/) }]);
 });
 
