@@ -4,7 +4,8 @@ import type { Engine, Setback } from './engine.ts';
 import type { Facts } from './facts.ts';
 import { passed, rejected } from './outcome.ts';
 import { runPanel } from './panel.ts';
-import { identityOf, Progress } from './progress.ts';
+import { Progress } from './progress.ts';
+import { Revisions } from './revisions.ts';
 import type { Action } from './schemas/facts.ts';
 import type { Lane, Phase, Workflow } from './workflow.ts';
 
@@ -31,7 +32,7 @@ export async function interpret(engine: Engine, workflow: Workflow, given: Facts
 async function follow(engine: Engine, lane: Lane, given: Facts, rules: Rules): Promise<Ending> {
   const progress = new Progress(lane.phases, given);
   const visits = new Map<string, number>();
-  let lastRejected: string | undefined;
+  const revisions = new Revisions(rules.revisions);
 
   for (let phase = progress.next(); phase; phase = progress.next()) {
     const visit = (visits.get(phase.name) ?? 0) + 1;
@@ -49,18 +50,9 @@ async function follow(engine: Engine, lane: Lane, given: Facts, rules: Rules): P
 
     progress.work = result.work ?? progress.work;
     const { kind, message, findings } = result;
-    const rejectedNow = `${kind} ${identityOf(progress.work)}`;
     const canRevise = progress.sendBack(phase, { phase: phase.name, kind, message, findings });
-    const facts = progress.facts();
-    if (
-      !canRevise ||
-      rejectedNow === lastRejected ||
-      facts.rejections.length - given.rejections.length > rules.revisions
-    ) {
-      return stop(phase, result, facts);
-    }
-    // A revised plan is new although the tree is not.
-    lastRejected = phase.action === 'approval' && facts.work.offer === 'draft' ? undefined : rejectedNow;
+    if (!canRevise || !revisions.allowAnother(phase, result, progress.work))
+      return stop(phase, result, progress.facts());
   }
   return conclude(lane, progress.facts());
 }

@@ -10,6 +10,7 @@ import type { Published } from '../orchestration/forges/publish.ts';
 import { isPublishable, publish } from '../orchestration/forges/publish.ts';
 import type { Project } from '../orchestration/project/project.ts';
 import type { PullPlan } from '../services/config/run-spec.ts';
+import { recordProposal } from './proposals.ts';
 
 /** What `--issue` and `--pr` add to a run. All that can be refused is refused here, before an agent is called. */
 export async function prepareForgeRun(
@@ -39,14 +40,18 @@ export async function propose(project: Project, result: RunResult): Promise<Prop
   try {
     const connection = await connect(project);
     const plan = project.runs.spec(result.id).pull ?? (await planForRun(connection, result));
-    return { ...result, pullRequest: await connection.withLock(() => publish(connection, result, plan)) };
+    const pullRequest = await connection.withLock(() => publish(connection, result, plan));
+    recordProposal(project, result.id, pullRequest);
+    return { ...result, pullRequest };
   } catch (error) {
     const advice =
       error instanceof ForeignCommitsError
         ? 'Merge it into that branch yourself, or delete that branch and run'
         : 'Finish with';
     const next = `The work stays on ${result.branch ?? result.commit}. ${advice}: hive pr ${result.id}`;
-    return { ...result, pullRequest: null, error: `${messageOf(error)}\n${next}` };
+    const refused = { ...result, pullRequest: null, error: `${messageOf(error)}\n${next}` };
+    recordProposal(project, result.id, refused);
+    return refused;
   }
 }
 

@@ -12,6 +12,7 @@ import { DEFAULT_PATIENCE_MS } from '../services/agents/agent.ts';
 import { createAgent } from '../services/agents/registry.ts';
 import type { AgentSettings } from '../services/agents/settings.ts';
 import { durationMs } from '../services/config/values.ts';
+import { imagesIn } from '../services/workspace/attachments.ts';
 import type { RunContext } from './context.ts';
 import type { Step } from './step.ts';
 
@@ -66,6 +67,7 @@ async function watch(step: Step, request: StepRequest, agent: Agent, question: Q
   const call = (signal: AbortSignal): Promise<AgentResult> =>
     agent.call({
       ...question,
+      images: imagesIn(question.cwd, spec.attachments),
       role: request.phase.role ?? request.phase.name,
       env: step.envIn(question.cwd),
       project: { root: repository.root, base: request.facts.work.base },

@@ -1,11 +1,12 @@
 import type * as z from 'zod';
 import { clip } from '../base/text/clip.ts';
 import type { StepRequest } from '../core/engine.ts';
-import { type Failed, failed, type Outcome } from '../core/outcome.ts';
+import { type Failed, failed, mapPassed, type Outcome } from '../core/outcome.ts';
 import { callAgent, interruptedConversation, setbackOf, tellOnce } from './call.ts';
 import { enterCheckout } from './enter-checkout.ts';
 import { denied, describeRefusals } from './refusals.ts';
 import { jsonSchemaOf, parseReply } from './reply.ts';
+import { splitReply } from './reply-object.ts';
 import type { Step } from './step.ts';
 
 export function wroteFiles(phase: string, changed: string[]): Failed {
@@ -15,13 +16,13 @@ export function wroteFiles(phase: string, changed: string[]): Failed {
   );
 }
 
-/** Asks an agent that may only read for a structured reply. */
-export async function consult<Value>(
+/** Asks an agent that may only read for a structured reply, and also gives the text before its JSON object. */
+export async function consultWithProse<Value>(
   step: Step,
   request: StepRequest,
   prompt: string,
   schema: z.ZodType<Value>,
-): Promise<Outcome<Value>> {
+): Promise<Outcome<{ value: Value; prose: string }>> {
   const { checkouts } = step.context;
   const { work, landed } = request.facts;
   const subject = landed ? { ...work, base: landed, commit: landed } : work;
@@ -43,5 +44,14 @@ export async function consult<Value>(
   // A reply that only needs restating is no result of the refusal.
   if (reply.outcome === 'failed' && !reply.feedback && notices.length > 0) return denied(reply.message, notices);
   for (const notice of notices) tellOnce(step, notice);
-  return reply;
+  return mapPassed(reply, (value) => ({ value, prose: splitReply(result.value.text).prose }));
+}
+
+export async function consult<Value>(
+  step: Step,
+  request: StepRequest,
+  prompt: string,
+  schema: z.ZodType<Value>,
+): Promise<Outcome<Value>> {
+  return mapPassed(await consultWithProse(step, request, prompt, schema), ({ value }) => value);
 }

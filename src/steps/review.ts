@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { firstLine } from '../base/text/clip.ts';
+import { clip, firstLine } from '../base/text/clip.ts';
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { passed, rejected } from '../core/outcome.ts';
-import { consult } from './consult.ts';
+import { consultWithProse } from './consult.ts';
 import { optionalList } from './reply.ts';
 import { diffOf } from './review-diff.ts';
 import { reviewPrompt } from './review-prompt.ts';
@@ -29,9 +29,10 @@ and say in your reply what you checked.`;
 export async function review(step: Step, request: StepRequest): Promise<StepOutcome<'review'>> {
   const { limits, testChanges } = step.context.spec.config;
   const diff = await diffOf(step.context.repository.root, request.facts.work);
-  const reply = await consult(step, request, reviewPrompt(step, request, diff.text), schema);
+  const reply = await consultWithProse(step, request, reviewPrompt(step, request, diff.text), schema);
   if (reply.outcome !== 'passed') return reply;
-  const { verdict, score, summary, findings, approvedTestChanges } = reply.value;
+  const { verdict, score, findings, approvedTestChanges } = reply.value.value;
+  const summary = clip(reply.value.value.summary?.trim() || reply.value.prose, 8000);
 
   const changed = testChanges === 'reviewer' ? (request.facts.evidence?.testChanges ?? []) : [];
   const approved = [...approvedTestChanges, ...(step.context.spec.check?.approved ?? [])];
@@ -43,7 +44,7 @@ export async function review(step: Step, request: StepRequest): Promise<StepOutc
   if (verdict === 'pass' && score >= limits.minScore) {
     return passed({ reviews: [{ agent: request.agent ?? '', score, findings, sawCutDiff: diff.isCut }] });
   }
-  const reasons = findings.length === 0 && summary?.trim() ? [{ message: summary.trim() }] : findings;
+  const reasons = findings.length === 0 && summary ? [{ message: summary }] : findings;
   const headline =
     verdict === 'pass' ? `The score of ${score} is under ${limits.minScore}` : `Sent back with a score of ${score}`;
   if (!reasons[0]) return rejected('rejected', `${headline}.`, [{ message: NO_FINDING }]);

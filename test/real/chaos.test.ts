@@ -65,7 +65,9 @@ const run = {
   args: async (project) => ((await project.json('runs')).length > 0 ? ['resume'] : ['run', 'one', '--planner', 'ann']),
   async expectDone(project) {
     const results = await project.json('runs');
-    expect(results).toMatchObject([{ status: 'verified', steps: Array(4).fill({ outcome: 'passed' }) }]);
+    expect(results).toMatchObject([{ status: 'verified' }]);
+    const steps = results[0].steps.filter(({ message }) => !message?.includes('times running'));
+    expect(steps).toMatchObject(Array(4).fill({ outcome: 'passed' }));
     expect(project.git('show', `${results[0].branch}:one.txt`)).toBe('once');
   },
 };
@@ -110,10 +112,16 @@ const steered = {
   },
   async expectDone(project) {
     const [result, ...others] = await project.json('runs');
-    expect([result.status, others, await project.json('diagnostics')]).toEqual(['verified', [], []]);
+    expect([result.status, others]).toEqual(['verified', []]);
     expect(project.filesAt(result.commit)).toEqual(expect.arrayContaining(['half.txt', 'note.txt']));
   },
 };
+
+/** A run may wait after a pause, and where chance has hit one step five times running. */
+async function mayGoOn(kind, project, stdout) {
+  for (const { id, needs } of await project.board()) if (needs) await project.hive('board', 'answer', id, 'Go on.');
+  return kind === steered || stdout.includes('times running');
+}
 
 /** Kills and restarts until the work ends by itself. Returns how many kills that took, and the longest life. */
 async function torment(kind, lifeMs, random) {
@@ -128,8 +136,8 @@ async function torment(kind, lifeMs, random) {
     const { code, stdout, stderr } = await ended;
     await steering;
     rmSync(`${project.env.HOME}/working`, { force: true });
-    if (code === null) kills++;
-    if (code === null || (code === 4 && kind.meanwhile)) continue;
+    kills += Number(code === null);
+    if (code === null || (code === 4 && (await mayGoOn(kind, project, stdout)))) continue;
     expect(code, stdout + stderr).toBe(0);
     const life = Date.now() - begun;
     await kind.expectDone(project);

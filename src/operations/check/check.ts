@@ -43,7 +43,7 @@ const NO_TASK = 'The user made this change, and gave no task. Its commit message
 const WORKING_TREE = 'the working tree';
 const MAX_MESSAGES_CHARACTERS = 20_000;
 
-interface Subject extends Pick<RunSpec, 'uncommitted'> {
+interface Subject extends Pick<RunSpec, 'uncommitted' | 'includes'> {
   work: Work;
   name: string;
   baseName: string;
@@ -85,6 +85,7 @@ async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions
     name,
     baseName: base.name,
     uncommitted: work === committed ? undefined : work.tree,
+    includes: committed.commit === base.commit ? undefined : committed.commit,
   };
 }
 
@@ -102,7 +103,7 @@ function reviewPhases(config: Config, { review, reviewer, agents = {} }: CheckOp
 export async function checkChange(project: Project, options: CheckOptions): Promise<RunResult> {
   const { root } = project;
   if (options.task !== undefined) checkTaskText(options.task);
-  const { work, name, baseName, uncommitted } = await subjectOf(root, options);
+  const { work, name, baseName, uncommitted, includes } = await subjectOf(root, options);
   const loaded = await configForCheck(root, work, approvedPaths(project, DEFAULTS, options.approve));
   const approved = approvedPaths(project, loaded, options.approve);
   // Where only a person may approve, --approve is how they do it: a check never waits.
@@ -120,6 +121,7 @@ export async function checkChange(project: Project, options: CheckOptions): Prom
     prove: options.prove ?? false,
     config,
     uncommitted,
+    includes,
     check: { approved },
   };
   return startRun(project, spec, options);

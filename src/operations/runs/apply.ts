@@ -12,7 +12,8 @@ import { readReceipt, receiptOfCommit } from '../../services/receipts/storage.ts
 import { requireIdleBranch } from '../../services/workspace/busy-branch.ts';
 import { git } from '../../services/workspace/git.ts';
 import { updateFiles } from '../../services/workspace/overwrite.ts';
-import { isAncestor, resolveCommit, treeOf, workAt } from '../../services/workspace/repository.ts';
+import { copyCommit } from '../../services/workspace/rebase.ts';
+import { isAncestor, resolveCommit, treeOf, workAt, workAtHead } from '../../services/workspace/repository.ts';
 import type { Merged, MergeRequest } from '../../steps/merge-request.ts';
 import { faultOf } from '../../steps/step.ts';
 import { approvedPaths } from '../approved-paths.ts';
@@ -42,6 +43,20 @@ interface Source extends Pick<RunSpec, 'uncommitted'> {
   run?: string;
 }
 
+/**
+ * A follow-up to a check is one commit with the user's own work in it, which would conflict with that work on their
+ * branch. There, only what it adds is applied.
+ */
+async function onTopOf(root: string, own: string, commit: string): Promise<string> {
+  const [head, tree, hasOwn] = await Promise.all([
+    workAtHead(root),
+    treeOf(root, commit),
+    isAncestor(root, own, 'HEAD'),
+  ]);
+  if (!hasOwn) return commit;
+  return head.tree === tree ? head.commit : copyCommit(root, commit, tree, own);
+}
+
 /** The proved commit that a run's id or a branch's name stands for, or why there is none. */
 async function sourceOf(project: Project, name: string): Promise<Source | string> {
   const tip = project.runs.has(name) ? undefined : await workAt(project.root, `refs/heads/${name}`);
@@ -54,8 +69,14 @@ async function sourceOf(project: Project, name: string): Promise<Source | string
   if (!commit || (status !== 'verified' && status !== 'checked')) {
     return `Run ${id} is ${status}, and only a verified or checked commit is applied.`;
   }
-  const { subject = title, uncommitted } = project.runs.spec(id);
-  return { commit, label: `"${subject}"`, base, run: id, uncommitted };
+  const { subject = title, uncommitted, includes, thread } = project.runs.spec(id);
+  return {
+    commit: thread && includes ? await onTopOf(project.root, includes, commit) : commit,
+    label: `"${subject}"`,
+    base,
+    run: id,
+    uncommitted,
+  };
 }
 
 /** Commits under the work that Hive did not make and that are not on this branch: dropped since, or from another. */

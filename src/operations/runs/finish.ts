@@ -4,6 +4,7 @@ import type { Controls } from '../../orchestration/engines/run-context.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { resumeFrom } from '../../orchestration/runs/resume.ts';
 import type { ProposedRun } from '../forge.ts';
+import { followsUpProposal } from '../proposals.ts';
 import type { Applied } from './apply.ts';
 
 /** What is done once a run has come to an ending. */
@@ -43,22 +44,13 @@ async function waitOut(project: Project, first: RunResult, controls: Controls): 
   return result;
 }
 
-/** The notice keeps the forge's answer for those who did not wait for the run, such as the dashboard. */
-export function recordProposal(project: Project, proposed: ProposedRun): ProposedRun {
-  const { id, pullRequest, error } = proposed;
-  const text = pullRequest
-    ? `Pull request: ${pullRequest.url}`
-    : error && `No pull request was opened or updated. ${error}`;
-  if (text) project.history.record(id, { type: 'notice', text });
-  return proposed;
-}
-
 /** Every way of starting or resuming a run ends here, whichever interface it came through. */
 export async function finishRun(project: Project, ended: RunResult, options: FinishOptions): Promise<FinishedRun> {
   const result = options.wait ? await waitOut(project, ended, options) : ended;
   const { pull, loop } = project.runs.spec(result.id);
   // The loop opens the pull requests of its own runs.
-  if (pull && !loop) return recordProposal(project, await (await import('../forge.ts')).propose(project, result));
+  if (!loop && (pull || followsUpProposal(project, result)))
+    return (await import('../forge.ts')).propose(project, result);
   if (!options.apply || result.status !== 'verified') return result;
   const { signal, onEvent } = options;
   return { ...result, apply: await (await import('./apply.ts')).applyRun(project, result.id, { signal, onEvent }) };

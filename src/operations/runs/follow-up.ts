@@ -108,9 +108,8 @@ export async function followUpSpec(
     picks: choice.picks,
     attachments: await storeAttachments(project.root, options.attach, spec.attachments),
     folder: spec.folder,
-    uncommitted: isApplied ? undefined : spec.uncommitted,
+    ...(isApplied ? {} : { uncommitted: spec.uncommitted, includes: spec.includes, pull: spec.pull }),
     thread: { runs, request: text, fixTasks },
-    pull: isApplied ? undefined : spec.pull,
   };
 }
 

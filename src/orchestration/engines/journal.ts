@@ -8,6 +8,8 @@ import { appendDiagnostic } from '../../services/board/diagnostics.ts';
 import { spentBudget } from './budget.ts';
 import type { EngineContext } from './run-context.ts';
 
+const MAX_DEATHS = 5;
+
 export interface Effort {
   ms: number;
   usage?: Usage;
@@ -38,7 +40,12 @@ export class Journal {
   /** Records the start. Returns a setback if the step must not run: it is interrupted, or its agent must not be called. */
   start(request: StepRequest): Setback | undefined {
     const { agent, fallbacks } = request;
+    const deaths = this.#deathsDuring(request.key);
     this.#context.emit({ type: 'step.started', ...nameOf(request) });
+    if (deaths >= MAX_DEATHS) {
+      const advice = 'The step may be the cause, for example by using up the memory. Look at its log before you go on.';
+      return failed('blocked', `Hive died ${deaths} times running during this step. ${advice}`);
+    }
     const interruption = this.interruptionOf(request.key);
     if (interruption || agent === null) return interruption;
     const breaker = new Breaker(this.#context.project.state);
@@ -114,8 +121,17 @@ export class Journal {
     const [recorded] = project.history.find(spec.id, 'sleep', key);
     if (recorded) return Math.max(0, recorded.until - Date.now());
     emit({ type: 'sleep', key, until: Date.now() + ms });
-    emit({ type: 'notice', text: `Rate-limited; trying again in ${formatDuration(ms)}.` });
+    emit({ type: 'notice', text: `Waiting ${formatDuration(ms)} before the next try.` });
     return ms;
+  }
+
+  /** How often the step has started without ending since it was last stopped in good order. */
+  #deathsDuring(key: string): number {
+    const { project, spec } = this.#context;
+    const starts = project.history.find(spec.id, 'step.started', key);
+    if (starts.length < MAX_DEATHS) return starts.length;
+    const stopped = this.#lastId('step.stopped', key);
+    return starts.filter(({ id }) => id > stopped).length;
   }
 
   #lastId(type: RecordedEvent['type'], key?: string): number {

@@ -22,7 +22,9 @@ export function stepAt({ history }: Project, id: string, { key }: Gate): StoredE
 /** What an agent asked, if that is why the run waits at this gate. */
 export function questionAt(project: Project, id: string, gate: Gate): string | undefined {
   const outcome = stepAt(project, id, gate)?.outcome;
-  return outcome?.outcome === 'failed' && outcome.kind === 'blocked' ? outcome.message : undefined;
+  return outcome?.outcome === 'failed' && outcome.kind === 'blocked' && !outcome.interrupted
+    ? outcome.message
+    : undefined;
 }
 
 /** The commit that waits at a gate. In a race it may be another than the run's. */

@@ -66,16 +66,13 @@ async function takeOver(project: Project, id: string, from: RunStatus[], { note,
   const { runs, history, database } = project;
   const { deadOwner } = database.transaction(() => {
     const result = runs.find(id);
-    const { failure } = result;
     const claimed = runs.claim(id, from);
     claimTaskOf(project, result);
     const gates = answerQuestions(project, id, answers);
     for (const { key } of gates) history.record(id, { type: 'answer', key, decision: 'continue' });
-    const question =
-      failure?.kind === 'blocked' && failure.phase !== 'approval' && gates.length > 0
-        ? `Asked "${failure.message}", the user says: `
-        : '';
-    if (note) history.record(id, { type: 'note', text: `${question}${note}` });
+    const question = gates.map((gate) => questionAt(project, id, gate)).find(Boolean);
+    if (note)
+      history.record(id, { type: 'note', text: question ? `Asked "${question}", the user says: ${note}` : note });
     countNotesAtApprovals(project, id);
     return claimed;
   });

@@ -46,6 +46,7 @@ function notCheckedIn(ending: Ending): string[] {
     ...(ending.status === 'unverified' ? [ending.reason] : []),
     ...(isUnreviewedAnswer(ending) ? ['The answer is unreviewed.'] : []),
     ...(evidence?.notChecked ?? []),
+    ...(work.notices ?? []),
     ...(reviews?.some(({ sawCutDiff }) => sawCutDiff) ? ['The diff was too long to show the reviewer whole.'] : []),
     ...(onlyItself ? ['The work was reviewed by the agent that made it, in a separate conversation.'] : []),
   ];

@@ -10,6 +10,8 @@ export const DEFAULT_PATIENCE_MS = 120_000;
 export interface AgentCall {
   role: string;
   prompt: string;
+  /** Pictures that the user attached. The prompt names them too, for an agent that can only open files. */
+  images?: { path: string; mediaType: string }[];
   /** The checkout to work in. */
   cwd: string;
   /** With `read`, the agent must not be able to change files. */

@@ -55,6 +55,8 @@ export interface RunSpec {
   folder?: string;
   /** The tree of the user's uncommitted work, if the change includes it. */
   uncommitted?: string;
+  /** The user's own last commit in a checked change. A follow-up's single commit includes all up to it. */
+  includes?: string;
   thread?: Thread;
   attachments?: StoredAttachments;
   /** Set by `hive check`: the changed files that the user approved beforehand. */

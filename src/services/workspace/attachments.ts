@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, extname, join } from 'node:path';
 import { EnvironmentError, messageOf, UsageError } from '../../core/errors.ts';
 import type { Checkout } from './checkout.ts';
 import { git, HIVE_IDENTITY, tryGit } from './git.ts';
@@ -35,7 +35,7 @@ async function readAttachment(path: string): Promise<Attachment> {
 /** A name that is one plain part of a path, and that no other attachment has. */
 function freeName(wanted: string, taken: string[]): string {
   const name = wanted
-    .replace(/[\p{Cc}/\\:"]/gu, '_')
+    .replace(/[\p{Cc}/\\:",]/gu, '_')
     .replace(/^\.|^$/, '_')
     .slice(-100);
   const isTaken = taken.some((other) => other.toLowerCase() === name.toLowerCase());
@@ -71,6 +71,25 @@ export async function storeAttachments(
 /** Where the agents find the attachments, relative to their folder. */
 export function attachmentPaths(stored: StoredAttachments | undefined): string[] {
   return stored?.names.map((name) => `${FOLDER}/${name}`) ?? [];
+}
+
+const IMAGE_TYPES = new Map([
+  ['.png', 'image/png'],
+  ['.jpg', 'image/jpeg'],
+  ['.jpeg', 'image/jpeg'],
+  ['.gif', 'image/gif'],
+  ['.webp', 'image/webp'],
+]);
+
+/** The attachments that are pictures, in the checkout at `directory`. */
+export function imagesIn(
+  directory: string,
+  stored: StoredAttachments | undefined,
+): { path: string; mediaType: string }[] {
+  return attachmentPaths(stored).flatMap((path) => {
+    const mediaType = IMAGE_TYPES.get(extname(path).toLowerCase());
+    return mediaType ? { path: join(directory, path), mediaType } : [];
+  });
 }
 
 /** Writes them afresh, since an earlier agent may have changed them. They are never part of the work. */

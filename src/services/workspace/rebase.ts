@@ -21,13 +21,13 @@ export async function rebase(root: string, ours: string, theirs: string): Promis
     const merged = await merge(root, sibling, commit, 'Rebase');
     if ('conflicts' in merged) return merged;
     if (merged.tree !== head.tree)
-      head = { tree: merged.tree, commit: await copy(root, commit, merged.tree, head.commit) };
+      head = { tree: merged.tree, commit: await copyCommit(root, commit, merged.tree, head.commit) };
   }
   return { ...head, isFastForward: head.commit === theirs };
 }
 
 /** A commit with the author and the message of `commit`. */
-async function copy(root: string, commit: string, tree: string, parent: string): Promise<string> {
+export async function copyCommit(root: string, commit: string, tree: string, parent: string): Promise<string> {
   const format = '--format=%an%x00%ae%x00%aI%x00%B';
   const [described, signing] = await Promise.all([
     git(root, ['log', '-1', '--no-show-signature', format, commit, '--']),

@@ -28,6 +28,7 @@ export const workerSpecSchema = z.object({
   /** Hive 0.1.0 did not send it. */
   given: z.object({ work: workSchema }).optional(),
   folder: z.string().optional(),
+  attachments: z.object({ commit: sha, names: texts }).optional(),
   check: z.object({ approved: texts }).optional(),
   loop: z.object({ into: z.string(), task: z.string().optional() }).optional(),
   briefing: z.object({ lessons: texts, account: z.string().optional() }).optional(),

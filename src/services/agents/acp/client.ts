@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
 import { setImmediate as drain } from 'node:timers/promises';
 import {
@@ -21,7 +22,12 @@ import { Turn } from './turn.ts';
 const initialized = z.object({
   protocolVersion: z.number(),
   authMethods,
-  agentCapabilities: z.object({ loadSession: z.boolean().nullish() }).nullish(),
+  agentCapabilities: z
+    .object({
+      loadSession: z.boolean().nullish(),
+      promptCapabilities: z.object({ image: z.boolean().nullish() }).nullish(),
+    })
+    .nullish(),
 });
 const stopped = z.looseObject({ stopReason: z.string() });
 
@@ -30,9 +36,20 @@ const NUDGE = 'You may only read and search here. Go on without that tool, and g
 const MAX_NUDGES = 3;
 
 /** Gives the reason why the agent stopped. */
-async function ask(agent: ClientContext, turn: Turn, sessionId: string, text: string): Promise<string> {
+async function ask(
+  agent: ClientContext,
+  turn: Turn,
+  sessionId: string,
+  text: string,
+  images: AgentCall['images'] = [],
+): Promise<string> {
+  const pictures = images.map(({ path, mediaType }) => ({
+    type: 'image' as const,
+    mimeType: mediaType,
+    data: readFileSync(path, 'base64'),
+  }));
   const response = stopped.parse(
-    await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }),
+    await agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }, ...pictures] }),
   );
   // The SDK may settle a request before it has handled the updates that came just ahead of the response.
   await drain();
@@ -59,7 +76,10 @@ async function prompt(agent: ClientContext, turn: Turn, call: AgentCall, authMet
   turn.begin(session, canLoad);
   // An agent would run a prompt that starts like one of its commands, and never ask the model.
   const text = /^\s*[/$]/.test(call.prompt) ? `Task:\n${call.prompt}` : call.prompt;
-  let stopReason = await withAuthentication(agent, offered, authMethod, () => ask(agent, turn, session.id, text));
+  const images = agentCapabilities?.promptCapabilities?.image ? call.images : [];
+  let stopReason = await withAuthentication(agent, offered, authMethod, () =>
+    ask(agent, turn, session.id, text, images),
+  );
   for (let nudges = 0; nudges < MAX_NUDGES && call.access === 'read' && turn.gaveUp(); nudges++) {
     stopReason = await ask(agent, turn, session.id, NUDGE);
   }

@@ -1,4 +1,4 @@
-import type { ModelMessage } from 'ai';
+import type { ImagePart, ModelMessage } from 'ai';
 import { clip, firstLine } from '../../../base/text/clip.ts';
 import type { ToolUse } from './toolbox.ts';
 import type { Transcript, Turn } from './transcript.ts';
@@ -31,10 +31,13 @@ function withoutSignedThinking({ messages, note }: Turn): Turn {
 export class History {
   readonly transcript: Transcript;
   readonly #window: number;
+  /** They go with the present prompt only, and are not stored. */
+  readonly #images: ImagePart[];
 
   /** Takes over the transcript, and adds the prompt to it. */
-  constructor(transcript: Transcript, prompt: string, window: number) {
+  constructor(transcript: Transcript, prompt: string, window: number, images: ImagePart[] = []) {
     this.transcript = transcript;
+    this.#images = images;
     this.#window = window;
     const { turns, notes } = transcript;
     const wasInterrupted = prompt === transcript.prompt && turns.at(-1)?.messages.at(-1)?.role === 'tool';
@@ -74,15 +77,16 @@ export class History {
 
   messages(): ModelMessage[] {
     const { earlier, turns } = this.transcript;
-    const prompt = this.#promptMessage();
+    const prompt = this.#promptMessage(this.#images);
     const all = [...earlier, { messages: [prompt] }, ...turns].flatMap(({ messages }) => messages);
     return all.with(-1, { ...(all.at(-1) ?? prompt), providerOptions: CACHED });
   }
 
-  #promptMessage(): ModelMessage {
+  #promptMessage(images: ImagePart[] = []): ModelMessage {
     const { prompt, notes } = this.transcript;
     const removed = `\n\nYour earlier turns were removed to save room. Read again what you need. In them:\n${notes}`;
-    return { role: 'user', content: prompt + (notes && removed) };
+    const text = prompt + (notes && removed);
+    return { role: 'user', content: images.length > 0 ? [{ type: 'text', text }, ...images] : text };
   }
 
   /** Frees half of the room at once, because each change to the start of a conversation voids the provider's cache. */

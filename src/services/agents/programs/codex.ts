@@ -98,6 +98,7 @@ async function codex(turn: Turn, { bin, options, env, bills }: Setup): Promise<I
       ...options,
       // A fork leaves the earlier session as it was, for a retry of this call.
       ...(turn.earlier ? ['fork', turn.earlier.session] : []),
+      ...(turn.call.images ?? []).map(({ path }) => `--image=${path}`),
       '-',
     ],
     stdout: onEvents(event, (data) => onEvent(turn, data)),

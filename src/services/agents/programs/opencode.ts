@@ -139,6 +139,7 @@ function opencode(turn: Turn, { bin, options, env }: Setup): Invocation {
       ...[bin, 'run', '--format', 'json', '--title', `Hive ${turn.call.role}`],
       ...(turn.call.access === 'write' ? ['--auto'] : ['--agent', 'hive-read']),
       ...(turn.earlier ? ['--session', turn.earlier.session, '--fork'] : []),
+      ...(turn.call.images ?? []).map(({ path }) => `--file=${path}`),
       ...options,
     ],
     env: { OPENCODE_CONFIG_CONTENT: configWith(plugin, env.OPENCODE_CONFIG_CONTENT) },

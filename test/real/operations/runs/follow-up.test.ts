@@ -68,7 +68,7 @@ test('attachments reach every role of a thread byte for byte, and no commit', as
     { ...MENDS, sh: `${same}; echo spoilt > ".hive-attachments/a b.png"` },
     { ...adds('one'), sh: same },
   ];
-  const project = new Project({ turns: { executor, reviewer: [{ ...APPROVES, sh: same }] } });
+  const project = new Project({ tools: ['cmp'], turns: { executor, reviewer: [{ ...APPROVES, sh: same }] } });
   writeFileSync(join(project.outside, 'a b.png'), bytes);
   expect(await project.hive('run', TASK, '--attach', 'missing')).toMatchObject({
     code: 2,
@@ -102,4 +102,19 @@ test("what the user changes in a waiting run's shell is tested and reviewed", as
   ]);
   expect(project.calls().map(({ role }) => role)).toEqual(['executor', 'reviewer']);
   expect((await project.json('show', id)).status).toBe('cancelled');
+});
+
+test("a follow-up mends a failed check, and is applied on top of the user's own commit", async () => {
+  const project = new Project();
+  project.git('switch', '-qc', 'mine');
+  project.write({ 'src/clamp.js': 'exports.clamp = () => 0;\n' });
+  const mine = project.commit('My try');
+  expect((await project.json('check')).failure.kind).toBe('check_failed');
+  const { id, base } = await followUp(project, 'mend this');
+  expect([base, project.calls('executor')[0].prompt]).toEqual([
+    project.base,
+    expect.stringContaining('lowers high values'),
+  ]);
+  expect((await project.json('apply', id)).applied).toBe(true);
+  expect([project.git('log', '-1', '--format=%P'), project.read('src/clamp.js')]).toEqual([mine, MENDED]);
 });

@@ -9,9 +9,9 @@ beforeAll(async () => {
 });
 afterAll(() => server?.stop());
 
-test('a follow-up updates the open pull request', async () => {
+test.each(['--pr', 'hive pr'])('a follow-up updates the pull request that %s opened', async (how) => {
   const { project, forge, tip } = await projectOnForge(server, { turns: { executor: [MENDS, adds('more')] } });
-  const first = await project.run('--pr');
+  const first = await (how === '--pr' ? project.run('--pr') : project.run().then(() => project.json('pr')));
   const second = await project.json('continue', 'Add more');
   expect(second).toMatchObject({ status: 'verified', pullRequest: first.pullRequest });
   const pulls = await forge.pulls();

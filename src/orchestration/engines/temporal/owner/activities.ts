@@ -113,14 +113,16 @@ export class StepActivities {
 
   /** Puts the commits that a step may need where a worker can fetch them. */
   #pushCommits({ facts: { work, landed = work.base } }: StepRequest): Promise<RemoteCommit[]> {
-    const { id, given } = this.#client.context.spec;
+    const { id, given, attachments } = this.#client.context.spec;
     const push = (commit: string): Promise<RemoteCommit> => {
       const ref = refOf(id, 'commits', commit);
       const pushed = this.#pushed.get(commit) ?? this.#transport.push({ commit, ref });
       this.#pushed.set(commit, pushed);
       return pushed;
     };
-    return Promise.all([...new Set([work.base, work.commit, given.work.commit, landed])].map(push));
+    return Promise.all(
+      [...new Set([work.base, work.commit, given.work.commit, landed, attachments?.commit ?? landed])].map(push),
+    );
   }
 
   /** Passes over an agent that no worker has, if one has its fallback. */

@@ -2,7 +2,7 @@
 // The rules are read from the base instead.
 import { posix } from 'node:path';
 import { fields, git } from '../../../workspace/git.ts';
-import { type Project, readOnBase } from './base-file.ts';
+import { type ProjectAtBase, readOnBase } from './base-file.ts';
 
 const RULE_FILE = /(^|\/)(CLAUDE|AGENTS)\.md$|^\.claude\/rules\/.+\.md$/;
 const IMPORT = /(?<=^|\s)@([\w./-]*[\w-])/g;
@@ -19,7 +19,7 @@ function isForWholeProject(path: string): boolean {
 }
 
 /** The project's rules on the base, with the files that they import, as text for the system prompt. */
-export async function rulesOnBase(project: Project): Promise<string | undefined> {
+export async function rulesOnBase(project: ProjectAtBase): Promise<string | undefined> {
   const files = new Set(fields(await git(project.root, ['ls-tree', '-r', '-z', '--name-only', project.base])));
   const ruleFiles = [...files].filter((path) => RULE_FILE.test(path));
   // A set's iterator also visits the imports that are added on the way.

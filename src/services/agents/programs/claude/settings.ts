@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
-import { type Project, readOnBase } from './base-file.ts';
+import { type ProjectAtBase, readOnBase } from './base-file.ts';
 
 const list = z.array(z.string()).catch([]);
 const text = z.string().optional().catch(undefined);
@@ -33,7 +33,7 @@ function readJson(file: string): unknown {
 }
 
 /** The shared settings, then the user's own. Shared ones that git does not track come from the user's checkout. */
-async function readSettings(project: Project): Promise<z.infer<typeof settingsFile>[]> {
+async function readSettings(project: ProjectAtBase): Promise<z.infer<typeof settingsFile>[]> {
   const tracked = await readOnBase(project, '.claude/settings.json');
   const shared: unknown = tracked ? parse(tracked) : readJson(join(project.root, '.claude', 'settings.json'));
   const local = readJson(join(project.root, '.claude', 'settings.local.json'));
@@ -53,7 +53,7 @@ function inFolder(folder: string, command: string): string {
 }
 
 /** The project's sign-in, model and permission rules, for `--settings`. Hooks are left out. */
-export async function projectSettings(project: Project, cwd: string): Promise<Record<string, unknown>> {
+export async function projectSettings(project: ProjectAtBase, cwd: string): Promise<Record<string, unknown>> {
   const files = await readSettings(project);
   const strongest = (key: 'model' | (typeof HELPERS)[number]): string | undefined =>
     files.findLast((file) => file[key])?.[key];
@@ -70,7 +70,7 @@ export async function projectSettings(project: Project, cwd: string): Promise<Re
 }
 
 /** The servers that "claude mcp add" has stored for the user's checkout. */
-export function localMcpServers({ root }: Project, env: NodeJS.ProcessEnv): Record<string, unknown> {
+export function localMcpServers({ root }: ProjectAtBase, env: NodeJS.ProcessEnv): Record<string, unknown> {
   const state = readJson(join(env.CLAUDE_CONFIG_DIR ?? env.HOME ?? homedir(), '.claude.json'));
   const projects = Object.entries(userState.safeParse(state).data?.projects ?? {});
   return projects.find(([folder]) => resolve(folder) === resolve(root))?.[1].mcpServers ?? {};
