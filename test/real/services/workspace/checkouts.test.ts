@@ -32,7 +32,8 @@ test('setup runs again only for new inputs, or after something changed what it m
   };
   expect(await setups(MENDS)).toBe(2);
   expect(await setups({ ...MENDS, sh: 'echo 9 > node_modules/dep' })).toBe(2);
-  expect(await setups({ ...MENDS, sh: 'echo 2 > deps.txt' })).toBe(4);
+  // The last one is for the base, which is run again to see its failure afresh.
+  expect(await setups({ ...MENDS, sh: 'echo 2 > deps.txt' })).toBe(5);
 });
 
 test("a setup that builds from the source is not reused for another source, and a check's files do not stay", async () => {
