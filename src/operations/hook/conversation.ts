@@ -2,53 +2,53 @@
 
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import * as z from 'zod';
 import { digest } from '../../base/text/digest.ts';
 import type { Repository } from '../../services/workspace/repository.ts';
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 
-const verdict = z.object({
-  tree: z.string(),
-  outcome: z.enum(['passed', 'rejected', 'unchecked']),
-  text: z.string(),
-  /** How many stops running a rejection may block. It is 0 once the user has been told of it. */
-  maxBlocks: z.number(),
-});
-export type Verdict = z.infer<typeof verdict>;
+/** Part of each file's name, so that a file of another shape is never read. Raise it when `Conversation` changes. */
+const FORMAT = 1;
 
-const conversation = z.object({
+export interface Verdict {
+  tree: string;
+  outcome: 'passed' | 'rejected' | 'unchecked';
+  text: string;
+  /** How many stops running a rejection may block. It is 0 once the user has been told of it. */
+  maxBlocks: number;
+}
+
+export interface Conversation {
   /** What the agent's work is compared with. `settings` is the text of hive.yaml at that time. */
-  base: z.object({ tree: z.string(), head: z.string().optional(), settings: z.string().optional() }),
+  base: { tree: string; head?: string; settings?: string };
   /** The tree that the agent left with nothing held against it. It is unset while the agent works. */
-  idleAt: z.string().optional(),
-  verdicts: z.array(verdict).default([]),
-  blocks: z.number().default(0),
+  idleAt?: string;
+  verdicts: Verdict[];
+  blocks: number;
   /** The last stop went through although its tree was rejected. */
-  gaveUp: z.boolean().default(false),
+  gaveUp: boolean;
   /** How many checks running were started and never answered. */
-  unanswered: z.number().default(0),
+  unanswered: number;
   /** Why no further tree is checked. */
-  paused: z.enum(['slow', 'broken']).optional(),
+  paused?: 'slow' | 'broken';
   /** The last reason that the user was given for a tree not being checked. */
-  told: z.string().optional(),
-});
-export type Conversation = z.infer<typeof conversation>;
+  told?: string;
+}
 
 export function newConversation(base: Conversation['base']): Conversation {
-  return conversation.parse({ base, idleAt: base.tree });
+  return { base, idleAt: base.tree, verdicts: [], blocks: 0, gaveUp: false, unanswered: 0 };
 }
 
 export function conversationFile({ gitFolder, root }: Repository, session: string): string {
-  return join(gitFolder, 'hive', 'conversations', `${digest([root, session])}.json`);
+  return join(gitFolder, 'hive', 'conversations', `${digest([FORMAT, root, session])}.json`);
 }
 
-/** Undefined where the file is missing or damaged. */
+/** Undefined where the file is missing, or was cut short by a crash. */
 export function readConversation(file: string): Conversation | undefined {
   if (!existsSync(file)) return undefined;
   const text = readFileSync(file, 'utf8');
   try {
-    return conversation.parse(JSON.parse(text));
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import * as z from 'zod';
 import { messageOf } from '../../core/errors.ts';
 import { findRepository, type Repository, workAt } from '../../services/workspace/repository.ts';
 import { snapshotWorkingTree } from '../../services/workspace/working-tree.ts';
@@ -11,17 +10,9 @@ import {
   readConversation,
   writeConversation,
 } from './conversation.ts';
+import { type HookEvent, parseEvent } from './event.ts';
 import { type HookProgram, PROTOCOLS } from './programs.ts';
 import { ACCEPT, type Answer, answerStop, type Limits } from './stop.ts';
-
-const eventSchema = z.object({
-  session_id: z.string(),
-  cwd: z.string(),
-  hook_event_name: z.string(),
-  stop_hook_active: z.boolean().nullish(),
-  prompt: z.string().nullish(),
-});
-type HookEvent = z.infer<typeof eventSchema>;
 
 /** What the program reads on the hook's stdout. */
 export interface HookOutput {
@@ -30,15 +21,9 @@ export interface HookOutput {
   systemMessage?: string;
 }
 
-function parseEvent(input: string): HookEvent {
-  const { data, error } = eventSchema.safeParse(JSON.parse(input.trim()));
-  if (!data) throw new Error(`The event lacks a valid ${error.issues[0]?.path[0]?.toString() ?? 'JSON object'}.`);
-  return data;
-}
-
 /** An agent's shell may be in a submodule or a nested clone. The conversation then stays with the outer repository. */
-async function repositoryOf({ cwd, session_id }: HookEvent): Promise<Repository | undefined> {
-  const isKnown = (repository: Repository): boolean => existsSync(conversationFile(repository, session_id));
+async function repositoryOf({ cwd, session }: HookEvent): Promise<Repository | undefined> {
+  const isKnown = (repository: Repository): boolean => existsSync(conversationFile(repository, session));
   const inner = await findRepository(cwd);
   if (!inner || isKnown(inner)) return inner;
   const outer = await findRepository(dirname(inner.root)).catch(() => undefined);
@@ -64,26 +49,26 @@ async function startAtHead(root: string, tree: string): Promise<Conversation> {
 
 async function answerEvent(program: HookProgram, event: HookEvent, limits: Limits): Promise<Answer> {
   const { events } = PROTOCOLS[program];
-  const repository = Object.values(events).includes(event.hook_event_name) && (await repositoryOf(event));
+  const repository = Object.values(events).includes(event.name) && (await repositoryOf(event));
   // Gemini CLI can strip HIVE_RUN_ID from a hook's environment, so Hive's checkouts are known by their place too.
   if (!repository || repository.root.startsWith(dirname(repository.poolFolder) + sep)) return {};
   const { root } = repository;
-  const file = conversationFile(repository, event.session_id);
+  const file = conversationFile(repository, event.session);
   const known = readConversation(file);
   const save = (state: Conversation): void => writeConversation(file, state);
   const tree = await snapshotWorkingTree(root);
-  if (event.hook_event_name === events.start) {
+  if (event.name === events.start) {
     // The programs send this event again when they compact or resume a conversation.
     if (!known) save(await startAt(root, tree));
     return {};
   }
-  if (event.hook_event_name === events.prompt) {
-    const isAccepted = new RegExp(`^\\s*${ACCEPT}\\b`, 'i').test(event.prompt ?? '');
+  if (event.name === events.prompt) {
+    const isAccepted = new RegExp(`^\\s*${ACCEPT}\\b`, 'i').test(event.prompt);
     save(await afterPrompt(root, tree, isAccepted ? undefined : known));
     return isAccepted ? { toUser: 'Hive takes the files as they are now as the base for its checks.' } : {};
   }
   const state = known ?? (await startAtHead(root, tree));
-  return answerStop({ root, tree, state, save, wasSentBack: event.stop_hook_active ?? false }, limits);
+  return answerStop({ root, tree, state, save, wasSentBack: event.wasSentBack }, limits);
 }
 
 /** Answers one event of an agent program. It never throws: a fault of its own is told to the user and blocks nothing. */
