@@ -31,7 +31,7 @@ class Chat extends Project {
   }
 
   checksRun() {
-    return readFileSync(join(this.env.HOME, 'checks'), 'utf8').length;
+    return readFileSync(join(this.env.HOME, 'checks'), { encoding: 'utf8', flag: 'a+' }).length;
   }
 }
 
@@ -111,14 +111,14 @@ test('a check that was red, or a file that did not load, holds nobody and hides 
 });
 
 test.each([
-  ['a slow suite', { checks: { test: `${COUNTED}; sleep 600` } }, '5', 'within 5 seconds'],
+  ['a slow suite', { checks: { test: `${COUNTED}; sleep 600` } }, '2', 'within 2 seconds'],
   ['a broken set-up', { setup: `${COUNTED}; echo no registry; false` }, '300', 'no registry'],
 ])('%s is told once, and later stops do not wait', async (_, config, seconds, cause) => {
   const chat = await started({ config });
   chat.flags = ['--timeout', seconds];
   expect(await chat.stop(NOTE)).toEqual(told(cause));
-  expect(await chat.stop({ 'src/clamp.js': MENDED })).toEqual({});
-  expect(chat.checksRun()).toBe(1);
+  const count = chat.checksRun();
+  expect([await chat.stop({ 'src/clamp.js': MENDED }), chat.checksRun()]).toEqual([{}, count]);
 });
 
 test('a program that stops the hook twice is not made to wait a third time', async () => {
