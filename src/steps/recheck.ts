@@ -14,17 +14,20 @@ export interface Recheck {
   approvals: Approval[];
   /** Whether it passes in a project that has no check. */
   allowsNoChecks?: boolean;
+  onlyTestFilesNeedApproval?: boolean;
 }
 
 /** Proves a change without a reviewer, as for a merged tree. Only the approvals that are given count. */
 export async function recheck(
   step: Step<StepContext>,
-  { base, candidate, approvals, allowsNoChecks }: Recheck,
+  { base, candidate, approvals, allowsNoChecks, onlyTestFilesNeedApproval }: Recheck,
 ): Promise<Passed<Evidence> | Setback> {
-  const judged = await judge(step.checkContext, { base, candidate, prove: false }).catch((error: unknown) => {
-    step.signal.throwIfAborted();
-    return faultOf(error);
-  });
+  const judged = await judge(step.checkContext, { base, candidate, prove: false, onlyTestFilesNeedApproval }).catch(
+    (error: unknown) => {
+      step.signal.throwIfAborted();
+      return faultOf(error);
+    },
+  );
   const outcome = step.context.secrets.hideIn(step.diagnosis() ?? judged);
   if (outcome.outcome !== 'passed') return outcome;
   const { checks, testChanges } = outcome.value;

@@ -1,8 +1,8 @@
 import type { Listener } from '../../core/events.ts';
+import type { Project } from '../../operations/project.ts';
 import type { FinishedRun } from '../../operations/runs/finish.ts';
 import type { TaskOptions } from '../../operations/runs/start.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
-import type { Project } from '../../orchestration/project/project.ts';
 import { exitCodeOf, stopSignal, wasStopped } from './exit.ts';
 import type { GlobalOptions } from './terminal.ts';
 import { isInteractive, lines, present, tell } from './terminal.ts';

@@ -3,11 +3,11 @@
 import { formatPlan } from '../../base/text/plan.ts';
 import { awaitsPlanApproval } from '../../core/approvals.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
+import type { Project } from '../../operations/project.ts';
 import type { FinishedRun } from '../../operations/runs/finish.ts';
 import { continueRun } from '../../operations/runs/follow-up.ts';
 import type { AnswerOptions } from '../../operations/runs/resume.ts';
 import { answerRun, hasEnded, resumeRun } from '../../operations/runs/resume.ts';
-import type { Project } from '../../orchestration/project/project.ts';
 import { apply } from './commands/apply.ts';
 import { printDiff } from './commands/diff.ts';
 import type { Turn } from './converse.ts';

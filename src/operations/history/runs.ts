@@ -14,7 +14,7 @@ import { waitsOf } from './waits.ts';
 
 const FOLLOW_POLL_MS = 100;
 
-export interface Turn {
+interface Turn {
   run: string;
   status: RunStatus;
   /** The first task, or the follow-up's own text. */

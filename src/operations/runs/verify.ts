@@ -41,9 +41,13 @@ async function proveAgain(project: Project, name: string, controls: Controls): P
     return failed('environment', `The receipt's base ${receipt.base} is not in this clone. Fetch the whole history.`);
   }
   const { setup, checks, knownFailures, testFiles } = receipt.settings;
-  const config = { ...(await loadSettings(root)), setup, checks, knownFailures, testFiles };
+  // Phases that were added since cannot have asked for approval, so the workflows are the base's.
+  const { workflows } = mergeLayers(await layerAt(root, receipt.base).catch(() => []));
+  const config = { ...(await loadSettings(root)), workflows, setup, checks, knownFailures, testFiles };
   const context = { ...openStepContext(project, 'verify', config, controls.onEvent), cache: new Map() };
-  const what = { base: receipt.base, candidate: commit, approvals: approvalsIn(receipt) };
+  // A receipt without `approvedTests` is from a Hive that asked no approval for hive.yaml, phases' scripts or helpers.
+  const onlyTestFilesNeedApproval = receipt.approvedTests === undefined;
+  const what = { base: receipt.base, candidate: commit, approvals: approvalsIn(receipt), onlyTestFilesNeedApproval };
   const outcome = await recheckAlone(context, controls.signal ?? new AbortController().signal, what);
   if (outcome.outcome !== 'passed') return outcome;
   const differences = await differencesFromBase(root, receipt).catch((error: unknown) => [

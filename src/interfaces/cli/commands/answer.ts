@@ -1,5 +1,5 @@
+import { openProject } from '../../../operations/project.ts';
 import { answerRun } from '../../../operations/runs/resume.ts';
-import { openProject } from '../../../orchestration/project/project.ts';
 import { converse } from '../converse.ts';
 import { readTextFile } from '../input.ts';
 import type { GlobalOptions } from '../terminal.ts';

@@ -1,6 +1,6 @@
+import { openProject } from '../../../operations/project.ts';
 import type { ApplyOptions } from '../../../operations/runs/apply.ts';
 import { applyRun } from '../../../operations/runs/apply.ts';
-import { openProject } from '../../../orchestration/project/project.ts';
 import { stopSignal } from '../exit.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { present } from '../terminal.ts';

@@ -3,7 +3,7 @@ import { UsageError } from '../../../core/errors.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import type { CheckOptions } from '../../../operations/check/check.ts';
 import { checkChange } from '../../../operations/check/check.ts';
-import { openProject } from '../../../orchestration/project/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { takeTurn } from '../converse.ts';
 import { exitCodeOf } from '../exit.ts';
 import type { GlobalOptions } from '../terminal.ts';

@@ -6,7 +6,7 @@ import { suggest } from '../../../base/text/nearest.ts';
 import { plain } from '../../../base/text/plain.ts';
 import { UsageError } from '../../../core/errors.ts';
 import { listRuns } from '../../../operations/history/runs.ts';
-import { openProject } from '../../../orchestration/project/project.ts';
+import { openProject } from '../../../operations/project.ts';
 
 const SHELLS = ['bash', 'zsh', 'fish'];
 const MAX_IDS = 50;

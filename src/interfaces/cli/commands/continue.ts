@@ -1,9 +1,9 @@
 import { plain } from '../../../base/text/plain.ts';
 import { UsageError } from '../../../core/errors.ts';
+import type { Project } from '../../../operations/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import type { FollowUpOptions } from '../../../operations/runs/follow-up.ts';
 import { continueRun, requireEnded } from '../../../operations/runs/follow-up.ts';
-import type { Project } from '../../../orchestration/project/project.ts';
-import { openProject } from '../../../orchestration/project/project.ts';
 import { converse } from '../converse.ts';
 import { askText, attachedFiles, readText } from '../input.ts';
 import type { GlobalOptions } from '../terminal.ts';

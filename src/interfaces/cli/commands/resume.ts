@@ -1,6 +1,6 @@
+import { openProject } from '../../../operations/project.ts';
 import type { ResumeOptions } from '../../../operations/runs/resume.ts';
 import { resumeRun } from '../../../operations/runs/resume.ts';
-import { openProject } from '../../../orchestration/project/project.ts';
 import { converse } from '../converse.ts';
 import type { GlobalOptions } from '../terminal.ts';
 

@@ -1,9 +1,9 @@
 import { UsageError } from '../../../core/errors.ts';
+import type { Project } from '../../../operations/project.ts';
+import { openProject } from '../../../operations/project.ts';
 import { namesOwnChanges } from '../../../operations/runs/review-subject.ts';
 import type { TaskOptions } from '../../../operations/runs/start.ts';
 import { previewTask, runTask } from '../../../operations/runs/start.ts';
-import type { Project } from '../../../orchestration/project/project.ts';
-import { openProject } from '../../../orchestration/project/project.ts';
 import { hasUncommittedChanges } from '../../../services/workspace/repository.ts';
 import { converse } from '../converse.ts';
 import { askChoice, askText, attachedFiles, readText } from '../input.ts';

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { basename } from 'node:path';
 import { UsageError } from '../../../core/errors.ts';
+import { openProject } from '../../../operations/project.ts';
 import { editByHand, interactiveProgramOf, judgeEdits } from '../../../operations/runs/by-hand.ts';
-import { openProject } from '../../../orchestration/project/project.ts';
 import { converse } from '../converse.ts';
 import { exitCodeOf } from '../exit.ts';
 import type { GlobalOptions } from '../terminal.ts';

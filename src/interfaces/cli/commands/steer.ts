@@ -1,6 +1,6 @@
+import { openProject } from '../../../operations/project.ts';
 import { hasEnded } from '../../../operations/runs/resume.ts';
 import { pauseRun, tellRun } from '../../../operations/runs/steer.ts';
-import { openProject } from '../../../orchestration/project/project.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { lines, present } from '../terminal.ts';
 import { renderNext } from '../views/result.ts';
