@@ -13,7 +13,11 @@ export async function withIndexCopy<Result>(
   root: string,
   work: (options: { env: Record<string, string> }) => Promise<Result>,
 ): Promise<Result> {
-  const index = await git(root, ['rev-parse', '--path-format=absolute', '--git-path', 'index']);
+  const usual = join(root, '.git', 'index');
+  // The stop hook comes here at every stop, so git is asked only in a linked worktree or a submodule.
+  const index = existsSync(usual)
+    ? usual
+    : await git(root, ['rev-parse', '--path-format=absolute', '--git-path', 'index']);
   const folder = mkdtempSync(join(tmpdir(), 'hive-index-'));
   const copy = join(folder, 'index');
   try {
