@@ -9,8 +9,8 @@ async function lineOf(
   message: string,
 ): Promise<number | undefined> {
   const source = (await tryGit(root, ['cat-file', 'blob', `${commit}:${file}`])).stdout.split('\n');
-  // The proof quotes a test's whole name, and the source holds its last part.
-  const title = message.match(/^"(?:.*(?: > |::))?(.+)" (?:fails|is now skipped)/m)?.[1];
+  // The proof quotes a test's whole name, and the source holds its last part, without pytest's parameters.
+  const title = message.match(/^"(?:.*(?: > |::))?(.+?)(?:\[.*\])?" (?:fails|is now skipped)/m)?.[1];
   const named = title ? source.findIndex((line) => line.includes(title)) + 1 : 0;
   if (named > 0) return named;
   const diff = ['diff', '--no-ext-diff', '--no-color', '-U0', `${base}...${commit}`, '--', `:(literal)${file}`];
