@@ -21,7 +21,7 @@ export const opencodeRig = {
         scripted: {
           npm: '@ai-sdk/openai-compatible',
           options: { baseURL: `${url}/v1`, apiKey: 'dummy' },
-          models: { model: {} },
+          models: { model: { modalities: { input: ['text', 'image'], output: ['text'] } } },
         },
       },
       // Settings for the agent outrank the general ones, and must not open up a read-only call.
