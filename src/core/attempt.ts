@@ -99,7 +99,7 @@ function workToShow(work: Work, drafts: Drafts): Work {
   return [...drafts.values()].find(({ tree }) => tree !== work.tree) ?? work;
 }
 
-/** Sees one phase through its retries, its other agents and its waits. */
+/** Runs one phase until it has an outcome: with retries, with the role's further agents, and across waits. */
 export async function attempt(engine: Engine, assignment: Assignment, retries: number): Promise<Attempted> {
   let { facts } = assignment;
   const drafts: Drafts = new Map();

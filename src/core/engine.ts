@@ -49,7 +49,7 @@ export interface Answer {
   notes?: NoteCount;
 }
 
-/** Does each keyed thing once, and after that returns what it recorded. */
+/** Does each step and each sleep once for its key. Asked again, it returns what it recorded. */
 export interface Engine {
   step(request: StepRequest): Promise<StepOutcome>;
   sleep(key: string, ms: number): Promise<void>;

@@ -20,7 +20,7 @@ export function isSharedCause({ kind }: Failure, baseIsRed = false): boolean {
   return kind === 'auth' || kind === 'environment' || kind === 'provider';
 }
 
-/** Such a phase is no part of building, so a fix is proved by running it again alone. */
+/** A planning phase builds nothing, so its fix is proved by running only that phase again. */
 export function isPlanningPhase({ action }: Phase): boolean {
   return PLANNING_ACTIONS.includes(action);
 }

@@ -97,7 +97,7 @@ function questionOf({ forTestChanges }: Phase, { evidence, plan, work }: Facts):
 
 function stop(phase: Phase, result: Setback | Extract<Attempted, { outcome: 'waiting' }>, known: Facts): Ending {
   const failure = { phase: phase.name, kind: result.kind, message: result.message };
-  // What a broken step left behind is kept only where there is no whole candidate to keep.
+  // After a failure, keep the last finished commit. Keep the broken step's draft only if there is none.
   const keepsDraft = result.outcome === 'waiting' || known.work.commit === known.work.base;
   const facts = { ...known, work: (keepsDraft && result.work) || known.work };
   if (result.outcome === 'waiting') return { status: 'waiting', facts, failure, gates: result.gates };
@@ -105,7 +105,7 @@ function stop(phase: Phase, result: Setback | Extract<Attempted, { outcome: 'wai
   return { status: 'failed', facts, failure, findings: result.findings, baseIsRed: result.baseIsRed };
 }
 
-/** The one place that makes a `Success`. The facts hold only what passes on the present work established. */
+/** The one place that makes a `Success`. The facts come only from passes that still hold for the present work. */
 function conclude(lane: Lane, facts: Facts): Ending {
   const succeed = (status: Success['status']): Success => ({ status, facts }) as Success;
   const unverified = (reason: string): Ending => ({ status: 'unverified', facts, reason });

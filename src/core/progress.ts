@@ -27,7 +27,7 @@ export class Progress {
     this.work = given.work;
   }
 
-  /** Whoever owes a revision; else the first phase that has something to do and lacks a pass. */
+  /** The phase that must revise rejected work, else the first phase that applies and has no valid pass. */
   next(): Phase | undefined {
     if (this.#owesRevision) return this.#owesRevision;
     const facts = this.facts();
@@ -75,7 +75,7 @@ export class Progress {
     return phase.action === 'review' || phase === this.#phases.findLast(({ action }) => action === 'build');
   }
 
-  /** What a pass is a pass of. It lapses when that changes. */
+  /** Identifies what a phase has judged. The phase's pass lapses when this value changes. */
   #subjectOf(phase: Phase): string {
     const work = identityOf(this.work);
     switch (phase.action) {

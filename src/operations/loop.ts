@@ -1,7 +1,7 @@
 import { checkTaskText } from '../base/text/task.ts';
 import { UsageError } from '../core/errors.ts';
+import { driveLoop } from '../orchestration/loop/drive.ts';
 import type { LoopOptions } from '../orchestration/loop/loop.ts';
-import { driveLoop } from '../orchestration/loop/loop.ts';
 import type { LoopSummary } from '../orchestration/loop/summary.ts';
 import type { Project } from '../orchestration/project/project.ts';
 import { pinnedGoal } from '../services/board/planning.ts';

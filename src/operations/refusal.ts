@@ -4,13 +4,13 @@ import { UNAPPROVED } from '../core/approvals.ts';
 import type { Setback } from '../core/engine.ts';
 
 /** Why `apply` or `verify` said no. */
-export interface Refusal {
+export interface RefusedChange {
   failure: { kind: Setback['kind']; message: string; details: string };
   /** The changed files that would pass with the user's approval. */
   needsApproval?: string[];
 }
 
-export function refusalOf(setback: Setback): Refusal {
+export function refusalOf(setback: Setback): RefusedChange {
   const { kind, message } = setback;
   const findings = setback.outcome === 'rejected' ? setback.findings : [];
   const files = kind === 'tampering' && message.endsWith(UNAPPROVED) ? findings.flatMap(({ file }) => file ?? []) : [];

@@ -1,4 +1,4 @@
-// What the terminal offers after a run. Each choice leads to a further turn, to an exit code, or back to the menu.
+// What the terminal offers after a run. Each choice leads to a further run, to an exit code, or back to the menu.
 
 import { formatPlan } from '../../base/text/plan.ts';
 import { awaitsPlanApproval } from '../../core/approvals.ts';
@@ -10,12 +10,12 @@ import type { AnswerOptions } from '../../operations/runs/resume.ts';
 import { answerRun, hasEnded, resumeRun } from '../../operations/runs/resume.ts';
 import { apply } from './commands/apply.ts';
 import { printDiff } from './commands/diff.ts';
-import type { Turn } from './converse.ts';
 import { askChoice, askText, editText } from './input.ts';
+import type { RunCall } from './show-run.ts';
 import type { GlobalOptions } from './terminal.ts';
 import { tell } from './terminal.ts';
 
-type Next = Turn | number | undefined;
+type Next = RunCall | number | undefined;
 
 interface Action {
   label: string;
@@ -23,12 +23,12 @@ interface Action {
   act(): Promise<Next>;
 }
 
-function asking(label: string, question: string, turnFor: (text: string) => Turn): Action {
+function asking(label: string, question: string, callFor: (text: string) => RunCall): Action {
   return {
     label,
     async act() {
       const text = await askText(question);
-      return text === undefined ? undefined : turnFor(text);
+      return text === undefined ? undefined : callFor(text);
     },
   };
 }
@@ -36,7 +36,7 @@ function asking(label: string, question: string, turnFor: (text: string) => Turn
 function approvalActions(project: Project, result: RunResult): Action[] {
   const { id, plan } = result;
   const answering =
-    (decision: 'approve' | 'reject', more: AnswerOptions = {}): Turn =>
+    (decision: 'approve' | 'reject', more: AnswerOptions = {}): RunCall =>
     (controls) =>
       answerRun(project, id, decision, { ...more, resume: true, ...controls });
   const editing = (text: string): Action => ({
@@ -62,7 +62,7 @@ function actionsAfter(project: Project, result: FinishedRun, options: GlobalOpti
   if (waitsFor === 'approval') return [...approvalActions(project, result), ...diffs];
   if (status === 'waiting' && failure?.kind === 'blocked') {
     const resuming =
-      (note?: string): Turn =>
+      (note?: string): RunCall =>
       (controls) =>
         resumeRun(project, id, { note, ...controls });
     return [

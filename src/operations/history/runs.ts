@@ -14,7 +14,7 @@ import { waitsOf } from './waits.ts';
 
 const FOLLOW_POLL_MS = 100;
 
-interface Turn {
+interface ThreadEntry {
   run: string;
   status: RunStatus;
   /** The first task, or the follow-up's own text. */
@@ -24,7 +24,7 @@ interface Turn {
 /** A run with its receipt, and with the first run and the follow-ups up to it. */
 export interface ShownRun extends RunResult {
   receipt: Receipt | null;
-  thread: Turn[];
+  thread: ThreadEntry[];
 }
 
 export interface ListOptions extends Omit<RunFilter, 'before'> {
@@ -37,7 +37,7 @@ export function listRuns({ runs }: Project, { before, ...filter }: ListOptions =
   return runs.list({ ...filter, before: before && runs.find(before).id });
 }
 
-function threadOf({ runs }: Project, id: string): Turn[] {
+function threadOf({ runs }: Project, id: string): ThreadEntry[] {
   return [...(runs.spec(id).thread?.runs ?? []), id].map((run) => {
     const { thread, task } = runs.spec(run);
     return { run, status: runs.find(run).status, request: thread?.request ?? task };
@@ -62,7 +62,7 @@ export interface RunDetails {
   winner: string | null;
   byLoop: boolean;
   options: Picks & { prove: boolean; plan: boolean };
-  thread: Turn[];
+  thread: ThreadEntry[];
 }
 
 function hasPlanApproval({ phases }: Lane): boolean {

@@ -17,7 +17,7 @@ import { isAncestor, resolveCommit, treeOf, workAt, workAtHead } from '../../ser
 import type { Merged, MergeRequest } from '../../steps/merge-request.ts';
 import { faultOf } from '../../steps/step.ts';
 import { approvedPaths } from '../approved-paths.ts';
-import type { Refusal } from '../refusal.ts';
+import type { RefusedChange } from '../refusal.ts';
 import { refusalOf } from '../refusal.ts';
 import { branchToApplyTo } from './apply-target.ts';
 import { approvalsOnTheWay } from './approvals.ts';
@@ -33,7 +33,7 @@ export interface ApplyOptions extends Pick<Controls, 'signal' | 'onEvent'> {
   commit?: string;
 }
 
-export type Applied = ({ applied: true; staged?: true } & Merged) | ({ applied: false } & Refusal);
+export type Applied = ({ applied: true; staged?: true } & Merged) | ({ applied: false } & RefusedChange);
 
 interface Source extends Pick<RunSpec, 'uncommitted'> {
   commit: string;

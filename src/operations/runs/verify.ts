@@ -12,10 +12,10 @@ import type { Receipt } from '../../services/receipts/schema.ts';
 import { fetchReceipt } from '../../services/receipts/storage.ts';
 import { resolveCommit } from '../../services/workspace/repository.ts';
 import { recheckAlone } from '../../steps/recheck.ts';
-import type { Refusal } from '../refusal.ts';
+import type { RefusedChange } from '../refusal.ts';
 import { refusalOf } from '../refusal.ts';
 
-export type Verification = ({ verified: true } & Evidence) | ({ verified: false } & Refusal);
+export type Verification = ({ verified: true } & Evidence) | ({ verified: false } & RefusedChange);
 
 /** A receipt names its own checks, so a reader must hear where those are not the ones that the project asks for. */
 async function differencesFromBase(root: string, { base, settings }: Receipt): Promise<string[]> {

@@ -1,7 +1,7 @@
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Board } from '../../services/board/board.ts';
 import type { Task } from '../../services/board/task.ts';
-import type { Runner } from './runner.ts';
+import type { LoopRunner } from './runner.ts';
 import type { LoopContext } from './specs.ts';
 
 export const CLAIMANT = 'loop';
@@ -9,7 +9,7 @@ export const CLAIMANT = 'loop';
 const LOOK_AGAIN_MS = 1000;
 
 /** The tasks of one cycle. A fix task is worked once a cycle, and not in the cycle that filed it. */
-export class Queue {
+export class TaskQueue {
   readonly #board: Board;
   readonly #fixes: Set<string>;
   readonly #admitted: () => string[] | undefined;
@@ -42,8 +42,8 @@ export class Queue {
 /** Works tasks as they become ready, until none is and none runs. After an error, those under way still finish. */
 export async function workTasks(
   context: LoopContext,
-  runner: Runner,
-  queue: Queue,
+  runner: LoopRunner,
+  queue: TaskQueue,
   jobs: number,
   signal?: AbortSignal,
 ): Promise<RunResult[]> {

@@ -13,6 +13,6 @@ export interface Start {
 /** Where the loop's work goes, and so where each run starts. */
 export interface LandingTarget {
   start(context: LoopContext, controls: Controls, task?: Task): Promise<Start>;
-  /** Why it is not as it should be. */
+  /** A trouble with the target that the user should hear of, such as commits that could not be merged in. */
   problem?: string;
 }

@@ -1,23 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LOOP_LEASE } from '../../base/store/leases.ts';
 import { digest } from '../../base/text/digest.ts';
-import { messageOf, StillRunningError, UsageError } from '../../core/errors.ts';
-import { pinGoal, pinnedGoal } from '../../services/board/planning.ts';
+import { pinnedGoal } from '../../services/board/planning.ts';
 import { IN_REVIEW, RESUMED } from '../../services/board/task.ts';
-import { loadConfig } from '../../services/config/load.ts';
-import type { Config } from '../../services/config/schema.ts';
-import { pickTeam } from '../../services/config/team.ts';
-import { withDriver } from '../engines/driver.ts';
-import { MergeQueue } from '../merge-queue/queue.ts';
 import type { Project } from '../project/project.ts';
 import { briefOfBoard, briefOfRuns } from './briefs.ts';
-import { CLAIMANT, Queue, workTasks } from './cycle.ts';
-import type { LoopForge } from './forge-link.ts';
-import { INTEGRATION_BRANCH, Integration } from './integration.ts';
-import type { LandingTarget } from './landing-target.ts';
-import { type LoopControls, Runner } from './runner.ts';
+import { TaskQueue, workTasks } from './cycle.ts';
+import type { LoopControls, LoopRunner } from './runner.ts';
 import { type LoopContext, planningSpec, reflectionSpec } from './specs.ts';
-import { type LoopSummary, summariseLoop } from './summary.ts';
 
 export interface LoopOptions extends LoopControls {
   /** Stays pinned for later loops; an empty one unpins. */
@@ -37,17 +26,18 @@ const IDLE_POLL_MS = 500;
 const MAX_FRUITLESS_MILESTONES = 2;
 const PLANNING_PHASES = ['pm', 'scout', 'architect'];
 
-class Loop {
+/** Decides, cycle by cycle, whether to plan, to work tasks or to reflect. */
+export class Loop {
   readonly #project: Project;
   readonly #options: LoopOptions;
-  readonly #runner: Runner;
+  readonly #runner: LoopRunner;
   readonly #readContext: () => Promise<LoopContext>;
   /** What the pm has answered since work last landed. */
   #since = { landed: 0, milestones: 0, pmIsContent: false };
   #planningWasCancelled = false;
   cycles = 0;
 
-  constructor(project: Project, options: LoopOptions, runner: Runner, readContext: () => Promise<LoopContext>) {
+  constructor(project: Project, options: LoopOptions, runner: LoopRunner, readContext: () => Promise<LoopContext>) {
     this.#project = project;
     this.#options = options;
     this.#runner = runner;
@@ -63,7 +53,7 @@ class Loop {
 
   /** Tasks that are ready are a plan already, so it plans only where a cycle would. */
   async planOnly(): Promise<void> {
-    const goal = new Queue(this.#project.board, () => undefined).peek() ? undefined : this.#goalToPlan();
+    const goal = new TaskQueue(this.#project.board, () => undefined).peek() ? undefined : this.#goalToPlan();
     if (!goal) return;
     this.cycles++;
     await this.#plan(await this.#readContext(), goal);
@@ -91,7 +81,7 @@ class Loop {
     const { forge } = this.#runner;
     if (forge?.isDue) await this.#runner.sync(await this.#readContext());
     this.#takeBackResumed();
-    const queue = new Queue(board, () => forge?.pulls?.admitted());
+    const queue = new TaskQueue(board, () => forge?.pulls?.admitted());
     const goal = queue.peek() ? undefined : this.#goalToPlan();
     const owesReflection = this.#runner.isUnfinished(this.#project, 'reflection') && !this.#isHeld(['reflector']);
     if (!goal && !queue.peek() && !owesReflection) return false;
@@ -148,57 +138,5 @@ class Loop {
     if (status === 'completed') this.#since.milestones++;
     this.#planningWasCancelled = status === 'cancelled';
     return status === 'completed' && !this.#since.pmIsContent;
-  }
-}
-
-export async function driveLoop(
-  project: Project,
-  options: LoopOptions,
-  openForge: (config: Config) => Promise<LoopForge | undefined>,
-): Promise<LoopSummary> {
-  const { goal, signal, pr = false } = options;
-  let into = options.into ?? INTEGRATION_BRANCH;
-  const supplied = Object.keys(options.agents ?? {});
-  const mergeQueue = new MergeQueue(project);
-  const readContext = async (): Promise<LoopContext> => {
-    const config = await loadConfig(project.root, supplied);
-    return { project, config, into, pr, mergeQueue, team: pickTeam(config, {}, supplied) };
-  };
-  let context = await readContext();
-  const forge = await openForge(context.config);
-  into = forge?.base ?? into;
-  context.into = into;
-  // A typo saved at night must not end the loop.
-  const latestContext = async (): Promise<LoopContext> => {
-    context = await readContext().catch((error: unknown) => {
-      options.onNotice?.(`Going on with the earlier configuration. ${messageOf(error)}`);
-      return context;
-    });
-    return context;
-  };
-  if (!project.leases.take(LOOP_LEASE)) throw new UsageError('Another loop is running in this repository.');
-  try {
-    const since = Date.now();
-    const target: LandingTarget = forge?.pulls ?? (await Integration.open(project, into));
-    if (goal !== undefined) pinGoal(project, goal.trim());
-    project.board.unclaimAll(CLAIMANT);
-    const runner = new Runner(target, options, forge);
-    const loop = new Loop(project, options, runner, latestContext);
-    // Held throughout, so that its runs share one connection.
-    await withDriver(project, context.config, () => (options.planOnly ? loop.planOnly() : loop.run())).catch(
-      (error: unknown) => {
-        if (!signal?.aborted || error instanceof StillRunningError) throw error;
-      },
-    );
-    project.board.unclaimAll(CLAIMANT);
-
-    const obstacles = [runner.pause?.why, target.problem, loop.stall, forge?.problem, forge?.awaited].flatMap(
-      (text) => text || [],
-    );
-    const stopped = signal?.aborted ?? false;
-    const tally = { into, cycles: loop.cycles, landed: runner.landed, obstacles, since, stopped };
-    return summariseLoop(project, { ...tally, forgeFailed: Boolean(forge?.problem) });
-  } finally {
-    project.leases.release(LOOP_LEASE);
   }
 }

@@ -16,7 +16,7 @@ import { type News, notify } from './notify.ts';
 import { type LoopContext, taskSpec } from './specs.ts';
 import type { LoopSummary } from './summary.ts';
 
-/** A run that a signal stopped goes on too: only `hive cancel` takes it from its task. */
+/** The loop resumes a run that a signal cancelled. `hive cancel` prevents that by detaching the run from its task. */
 const UNFINISHED: RunStatus[] = ['interrupted', 'waiting', 'cancelled'];
 const PLANNING_RUNS = 'loop/thinking/';
 const DEFAULT_PAUSE_MS = 5 * 60_000;
@@ -26,7 +26,7 @@ export interface LoopControls extends Controls {
 }
 
 /** Starts or continues the loop's runs, and keeps track of what came of them. */
-export class Runner {
+export class LoopRunner {
   readonly #target: LandingTarget;
   readonly forge: LoopForge | undefined;
   readonly #controls: LoopControls;

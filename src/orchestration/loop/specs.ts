@@ -99,13 +99,13 @@ function phasesNow({ config, team }: LoopContext, { workflow }: RunSpec): Phase[
   });
 }
 
-/** The fix does the failed run's work, so it must pass the user's own gates, and the reviewer that failed. */
+/** Whether a fix must pass this phase of the failed run: the user's own phases do, and so does a reviewer that failed. */
 function isGate({ name, action, prompt, agents, forTestChanges }: Phase, fix: Fix, { team }: LoopContext): boolean {
   if (action !== 'review') return action === 'custom' || (action === 'approval' && !forTestChanges);
   return prompt !== undefined || (name === fix.phase && agents.join() !== team.critic.agents.join());
 }
 
-/** A fix is proved on the phase that failed: within the building, or for a thinking phase after it. */
+/** A fix must pass the phase that failed. A failed planning phase is run again after the fix has been built. */
 function fixSpec(context: LoopContext, work: Work, task: Task, fix: Fix): RunSpec {
   const failed = context.project.runs.spec(fix.run);
   const phases = phasesNow(context, failed);

@@ -7,7 +7,7 @@ import { mergeBatch } from './batch.ts';
 const LANDING_LEASE = 'landing';
 
 /** A request from the time it is made until it is answered. */
-interface Waiting extends Entry {
+interface QueuedRequest extends Entry {
   fail(error: unknown): void;
   /** What a cancelled request must outlast: its own proof's processes, or the move of the branch. */
   busy?: Promise<unknown>;
@@ -20,7 +20,7 @@ interface Waiting extends Entry {
 export class MergeQueue {
   readonly #project: Project;
   /** In order of arrival. */
-  readonly #waiting = new Set<Waiting>();
+  readonly #waiting = new Set<QueuedRequest>();
   #isServing = false;
   /** The run that is mending a conflict. Nothing else lands meanwhile, so that it cannot lose again. */
   #head: string | undefined;
@@ -52,7 +52,7 @@ export class MergeQueue {
         else if (outcome.kind === 'conflict') this.#head ??= request.run;
         resolve(outcome);
       });
-      const entry: Waiting = { ...request, prove, settle, fail: ending(reject) };
+      const entry: QueuedRequest = { ...request, prove, settle, fail: ending(reject) };
       signal.addEventListener('abort', cancel);
       this.#waiting.add(entry);
       void this.#serve();
@@ -83,12 +83,12 @@ export class MergeQueue {
     this.#isServing = false;
   }
 
-  #next(): Waiting | undefined {
+  #next(): QueuedRequest | undefined {
     return [...this.#waiting].find((entry) => this.#isDue(entry));
   }
 
   /** After an error each request is tried alone, so that only those which cause it get it. */
-  async #mergeAll(batch: Waiting[]): Promise<void> {
+  async #mergeAll(batch: QueuedRequest[]): Promise<void> {
     const { root, runs } = this.#project;
     const context: BatchContext = {
       root,

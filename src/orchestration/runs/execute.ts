@@ -33,7 +33,7 @@ export async function execute(
     await Promise.allSettled([context.close()]);
     const hasStopped = signal.aborted && !(error instanceof StillRunningError);
     if (hasStopped) return await settleCancelled(context, cancel.signal.aborted);
-    // If even that fails, the run still shows as interrupted once this process ends; the first error is the one to tell.
+    // Ignore an error here: the run shows as interrupted anyway once this process ends, and the first error matters.
     await Promise.allSettled([(async () => project.runs.abandon(spec.id))()]);
     throw error;
   } finally {

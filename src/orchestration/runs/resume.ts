@@ -19,7 +19,7 @@ export interface Resumption extends Controls {
   answers?: { gate: string; text: string }[];
 }
 
-/** A run keeps its configuration, apart from the caps, which are raised to go on, and its engine, which may be gone. */
+/** The stored specification with today's spending caps and engine, since a user changes those to let a run go on. */
 export async function specNow({ root, runs }: Project, id: string): Promise<RunSpec> {
   const spec = runs.spec(id);
   const { limits, engine } = await loadSettings(root);

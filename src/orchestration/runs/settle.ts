@@ -84,7 +84,7 @@ export async function settle(context: EngineContext, ending: Ending): Promise<Ru
   const { failure } = result;
   if (ending.status === 'verified' || ending.status === 'checked')
     await writeReceipt(project.root, secrets.hideInOutput(receiptOfRun(ending, spec, result)));
-  // A broken step has written its own line; a rejection becomes a failure only here.
+  // The journal has logged each broken step. A rejection is logged only now that it has ended the run.
   if (failure && isRejectionKind(failure.kind)) {
     const { phase, kind, message: error } = failure;
     appendDiagnostic(project.diagnosticsFile, { phase, kind, error, run_id: spec.id });

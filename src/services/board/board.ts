@@ -104,7 +104,7 @@ export class Board {
     return this.#select(`WHERE ${IS_READY} AND rank >= 3 ${only} ORDER BY rank, seq LIMIT 1`, ...(among ?? []))[0];
   }
 
-  /** Of several that try, one succeeds. */
+  /** Takes a ready task. If several processes try at once, only one gets true. */
   claim(id: string, claimant: string): boolean {
     const sql = `UPDATE tasks SET state = 'active', claimant = ? WHERE id = ? AND ${IS_READY}`;
     return this.#database.run(sql, claimant, id) > 0;

@@ -12,7 +12,7 @@ interface AgentCheckout extends Loan {
 export class AgentCheckouts {
   readonly #pool: Pool;
   readonly #run: string;
-  readonly #seats = new Map<string, AgentCheckout>();
+  readonly #byName = new Map<string, AgentCheckout>();
   readonly #reading = new Set<string>();
 
   constructor(pool: Pool, run: string) {
@@ -26,18 +26,18 @@ export class AgentCheckouts {
     prepare: (checkout: Checkout, commit: string) => Promise<void>,
     purpose: 'work' | 'question' = 'work',
   ): Promise<Checkout> {
-    const seat = this.#seats.get(name) ?? (this.#pool.borrow(purpose, this.#run) as AgentCheckout);
-    this.#seats.set(name, seat);
-    const { checkout } = seat;
-    let { holds } = seat;
-    seat.holds = undefined;
+    const borrowed = this.#byName.get(name) ?? (this.#pool.borrow(purpose, this.#run) as AgentCheckout);
+    this.#byName.set(name, borrowed);
+    const { checkout } = borrowed;
+    let { holds } = borrowed;
+    borrowed.holds = undefined;
     const isForReader = this.#reading.has(name);
-    const mayHoldIgnored = seat.preparedFor === work.base;
+    const mayHoldIgnored = borrowed.preparedFor === work.base;
     checkout.dropRepository();
     // Prepared on the base, so that an executor can still mend a setup that it broke.
-    if (seat.preparedFor !== work.base || !checkout.reattach()) {
+    if (borrowed.preparedFor !== work.base || !checkout.reattach()) {
       await prepare(checkout, work.base);
-      seat.preparedFor = work.base;
+      borrowed.preparedFor = work.base;
       holds = work.base;
     }
     if (holds !== work.commit) await checkout.moveTo(work.commit);
@@ -55,22 +55,22 @@ export class AgentCheckouts {
 
   /** The seat's checkout as its last step left it, if it has one. */
   checkoutOf(name: string): Checkout | undefined {
-    return this.#seats.get(name)?.checkout;
+    return this.#byName.get(name)?.checkout;
   }
 
   /** Spares the next step a reset. */
   leaveClean(name: string, commit: string): void {
-    const seat = this.#seats.get(name);
-    if (seat) seat.holds = commit;
+    const borrowed = this.#byName.get(name);
+    if (borrowed) borrowed.holds = commit;
   }
 
   /** Returns notices on edits that were under way. */
   async giveBack(): Promise<string[]> {
     const notices: string[] = [];
-    for (const [name, seat] of this.#seats) {
-      this.#seats.delete(name);
-      notices.push(...(await this.#pool.salvage(seat.checkout, this.#run)));
-      seat.giveBack();
+    for (const [name, borrowed] of this.#byName) {
+      this.#byName.delete(name);
+      notices.push(...(await this.#pool.salvage(borrowed.checkout, this.#run)));
+      borrowed.giveBack();
     }
     return notices;
   }

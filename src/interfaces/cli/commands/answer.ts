@@ -1,7 +1,7 @@
 import { openProject } from '../../../operations/project.ts';
 import { answerRun } from '../../../operations/runs/resume.ts';
-import { converse } from '../converse.ts';
 import { readTextFile } from '../input.ts';
+import { runAndAskNext } from '../show-run.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { lines, present } from '../terminal.ts';
 import { renderNext } from '../views/result.ts';
@@ -18,7 +18,7 @@ export async function answer(decision: 'approve' | 'reject', run: string, option
   const project = await openProject(C);
   const plan = options.plan === undefined ? undefined : await readTextFile(options.plan, options);
   if (resume)
-    return converse(project, options, (controls) =>
+    return runAndAskNext(project, options, (controls) =>
       answerRun(project, run, decision, { note, plan, resume, ...controls }),
     );
   const result = await answerRun(project, run, decision, { note, plan });

@@ -6,8 +6,8 @@ import { type CheckOptions, checkChange } from '../../../operations/check/check.
 import { locateFindings } from '../../../operations/check/locate.ts';
 import { pullRequestToCheck } from '../../../operations/check/pull-request.ts';
 import { openProject } from '../../../operations/project.ts';
-import { takeTurn } from '../converse.ts';
 import { exitCodeOf } from '../exit.ts';
+import { showRunning } from '../show-run.ts';
 import { type GlobalOptions, lines, present, tell } from '../terminal.ts';
 import { annotation, summaryOf, summaryOfError, withoutWorkflowCommands } from '../views/github.ts';
 import { renderOutcome } from '../views/result.ts';
@@ -37,7 +37,7 @@ async function checkPullRequest(options: GithubOptions): Promise<Report> {
     comparison = text;
     tell(text);
   };
-  const result = await takeTurn((controls) =>
+  const result = await showRunning((controls) =>
     checkChange(project, { ...options, ...compared, onComparison, ...controls }),
   );
   present({}, result, renderOutcome);

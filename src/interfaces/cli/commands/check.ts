@@ -4,8 +4,8 @@ import type { RunResult } from '../../../core/schemas/run.ts';
 import type { CheckOptions } from '../../../operations/check/check.ts';
 import { checkChange } from '../../../operations/check/check.ts';
 import { openProject } from '../../../operations/project.ts';
-import { takeTurn } from '../converse.ts';
 import { exitCodeOf } from '../exit.ts';
+import { showRunning } from '../show-run.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { lines, paint, present, tell } from '../terminal.ts';
 import { renderNext, renderOutcome } from '../views/result.ts';
@@ -49,7 +49,7 @@ export async function check(ref: string | undefined, options: Options): Promise<
   if (options.github && options.json) throw new UsageError('--github writes for the runner, so it excludes --json.');
   if (options.github) return (await import('./check-github.ts')).checkOnGithub({ ...options, ref });
   const project = await openProject(options.C ?? '.');
-  const result = await takeTurn((controls) =>
+  const result = await showRunning((controls) =>
     checkChange(project, { ...options, ref, onComparison: tell, ...controls }),
   );
   present(options, result, (shown) => renderCheck(shown, ref, options));

@@ -4,8 +4,8 @@ import type { Project } from '../../../operations/project.ts';
 import { openProject } from '../../../operations/project.ts';
 import type { FollowUpOptions } from '../../../operations/runs/follow-up.ts';
 import { continueRun, requireEnded } from '../../../operations/runs/follow-up.ts';
-import { converse } from '../converse.ts';
 import { askText, attachedFiles, readText } from '../input.ts';
+import { runAndAskNext } from '../show-run.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { isInteractive } from '../terminal.ts';
 
@@ -29,7 +29,7 @@ export async function followUp(
   }
   const text = given ?? (await askText(`What should follow "${plain(earlier.title)}"?`));
   if (text === undefined) return 130;
-  return converse(project, options, (controls) =>
+  return runAndAskNext(project, options, (controls) =>
     continueRun(project, earlier.id, { ...options, text, attach: attachedFiles(options), ...controls }),
   );
 }

@@ -1,7 +1,7 @@
 import { openProject } from '../../../operations/project.ts';
 import type { ResumeOptions } from '../../../operations/runs/resume.ts';
 import { resumeRun } from '../../../operations/runs/resume.ts';
-import { converse } from '../converse.ts';
+import { runAndAskNext } from '../show-run.ts';
 import type { GlobalOptions } from '../terminal.ts';
 
 export async function resume(
@@ -10,5 +10,5 @@ export async function resume(
 ): Promise<number> {
   const project = await openProject(options.C ?? '.');
   const { note, wait } = options;
-  return converse(project, options, (controls) => resumeRun(project, run, { note, wait, ...controls }));
+  return runAndAskNext(project, options, (controls) => resumeRun(project, run, { note, wait, ...controls }));
 }

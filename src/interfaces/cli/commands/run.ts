@@ -5,20 +5,20 @@ import { namesOwnChanges } from '../../../operations/runs/review-subject.ts';
 import type { TaskOptions } from '../../../operations/runs/start.ts';
 import { previewTask, runTask } from '../../../operations/runs/start.ts';
 import { hasUncommittedChanges } from '../../../services/workspace/repository.ts';
-import { converse } from '../converse.ts';
 import { askChoice, askText, attachedFiles, readText } from '../input.ts';
+import { runAndAskNext } from '../show-run.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { isInteractive, present } from '../terminal.ts';
 import { renderChoice } from '../views/workflow.ts';
 
-export interface RunOptions extends GlobalOptions, Omit<TaskOptions, 'task'> {
+export interface RunCommandOptions extends GlobalOptions, Omit<TaskOptions, 'task'> {
   file?: string;
   dryRun?: boolean;
 }
 
 const TAKE_ALONG = 'Take them along';
 
-async function readTask(words: string[], options: RunOptions): Promise<string | undefined> {
+async function readTask(words: string[], options: RunCommandOptions): Promise<string | undefined> {
   const given = (await readText(words, options)) ?? (options.issue === undefined ? undefined : '');
   if (given !== undefined) return given;
   if (isInteractive(options)) return askText('What should the team do?');
@@ -29,7 +29,7 @@ async function readTask(words: string[], options: RunOptions): Promise<string | 
 async function isDirtyWanted(
   { root }: Project,
   task: string,
-  options: RunOptions,
+  options: RunCommandOptions,
 ): Promise<boolean | undefined | null> {
   const isSettled = options.dirty !== undefined || options.from !== undefined || options.pr || namesOwnChanges(task);
   if (isSettled || !isInteractive(options) || !(await hasUncommittedChanges(root))) return options.dirty;
@@ -37,7 +37,7 @@ async function isDirtyWanted(
   return chosen === undefined ? null : chosen === TAKE_ALONG;
 }
 
-export async function run(words: string[], options: RunOptions): Promise<number> {
+export async function run(words: string[], options: RunCommandOptions): Promise<number> {
   const task = await readTask(words, options);
   if (task === undefined) return 130;
   if (options.dryRun) {
@@ -49,7 +49,7 @@ export async function run(words: string[], options: RunOptions): Promise<number>
   const project = await openProject(options.C ?? '.', { startIfEmpty: true });
   const dirty = await isDirtyWanted(project, task, options);
   if (dirty === null) return 130;
-  return converse(project, options, (controls) =>
+  return runAndAskNext(project, options, (controls) =>
     runTask(project, { ...options, task, dirty, attach: attachedFiles(options), ...controls }),
   );
 }

@@ -3,8 +3,8 @@ import { basename } from 'node:path';
 import { UsageError } from '../../../core/errors.ts';
 import { openProject } from '../../../operations/project.ts';
 import { editByHand, interactiveProgramOf, judgeEdits } from '../../../operations/runs/by-hand.ts';
-import { converse } from '../converse.ts';
 import { exitCodeOf } from '../exit.ts';
+import { runAndAskNext } from '../show-run.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { lines, present, tell } from '../terminal.ts';
 import { tellActivity } from '../views/progress.ts';
@@ -34,7 +34,7 @@ export async function shell(run: string | undefined, options: GlobalOptions & { 
   }
 
   const work = await editByHand(project, result, open, { onEvent: tellActivity });
-  if (work) return converse(project, options, (controls) => judgeEdits(project, result, work, controls));
+  if (work) return runAndAskNext(project, options, (controls) => judgeEdits(project, result, work, controls));
   present(options, result, (shown) =>
     lines(`Nothing was changed. Run ${shown.id} stays ${shown.status}.`, renderNext(shown)),
   );

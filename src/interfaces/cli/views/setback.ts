@@ -1,8 +1,8 @@
-import type { Refusal } from '../../../operations/refusal.ts';
+import type { RefusedChange } from '../../../operations/refusal.ts';
 import type { Applied } from '../../../operations/runs/apply.ts';
 import { indent, lines, paint } from '../terminal.ts';
 
-export function renderRefusal(heading: string, { failure }: Refusal): string {
+export function renderRefusal(heading: string, { failure }: RefusedChange): string {
   return lines(`${paint('red', heading)}: ${failure.message}`, indent(failure.details) || null);
 }
 

@@ -12,7 +12,7 @@ import { renderApplied } from './views/setback.ts';
 import { renderChoice } from './views/workflow.ts';
 
 /** Something that takes a run to its next ending. */
-export type Turn = (controls: Controls & Pick<TaskOptions, 'onChoice'>) => Promise<FinishedRun>;
+export type RunCall = (controls: Controls & Pick<TaskOptions, 'onChoice'>) => Promise<FinishedRun>;
 
 function renderFinished(result: FinishedRun): string {
   return result.apply ? lines('', renderOutcome(result), renderApplied(result.apply, result.id)) : renderResult(result);
@@ -28,7 +28,7 @@ async function presentFinished(result: FinishedRun, options: GlobalOptions): Pro
 }
 
 /** With `steered`, the project whose run the keys of the live view act on. */
-export async function takeTurn(turn: Turn, steered?: Project): Promise<FinishedRun> {
+export async function showRunning(call: RunCall, steered?: Project): Promise<FinishedRun> {
   const view = await showProgress();
   const keys = steered && new (await import('./keys.ts')).SteeringKeys(steered, view);
   const onEvent: Listener = (event) => {
@@ -36,20 +36,20 @@ export async function takeTurn(turn: Turn, steered?: Project): Promise<FinishedR
     if (event.type === 'run.ended') keys?.stop();
     view.onEvent(event);
   };
-  return turn({ onEvent, signal: stopSignal(), onChoice: (choice) => tell(renderChoice(choice)) }).finally(() => {
+  return call({ onEvent, signal: stopSignal(), onChoice: (choice) => tell(renderChoice(choice)) }).finally(() => {
     keys?.stop();
     view.close();
   });
 }
 
 /** Shows a run to its ending. On a terminal it then asks what should follow, for as long as the user goes on. */
-export async function converse(project: Project, options: GlobalOptions, first: Turn): Promise<number> {
-  for (let turn = first; ; ) {
-    const result = await takeTurn(turn, isInteractive(options) && process.stderr.isTTY ? project : undefined);
+export async function runAndAskNext(project: Project, options: GlobalOptions, first: RunCall): Promise<number> {
+  for (let call = first; ; ) {
+    const result = await showRunning(call, isInteractive(options) && process.stderr.isTTY ? project : undefined);
     const code = await presentFinished(result, options);
     if (!isInteractive(options) || wasStopped() || result.apply) return code;
     const next = await (await import('./menu.ts')).askWhatNext(project, result, options);
     if (typeof next !== 'function') return next ?? code;
-    turn = next;
+    call = next;
   }
 }
