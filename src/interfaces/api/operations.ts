@@ -233,6 +233,7 @@ export const OPERATIONS = {
     {
       state: z.enum([...taskState.options, 'unfinished', 'all']).default('unfinished'),
       title: text.optional().describe('Only tasks with exactly this title'),
+      search: text.optional().describe('Words that the id, the title or the body must all hold'),
       ...paging,
     },
     page(answers.task),
@@ -250,6 +251,24 @@ export const OPERATIONS = {
     answers.task,
   ),
   getTask: get('/tasks/{id}', 'A task with its comments and runs', ofTask, answers.taskDetail),
+  editTask: post(
+    '/tasks/{id}/edit',
+    'Change an unfinished task. A run that works it is told the new text',
+    {
+      ...ofTask,
+      title: text.optional(),
+      body: z.string().optional(),
+      priority: priority.optional(),
+      after: z.array(text).optional().describe('Replaces the tasks that it waits for'),
+    },
+    answers.task,
+  ),
+  answerTask: post(
+    '/tasks/{id}/answer',
+    'Give a blocked task what it `needs`, and let the loop work it again',
+    { ...ofTask, text },
+    answers.task,
+  ),
   commentTask: post(
     '/tasks/{id}/comments',
     "Add a comment, which the task's agents get",
@@ -265,7 +284,12 @@ export const OPERATIONS = {
     { ...ofTask, note: text.optional() },
     answers.task,
   ),
-  closeTask: post('/tasks/{id}/close', 'Finish a task without working it', ofTask, answers.task),
+  closeTask: post(
+    '/tasks/{id}/close',
+    'Finish a task without working it, and end its runs',
+    ofTask,
+    answers.closedTask,
+  ),
   reopenTask: post('/tasks/{id}/reopen', 'Let the loop work a task again', ofTask, answers.task),
 
   listDiagnostics: get(

@@ -66,11 +66,20 @@ export const event: z.ZodType<HiveEvent> = named('Event', hiveEventSchema);
 export interface TaskDetail extends Task {
   comments: Comment[];
   runs: Run[];
+  releases: Task[];
 }
 export const taskDetail: z.ZodType<TaskDetail> = named(
   'TaskDetail',
-  taskSchema.extend({ comments: z.array(commentSchema), runs: z.array(run) }),
+  taskSchema.extend({
+    comments: z.array(commentSchema),
+    runs: z.array(run),
+    releases: z.array(task).describe('The tasks that wait only for this one, and would be ready if it were closed'),
+  }),
 );
+
+export const closedTask: z.ZodType<Task & { released: string[] }> = taskSchema.extend({
+  released: texts.describe('The tasks that waited only for it, and are now ready without it'),
+});
 
 export const diff = z.object({
   base: z.string(),

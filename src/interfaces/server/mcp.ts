@@ -33,7 +33,7 @@ export async function startMcp(project: Project, onTrouble: (text: string) => vo
       name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
       { description: `${summary}.`, inputSchema: input, annotations: { readOnlyHint: method === 'get' } },
       async (request) => {
-        const answer = await perform({ project, background, maxPiece: MAX_PIECE }, name, request);
+        const answer = await perform({ project, background, maxPiece: MAX_PIECE, isAgent: true }, name, request);
         return { content: [{ type: 'text', text: JSON.stringify(answer) }] };
       },
     );

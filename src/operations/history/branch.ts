@@ -3,8 +3,8 @@ import type { Incoming } from '../../core/schemas/change.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
 import { receiptOfCommit } from '../../services/receipts/storage.ts';
-import { fields, git } from '../../services/workspace/git.ts';
-import { currentBranch, resolveCommit } from '../../services/workspace/repository.ts';
+import { fields, git, tryGit } from '../../services/workspace/git.ts';
+import { currentBranch, isAncestor, resolveCommit } from '../../services/workspace/repository.ts';
 import { changedFiles } from './changed-files.ts';
 
 /** What a branch, such as the loop's, would bring onto the current one. */
@@ -26,6 +26,13 @@ async function commitsUpTo(root: string, commit: string): Promise<ShownBranch['c
     const [one = '', subject = '', run] = entry.split('\n');
     return { commit: one, subject, run: run || null };
   });
+}
+
+/** Whether the current branch has a commit, or the copy of it that a rebase made. */
+export async function isApplied(root: string, commit: string): Promise<boolean> {
+  if (await isAncestor(root, commit, 'HEAD')) return true;
+  const { code, stdout } = await tryGit(root, ['cherry', 'HEAD', commit]);
+  return code === 0 && /^-/.test(stdout) && !/^\+/m.test(stdout);
 }
 
 /** Undefined if the name is a run's, or no branch's. */

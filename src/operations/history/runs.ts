@@ -8,7 +8,7 @@ import type { Project } from '../../orchestration/project/project.ts';
 import { receiptOf } from '../../orchestration/runs/inspect.ts';
 import type { Picks } from '../../services/config/team.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
-import { isAncestor } from '../../services/workspace/repository.ts';
+import { isApplied } from './branch.ts';
 import { planIn, publicEvent, timelineOfRun } from './timeline.ts';
 import { waitsOf } from './waits.ts';
 
@@ -86,7 +86,7 @@ export async function describeRun(project: Project, run: string): Promise<RunRes
     options: { ...picks, prove, plan: workflow.lanes.some(hasPlanApproval) },
     plan: planIn(events),
     notes: events.flatMap((event) => ('text' in event ? event.text : [])),
-    applied: result.commit !== null && (await isAncestor(root, result.commit, 'HEAD')),
+    applied: result.commit !== null && (await isApplied(root, result.commit)),
     thread: threadOf(project, result.id),
   };
 }

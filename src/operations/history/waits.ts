@@ -10,12 +10,12 @@ import { candidateAt, openGates, questionAt, stepAt } from '../../orchestration/
 /** The interpreter gives up at the limit, and also when the same tree is rejected twice in a row. */
 function revisionsLeft({ runs, history }: Project, id: string, steps: TimedStep[]): number {
   const { revision = 0, phase, commit } = steps.at(-1) ?? {};
-  const works = history.find(id, 'step.finished').flatMap(({ outcome }) => workIn(outcome) ?? []);
+  const outcomes = history.find(id, 'step.finished').map(({ outcome }) => outcome);
+  const works = outcomes.flatMap((outcome) => workIn(outcome) ?? []);
   const treeOf = (one?: string | null): string | undefined => works.find((work) => work.commit === one)?.tree;
-  const rejections = steps.filter(({ state }) => state === 'rejected');
-  const previous = rejections.at(-1);
+  const previous = steps.findLast(({ state }) => state === 'rejected');
   if (commit && previous?.phase === phase && treeOf(previous?.commit) === treeOf(commit)) return 0;
-  const lostRaces = rejections.filter((step) => step.phase === 'land').length;
+  const lostRaces = outcomes.filter((outcome) => 'lostRace' in outcome && outcome.lostRace).length;
   return Math.max(0, runs.spec(id).config.limits.revisions - revision + lostRaces);
 }
 

@@ -41,7 +41,9 @@ test('a request without the token, or from a foreign page, comes to nothing', as
     expect(await start({ authorization, origin })).toBe(403);
   }
   expect(await start({ authorization, host: `elsewhere.example:${server.port}` })).toBe(403);
-  expect(await start({ authorization, 'content-length': '2000000' }, '')).toBe(413);
+  expect(await start({ authorization, 'content-length': '30000000' }, '')).toBe(413);
+  const large = { authorization, 'content-length': '2000000' };
+  expect((await send(server, 'POST', '/api/v1/tasks', large, '')).status).toBe(413);
   for (const body of ['{', '[]', '{}', '{"task":"x","colour":"red"}']) {
     expect(await start({ authorization, origin: server.origin }, body)).toBe(400);
   }

@@ -1,23 +1,16 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { expect, onTestFinished, test } from 'vitest';
-import { HIVE } from '../../support/machine.ts';
+import { expect, test } from 'vitest';
 import { Project } from '../../support/project.ts';
 import { HANGS, MENDS, TASK } from '../../support/samples.ts';
+import { connectMcp } from './mcp-client.ts';
 import { isAlive } from './served.ts';
 
-test("an editor's agent runs a task, works the board, and leaves nothing behind", async () => {
-  const project = new Project({ turns: { executor: [MENDS, HANGS] } });
-  const client = new Client({ name: 'editor', version: '1' });
-  onTestFinished(() => client.close());
-  const args = [HIVE, 'mcp', '-C', project.root];
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: project.env }));
-  async function call(name, input) {
-    const { content, isError } = await client.callTool({ name, arguments: input });
-    if (isError) throw new Error(content[0].text);
-    return JSON.parse(content[0].text);
-  }
+const LONG = 'Größe zählt.\n'.repeat(4000);
 
+test("an editor's agent runs a task, works the board, and leaves nothing behind", async () => {
+  const project = new Project({
+    turns: { executor: [{ ...MENDS, write: { ...MENDS.write, 'long.txt': LONG }, sh: 'cat long.txt' }, HANGS] },
+  });
+  const { client, call } = await connectMcp(project);
   const names = (await client.listTools()).tools.map(({ name }) => name);
   expect(names).toContain('start_run');
   expect(names).not.toContain('approve_run');
@@ -29,7 +22,17 @@ test("an editor's agent runs a task, works the board, and leaves nothing behind"
   expect((await call('follow_run', { id, after: last })).events).toEqual([]);
   expect((await call('get_receipt', { id })).receipt).toMatchObject({ run: id, checks: [{ exitCode: 0 }] });
 
+  async function pieces(name, input, from = 0) {
+    const { diff, text = diff, cut, more = cut, next } = await call(name, { ...input, from });
+    expect(text.length).toBeLessThanOrEqual(20_000);
+    return [text, ...(more ? await pieces(name, input, next) : [])];
+  }
+  const step = events.find(({ phase }) => phase === 'executor').key;
+  expect((await pieces('get_log', { id, step })).join('')).toContain(LONG);
+  expect((await pieces('get_diff', { id })).join('')).toBe(project.git('diff', run.base, run.commit));
+
   await call('create_task', { title: 'Write the manual' });
+  expect(await call('edit_task', { id: 't1', body: 'Briefly.' })).toMatchObject({ body: 'Briefly.' });
   await call('claim_task', { id: 't1' });
   await expect(call('claim_task', { id: 't1' })).rejects.toThrow('t1 is active.');
   await expect(call('create_task', { title: 5 })).rejects.toThrow('title');

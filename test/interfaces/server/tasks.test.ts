@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runPhases } from '../../../src/operations/own-phases.ts';
@@ -52,5 +53,9 @@ test('lists come in pages, and the client serves as the board of runPhases', asy
   const page = await client.listDiagnostics({ limit: 2 });
   expect(page.items).toMatchObject([{ error: 'three' }, { error: 'two' }]);
   expect(await client.listDiagnostics({ cursor: page.next })).toMatchObject({ items: [{ error: 'one' }], next: null });
+  appendFileSync(diagnosticsFile, `${JSON.stringify({ error: 'old', timestamp: '2001-01-01T00:00:00Z' })}\n`);
+  expect(await client.listDiagnostics({ days: 7, limit: 2 })).toEqual(page);
+  await expect(client.cost({ timeZone: 'Atlantis' })).rejects.toMatchObject({ status: 400 });
+  await expect(client.createTask({ title: '' })).rejects.toThrow(/^"title" is empty.$/);
   expect((await client.statistics()).failures).toEqual([{ phase: 'deploy', kind: 'crash', count: 3 }]);
 });

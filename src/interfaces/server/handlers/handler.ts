@@ -8,6 +8,8 @@ export interface Hive {
   background: Background;
   /** The most of a log or a diff that one answer may hold, where the client takes less than HTTP does. */
   maxPiece?: number;
+  /** The client is an agent, which may give no approval. */
+  isAgent?: true;
 }
 
 export type Handlers = {

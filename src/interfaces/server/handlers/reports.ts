@@ -7,6 +7,7 @@ import { lastDays } from '../../../operations/reports/period.ts';
 import { statisticsOf } from '../../../operations/reports/statistics.ts';
 import { statusOf } from '../../../operations/reports/status.ts';
 import { readDiagnostics } from '../../../services/board/diagnostics.ts';
+import { withNeed } from '../../../services/board/needs.ts';
 import { loadSettings } from '../../../services/config/load.ts';
 import { workflowNames } from '../../../services/config/workflows.ts';
 import { currentBranch } from '../../../services/workspace/repository.ts';
@@ -24,7 +25,7 @@ export const reportHandlers = {
       branch,
       running: running.newest,
       waiting: [...waiting.newest, ...interrupted.newest],
-      blocked: blocked.filter(({ run }) => !run || !listed.includes(run)),
+      blocked: blocked.filter(({ run }) => !run || !listed.includes(run)).map((task) => withNeed(project, task)),
       tasks,
       loop: { ...loop, unapplied: await unappliedWork(project) },
     };

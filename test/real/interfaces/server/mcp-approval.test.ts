@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { connectMcp } from '../../../interfaces/server/mcp-client.ts';
+import { serve } from '../../../interfaces/server/served.ts';
+import { Project } from '../../../support/project.ts';
+import { GREEN, TESTS, writes } from '../../../support/samples.ts';
+
+test("an editor's agent cannot approve by answering a task, which a person can", async () => {
+  const fewer = writes({ 'test/clamp.test.js': TESTS.replace(/^test\('lowers.*\n/m, '') });
+  const project = new Project({ files: GREEN, config: { testChanges: 'person' }, turns: { builder: [fewer] } });
+  const [{ client }, { call }] = await Promise.all([serve(project), connectMcp(project)]);
+  await call('create_task', { title: 'Drop a test' });
+  await project.hive('loop');
+
+  await expect(call('answer_task', { id: 't1', text: 'yes' })).rejects.toThrow('only a person');
+  expect((await call('list_tasks', {})).items).toMatchObject([{ state: 'blocked', needs: { kind: 'approval' } }]);
+  expect(await client.answerTask({ id: 't1', text: 'yes' })).toMatchObject({ state: 'open' });
+});
