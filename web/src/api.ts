@@ -12,7 +12,8 @@ import { useEffect, useState, useSyncExternalStore } from 'react';
 import { createClient } from '../../src/interfaces/api/client.ts';
 import type { AnswerOf } from '../../src/interfaces/api/operations.ts';
 
-export type { TimedStep } from '../../src/core/schemas/timeline.ts';
+export type { ChangedFile } from '../../src/core/schemas/change.ts';
+export type { TimedStep, Wait } from '../../src/core/schemas/timeline.ts';
 export type { Run, RunDetail, Task } from '../../src/interfaces/api/schemas.ts';
 export type { AnswerOf };
 
@@ -45,6 +46,14 @@ export function useLive<Data>(key: unknown[], read: () => Promise<Data>): UseQue
   return useQuery({ queryKey: ['live', ...key], queryFn: read, refetchInterval: RECHECK_MS });
 }
 
+export function useRun(id: string): UseQueryResult<AnswerOf<'getRun'>> {
+  return useLive(['run', id], () => hive.getRun({ id }));
+}
+
+export function useTask(id: string): UseQueryResult<AnswerOf<'getTask'>> {
+  return useLive(['task', id], () => hive.getTask({ id }));
+}
+
 export function useOverview(): UseQueryResult<AnswerOf<'overview'>> {
   return useLive(['overview'], () => hive.overview());
 }
@@ -68,9 +77,22 @@ export function usePages<Item>(key: unknown[], read: (cursor?: string) => Promis
 
 export type Action = UseMutationResult<unknown, Error, () => Promise<unknown>>;
 
+const server = new EventTarget();
+
+/** Fetch throws a TypeError when it gets no answer. */
+export function isUnreachable(error: Error | null): boolean {
+  return error instanceof TypeError;
+}
+
 /** Runs what it is given, and keeps whether that is under way or what went wrong. */
 export function useAction(): Action {
-  return useMutation({ mutationFn: (act: () => Promise<unknown>) => act(), onSettled: refresh });
+  const action = useMutation({ mutationFn: (act: () => Promise<unknown>) => act(), onSettled: refresh });
+  const { error, reset } = action;
+  useEffect(() => {
+    if (isUnreachable(error)) server.addEventListener('back', reset);
+    return () => server.removeEventListener('back', reset);
+  }, [error, reset]);
+  return action;
 }
 
 export type Connection = 'connecting' | 'live' | 'lost' | 'refused';
@@ -99,7 +121,9 @@ export function useConnection(): Connection {
     }
     function onConnection(isUp: boolean): void {
       setConnection(isUp ? 'live' : 'lost');
-      if (isUp) void queries.invalidateQueries({ predicate: ({ state }) => state.status === 'error' });
+      if (!isUp) return;
+      server.dispatchEvent(new Event('back'));
+      void queries.invalidateQueries({ predicate: ({ state }) => state.status === 'error' });
     }
     hive.watch({ signal: over.signal, onChange, onConnection }).catch(() => setConnection('refused'));
     return () => over.abort();

@@ -4,8 +4,10 @@ import { createRoot } from 'react-dom/client';
 import { Link, Route, Switch } from 'wouter';
 import { queries } from './api.ts';
 import { Board } from './board/Board.tsx';
+import { Branch } from './board/Branch.tsx';
 import { Inbox } from './inbox/Inbox.tsx';
 import { Insights } from './insights/Insights.tsx';
+import { keepFocusNearby } from './parts/focus.ts';
 import { Page } from './parts/Page.tsx';
 import { RunPage } from './run/RunPage.tsx';
 import { Runs } from './runs/Runs.tsx';
@@ -13,10 +15,15 @@ import { Shell } from './Shell.tsx';
 import './styles/base.css';
 import './styles/shell.css';
 import './styles/parts.css';
+import './styles/forms.css';
+import './styles/markdown.css';
 import './styles/board.css';
 import './styles/run.css';
-import './styles/code.css';
+import './styles/diff.css';
+import './styles/logs.css';
 import './styles/charts.css';
+
+keepFocusNearby();
 
 createRoot(document.getElementById('root') ?? document.body).render(
   <QueryClientProvider client={queries}>
@@ -26,6 +33,7 @@ createRoot(document.getElementById('root') ?? document.body).render(
         <Route path="/runs" component={Runs} />
         <Route path="/runs/:id/:tab?">{({ id, tab }) => <RunPage key={id} id={id} tab={tab} />}</Route>
         <Route path="/board/:id?">{({ id }) => <Board selected={id} />}</Route>
+        <Route path="/branch/*">{({ '*': name }) => <Branch key={name} name={name} />}</Route>
         <Route path="/insights" component={Insights} />
         <Route>
           <Page title="There is no such page">

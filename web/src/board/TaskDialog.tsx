@@ -1,16 +1,19 @@
+import { Pencil } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { priority as priorities } from '../../../src/core/schemas/task.ts';
-import { type AnswerOf, hive, type Task, useAction, useLive } from '../api.ts';
+import { type AnswerOf, hive, type Task, useTask } from '../api.ts';
 import { numbered } from '../format.ts';
-import { Dialog } from '../parts/Dialog.tsx';
-import { Form, Options } from '../parts/Form.tsx';
-import { Loaded, Trouble } from '../parts/Loaded.tsx';
+import { Dialog, DialogButton } from '../parts/Dialog.tsx';
+import { Form } from '../parts/Form.tsx';
+import { Loaded } from '../parts/Loaded.tsx';
+import { Markdown } from '../parts/Markdown.tsx';
 import { Status, When } from '../parts/Status.tsx';
 import { RunList } from '../runs/RunList.tsx';
+import { Blocked, CloseTask, NeedPill } from './Blocked.tsx';
+import { TaskForm } from './TaskForm.tsx';
 
 function Related({ how, id }: { how: string; id: string }): ReactNode {
-  const { data } = useLive(['task', id], () => hive.getTask({ id }));
+  const { data } = useTask(id);
   return (
     <p className="row">
       <span className="muted">{how}</span>
@@ -22,35 +25,33 @@ function Related({ how, id }: { how: string; id: string }): ReactNode {
   );
 }
 
-function Steering({ task: { id, state, priority } }: { task: Task }): ReactNode {
-  const { mutate, error } = useAction();
-  function prioritise(chosen: string): void {
-    mutate(() => hive.prioritiseTask({ id, priority: priorities.parse(chosen) }));
-  }
+function Steering({ task }: { task: Task }): ReactNode {
+  const { id, state, priority } = task;
   return (
-    <>
-      <div className="row spread">
-        <span className="row">
-          <Status state={state} /> <code className="muted">{id}</code>
-        </span>
-        <span className="row">
-          <select aria-label="Priority" value={priority} onChange={({ target }) => prioritise(target.value)}>
-            <Options of={priorities.options} />
-          </select>
-          {state !== 'open' && state !== 'active' && (
-            <button type="button" onClick={() => mutate(() => hive.reopenTask({ id }))}>
-              Reopen
-            </button>
-          )}
-          {state !== 'done' && state !== 'closed' && (
-            <button type="button" onClick={() => mutate(() => hive.closeTask({ id }))}>
-              Close task
-            </button>
-          )}
-        </span>
-      </div>
-      <Trouble error={error} />
-    </>
+    <div className="row spread">
+      <span className="row">
+        <Status state={state} /> <code className="muted">{id}</code> <span className="muted">{priority} priority</span>
+      </span>
+      {state === 'done' || state === 'closed' ? (
+        <Form onSubmit={() => hive.reopenTask({ id })}>
+          <button type="submit">Reopen</button>
+        </Form>
+      ) : (
+        <div className="row">
+          <DialogButton
+            label={
+              <>
+                <Pencil /> Edit
+              </>
+            }
+            title={`Edit ${id}`}
+          >
+            {(close) => <TaskForm task={task} onSaved={close} />}
+          </DialogButton>
+          <CloseTask id={id} />
+        </div>
+      )}
+    </div>
   );
 }
 
@@ -59,7 +60,15 @@ function Details({ task }: { task: AnswerOf<'getTask'> }): ReactNode {
   return (
     <div className="stack">
       <Steering task={task} />
-      {body && <p className="text scrolls brief">{body}</p>}
+      {task.needs && (
+        <section className="card padded need" aria-label="What it needs">
+          <NeedPill task={task} />
+          <Blocked task={task} />
+        </section>
+      )}
+      {body && (
+        <div className="scrolls brief">{fix ? <p className="text">{body}</p> : <Markdown>{body}</Markdown>}</div>
+      )}
       {after.map((other) => (
         <Related key={other} how="Waits for" id={other} />
       ))}
@@ -71,19 +80,25 @@ function Details({ task }: { task: AnswerOf<'getTask'> }): ReactNode {
           <span className="row muted">
             <strong>{author === 'hive' ? 'Hive' : 'A person'}</strong> <When time={at} />
           </span>
-          <p className="text scrolls">{text}</p>
+          {author === 'hive' ? <p className="text scrolls">{text}</p> : <Markdown>{text}</Markdown>}
         </div>
       ))}
-      <Form className="reply" onSubmit={(field) => hive.commentTask({ id, text: field('text') ?? '' })}>
-        <input name="text" required aria-label="Comment" placeholder="The task's agents get your comment" />
-        <button type="submit">Comment</button>
-      </Form>
+      {!task.needs && (
+        <Form
+          className="reply"
+          draft={`comment ${id}`}
+          onSubmit={(field) => hive.commentTask({ id, text: field('text') ?? '' })}
+        >
+          <textarea name="text" required aria-label="Comment" placeholder="The task's agents get your comment" />
+          <button type="submit">Comment</button>
+        </Form>
+      )}
     </div>
   );
 }
 
 export function TaskDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode {
-  const query = useLive(['task', id], () => hive.getTask({ id }));
+  const query = useTask(id);
   return (
     <Dialog title={query.data?.title ?? id} onClose={onClose}>
       <Loaded query={query}>{(task) => <Details task={task} />}</Loaded>

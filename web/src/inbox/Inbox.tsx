@@ -1,64 +1,56 @@
-import { CheckCheck, RotateCcw } from 'lucide-react';
+import { CheckCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { type AnswerOf, hive, type Run, type Task, useLive, useOverview } from '../api.ts';
-import { type Field, Form } from '../parts/Form.tsx';
+import { type AnswerOf, hive, type Run, type Task, useLive, useOverview, useRun } from '../api.ts';
+import { Blocked, CloseTask, NeedPill } from '../board/Blocked.tsx';
+import { Unapplied } from '../board/Branch.tsx';
 import { Loaded } from '../parts/Loaded.tsx';
 import { Empty, Page } from '../parts/Page.tsx';
 import { When } from '../parts/Status.tsx';
-import { NewRun } from '../runs/NewRun.tsx';
+import { hasEnded } from '../run/status.ts';
 import { NoRuns, RunList } from '../runs/RunList.tsx';
-import { Answer, needOf } from './Answer.tsx';
+import { StartButtons } from '../runs/StartButtons.tsx';
+import { Needs, needOf } from './Needs.tsx';
 
-function WaitingRun({ run }: { run: Run }): ReactNode {
-  return (
-    <article className="card padded need" aria-label={run.title}>
-      <header className="row">
-        <span className="pill warn">{needOf(run)}</span>
-        <h3>
-          <Link href={`/runs/${run.id}`}>{run.title}</Link>
-        </h3>
-        <span className="row muted end">
-          {run.commit && <Link href={`/runs/${run.id}/diff`}>See the change</Link>}
-          <When time={run.startedAt} />
-        </span>
-      </header>
-      <Answer run={run} />
-    </article>
-  );
-}
-
-function BlockedTask({ task: { id, title, body } }: { task: Task }): ReactNode {
-  const { data } = useLive(['task', id], () => hive.getTask({ id }));
-  async function settle(field: Field): Promise<Task> {
-    const text = field('text');
-    if (text) await hive.commentTask({ id, text });
-    return field('decision') === 'close' ? hive.closeTask({ id }) : hive.reopenTask({ id });
-  }
+function WaitingRun({ run: { id, title, task, startedAt } }: { run: Run }): ReactNode {
+  const query = useRun(id);
   return (
     <article className="card padded need" aria-label={title}>
       <header className="row">
-        <span className="pill bad">Blocked</span>
+        {query.data && <span className="pill warn">{needOf(query.data)}</span>}
         <h3>
-          <Link href={`/board/${id}`}>{title}</Link>
+          <Link href={`/runs/${id}`}>{title}</Link>
         </h3>
-        <code className="muted end">{id}</code>
+        {task && <Link href={`/board/${task}`}>Task {task}</Link>}
+        <span className="end">
+          <When time={startedAt} />
+        </span>
       </header>
-      <p className="text clamped">{(data?.comments.at(-1)?.body ?? body).replace(/\n+/g, '\n')}</p>
-      <Form className="reply" onSubmit={settle}>
-        <input name="text" aria-label="Comment" placeholder="A hint for the next attempt, if you like" />
-        <button type="submit">
-          <RotateCcw /> Reopen
-        </button>
-        <button type="submit" name="decision" value="close">
-          Close
-        </button>
-      </Form>
+      <Loaded query={query}>{(run) => !hasEnded(run) && run.status !== 'running' && <Needs run={run} />}</Loaded>
     </article>
   );
 }
 
-function Needs({ waiting, blocked }: AnswerOf<'overview'>): ReactNode {
+function BlockedTask({ task }: { task: Task }): ReactNode {
+  const { id, title } = task;
+  return (
+    <article className="card padded need" aria-label={title}>
+      <header className="row">
+        <NeedPill task={task} />
+        <h3>
+          <Link href={`/board/${id}`}>{title}</Link>
+        </h3>
+        <code className="muted">{id}</code>
+        <div className="end">
+          <CloseTask id={id} />
+        </div>
+      </header>
+      <Blocked task={task} />
+    </article>
+  );
+}
+
+function Waiting({ waiting, blocked }: AnswerOf<'overview'>): ReactNode {
   if (waiting.length + blocked.length === 0) {
     return (
       <Empty Icon={CheckCheck} title="Nothing needs you">
@@ -79,7 +71,7 @@ function Needs({ waiting, blocked }: AnswerOf<'overview'>): ReactNode {
 }
 
 function Recent({ runs }: { runs: Run[] }): ReactNode {
-  const ended = runs.filter(({ status }) => !['running', 'waiting', 'interrupted'].includes(status));
+  const ended = runs.filter(hasEnded);
   if (runs.length === 0) return <NoRuns />;
   return (
     ended.length > 0 && (
@@ -96,8 +88,9 @@ export function Inbox(): ReactNode {
   const recent = useLive(['recent'], () => hive.listRuns({ limit: 10 }));
   const running = overview.data?.running ?? [];
   return (
-    <Page title="Inbox" about="What waits for a person comes first." actions={<NewRun />}>
-      <Loaded query={overview}>{(data) => <Needs {...data} />}</Loaded>
+    <Page title="Inbox" about="What waits for a person comes first." actions={<StartButtons />}>
+      <Loaded query={overview}>{(data) => <Waiting {...data} />}</Loaded>
+      <Unapplied />
       {running.length > 0 && (
         <>
           <h2>Running now</h2>

@@ -15,9 +15,14 @@ const PERIODS = [7, 30, 90];
 /** These read the whole history, so they are not renewed with every event. */
 const SLOWLY = { refetchInterval: 30_000 };
 
-function Quality({ failures, agents }: AnswerOf<'statistics'>): ReactNode {
+function Quality({ failures, failuresByAgent, agents }: AnswerOf<'statistics'>): ReactNode {
   const failed = failures.map(({ phase, kind, count }) => ({
     name: `${phase} · ${kind}`,
+    value: count,
+    label: `${count}`,
+  }));
+  const blamed = failuresByAgent.map(({ agent, phase, kind, count }) => ({
+    name: `${agent} · ${phase} · ${kind}`,
     value: count,
     label: `${count}`,
   }));
@@ -31,6 +36,9 @@ function Quality({ failures, agents }: AnswerOf<'statistics'>): ReactNode {
       <Card title="Verified at the first attempt">
         <Bars data={shares} tone="good" full={1} empty="No run was verified or failed in these days." />
       </Card>
+      <Card title="Failures by agent">
+        <Bars data={blamed} tone="bad" empty="No agent failed in these days." />
+      </Card>
       <Card title="Failures by phase and kind">
         <Bars data={failed} tone="bad" empty="Nothing failed in these days." />
       </Card>
@@ -39,12 +47,14 @@ function Quality({ failures, agents }: AnswerOf<'statistics'>): ReactNode {
 }
 
 /** Programs write to this log too, so any field may be missing. */
-function Failure({ entry: { phase, kind, error, run_id, timestamp } }: { entry: Record<string, unknown> }): ReactNode {
+function Failure({ entry }: { entry: Record<string, unknown> }): ReactNode {
+  const { phase, agent, kind, error, run_id, timestamp } = entry;
   return (
     <div className="failure">
       <span className="row">
         <span className="pill bad">{String(kind ?? 'diagnostic')}</span>
         <strong>{String(phase ?? '')}</strong>
+        {typeof agent === 'string' && <span>{agent}</span>}
         {typeof run_id === 'string' && <Link href={`/runs/${encodeURIComponent(run_id)}`}>{run_id}</Link>}
         <span className="muted end">{typeof timestamp === 'string' && <When time={timestamp} />}</span>
       </span>
@@ -55,11 +65,12 @@ function Failure({ entry: { phase, kind, error, run_id, timestamp } }: { entry: 
 
 export function Insights(): ReactNode {
   const [wanted, choose] = useParameter('days');
-  const days = PERIODS.find((period) => `${period}` === wanted) ?? 30;
-  const cost = useQuery({ queryKey: ['cost', days], queryFn: () => hive.cost({ days }), ...SLOWLY });
-  const quality = useQuery({ queryKey: ['statistics', days], queryFn: () => hive.statistics({ days }), ...SLOWLY });
-  const failures = usePages(['diagnostics'], (cursor) => hive.listDiagnostics({ cursor, limit: 10 }));
-  const choices = PERIODS.map((period): [string, string] => [`${period}`, `${period} days`]);
+  const days = PERIODS.find((length) => `${length}` === wanted) ?? 30;
+  const period = { days, timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone };
+  const cost = useQuery({ queryKey: ['cost', days], queryFn: () => hive.cost(period), ...SLOWLY });
+  const quality = useQuery({ queryKey: ['statistics', days], queryFn: () => hive.statistics(period), ...SLOWLY });
+  const failures = usePages(['diagnostics', days], (cursor) => hive.listDiagnostics({ ...period, cursor, limit: 10 }));
+  const choices = PERIODS.map((length): [string, string] => [`${length}`, `${length} days`]);
   return (
     <Page
       title="Insights"
@@ -69,7 +80,7 @@ export function Insights(): ReactNode {
       <Loaded query={cost}>{(data) => <Spending cost={data} days={days} />}</Loaded>
       <Loaded query={quality}>{(data) => <Quality {...data} />}</Loaded>
       <h2>Failure log</h2>
-      <Paged query={failures} empty={<p className="muted">No failure so far.</p>}>
+      <Paged query={failures} empty={<p className="muted">Nothing failed in these days.</p>}>
         {(entries) => (
           <div className="card rows">
             {numbered(entries).map(([key, entry]) => (

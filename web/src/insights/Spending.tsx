@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { formatTokens } from '../../../src/base/text/spend.ts';
 import type { AnswerOf } from '../api.ts';
 import { count, formatCost } from '../format.ts';
-import { Choices } from '../parts/Choices.tsx';
+import { Choices, choiceOf } from '../parts/Choices.tsx';
 import { Card } from '../parts/Page.tsx';
 import { useParameter } from '../parts/parameter.ts';
 import { Bars, Columns, type Datum } from './charts.tsx';
@@ -44,7 +44,7 @@ export function Spending({ cost, days }: { cost: AnswerOf<'cost'>; days: number 
       <Card title="Spend by day">
         <div className="row spread">
           <strong className="figure">{LABELS[measure](cost.total)}</strong>
-          <Choices label="Measure" choices={MEASURES.map((name) => [name, name])} chosen={measure} onChoose={choose} />
+          <Choices label="Measure" choices={MEASURES.map(choiceOf)} chosen={measure} onChoose={choose} />
         </div>
         {unknown > 0 && <p className="muted">The cost of {count(unknown, 'call')} is unknown.</p>}
         {cost.day.length > 0 ? (

@@ -18,3 +18,8 @@ export function Choices({ label, choices, chosen, onChoose }: ChoicesProps): Rea
     </fieldset>
   );
 }
+
+/** A choice that is named by its value. */
+export function choiceOf(value: string): [value: string, name: string] {
+  return [value, `${value.charAt(0).toUpperCase()}${value.slice(1)}`];
+}

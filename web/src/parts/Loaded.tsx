@@ -1,11 +1,17 @@
 import type { ReactNode } from 'react';
-import type { Pages } from '../api.ts';
+import { ZodError } from 'zod';
+import { isUnreachable, type Pages } from '../api.ts';
+
+function sentenceFor(error: Error): string {
+  if (isUnreachable(error)) return 'The server does not answer. Start it with "hive dashboard", then try again.';
+  return error instanceof ZodError ? 'The server is another version of Hive than this page. Reload.' : error.message;
+}
 
 export function Trouble({ error }: { error: Error | null }): ReactNode {
   return (
     error && (
       <p className="callout bad text" role="alert">
-        {error.message}
+        {sentenceFor(error)}
       </p>
     )
   );
@@ -16,12 +22,12 @@ interface LoadedProps<Data> {
   children(data: Data): ReactNode;
 }
 
-/** What was read stays while the server is away, which fetch reports as a TypeError and the shell shows. */
+/** What was read stays while the server is away, which the shell shows. */
 export function Loaded<Data>({ query: { data, error }, children }: LoadedProps<Data>): ReactNode {
   if (data === undefined) return error ? <Trouble error={error} /> : <div className="loading" aria-busy="true" />;
   return (
     <>
-      <Trouble error={error instanceof TypeError ? null : error} />
+      <Trouble error={isUnreachable(error) ? null : error} />
       {children(data)}
     </>
   );

@@ -1,77 +1,107 @@
-import { useQuery } from '@tanstack/react-query';
-import { FileDiff as FileIcon } from 'lucide-react';
-import parseDiff from 'parse-diff';
+import { FileDiff, Send } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { hive, type RunDetail } from '../api.ts';
-import { numbered } from '../format.ts';
+import type { RunDetail } from '../api.ts';
+import { Change } from '../diff/Change.tsx';
+import { useComments } from '../diff/comments.ts';
+import { count } from '../format.ts';
 import { Choices } from '../parts/Choices.tsx';
-import { Loaded } from '../parts/Loaded.tsx';
-import { Empty } from '../parts/Page.tsx';
+import { DialogButton } from '../parts/Dialog.tsx';
+import { Card, Empty } from '../parts/Page.tsx';
 import { useParameter } from '../parts/parameter.ts';
-import { FileDiff, pathOf } from './FileDiff.tsx';
+import { type Candidate, candidatesOf, useCandidateOnScreen } from './candidates.ts';
+import { Feedback, feedbackTitle } from './Feedback.tsx';
 import { type Finding, Findings } from './Findings.tsx';
-
-/** Later files start folded, since highlighting them all would hold the page up. */
-const FILES_UNFOLDED = 20;
+import { hasEnded } from './status.ts';
 
 /** Only those about this very commit, whose lines they name. */
 function findingsOn({ timeline }: RunDetail, commit: string): Finding[] {
   return timeline
     .filter((step) => step.commit === commit)
-    .flatMap(({ agent, phase, findings }) =>
-      findings.map((finding) => ({ ...finding, file: finding.file?.replace(/^\.\//, ''), by: agent ?? phase })),
-    );
+    .flatMap(({ agent, phase, findings }) => findings.map((finding) => ({ ...finding, by: agent ?? phase })));
 }
 
-function Change({ run, commit }: { run: RunDetail; commit: string }): ReactNode {
-  const query = useQuery({
-    queryKey: ['diff', run.id, commit],
-    queryFn: () => hive.getDiff({ id: run.id, commit }).then(({ diff, cut }) => ({ files: parseDiff(diff), cut })),
-    staleTime: Number.POSITIVE_INFINITY,
-  });
+/** What was held against the revision before, to read beside what was done about it. */
+function Objections({ run, to: { commit, name } }: { run: RunDetail; to: Candidate }): ReactNode {
   const findings = findingsOn(run, commit);
+  const person = run.timeline.find(
+    (step) => step.commit === commit && step.state === 'rejected' && !step.findings.length,
+  );
+  const all = [
+    ...findings,
+    ...(person?.message ? [{ message: person.message, by: person.agent ?? person.phase }] : []),
+  ];
   return (
-    <Loaded query={query}>
-      {({ files, cut }) => (
-        <>
-          <Findings findings={findings.filter(({ file }) => !files.some((changed) => pathOf(changed) === file))} />
-          {numbered(files).map(([index, file]) => (
-            <FileDiff
-              key={`${commit} ${index}`}
-              file={file}
-              findings={findings.filter((finding) => finding.file === pathOf(file))}
-              isChangedTest={commit === run.commit && Boolean(run.proof?.testChanges.includes(pathOf(file)))}
-              isEarly={index < FILES_UNFOLDED}
-            />
-          ))}
-          {cut && (
-            <p className="callout warn">The rest is too large for this page. "hive diff {run.id}" prints it all.</p>
-          )}
-        </>
+    all.length > 0 && (
+      <Card title={`Said about: ${name}`}>
+        <Findings findings={all} about={{ id: run.id, commit }} />
+      </Card>
+    )
+  );
+}
+
+function Unsent({ run, size }: { run: RunDetail; size: number }): ReactNode {
+  return (
+    <div className="card row spread unsent">
+      <strong>{count(size, 'comment')} not sent yet</strong>
+      <DialogButton
+        label={
+          <>
+            <Send /> Send comments
+          </>
+        }
+        title={feedbackTitle(run)}
+        className="primary"
+      >
+        {(close) => <Feedback run={run} onSent={close} />}
+      </DialogButton>
+    </div>
+  );
+}
+
+function CandidateDiff({ run, shown }: { run: RunDetail; shown: Candidate }): ReactNode {
+  const { id, continues, proof } = run;
+  const { commit, previous } = shown;
+  const [, choose] = useParameter('commit', ['file', 'line']);
+  const [wanted, compare] = useParameter('since', ['file', 'line']);
+  const comments = useComments(id);
+  const candidates = candidatesOf(run).map((one): [string, string] => [one.commit, one.name]);
+  const ways: [string, string][] = [['', 'The whole change']];
+  if (previous) ways.push(['previous', `Since: ${previous.name}`]);
+  if (continues) ways.push(['run', 'This follow-up only']);
+  const way = ways.find(([name]) => name === wanted)?.[0] ?? '';
+  const since = way === 'previous' ? previous : undefined;
+  return (
+    <>
+      <div className="row">
+        {candidates.length > 1 && <Choices label="Candidate" choices={candidates} chosen={commit} onChoose={choose} />}
+        {ways.length > 1 && <Choices label="Compare" choices={ways} chosen={way} onChoose={compare} />}
+        <span className="muted end">
+          Commit <code>{commit.slice(0, 8)}</code>. Click a line's number to comment.
+        </span>
+      </div>
+      {hasEnded(run) && commit !== run.commit && (
+        <p className="callout warn">This candidate is not the run's result. The outcome above is not about it.</p>
       )}
-    </Loaded>
+      {since && <Objections run={run} to={since} />}
+      <Change
+        id={id}
+        commit={commit}
+        against={since ? { since: since.commit } : way === 'run' ? { last: true } : undefined}
+        findings={findingsOn(run, commit)}
+        changedTests={commit === run.commit ? proof?.testChanges : undefined}
+        comments={comments}
+      />
+      {comments.all.length > 0 && <Unsent run={run} size={comments.all.length} />}
+    </>
   );
 }
 
 export function Diff({ run }: { run: RunDetail }): ReactNode {
-  const [wanted, choose] = useParameter('commit');
-  const candidates = [...new Set([...run.timeline.map(({ commit }) => commit), run.commit])].filter(
-    (commit) => commit !== null,
-  );
-  const latest = (run.status !== 'running' && run.commit) || candidates.at(-1);
-  const commit = candidates.find((known) => known === wanted) ?? latest;
-  if (!commit) {
-    return (
-      <Empty Icon={FileIcon} title="No change">
-        A diff shows up here once an agent has changed a file.
-      </Empty>
-    );
-  }
-  const choices = candidates.map((known, index): [string, string] => [known, `candidate ${index + 1}`]);
+  const shown = useCandidateOnScreen(run);
+  if (shown) return <CandidateDiff run={run} shown={shown} />;
   return (
-    <>
-      {candidates.length > 1 && <Choices label="Candidate" choices={choices} chosen={commit} onChoose={choose} />}
-      <Change run={run} commit={commit} />
-    </>
+    <Empty Icon={FileDiff} title="No change">
+      A diff shows up here once a step has ended with a changed file.
+    </Empty>
   );
 }

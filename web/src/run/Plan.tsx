@@ -2,7 +2,24 @@ import { Map as MapIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunDetail } from '../api.ts';
 import { List } from '../parts/List.tsx';
+import { Markdown } from '../parts/Markdown.tsx';
 import { Card, Empty } from '../parts/Page.tsx';
+
+export function PlanText({
+  plan: { summary, steps, acceptance },
+}: {
+  plan: NonNullable<RunDetail['plan']>;
+}): ReactNode {
+  const rendered = (items: string[]): ReactNode[] => items.map((item) => <Markdown key={item}>{item}</Markdown>);
+  return (
+    <>
+      {summary && <Markdown>{summary}</Markdown>}
+      <List as="ol" items={rendered(steps)} />
+      {acceptance.length > 0 && <h3>Done when</h3>}
+      <List items={rendered(acceptance)} />
+    </>
+  );
+}
 
 export function Plan({ run: { request, plan, lanes } }: { run: RunDetail }): ReactNode {
   const plans = lanes.some(({ phases }) => phases.some(({ action }) => action === 'plan'));
@@ -13,10 +30,7 @@ export function Plan({ run: { request, plan, lanes } }: { run: RunDetail }): Rea
       </Card>
       {plan ? (
         <Card title="Plan">
-          <p className="text">{plan.summary}</p>
-          <List as="ol" items={plan.steps} />
-          {plan.acceptance.length > 0 && <h3>Done when</h3>}
-          <List items={plan.acceptance} />
+          <PlanText plan={plan} />
         </Card>
       ) : (
         <Empty Icon={MapIcon} title="No plan">

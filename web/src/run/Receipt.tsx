@@ -34,6 +34,7 @@ function Evidence({ receipt }: { receipt: NonNullable<AnswerOf<'getReceipt'>['re
         <List items={checks.map(describeCheck)} />
       </Card>
       <Card title="Reviews">
+        {reviews.length === 0 && <p className="muted">No reviewer has read it.</p>}
         {numbered(reviews).map(([key, { agent, score, findings }]) => (
           <div key={key} className="stack">
             <p className="row">
@@ -44,6 +45,7 @@ function Evidence({ receipt }: { receipt: NonNullable<AnswerOf<'getReceipt'>['re
         ))}
       </Card>
       <Card title="Made by">
+        {agents.length === 0 && <p className="muted">No agent of Hive's took part.</p>}
         <List items={agents.map(({ phase, agent, model }) => `${phase}: ${agent}${model ? ` (${model})` : ''}`)} />
       </Card>
       <Card title="Holds for">

@@ -5,16 +5,15 @@ import type { RunDetail, TimedStep } from '../api.ts';
 import { formatDuration, numbered, useNow } from '../format.ts';
 import { Card, Empty } from '../parts/Page.tsx';
 import { Mark, toneOf } from '../parts/Status.tsx';
+import { roundName } from './candidates.ts';
 import { Findings } from './Findings.tsx';
+import { logAddress } from './Logs.tsx';
+import { isApproval } from './status.ts';
 
 interface Bar {
   step: TimedStep;
   from: number;
   ms: number;
-}
-
-function isApproval({ lanes }: RunDetail, { phase }: TimedStep): boolean {
-  return lanes.some(({ phases }) => phases.some(({ name, action }) => name === phase && action === 'approval'));
 }
 
 /** Time in which nothing ran is left out, or a night's wait for a person would squeeze the rest to nothing. */
@@ -37,7 +36,7 @@ function Row({ run, bar: { step, from, ms }, total }: { run: RunDetail; bar: Bar
     <div className="step">
       <span className="row name">
         <Mark state={state} />
-        {isPersons ? phase : <Link href={`/runs/${run.id}/logs?step=${encodeURIComponent(key)}`}>{phase}</Link>}
+        {isPersons ? phase : <Link href={logAddress(run.id, key)}>{phase}</Link>}
         <span className="muted">{agent}</span>
       </span>
       <span className="track">
@@ -47,7 +46,7 @@ function Row({ run, bar: { step, from, ms }, total }: { run: RunDetail; bar: Bar
       {(message || findings.length > 0) && (
         <div className="detail">
           {message && <p className="text scrolls muted">{message}</p>}
-          <Findings findings={findings} />
+          <Findings findings={findings} about={{ id: run.id, commit: step.commit }} />
         </div>
       )}
     </div>
@@ -57,9 +56,7 @@ function Row({ run, bar: { step, from, ms }, total }: { run: RunDetail; bar: Bar
 export function Timeline({ run }: { run: RunDetail }): ReactNode {
   const bars = layOut(run, useNow(run.status === 'running' ? 500 : undefined));
   const total = Math.max(1, ...bars.map(({ from, ms }) => from + ms));
-  const rounds = Map.groupBy(bars, ({ step: { lane, revision } }) =>
-    [run.lanes.length > 1 && lane, revision > 0 ? `Revision ${revision}` : 'First attempt'].filter(Boolean).join(' · '),
-  );
+  const rounds = Map.groupBy(bars, ({ step }) => roundName(run, step));
   return (
     <>
       {bars.length === 0 ? (

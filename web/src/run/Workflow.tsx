@@ -2,33 +2,39 @@ import type { ReactNode } from 'react';
 import type { RunDetail, TimedStep } from '../api.ts';
 import { numbered } from '../format.ts';
 import { Mark, type State, toneOf } from '../parts/Status.tsx';
+import { laneName } from './candidates.ts';
 
 type Lane = RunDetail['lanes'][number];
 type Phase = Lane['phases'][number];
 
-/** A pass belongs to one candidate, so it lapses with the revision. Only a plan outlives that. */
-function stepsThatCount(steps: TimedStep[], phase: Phase, agents: string[]): TimedStep[] {
-  const revision = steps.at(-1)?.revision;
-  return steps.filter(
-    (step) =>
-      step.phase === phase.name &&
-      (step.agent === null || agents.includes(step.agent)) &&
-      (phase.action === 'plan' || step.revision === revision),
-  );
+/**
+ * A pass belongs to one candidate, so it lapses with the revision. Only a plan and its approval outlive that.
+ * That approval has the same name as the change's, and is told from it by coming before the first build.
+ */
+function stepsThatCount(steps: TimedStep[], { phases }: Lane, phase: Phase, agents: string[]): TimedStep[] {
+  const build = phases.find(({ action }) => action === 'build');
+  const isBeforeBuild = build !== undefined && phases.indexOf(phase) < phases.indexOf(build);
+  const firstBuild = steps.findIndex((step) => step.phase === build?.name);
+  const [early, late] =
+    firstBuild < 0 ? [steps, build ? [] : steps] : [steps.slice(0, firstBuild), steps.slice(firstBuild)];
+  const current = isBeforeBuild ? early : late.filter(({ revision }) => revision === steps.at(-1)?.revision);
+  return current.filter((step) => step.phase === phase.name && (step.agent === null || agents.includes(step.agent)));
 }
 
 function Node({ run, lane, phase, agents }: { run: RunDetail; lane: Lane; phase: Phase; agents: string[] }): ReactNode {
   const inLane = run.timeline.filter((step) => step.lane === lane.name);
-  const last = stepsThatCount(inLane, phase, agents).at(-1);
+  const last = stepsThatCount(inLane, lane, phase, agents).at(-1);
   const waitsHere = run.status === 'waiting' && last?.state === 'stopped';
   const state: State = waitsHere ? 'waiting' : (last?.state ?? 'pending');
   const who = last?.agent ?? agents[0] ?? (phase.action === 'approval' ? 'a person' : 'Hive');
+  const isLeftOut = !last && toneOf(run.status) === 'good' && lane.name === (run.winner ?? lane.name);
+  const label = isLeftOut ? 'not needed' : who;
   return (
     <div className={`node ${toneOf(state)} ${state}`} aria-current={state === 'running' ? 'step' : undefined}>
       <Mark state={state} />
       <span>
         <strong>{phase.name}</strong>
-        <span className="muted">{who}</span>
+        <span className="muted">{phase.action === 'build' ? laneName(run, label) : label}</span>
       </span>
     </div>
   );

@@ -1,18 +1,19 @@
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { hive, usePages } from '../api.ts';
-import { Choices } from '../parts/Choices.tsx';
+import { Choices, choiceOf } from '../parts/Choices.tsx';
 import { Paged } from '../parts/Loaded.tsx';
 import { Empty, Page } from '../parts/Page.tsx';
 import { useParameter } from '../parts/parameter.ts';
-import { NewRun } from './NewRun.tsx';
+import { SearchField } from '../parts/SearchField.tsx';
 import { NoRuns, RunList } from './RunList.tsx';
+import { StartButtons } from './StartButtons.tsx';
 
-const FILTERS = ['running', 'waiting', 'verified', 'failed'] as const;
+const FILTERS = ['running', 'waiting', 'verified', 'checked', 'failed'] as const;
 
 export function Runs(): ReactNode {
   const [wanted, setStatus] = useParameter('status');
-  const [search, setSearch] = useParameter('search');
+  const [search] = useParameter('search');
   const status = FILTERS.find((known) => known === wanted);
   const runs = usePages(['runs', status, search], (cursor) => hive.listRuns({ status, search, cursor }));
   const noMatch = (
@@ -21,21 +22,15 @@ export function Runs(): ReactNode {
     </Empty>
   );
   return (
-    <Page title="Runs" about="From every terminal, editor and loop in this repository." actions={<NewRun />}>
+    <Page title="Runs" about="From every terminal, editor and loop in this repository." actions={<StartButtons />}>
       <div className="row spread">
         <Choices
           label="Status"
-          choices={[['', 'all'], ...FILTERS.map((name): [string, string] => [name, name])]}
+          choices={[['', 'All'], ...FILTERS.map(choiceOf)]}
           chosen={status ?? ''}
           onChoose={setStatus}
         />
-        <input
-          type="search"
-          aria-label="Search runs"
-          placeholder="Search by title or id"
-          value={search ?? ''}
-          onChange={({ target }) => setSearch(target.value)}
-        />
+        <SearchField label="Search runs" placeholder="Search by title or id" />
       </div>
       <Paged query={runs} empty={status || search ? noMatch : <NoRuns />}>
         {(items) => <RunList runs={items} />}

@@ -1,15 +1,10 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { serve, WITH_APPROVAL } from '../../../interfaces/server/served.ts';
 import { Project } from '../../../support/project.ts';
-import { CRASHES, GREEN, MENDED, MENDS, TASK, TESTS, writes } from '../../../support/samples.ts';
-import { openPage } from './browser.ts';
+import { CRASHES, MENDED, MENDS, TASK, writes } from '../../../support/samples.ts';
+import { follow, openPage, PHONE, press, region, shows, status } from './browser.ts';
 
 const MARKUP = '<script>window.ran = true</script><img src=x onerror="window.ran = true">';
-
-const press = (place, name) => place.getByRole('button', { name, exact: true }).click();
-const follow = (place, name) => place.getByRole('link', { name }).first().click();
-const region = (page, name) => page.getByRole('region', { name, exact: true });
-const status = (page, name) => page.locator('.page-head .status', { hasText: name }).waitFor();
 
 test('a task is added and fails, its fix task shows, and a run is approved and applied', async () => {
   const finding = { message: 'Say what the bounds are.', file: 'src/clamp.js', line: 1 };
@@ -35,13 +30,11 @@ test('a task is added and fails, its fix task shows, and a run is approved and a
   await dialog.getByLabel('Comment').fill('Buy cheese.');
   await press(dialog, 'Comment');
   await dialog.locator('.comment', { hasText: 'Buy cheese.' }).waitFor();
-  await dialog.getByLabel('Priority').selectOption('low');
-  await press(dialog, 'Close task');
-  await press(dialog, 'Reopen');
-  await dialog.getByRole('button', { name: 'Close task' }).waitFor();
-  expect(await project.json('board', 'show', 't2')).toMatchObject({ state: 'open', priority: 'low' });
   await follow(dialog, 'The run that failed first');
-  await region(page, 'The builder phase failed: crash').waitFor();
+  const failure = region(page, 'The builder, bob, crashed');
+  await shows(failure, 'No change was kept');
+  await follow(failure, 'Read the log');
+  await shows(page.getByRole('log'), 'out of cheese');
 
   await follow(page, 'Inbox');
   await press(page, 'New run');
@@ -61,11 +54,13 @@ test('a task is added and fails, its fix task shows, and a run is approved and a
   await region(page, 'Failed before, pass now').getByText('lowers high values').waitFor();
   expect(project.read('src/clamp.js')).not.toBe(MENDED);
   await press(page, 'Apply');
+  await press(page, 'Apply to main');
   await page.getByText('On your branch').waitFor();
   expect(project.read('src/clamp.js')).toBe(MENDED);
 
   await follow(page, 'Insights');
   await region(page, 'Failures by phase and kind').getByText('builder · crash').waitFor();
+  await shows(region(page, 'Failures by agent'), 'bob · builder · crash');
   await region(page, 'Verified at the first attempt').getByText('50% (1 of 2)').waitFor();
 });
 
@@ -74,7 +69,7 @@ test("an agent's question is answered on a phone, its log streams, and the page 
   const ticks = { sh: 'echo first tick; until [ -e "$OUTSIDE/go" ]; do sleep 0.1; done; echo second tick', hang: true };
   const project = new Project({ turns: { executor: [asks, ticks] } });
   const server = await serve(project);
-  const page = await openPage(server.url, { viewport: { width: 375, height: 700 } });
+  const page = await openPage(server.url, PHONE);
   await page.getByRole('status').getByText('Live').waitFor();
   await server.stop();
   await page.getByRole('status').getByText('Reconnecting').waitFor();
@@ -98,6 +93,7 @@ test("an agent's question is answered on a phone, its log streams, and the page 
     .waitFor();
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
   await press(page, 'Cancel run');
+  await press(page, 'Yes, cancel it');
   await status(page, 'cancelled');
 });
 
@@ -109,13 +105,16 @@ test('markup from tasks, agents and diffs stays text, and without the token ther
       reviewer: [{ say: { verdict: 'pass', score: 90, findings: [{ message: MARKUP }] } }],
     },
   });
-  const { client, end, origin, url } = await serve(project);
+  const { client, end, origin, token } = await serve(project);
   await client.createTask({ title: MARKUP, body: MARKUP, state: 'blocked' });
   const { id } = await end(await client.startRun({ task: MARKUP, workflow: 'planExecuteReview' }));
 
-  const page = await openPage(`${origin}/board`);
-  expect(await page.locator('body').innerText()).toContain('needs its token');
-  await page.goto(url);
+  const page = await openPage(`${origin}/board`, { ...PHONE, isMobile: true });
+  await shows(page, 'needs its token');
+  expect(await page.evaluate(() => innerWidth)).toBe(375);
+  await page.getByLabel('Or paste the token').fill(token);
+  await press(page, 'Open');
+  await region(page, 'blocked').waitFor();
   const places = {
     '/': 'article',
     '/board/t1': 'dialog',
@@ -133,29 +132,23 @@ test('markup from tasks, agents and diffs stays text, and without the token ther
   }
 });
 
-test('changed tests of a running loop are approved in place, and set apart in the receipt', async () => {
-  const fewer = TESTS.replace(/^test\('lowers.*\n/m, '');
+test('an answer is Markdown that runs and loads nothing, and a paused run says until when', async () => {
+  const answer = '| a | b |\n|---|---|\n| `x` | [bad](javascript:window.ran=1) |\n\n![chart](http://127.0.0.1:1/a.png)';
   const project = new Project({
-    files: GREEN,
-    config: { testChanges: 'person' },
-    turns: { builder: [writes({ 'test/clamp.test.js': fewer })] },
+    turns: {
+      executor: [{ say: answer }, { diagnostic: { kind: 'rate_limit', error: 'No quota.', retryAfter: 7200 } }],
+    },
   });
-  const { client, url } = await serve(project);
-  const page = await openPage(url);
-  const loop = project.start(['loop', '--watch']);
-  onTestFinished(() => {
-    loop.child.kill();
-    return loop.ended;
-  });
-  await client.createTask({ title: 'Drop a test' });
-  await page.getByRole('article').getByText('1 test file changed').waitFor();
-  expect(await page.getByRole('article').count()).toBe(1);
-  await press(page, 'Approve');
-  await page.getByRole('link', { name: /verified Drop a test/i }).click();
-  await follow(page, 'Receipt');
-  await region(page, 'Changed tests').getByText('test/clamp.test.js').waitFor();
-  expect(await client.getTask({ id: 't1' })).toMatchObject({ state: 'done' });
-  expect(loop.child.exitCode).toBeNull();
+  const { client, end, url } = await serve(project);
+  const { id } = await end(await client.startRun({ task: 'How does clamp() work?', intent: 'research' }));
+  const page = await openPage(url.replace('/?', `/runs/${id}?`), { timezoneId: 'Asia/Kathmandu', locale: 'en-GB' });
+  await region(page, 'Answer').getByRole('cell', { name: 'bad' }).waitFor();
+  expect(await region(page, 'Answer').locator('a, img').allInnerTexts()).toEqual(['chart']);
+
+  const { resumesAt } = await end(await client.startRun({ task: TASK }));
+  await follow(page, 'Inbox');
+  const time = new Date(resumesAt).toLocaleTimeString('en-GB', { timeZone: 'Asia/Kathmandu', timeStyle: 'short' });
+  await shows(page.getByRole('article'), new RegExp(`paused until .*${time}`));
 });
 
 test('the demo shows its sample', async () => {

@@ -1,0 +1,66 @@
+import { useMemo, useSyncExternalStore } from 'react';
+
+/** A remark on a line of a candidate, not yet sent. */
+export interface LineComment {
+  commit: string;
+  path: string;
+  /** In the candidate, or for a removed line in what it is compared with. */
+  line: number;
+  isRemoved: boolean;
+  code: string;
+  text: string;
+}
+
+export type Spot = Omit<LineComment, 'text'>;
+
+export function isAt(comment: Spot, { commit, path, line, isRemoved }: Spot): boolean {
+  return comment.commit === commit && comment.path === path && comment.line === line && comment.isRemoved === isRemoved;
+}
+
+function subscribe(listener: () => void): () => void {
+  addEventListener('storage', listener);
+  return () => removeEventListener('storage', listener);
+}
+
+export interface Comments {
+  all: LineComment[];
+  /** Replaces the comment at that spot. Without a text it removes it. */
+  put(spot: Spot, text?: string): void;
+  clear(): void;
+}
+
+/** The browser keeps them until they are sent, since a review may take more than one sitting. */
+export function useComments(run: string): Comments {
+  const key = `comments ${run}`;
+  const stored = useSyncExternalStore(subscribe, () => localStorage.getItem(key));
+  return useMemo(() => {
+    const all: LineComment[] = JSON.parse(stored ?? '[]');
+    function store(comments: LineComment[]): void {
+      if (comments.length > 0) localStorage.setItem(key, JSON.stringify(comments));
+      else localStorage.removeItem(key);
+      // The browser tells only the other tabs.
+      dispatchEvent(new Event('storage'));
+    }
+    return {
+      all,
+      put: (spot, text) => store([...all.filter((one) => !isAt(one, spot)), ...(text ? [{ ...spot, text }] : [])]),
+      clear: () => store([]),
+    };
+  }, [key, stored]);
+}
+
+const LONGEST_QUOTE = 200;
+
+/** For the agents. Each quotes its line, whose number may have changed by the time that they read it. */
+export function describeComments(comments: LineComment[], latest: string | null): string {
+  const paragraphs = comments.map(({ commit, path, line, isRemoved, code, text }) => {
+    const where = [isRemoved && 'a removed line', commit !== latest && `in the candidate ${commit.slice(0, 8)}`];
+    const heading = [`${path}:${line}`, ...where.filter(Boolean)].join(', ');
+    return `${heading}\n> ${code.trim().slice(0, LONGEST_QUOTE)}\n${text}`;
+  });
+  const files = [...new Set(comments.map(({ path }) => path))];
+  return [
+    `Address the comments on ${files.length > 2 ? `${files.length} files` : files.join(' and ')}`,
+    ...paragraphs,
+  ].join('\n\n');
+}

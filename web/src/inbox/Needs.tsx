@@ -1,0 +1,101 @@
+import { Play } from 'lucide-react';
+import { Fragment, type ReactNode } from 'react';
+import { hive, type Run, type RunDetail, type Wait } from '../api.ts';
+import { formatDuration, useNow } from '../format.ts';
+import { type Field, Form } from '../parts/Form.tsx';
+import { Markdown } from '../parts/Markdown.tsx';
+import { ChangeApproval, PlanApproval } from './Approval.tsx';
+
+/** What a waiting or interrupted run wants from a person. */
+export function needOf({ status, waits }: RunDetail): string {
+  const has = (wanted: Wait['needs']): boolean => waits.some(({ needs }) => needs === wanted);
+  if (has('plan')) return 'Plan to approve';
+  if (has('change')) return 'Approval';
+  if (has('answer')) return 'Question';
+  return status === 'interrupted' ? 'Interrupted' : 'Paused';
+}
+
+function Questions({ run: { id }, questions }: { run: RunDetail; questions: Wait[] }): ReactNode {
+  const isOne = questions.length === 1;
+  async function answer(field: Field): Promise<Run> {
+    const answers = questions.map(({ gate }) => ({ gate, text: field(gate) ?? '' })).filter(({ text }) => text);
+    if (answers.length === 0) throw new Error('Answer at least one of the questions.');
+    return hive.resumeRun({ id, answers });
+  }
+  return (
+    <Form onSubmit={answer} draft={`answers ${id}`}>
+      {questions.map(({ gate, agent, message = '' }) => (
+        <Fragment key={gate}>
+          <div>
+            <strong>{agent} asks:</strong>
+            <Markdown>{message}</Markdown>
+          </div>
+          <textarea
+            name={gate}
+            aria-label={isOne ? 'Your answer' : `Your answer to ${agent}`}
+            placeholder="Your answer"
+            required={isOne}
+          />
+        </Fragment>
+      ))}
+      <div className="row">
+        {!isOne && (
+          <span className="muted">Each agent gets only its own answer. One without an answer goes on waiting.</span>
+        )}
+        <button type="submit" className="primary end">
+          <Play /> Answer
+        </button>
+      </div>
+    </Form>
+  );
+}
+
+function Until({ run: { resumesAt, byLoop } }: { run: RunDetail }): ReactNode {
+  const now = useNow(30_000);
+  if (!resumesAt) return null;
+  const left = Date.parse(resumesAt) - now;
+  const time = new Date(resumesAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  if (left <= 0) return <p>The wait ended on {time}, so it can go on.</p>;
+  return (
+    <p>
+      It is paused until <strong>{time}</strong>, in{' '}
+      {formatDuration(Math.ceil(left / 60_000) * 60_000).replace(/ 0s$/, '')}.{' '}
+      {byLoop ? 'A loop that is running then takes it up.' : 'Resume it then.'}
+    </p>
+  );
+}
+
+function Resume({ run }: { run: RunDetail }): ReactNode {
+  const { id, failure } = run;
+  const prompt = 'A note for the agents, if you like';
+  return (
+    <>
+      <p className="text scrolls">
+        {failure?.message ?? 'Its process died, or could not go on. Steps that had finished are kept.'}
+      </p>
+      <Until run={run} />
+      <Form className="reply" draft={`resume ${id}`} onSubmit={(field) => hive.resumeRun({ id, note: field('note') })}>
+        <textarea name="note" aria-label={prompt} placeholder={prompt} />
+        <button type="submit" className="primary">
+          <Play /> Resume
+        </button>
+      </Form>
+    </>
+  );
+}
+
+export function Needs({ run }: { run: RunDetail }): ReactNode {
+  const { plan = [], change = [], answer = [] } = Object.groupBy(run.waits, ({ needs }) => needs);
+  if (plan.length + change.length + answer.length === 0) return <Resume run={run} />;
+  return (
+    <>
+      {plan.map((wait) => (
+        <PlanApproval key={wait.lane} run={run} wait={wait} />
+      ))}
+      {change.map((wait) => (
+        <ChangeApproval key={wait.lane} run={run} wait={wait} />
+      ))}
+      {answer.length > 0 && <Questions run={run} questions={answer} />}
+    </>
+  );
+}

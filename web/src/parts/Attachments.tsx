@@ -1,0 +1,65 @@
+import { Paperclip, X } from 'lucide-react';
+import { type ClipboardEvent, type ReactNode, useState } from 'react';
+import { numbered } from '../format.ts';
+
+/** The server's limit. It hangs up on a larger request, which a browser reports as no answer at all. */
+const MAX_BYTES = 20_000_000;
+
+/** By form, so that they outlast Escape as the typed text does. */
+const chosen = new Map<string, File[]>();
+
+function encode(file: File): Promise<{ name: string; base64: string }> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve({ name: file.name, base64: String(reader.result).replace(/^.*,/, '') });
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read any more. Attach it again.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+export interface Attachments {
+  /** The button, and the files chosen so far. */
+  picker: ReactNode;
+  /** For a text field, into which a screenshot can then be pasted. */
+  onPaste(event: ClipboardEvent): void;
+  /** Forgets the files once `send` has taken them. */
+  sendWith<Result>(send: (attachments: Awaited<ReturnType<typeof encode>>[]) => Promise<Result>): Promise<Result>;
+}
+
+export function useAttachments(form: string): Attachments {
+  const [files, show] = useState(chosen.get(form) ?? []);
+  function keep(next: File[]): void {
+    chosen.set(form, next);
+    show(next);
+  }
+  function add(input: HTMLInputElement): void {
+    keep([...files, ...(input.files ?? [])]);
+    input.value = '';
+  }
+  const picker = (
+    <div className="row">
+      <label className="button attach">
+        <Paperclip /> Attach files
+        <input type="file" multiple onChange={({ target }) => add(target)} />
+      </label>
+      {files.length === 0 && <span className="muted">or paste a picture into the text</span>}
+      {numbered(files).map(([index, { name }]) => (
+        <button key={index} type="button" aria-label={`Remove ${name}`} onClick={() => keep(files.toSpliced(index, 1))}>
+          <span className="cut">{name}</span> <X />
+        </button>
+      ))}
+    </div>
+  );
+  return {
+    picker,
+    onPaste: ({ clipboardData }) => keep([...files, ...clipboardData.files]),
+    async sendWith(send) {
+      if (files.reduce((total, { size }) => total + size, 0) > MAX_BYTES) {
+        throw new Error(`The files together may have ${MAX_BYTES / 1e6} MB. Remove some.`);
+      }
+      const result = await send(await Promise.all(files.map(encode)));
+      keep([]);
+      return result;
+    },
+  };
+}
