@@ -69,7 +69,10 @@ test('read-only folders that checks and agents leave stop neither the next run n
 });
 
 test('a run adds a file whose name is not UTF-8', async () => {
-  const project = new Project({ turns: { executor: [{ ...MENDS, sh: `echo x > "$(printf 'new\\351.txt')"` }] } });
+  const project = new Project({
+    config: { checks: { test: 'node --test test/clamp.test.js' } },
+    turns: { executor: [{ ...MENDS, sh: `echo x > "$(printf 'new\\351.txt')"` }] },
+  });
   shIn(project, `touch "$(printf 'old\\351.txt')"`);
   project.commit('Add a file');
   const { failure, commit } = await project.run();
