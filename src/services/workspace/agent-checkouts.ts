@@ -29,7 +29,8 @@ export class AgentCheckouts {
     const borrowed = this.#byName.get(name) ?? (this.#pool.borrow(purpose, this.#run) as AgentCheckout);
     this.#byName.set(name, borrowed);
     const { checkout } = borrowed;
-    let { holds } = borrowed;
+    // Only a whole reset clears what an agent left in submodules.
+    let holds = checkout.hasSubmodules ? undefined : borrowed.holds;
     borrowed.holds = undefined;
     const isForReader = this.#reading.has(name);
     const mayHoldIgnored = borrowed.preparedFor === work.base;

@@ -55,6 +55,10 @@ export class Checkout {
     this.#index = join(this.notes, 'index');
   }
 
+  get hasSubmodules(): boolean {
+    return this.#submodules.length > 0;
+  }
+
   /** Runs git in the checkout's own repository, with Hive's index. For reading: objects that it writes stay there. */
   git(args: string[], options?: GitOptions): Promise<string> {
     const env = { ...options?.env, GIT_INDEX_FILE: this.#index };
@@ -93,12 +97,10 @@ export class Checkout {
     if (existsSync(this.directory)) remove(join(this.directory, '.git'));
   }
 
-  /** Makes new git data whose HEAD is `commit`, and leaves the files alone. */
+  /** Makes new git data whose HEAD is `commit`, and leaves the files and the submodules alone. */
   async resetRepository(commit: string): Promise<void> {
     const files = await this.#files();
     files.resetRepository({ commit, branch: files.source.branch }, this.#repository.hooksFolder);
-    for (const submodule of this.#submodules)
-      if (submodule.commit) submodule.files?.resetRepository({ commit: submodule.commit });
   }
 
   /** Sets up "git commit" of the last snapshot on `parent`. Hooks see the user's branch, unless that is a trunk. */

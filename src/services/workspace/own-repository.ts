@@ -12,7 +12,7 @@ export interface Head {
 
 /** What git itself, Hive and the large-file tools keep in a git folder. Anything else may be a filter's key. */
 const NO_KEY =
-  /^([A-Z_]+|(shared)?index.*|config.*|objects|refs|reftable|packed-refs|logs|hooks|info|modules|worktrees|shallow|commondir|gitdir|locked|sequencer|rebase-.*|rr-cache|fsmonitor.*|gc\..*|.*\.lock|hive|lfs|annex|svn)$/;
+  /^([A-Z_]+|(shared)?index.*|config.*|objects|refs|reftable|packed-refs|logs|hooks|info|modules|worktrees|shallow|branches|description|commondir|gitdir|locked|sequencer|rebase-.*|rr-cache|fsmonitor.*|gc\..*|.*\.lock|hive|lfs|annex|svn)$/;
 const MAX_KEY_BYTES = 100_000;
 
 /** Copies follow links, so that nothing written in the copy can reach the user's files. */

@@ -12,9 +12,8 @@ export interface Submodule {
   /** From the top of the checkout. */
   path: string;
   directory: string;
-  /** Both are absent for one that was never fetched, whose folder stays empty. */
+  /** Absent for one that was never fetched, whose folder stays empty. */
   files?: WorkTree;
-  commit?: string;
 }
 
 interface Declared {
@@ -103,7 +102,6 @@ export async function checkOutSubmodules(parent: WorkTree, around: Surroundings,
     const index = join(around.notes, `index-${digest(submodule.path)}`);
     remove(`${index}.lock`);
     submodule.files = new WorkTree(directory, source, index);
-    submodule.commit = commit;
     await submodule.files.checkOut(commit);
     await submodule.files.clean(['-x']);
     submodule.files.resetRepository({ commit });

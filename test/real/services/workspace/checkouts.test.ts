@@ -157,10 +157,16 @@ test('a secret is named with its line, and the rest of the work stays for the ne
 });
 
 test("an edit in a submodule goes back, and the reviewer's folder holds only the candidate", async () => {
-  const library = new Project({ files: { 'index.js': MENDED }, config: null });
-  const executor = [{ ...MENDS, sh: 'echo x > lib/index.js' }, runs('echo x > .env; git stash -a; git stash apply')];
+  const library = new Project({ files: { '.gitignore': '.env\n', 'index.js': MENDED }, config: null });
+  const executor = [
+    { ...MENDS, sh: 'echo x > lib/index.js' },
+    runs('for d in . lib; do (cd $d; echo x > .env; git stash -a; git stash apply); done'),
+  ];
   const reviewer = [
-    { ...APPROVES, sh: 'grep -q clamp lib/index.js; test -z "$(git status -s --ignored; git stash list)"' },
+    {
+      ...APPROVES,
+      sh: 'grep -q clamp lib/index.js; test ! -e lib/.env; test -z "$(git -C lib stash list)"; test -z "$(git status -s --ignored; git stash list)"',
+    },
   ];
   const project = new Project({ turns: { executor, reviewer } });
   project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.root, 'lib');

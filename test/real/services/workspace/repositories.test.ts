@@ -35,10 +35,17 @@ test('files under git-crypt are plain in checkouts and encrypted in the commit',
       executor: [{ ...MENDS, sh: 'echo more >> a.key; git diff | grep -q +more; git stash -q; git stash pop' }],
     },
   });
-  shIn(project, 'git-crypt init; echo "*.key filter=git-crypt diff=git-crypt" > .gitattributes; echo plain > a.key');
+  // git-crypt shows no diff for a shorter file.
+  shIn(
+    project,
+    'git-crypt init; echo "*.key filter=git-crypt diff=git-crypt" > .gitattributes; echo plain text of more than 22 bytes > a.key',
+  );
   project.commit('Add a key');
   const { failure, commit } = await project.run();
-  expect([failure, project.git('cat-file', '--filters', `${commit}:a.key`)]).toEqual([null, 'plain\nmore']);
+  expect([failure, project.git('cat-file', '--filters', `${commit}:a.key`)]).toEqual([
+    null,
+    'plain text of more than 22 bytes\nmore',
+  ]);
   expect(project.git('cat-file', 'blob', `${commit}:a.key`)).toContain('GITCRYPT');
 });
 
