@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkoutOf, repository, sh } from './scene.ts';
+import { checkoutOf, repository, sh } from '../../../services/workspace/scene.ts';
 
 const SUBMODULE = 'git -c protocol.file.allow=always submodule -q';
 

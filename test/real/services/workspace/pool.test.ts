@@ -1,8 +1,8 @@
 import { existsSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openProject } from '../../../src/orchestration/project/project.ts';
-import { checkoutOf, poolOf, repository, sh } from './scene.ts';
+import { openProject } from '../../../../src/orchestration/project/project.ts';
+import { checkoutOf, poolOf, repository, sh } from '../../../services/workspace/scene.ts';
 
 const DEAD_OWNER = '999999999@1';
 
