@@ -52,7 +52,7 @@ export function useComments(run: string): Comments {
 const LONGEST_QUOTE = 200;
 
 /** For the agents. Each quotes its line, whose number may have changed by the time that they read it. */
-export function describeComments(comments: LineComment[], latest: string | null): string {
+function describeComments(comments: LineComment[], latest: string | null): string {
   const paragraphs = comments.map(({ commit, path, line, isRemoved, code, text }) => {
     const where = [isRemoved && 'a removed line', commit !== latest && `in the candidate ${commit.slice(0, 8)}`];
     const heading = [`${path}:${line}`, ...where.filter(Boolean)].join(', ');
@@ -63,4 +63,9 @@ export function describeComments(comments: LineComment[], latest: string | null)
     `Address the comments on ${files.length > 2 ? `${files.length} files` : files.join(' and ')}`,
     ...paragraphs,
   ].join('\n\n');
+}
+
+/** A message with the comments below it. Empty if there is neither. */
+export function withComments(message: string | undefined, comments: LineComment[], latest: string | null): string {
+  return [message, comments.length > 0 && describeComments(comments, latest)].filter(Boolean).join('\n\n');
 }

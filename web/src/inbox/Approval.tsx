@@ -2,7 +2,9 @@ import { Check, Pencil, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { formatPlan } from '../../../src/base/text/plan.ts';
-import { hive, type Run, type RunDetail, type Wait } from '../api.ts';
+import { hive, type RunDetail, type Wait } from '../api.ts';
+import { useComments, withComments } from '../diff/comments.ts';
+import { count } from '../format.ts';
 import { DialogButton } from '../parts/Dialog.tsx';
 import { type Field, Form } from '../parts/Form.tsx';
 import { candidatesOf, diffAddress, useCandidateOnScreen } from '../run/candidates.ts';
@@ -28,15 +30,23 @@ export function LastRejection({ wait: { revisionsLeft = -1 } }: { wait: Wait }):
 /** Names what is on screen, so that the server refuses the verdict if the run has moved on. */
 function Verdict({ run: { id }, wait }: ApprovalProps): ReactNode {
   const seen = { id, gate: wait.gate, commit: wait.commit ?? undefined };
-  async function decide(field: Field): Promise<Run> {
+  const comments = useComments(id);
+  const unsent = comments.all.length;
+  async function decide(field: Field): Promise<void> {
     const note = field('note');
-    if (field('decision') === 'approve') return hive.approveRun({ ...seen, note });
-    if (!note) throw new Error('Say what must change, so that the agents can act on it.');
-    return hive.rejectRun({ ...seen, note });
+    if (field('decision') === 'approve') {
+      await hive.approveRun({ ...seen, note });
+      return;
+    }
+    const reason = withComments(note, comments.all, wait.commit);
+    if (!reason) throw new Error('Say what must change, so that the agents can act on it.');
+    await hive.rejectRun({ ...seen, note: reason });
+    comments.clear();
   }
   return (
     <>
       <LastRejection wait={wait} />
+      {unsent > 0 && <p className="muted">Reject also sends your {count(unsent, 'comment')}. Approve does not.</p>}
       <Form className="reply" draft={`verdict ${id} ${wait.lane}`} onSubmit={decide}>
         <textarea
           name="note"

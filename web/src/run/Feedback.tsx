@@ -2,7 +2,7 @@ import { Send, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { hive, type RunDetail, type Wait } from '../api.ts';
-import { type Comments, describeComments, useComments } from '../diff/comments.ts';
+import { type Comments, useComments, withComments } from '../diff/comments.ts';
 import { LastRejection } from '../inbox/Approval.tsx';
 import { useAttachments } from '../parts/Attachments.tsx';
 import { Checkbox, type Field, Form } from '../parts/Form.tsx';
@@ -65,8 +65,7 @@ export function Feedback({ run, onSent }: { run: RunDetail; onSent(): void }): R
     navigate(`/runs/${next.id}`);
   }
   async function send(field: Field): Promise<void> {
-    const described = hasComments && describeComments(comments.all, approval?.commit ?? run.commit);
-    const text = [field('text'), described].filter(Boolean).join('\n\n');
+    const text = withComments(field('text'), comments.all, approval?.commit ?? run.commit);
     if (isFollowUp) await followUp(text);
     else if (approval) await hive.rejectRun({ id, note: text, gate: approval.gate });
     else await hive.tellRun({ id, text, now: Boolean(field('now')) });

@@ -60,6 +60,7 @@ test('a task is added and fails, its fix task shows, and a run is approved and a
 
   await follow(page, 'Insights');
   await region(page, 'Failures by phase and kind').getByText('builder · crash').waitFor();
+  await shows(page.locator('.failure'), 'bob');
   await shows(region(page, 'Failures by agent'), 'bob · builder · crash');
   await region(page, 'Verified at the first attempt').getByText('50% (1 of 2)').waitFor();
 });

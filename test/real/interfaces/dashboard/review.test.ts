@@ -130,12 +130,17 @@ test('a plan is edited, and an approval is for the candidate on screen', async (
   await press(dialog(page, 'Send it back'), 'Send');
   await shows(page, /what waits is Revision 2/);
   expect(project.calls('executor')[2].prompt).toContain('> // Second\nNot this word.');
+  await follow(page, 'See the change');
+  await shows(file(page, 'src/clamp.js'), 'Third');
+  await press(page, 'Comment on line 1');
+  await page.keyboard.type('Nor this one.');
+  await press(page, 'Save comment');
   await follow(page, 'Inbox');
   await shows(page, 'a rejection now ends this work as failed');
   await page.getByLabel('Note for the agents').fill('No.');
   await press(page, 'Reject');
   await follow(page, /failed Make clamp/i);
-  await shows(page, 'A person said no: No.');
+  await shows(page, /A person said no: No\.[\s\S]*Nor this one/);
 });
 
 test("each agent of a race gets its own answer, and the winner's work is named", async () => {
