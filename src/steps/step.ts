@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Finished, type Job, runProcess } from '../base/process/run.ts';
 import { type Confine, openSandbox } from '../base/process/sandbox.ts';
@@ -12,6 +12,7 @@ import type { CheckContext } from '../services/proof/context.ts';
 import { checkoutVariables } from '../services/proof/environment/variables.ts';
 import { prepare } from '../services/proof/setup/prepare.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
+import { remove } from '../services/workspace/files.ts';
 import { scratchFolderOf } from '../services/workspace/pool.ts';
 import type { RunContext, StepContext } from './context.ts';
 import { diagnosisIn } from './diagnosis.ts';
@@ -138,7 +139,7 @@ export class Step<Context extends StepContext = RunContext> {
 
   close(): void {
     this.log.flush();
-    rmSync(this.scratch, { recursive: true, force: true, maxRetries: 3 });
+    remove(this.scratch);
     if (this.log.error) this.context.emit({ type: 'notice', text: `A step's log is incomplete: ${this.log.error}` });
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { digest } from '../../base/text/digest.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import { locationOf, readIfPresent, remove } from './files.ts';
@@ -88,7 +88,7 @@ export class Checkout {
       return files.checkOut(head);
     });
     keepFetched(this.directory, this.notes);
-    files.resetRepository({ commit: head, branch: files.source.branch }, this.#repository.hooksFolder);
+    files.resetRepository({ commit: head, branch: this.#branchFor(files.source.branch) }, this.#repository.hooksFolder);
     this.#submodules = await checkOutSubmodules(files, { sources: this.#sources, notes: this.notes });
   }
 
@@ -100,7 +100,7 @@ export class Checkout {
   /** Makes new git data whose HEAD is `commit`, and leaves the files and the submodules alone. */
   async resetRepository(commit: string): Promise<void> {
     const files = await this.#files();
-    files.resetRepository({ commit, branch: files.source.branch }, this.#repository.hooksFolder);
+    files.resetRepository({ commit, branch: this.#branchFor(files.source.branch) }, this.#repository.hooksFolder);
   }
 
   /** Sets up "git commit" of the last snapshot on `parent`. Hooks see the user's branch, unless that is a trunk. */
@@ -185,6 +185,12 @@ export class Checkout {
     this.provided = [];
     this.spared = [];
     this.#submodules = [];
+  }
+
+  /** A check may compare the change with the trunk, as in "git diff main", so there the trunk stays where the user has it. */
+  #branchFor(usersBranch: string | undefined): string | undefined {
+    const isForChecks = basename(this.directory).startsWith('check-');
+    return isForChecks && usersBranch && TRUNK.test(usersBranch) ? 'hive/check' : usersBranch;
   }
 
   async #files(): Promise<WorkTree> {

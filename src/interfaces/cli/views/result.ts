@@ -4,8 +4,9 @@ import { formatPlan } from '../../../base/text/plan.ts';
 import { formatSpend } from '../../../base/text/spend.ts';
 import { awaitsPlanApproval } from '../../../core/approvals.ts';
 import type { FailureKind } from '../../../core/outcome.ts';
+import { isRejectionKind } from '../../../core/outcome.ts';
 import type { Plan } from '../../../core/schemas/facts.ts';
-import type { RunResult, RunStatus } from '../../../core/schemas/run.ts';
+import type { Failure, RunResult, RunStatus } from '../../../core/schemas/run.ts';
 import { indent, lines, paint } from '../terminal.ts';
 
 const STYLES: Record<RunStatus, Parameters<typeof paint>[0]> = {
@@ -59,20 +60,26 @@ function nextWhileUnended({ id, status, failure, waitsFor, commit, resumesAt }: 
   return [isQuestion ? `hive resume ${id} --note "your answer"` : `hive resume ${id}`];
 }
 
+function nextAfterFailure({ id, fixTask, workflow }: RunResult, failure: Failure): string[] {
+  const isCheck = workflow === 'check';
+  return [
+    REMEDIES[failure.kind] ?? `hive logs ${id}`,
+    ...(isCheck && !isRejectionKind(failure.kind)
+      ? []
+      : [`hive continue ${id} "${isCheck ? 'mend this' : 'what to do'}"`]),
+    ...(fixTask ? [`hive board show ${fixTask}`] : []),
+  ];
+}
+
 function nextCommands(result: RunResult): string[] {
-  const { id, status, failure, commit, fixTask, workflow } = result;
+  const { id, status, failure, commit, workflow } = result;
   if (status === 'running' || status === 'waiting' || status === 'interrupted') return nextWhileUnended(result);
   const diff = commit ? [`hive diff ${id}`] : [];
   const isCheck = workflow === 'check';
   if (status === 'cancelled') return isCheck ? [] : [`hive continue ${id} "go on"`];
-  if (isCheck && !failure) return [`hive show ${id}`];
+  if (isCheck && !failure) return [`hive show ${id} --markdown`];
   if (status === 'verified') return [...diff, `hive apply ${id}`, `hive continue ${id} "what to change"`];
-  if (!failure) return diff;
-  return [
-    REMEDIES[failure.kind] ?? `hive logs ${id}`,
-    `hive continue ${id} "${isCheck ? 'mend this' : 'what to do'}"`,
-    ...(fixTask ? [`hive board show ${fixTask}`] : []),
-  ];
+  return failure ? nextAfterFailure(result, failure) : diff;
 }
 
 export function renderPlan(plan: Plan): string {

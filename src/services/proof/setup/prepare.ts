@@ -5,6 +5,7 @@ import { clip } from '../../../base/text/clip.ts';
 import { digest } from '../../../base/text/digest.ts';
 import { SetupError } from '../../../core/errors.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
+import { remove } from '../../workspace/files.ts';
 import { fields } from '../../workspace/git.ts';
 import { followCommands } from '../changes/named.ts';
 import type { CheckContext } from '../context.ts';
@@ -95,7 +96,7 @@ async function runSetup(target: Target, command: string): Promise<string[]> {
 /** Starts from nothing but the user's own Python packages. Returns what `setup` made in the checkout. */
 async function install(target: Target, setup: string | undefined): Promise<string[]> {
   rmSync(stampFileOf(target.checkout), { force: true });
-  rmSync(foldersOf(target.checkout.directory).installs, { recursive: true, force: true });
+  remove(foldersOf(target.checkout.directory).installs);
   await target.python?.createVenv();
   return setup ? runSetup(target, setup) : [];
 }

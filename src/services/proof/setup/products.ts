@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, rmSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { remove } from '../../workspace/files.ts';
 
 /** By path, a value that changes whenever the file does. */
 export type Manifest = Record<string, string>;
@@ -24,7 +25,7 @@ export function restoreToManifest(directory: string, paths: string[], manifest: 
   const now = takeManifest(directory, paths);
   if (Object.entries(manifest).some(([path, state]) => now[path] !== state)) return false;
   for (const path of Object.keys(now)) {
-    if (!Object.hasOwn(manifest, path)) rmSync(join(directory, path), { recursive: true, force: true });
+    if (!Object.hasOwn(manifest, path)) remove(join(directory, path));
   }
   return true;
 }

@@ -201,3 +201,8 @@ test("files that change in the user's checkout during a step are named", async (
   const { code, stderr } = await project.hive('run', 'Fix it', '--json');
   expect([code, stderr]).toEqual([0, expect.stringContaining('during the executor step: stray.js.')]);
 });
+
+test('a command phase that compares with main sees the change', async () => {
+  const workflows = { own: ['executor', { phase: 'changed', run: '! git diff --quiet main' }] };
+  expect((await new Project({ config: { workflows } }).run('-w', 'own')).status).toBe('unverified');
+});
