@@ -1,4 +1,7 @@
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
 
-/** It gives up before a quick test's 60 s are over, so that its own error is the one that is shown. */
-export const eventually = (check, timeout = 45_000) => vi.waitFor(check, { timeout, interval: 50 });
+/** It gives up before the test's own time is over, so that its error is the one that is shown. */
+export function eventually(check) {
+  const isReal = expect.getState().testPath.includes('/test/real/');
+  return vi.waitFor(check, { timeout: isReal ? 120_000 : 45_000, interval: 50 });
+}
