@@ -24,7 +24,7 @@ function stepsThatCount(steps: TimedStep[], { phases }: Lane, phase: Phase, agen
 function Node({ run, lane, phase, agents }: { run: RunDetail; lane: Lane; phase: Phase; agents: string[] }): ReactNode {
   const inLane = run.timeline.filter((step) => step.lane === lane.name);
   const last = stepsThatCount(inLane, lane, phase, agents).at(-1);
-  const waitsHere = run.status === 'waiting' && last?.state === 'stopped';
+  const waitsHere = run.waits.some(({ gate }) => last?.key.startsWith(`${gate}/`));
   const state: State = waitsHere ? 'waiting' : (last?.state ?? 'pending');
   const who = last?.agent ?? agents[0] ?? (phase.action === 'approval' ? 'a person' : 'Hive');
   const isLeftOut = !last && toneOf(run.status) === 'good' && lane.name === (run.winner ?? lane.name);

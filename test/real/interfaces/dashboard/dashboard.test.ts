@@ -150,6 +150,8 @@ test('an answer is Markdown that runs and loads nothing, and a paused run says u
   await follow(page, 'Inbox');
   const time = new Date(resumesAt).toLocaleTimeString('en-GB', { timeZone: 'Asia/Kathmandu', timeStyle: 'short' });
   await shows(page.getByRole('article'), new RegExp(`paused until .*${time}`));
+  await follow(page.getByRole('article'), TASK);
+  await shows(page.locator('.node.waiting'), 'executor');
 });
 
 test('the demo shows its sample', async () => {

@@ -147,11 +147,14 @@ test("each agent of a race gets its own answer, and the winner's work is named",
   const asks = (reason) => ({ say: { status: 'blocked', reason } });
   const project = new Project({
     config: { roles: { executor: ['bob', 'di'] } },
-    turns: { bob: [asks('Which **bound**?'), HANGS], di: [{ ...adds('draft'), ...asks('Which file?') }, MENDS] },
+    turns: { bob: [asks('May I?'), asks('Which **bound**?'), HANGS], di: [{ ...adds('draft'), ...asks('Which file?') }, MENDS] },
   });
   const [{ url }] = await Promise.all([serve(project), project.run('--workflow', 'race')]);
   const page = await openPage(url);
+  await page.getByLabel('Your answer to bob').fill('Yes.');
+  await press(page, 'Answer');
   await page.locator('.markdown strong', { hasText: 'bound' }).waitFor();
+  expect(project.calls().filter(({ name }) => name === 'di')).toHaveLength(1);
   await page.getByLabel('Your answer to bob').fill('FOR-BOB');
   await page.getByLabel('Your answer to di').fill('FOR-DI\nin two lines');
   await press(page, 'Answer');
