@@ -147,7 +147,10 @@ test("each agent of a race gets its own answer, and the winner's work is named",
   const asks = (reason) => ({ say: { status: 'blocked', reason } });
   const project = new Project({
     config: { roles: { executor: ['bob', 'di'] } },
-    turns: { bob: [asks('May I?'), asks('Which **bound**?'), HANGS], di: [{ ...adds('draft'), ...asks('Which file?') }, MENDS] },
+    turns: {
+      bob: [asks('May I?'), asks('Which **bound**?'), HANGS],
+      di: [{ ...adds('draft'), ...asks('Which file?') }, MENDS],
+    },
   });
   const [{ url }] = await Promise.all([serve(project), project.run('--workflow', 'race')]);
   const page = await openPage(url);
