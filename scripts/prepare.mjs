@@ -6,4 +6,5 @@ const run = (command) => execSync(command, { stdio: ['ignore', process.stderr, p
 
 if (!existsSync('node_modules/tsdown'))
   run('npm ci --include=dev --ignore-scripts --global=false --no-audit --no-fund');
-run('npm run build');
+// The type declarations take most of the build's time, and only a package needs them.
+run(process.env.npm_command === 'ci' ? 'npm run build:code' : 'npm run build');
