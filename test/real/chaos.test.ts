@@ -1,5 +1,5 @@
 // Kills Hive at random moments of runs, loops, follow-ups, notes and pauses. `npm run chaos` makes 500 kills.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
@@ -20,7 +20,7 @@ case $HIVE_ROLE in
   executor | builder)
     case $HIVE_TASK_TITLE:$(cat) in
       steered:*THE-NOTE*) echo heard > note.txt ;;
-      steered:*) touch half.txt "$HOME/working"; sleep 600 ;;
+      steered:*) touch half.txt "$HOME/working-for-$PPID"; sleep 600 ;;
       *) echo once >> "$HIVE_TASK_TITLE.txt" ;;
     esac
     sleep 0.05; echo Done ;;
@@ -104,11 +104,9 @@ const steered = {
     return result ? ['resume'] : ['run', 'steered'];
   },
   async meanwhile(project, child) {
-    const working = `${project.env.HOME}/working`;
+    const working = `${project.env.HOME}/working-for-${child.pid}`;
     while (!existsSync(working) && child.exitCode === null && !child.killed) await sleep(20);
-    if (!existsSync(working)) return;
-    rmSync(working);
-    await project.hive('pause', (await project.json('runs'))[0].id);
+    if (existsSync(working)) await project.hive('pause', (await project.json('runs'))[0].id);
   },
   async expectDone(project) {
     const [result, ...others] = await project.json('runs');
@@ -135,7 +133,6 @@ async function torment(kind, lifeMs, random) {
     child.kill('SIGKILL');
     const { code, stdout, stderr } = await ended;
     await steering;
-    rmSync(`${project.env.HOME}/working`, { force: true });
     kills += Number(code === null);
     if (code === null || (code === 4 && (await mayGoOn(kind, project, stdout)))) continue;
     expect(code, stdout + stderr).toBe(0);
