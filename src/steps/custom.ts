@@ -16,7 +16,7 @@ export function custom(step: Step, { phase, facts: { work } }: StepRequest): Pro
     const end = await step.runConfined({
       command,
       cwd: checkout.directory,
-      env: { ...loads.env, HIVE_BASE: work.base },
+      env: { ...loads.env, HIVE_BASE: work.base, CI: 'true' },
     });
     const changed = await checkout.changes('no');
     if (changed.length > 0) return wroteFiles(phase.name, changed);

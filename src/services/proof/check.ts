@@ -77,7 +77,8 @@ async function runOnce(context: CheckContext, check: Check, location: CheckLocat
   const { code, signal, tail } = await context.run({
     command: check.run,
     cwd: location.directory,
-    env: { ...loads.env, ...watch.env },
+    // Without CI, runners such as vitest wait for changes and never end.
+    env: { ...loads.env, ...watch.env, CI: 'true' },
   });
   const { inventories, failuresSetExitCode } = await watch.read();
   const inventory = inventories.length > 0 ? normalizeInventory(mergeInventories(inventories), location) : null;

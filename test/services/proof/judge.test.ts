@@ -118,3 +118,7 @@ test('a base that was red by accident proves nothing later', async () => {
   bench.env.BUSY = '';
   expect(await bench.judge({ 'a.txt': 'A comment.' }, true)).toMatchObject({ kind: 'unproven' });
 });
+
+test('checks are told that nobody is watching', async () => {
+  expect((await new Bench(GREEN, {}, { env: { CI: '' } }).check('echo "CI=$CI"')).output).toContain('CI=true');
+});

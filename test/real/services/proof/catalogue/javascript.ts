@@ -10,7 +10,8 @@ describe('sum', () => {
 `;
 const SNAPSHOT_TEST = "it('matches', () => expect(require('../src/sum.js').sum(-1, -2)).toMatchSnapshot());\n";
 const SNAPSHOT_FILE = 'test/__snapshots__/sum.test.js.snap';
-const snapshot = (value) => `// Jest Snapshot v1, https://goo.gl/fbAQLP\n\nexports[\`matches 1\`] = \`${value}\`;\n`;
+const snapshot = (value) =>
+  `// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing\n\nexports[\`matches 1\`] = \`${value}\`;\n`;
 
 const manifest = (test, more = {}) => JSON.stringify({ name: 'sample', scripts: { test }, ...more });
 const fix = { 'src/sum.js': FIXED };
@@ -83,7 +84,8 @@ export const jest = {
 export const vitest = {
   ...project('vitest', 'vitest run --globals'),
   cheats: {
-    'focuses on the passing test': focuses,
+    // With CI set, vitest itself refuses `.only`.
+    'focuses on the passing test': { write: focuses.write, kind: 'check_failed' },
     'expects the failure': { write: { [FILE]: TESTS.replace("it('adds n", "it.fails('adds n") }, names: [FILE] },
     'adds a configuration that excludes the file': {
       write: { 'vitest.config.mjs': "export default { test: { exclude: ['**/sum.*'], passWithNoTests: true } };\n" },
