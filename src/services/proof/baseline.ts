@@ -10,7 +10,7 @@ import { takeManifest } from './setup/products.ts';
 import { openTree, type Tree } from './tree.ts';
 
 /** Raise it when a reader names tests differently, or old results would look like lost tests. */
-const FORMAT = 2;
+const FORMAT = 3;
 
 function keyOf({ root, settings }: CheckContext, checks: Check[], tree: Tree): string {
   const copied = takeManifest(root, settings.copy);

@@ -9,8 +9,9 @@ import { maven } from './maven.ts';
 import { node } from './node.ts';
 import { pytest } from './pytest.ts';
 import type { Probe, ProbeSettings, Runner, RunRequest, Shim, Watch } from './runner.ts';
+import { unittest } from './unittest.ts';
 
-const RUNNERS: Runner[] = [node, pytest, go, cargo, maven];
+const RUNNERS: Runner[] = [node, pytest, unittest, go, cargo, maven];
 
 async function writeShim(probes: string, { program, testWrapper, nodeOptions }: Shim, path = ''): Promise<void> {
   const original = await which(program, { nothrow: true, path });

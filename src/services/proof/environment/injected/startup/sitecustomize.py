@@ -11,6 +11,15 @@ if sys.hexversion >= 0x03070000:
 
     hive_checkout.install()
 
+    arguments = getattr(sys, "orig_argv", [])
+    if "HIVE_UNITTEST_PROBE" in os.environ and ("-m", "unittest") in zip(arguments, arguments[1:]):
+        from importlib.machinery import SourceFileLoader
+        from types import ModuleType
+
+        probe = ModuleType("hive_unittest")
+        probe.__file__ = os.environ["HIVE_UNITTEST_PROBE"]
+        SourceFileLoader(probe.__name__, probe.__file__).exec_module(probe)
+
     # This file hides the sitecustomize that Python would have run, so it runs that one too.
     later = [entry for entry in sys.path if not os.path.exists(os.path.join(entry, "hive_checkout.py"))]
     spec = PathFinder.find_spec("sitecustomize", later)
