@@ -7,6 +7,13 @@ import { Project } from '../../support/project.ts';
 const manifest = (more = {}) => ({ 'package.json': JSON.stringify({ scripts: { test: 'jest' }, ...more }) });
 const needy = (more = {}) => manifest({ devDependencies: { jest: '30' }, ...more });
 const NPM_INSTALL = 'npm install --no-package-lock --no-audit --no-fund';
+const inside = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
+const workspace = (more = {}) => ({
+  ...manifest({ scripts: {}, workspaces: ['packages/*'], ...more }),
+  ...inside('packages/a', manifest()),
+});
+const UNITTEST = 'import unittest\nclass A(unittest.TestCase): pass\n';
 const project = new Project({ files: {}, config: null });
 
 test.each([
@@ -31,6 +38,22 @@ test.each([
   ['uv', { 'a_test.py': '', 'uv.lock': '' }, 'uv run python -m pytest', 'uv sync --locked'],
   ['poetry', { 'test_a.py': '', 'poetry.lock': '' }, 'poetry run python -m pytest', 'poetry install --no-interaction'],
   ['Go with a stray Python test', { 'go.mod': '', 'tools/test_a.py': '' }, 'go test ./...', undefined],
+  ['unittest', { 'tests/test_a.py': UNITTEST }, 'python3 -m unittest discover -s tests', undefined],
+  ['unittest beside a plain test', { 'test_a.py': `${UNITTEST}def test_b(): pass` }, 'python3 -m pytest', undefined],
+  ['a workspace', workspace(), 'npm test --workspaces --if-present', NPM_INSTALL],
+  [
+    "a workspace with npm's placeholder",
+    { ...workspace(), ...inside('packages/b', manifest({ scripts: { test: 'echo no test specified && exit 1' } })) },
+    'npm test --workspace ./packages/a --if-present',
+    NPM_INSTALL,
+  ],
+  [
+    'a pnpm workspace',
+    { ...workspace({ workspaces: undefined }), 'pnpm-workspace.yaml': 'packages:\n  - packages/*\n' },
+    'pnpm -r --no-bail run test',
+    'pnpm install --no-lockfile',
+  ],
+  ['an example beside the project', { 'go.mod': '', ...inside('examples', needy()) }, 'go test ./...', undefined],
   ['cargo', { 'Cargo.toml': '' }, 'cargo test --workspace', undefined],
   ['Maven', { 'pom.xml': '' }, 'mvn -B test', undefined],
   ["Gradle's wrapper", { 'build.gradle.kts': '', gradlew: '' }, './gradlew test', undefined],
@@ -48,4 +71,15 @@ test('each language at the root gets a check, from the commit and not from the f
   const { root, base } = new Project({ files: { ...manifest(), 'go.mod': '' }, config: null });
   writeFileSync(join(root, 'Cargo.toml'), '');
   expect(await detectChecks(root, base)).toEqual({ 'test-node': 'npm test', 'test-go': 'go test ./...' });
+});
+
+test('projects in subfolders each get a check and a setup', async () => {
+  const files = { 'backend/pyproject.toml': '', 'backend/test_a.py': '', ...inside('front end', needy()) };
+  const { root, base } = new Project({ files, config: null });
+  expect(await detectChecks(root, base)).toEqual({
+    'test:backend': 'cd backend && python3 -m pytest',
+    'test:front end': "cd 'front end' && npm test",
+  });
+  expect(await detectSetup(root, base)).toBe(`(cd 'front end' && ${NPM_INSTALL})`);
+  expect(await detectSetup(root, base, true)).toBeUndefined();
 });

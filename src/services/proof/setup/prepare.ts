@@ -105,7 +105,7 @@ async function install(target: Target, setup: string | undefined): Promise<strin
 export async function prepare(checkout: Checkout, commit: string, how: Preparation): Promise<void> {
   const { root, settings } = how;
   const [tree] = await Promise.all([openTree(root, commit), checkout.moveTo(commit)]);
-  const setup = settings.setup ?? (await detectSetup(root, commit));
+  const setup = settings.setup ?? (await detectSetup(root, commit, settings.checks !== undefined));
   const target = { ...how, checkout, tree, python: await preparePython(how, checkout.directory, tree, setup) };
   const reused = setup ? await reusableProducts(target, setup) : undefined;
   checkout.spared = reused ?? [];
