@@ -10,6 +10,7 @@ import { type Check, listChecks } from './check.ts';
 import type { Comparison, Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
 import { checksOf } from './detect.ts';
+import { describeUnreached } from './detection/unreached.ts';
 import { listNames, toFindings } from './failures.ts';
 import type { Loss } from './lost.ts';
 import { OldTests } from './old-tests.ts';
@@ -132,9 +133,13 @@ async function judgeByChecks(
   const sides = await runBothSides(context, checks, base, candidate, isNew);
   if (!Array.isArray(sides)) return sides;
   const given = { context, checks, changes, base: sides[0], candidate: sides[1] };
-  return (
-    rejectFailedChecks(context, ...sides) ?? gatherEvidence(await compare(given, !onlyTestFilesNeedApproval), prove)
-  );
+  const refusal = rejectFailedChecks(context, ...sides);
+  if (refusal) return refusal;
+  const outcome = await gatherEvidence(await compare(given, !onlyTestFilesNeedApproval), prove);
+  if (outcome.outcome !== 'passed' || context.settings.checks) return outcome;
+  const changed = changes.flatMap(({ after }) => after?.path ?? []);
+  const unreached = await describeUnreached(isNew ? candidate : base, changed);
+  return passed({ ...outcome.value, notChecked: [...outcome.value.notChecked, ...unreached] });
 }
 
 /** A file that is both a gate and a test is listed once, as a gate, since that needs approval as a whole. */

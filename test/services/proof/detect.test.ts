@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { detectChecks, detectSetup } from '../../../src/services/proof/detect.ts';
+import { describeUnreached } from '../../../src/services/proof/detection/unreached.ts';
+import { openTree } from '../../../src/services/proof/tree.ts';
 import { Project } from '../../support/project.ts';
 
 const manifest = (more = {}) => ({ 'package.json': JSON.stringify({ scripts: { test: 'jest' }, ...more }) });
@@ -82,4 +84,12 @@ test('projects in subfolders each get a check and a setup', async () => {
   });
   expect(await detectSetup(root, base)).toBe(`(cd 'front end' && ${NPM_INSTALL})`);
   expect(await detectSetup(root, base, true)).toBeUndefined();
+});
+
+test('changed files outside every project of their language are named', async () => {
+  const { root, base } = new Project({ files: inside('web', manifest()), config: null });
+  const changed = ['web/a.ts', 'web/tool.py', 'admin/b.js', 'README.md'];
+  expect(await describeUnreached(await openTree(root, base), changed)).toEqual([
+    'No check was found for these changed files: web/tool.py, admin/b.js.',
+  ]);
 });
