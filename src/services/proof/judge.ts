@@ -15,7 +15,7 @@ import { listNames, toFindings } from './failures.ts';
 import type { Loss } from './lost.ts';
 import { OldTests } from './old-tests.ts';
 import { findRedToGreen } from './red-to-green.ts';
-import { rejectFailedChecks } from './refusal.ts';
+import { failBrokenSetup, rejectFailedChecks } from './refusal.ts';
 import { orSetupError } from './run-checks.ts';
 import { listNotChecked, summarise } from './summary.ts';
 import { openTree, type Tree } from './tree.ts';
@@ -134,7 +134,7 @@ async function judgeByChecks(
   if (!Array.isArray(sides)) return sides;
   const given = { context, checks, changes, base: sides[0], candidate: sides[1] };
   const refusal = rejectFailedChecks(context, ...sides);
-  if (refusal) return refusal;
+  if (refusal) return (await failBrokenSetup(context, ...sides)) ?? refusal;
   const outcome = await gatherEvidence(await compare(given, !onlyTestFilesNeedApproval), prove);
   if (outcome.outcome !== 'passed' || context.settings.checks) return outcome;
   const changed = changes.flatMap(({ after }) => after?.path ?? []);

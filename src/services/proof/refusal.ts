@@ -7,6 +7,10 @@ import type { CheckContext } from './context.ts';
 import { describeForeignCode } from './environment/loads.ts';
 import { type CheckFailure, failuresOf, listNames, outputOf, toFindings } from './failures.ts';
 import { testsWith } from './inventory.ts';
+import { findMissing } from './setup/missing.ts';
+
+/** A follow-up in which the executor changes nothing is refused, unless it says that nothing is left to do. */
+const GO_ON = 'hive continue "The set-up is mended. Report unchanged if the work is complete."';
 
 function isMachinesFault(run: CheckRun, base: CheckRun | undefined): boolean {
   if (run.machineFault !== 'missing') return false;
@@ -75,4 +79,19 @@ export function rejectFailedChecks(
   const message = red.map(({ run, failures }) => sentenceOf(run, failures)).join('; ');
   const baseIsRed = base.runs.some((run) => failuresOf(run, settings.knownFailures).length > 0);
   return { ...rejected(kind, message, findings), baseIsRed };
+}
+
+/** A failure of the set-up: the tests lack the same thing on both sides, so the change neither caused nor mended it. */
+export async function failBrokenSetup(context: CheckContext, base: Side, candidate: Side): Promise<Failed | undefined> {
+  for (const [index, run] of candidate.runs.entries()) {
+    const before = base.runs[index];
+    const now = await findMissing(context, candidate.tree, run);
+    if (!before || now.length === 0) continue;
+    const old = await findMissing(context, base.tree, before);
+    const missing = now.find(({ what }) => old.some((each) => each.what === what));
+    if (!missing) continue;
+    const cause = `The check "${run.name}" cannot load its tests, on the base either: they need ${missing.what}.`;
+    return failed('environment', `${cause} ${missing.remedy}\nThen go on with the work so far: ${GO_ON}`);
+  }
+  return undefined;
 }

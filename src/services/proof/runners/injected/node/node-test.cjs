@@ -34,8 +34,9 @@ function isWholeFile(data) {
  * @param {any} data
  * @param {boolean} hasFailed
  * @param {string[]} suites
+ * @param {Map<string, string>} errors By file, the errors that its process printed.
  */
-function recordResult(recorder, data, hasFailed, suites) {
+function recordResult(recorder, data, hasFailed, suites, errors) {
   const { error, type } = data.details ?? {};
   const failed = hasFailed && error?.failureType !== 'subtestsFailed';
   const message = failed ? textOf(error?.cause ?? error) : undefined;
@@ -44,7 +45,9 @@ function recordResult(recorder, data, hasFailed, suites) {
   const outcome = failed ? 'failed' : 'passed';
   const status = isOff ? 'skipped' : outcome;
   const titles = isWholeFile(data) ? [] : [...suites, data.name];
-  if (status === 'failed' && (type === 'suite' || isWholeFile(data))) recorder.problem('broken', file, message ?? '');
+  // Of a file that does not load, node:test itself says only "test failed".
+  const cause = (isWholeFile(data) && errors.get(file)) || message;
+  if (status === 'failed' && (type === 'suite' || isWholeFile(data))) recorder.problem('broken', file, cause ?? '');
   else if (type !== 'suite') recorder.test({ file, titles, status, message });
 }
 
@@ -65,13 +68,19 @@ function listen(firstTest) {
   });
   /** @type {string[]} */
   const open = [];
+  /** @type {Map<string, string>} */
+  const errors = new Map();
   return (event, data) => {
+    if (event === 'test:stderr' && /^\w*Error\b|^Require stack:|^- \//.test(data.message)) {
+      const file = resolve(data.file ?? '');
+      errors.set(file, `${errors.get(file) ?? ''}${data.message.trimEnd()}\n`.slice(-4000));
+    }
     if (event === 'test:start') open[data.nesting] = data.name;
     if (event === 'test:diagnostic' && /^Error: .* asynchronous activity after/s.test(data.message)) {
       recorder.problem('broken', data.file ?? '', data.message);
     }
     if (event === 'test:pass' || event === 'test:fail') {
-      recordResult(recorder, data, event === 'test:fail', open.slice(0, data.nesting));
+      recordResult(recorder, data, event === 'test:fail', open.slice(0, data.nesting), errors);
     }
   };
 }

@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { Project } from '../../../support/project.ts';
+import { RED, TESTS } from '../../../support/samples.ts';
+
+const needing = (name, more = {}) => ({
+  ...RED,
+  '.gitignore': 'local\nnode_modules\n',
+  'test/clamp.test.js': `require('${name}');\n${TESTS}`,
+  ...more,
+});
+const LOCAL = needing('../local/settings', { 'local/settings.js': '' });
+
+test('an ignored file that the tests need costs no revision, and the work goes on once it is copied', async () => {
+  const project = new Project({ files: LOCAL });
+  const { failure } = await project.run();
+  expect(failure).toMatchObject({
+    kind: 'environment',
+    message: expect.stringContaining('copy: ["local/settings.js"]'),
+  });
+  expect(project.calls('executor')).toHaveLength(1);
+  project.configure({ copy: ['local/settings.js'] });
+  project.play({ executor: [{ say: { status: 'unchanged', reason: 'It is complete.' } }] });
+  const [, text] = /hive continue "(.*)"/.exec(failure.message);
+  expect((await project.hive('continue', text, '--json')).json.status).toBe('verified');
+});
+
+test.each([
+  ['a listed package', needing('left-pad', { 'package.json': '{"dependencies":{"left-pad":"^1"}}' }), 'environment'],
+  ['a package that is not listed', needing('left-pad'), 'check_failed'],
+  ['code that is not written yet', needing('../src/new.js'), 'check_failed'],
+])('tests that cannot load without %s', async (_, files, kind) => {
+  const project = new Project({ files, config: { setup: 'true' } });
+  project.write({ 'notes.txt': '' });
+  expect((await project.hive('check', '--json')).json.failure.kind).toBe(kind);
+});
+
+test('a Python package that is listed but not installed gets its line for setup', async () => {
+  const files = { 'requirements.txt': 'Left-Pad==1\r\n', 'test_a.py': 'import left_pad\n' };
+  const project = new Project({ files, config: { checks: { test: 'python3 -m unittest' } }, tools: ['python3'] });
+  project.write({ 'notes.txt': '' });
+  expect((await project.hive('check', '--json')).json.failure.message).toContain('pip install -r requirements.txt');
+});
