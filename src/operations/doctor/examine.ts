@@ -6,6 +6,7 @@ import { Secrets } from '../../services/config/secrets.ts';
 import { git } from '../../services/workspace/git.ts';
 import { findRepository, resolveCommit } from '../../services/workspace/repository.ts';
 import { examineAgents } from './agents.ts';
+import { examineChecks } from './checks.ts';
 import { examineCommands } from './commands.ts';
 import { type DoctorContext, deadline } from './context.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
@@ -21,7 +22,7 @@ export interface Checkup {
   findings: Finding[];
 }
 
-type Options = Pick<DoctorContext, 'live' | 'signal'>;
+type Options = Pick<DoctorContext, 'live' | 'signal'> & { checks?: boolean };
 
 async function examineGit(): Promise<Finding> {
   const remedy = `Install git ${OLDEST_GIT} or later, and put it on the PATH.`;
@@ -68,10 +69,11 @@ async function examineConfigured(folder: string, root: string | undefined, optio
     ...(await examineSandbox(context)),
     ...(await examineAgents(context)),
     ...(root ? examineCommands(root, { ...(await detectCommands(root)), ...config }) : []),
+    ...(root && options.checks ? await examineChecks(context) : []),
   ]);
 }
 
-/** Looks at all that a run needs. It leaves nothing behind, and calls a model only with `live`. */
+/** Looks at all that a run needs. It uses a checkout only with `checks`, and calls a model only with `live`. */
 export async function examine(folder: string, options: Options): Promise<Checkup> {
   const findings = [await examineGit()];
   if (findings[0]?.level === 'ok') {

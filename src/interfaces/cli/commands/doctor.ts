@@ -15,9 +15,11 @@ function renderCheckup({ findings }: Checkup): string {
   return lines(table(rows), '', `${problems || 'No'} ${problems === 1 ? 'problem' : 'problems'} found.`);
 }
 
-export async function doctor(options: GlobalOptions & { live?: boolean }): Promise<number> {
+export async function doctor(options: GlobalOptions & { live?: boolean; checks?: boolean }): Promise<number> {
   if (options.live) tell('Making one small call to each agent…');
-  const checkup = await examine(resolve(options.C ?? '.'), { live: options.live, signal: stopSignal() });
+  const { live, checks } = options;
+  if (checks) tell('Running the setup and the checks in a clean checkout…');
+  const checkup = await examine(resolve(options.C ?? '.'), { live, checks, signal: stopSignal() });
   present(options, checkup, renderCheckup);
   return checkup.ok ? 0 : 1;
 }

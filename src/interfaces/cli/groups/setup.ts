@@ -55,6 +55,7 @@ function defineFirstSteps(program: Command): void {
     program
       .command('doctor')
       .description('check git, the configuration, the agents and the checks')
+      .option('--checks', 'also run the setup and the checks in a clean checkout')
       .option('--live', 'also make one small call to each agent'),
     async () => (await import('../commands/doctor.ts')).doctor,
   );

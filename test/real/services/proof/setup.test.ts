@@ -40,3 +40,16 @@ test('a Python package that is listed but not installed gets its line for setup'
   project.write({ 'notes.txt': '' });
   expect((await project.hive('check', '--json')).json.failure.message).toContain('pip install -r requirements.txt');
 });
+
+test('doctor --checks tells a broken set-up from a red test, without an agent', async () => {
+  const project = new Project({ files: LOCAL });
+  const examine = async (config) => {
+    project.configure(config);
+    const { code, json } = await project.hive('doctor', '--checks', '--json');
+    return { code, ...json.findings.at(-1) };
+  };
+  expect(await examine({})).toMatchObject({ code: 1, remedy: expect.stringContaining('copy: ["local/settings.js"]') });
+  expect(await examine({ copy: ['local'] })).toMatchObject({ code: 0, message: 'Already red: lowers high values' });
+  expect(await examine({ setup: 'exit 3' })).toMatchObject({ code: 1, subject: 'clean checkout' });
+  expect(project.calls()).toEqual([]);
+});
