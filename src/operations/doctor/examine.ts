@@ -12,6 +12,7 @@ import { type DoctorContext, deadline } from './context.ts';
 import { type Finding, ok, problem, warning } from './finding.ts';
 import { inTemporaryFolder } from './folder.ts';
 import { examineForge } from './forge.ts';
+import { examineStore } from './store.ts';
 import { examineTemporal } from './temporal.ts';
 
 /** The first with `git merge-tree --write-tree`. */
@@ -77,8 +78,15 @@ async function examineConfigured(folder: string, root: string | undefined, optio
 export async function examine(folder: string, options: Options): Promise<Checkup> {
   const findings = [await examineGit()];
   if (findings[0]?.level === 'ok') {
-    const root = (await findRepository(folder))?.root;
-    findings.push(await examineRepository(folder, root), ...(await examineConfigured(folder, root, options)));
+    const repository = await findRepository(folder);
+    const store = repository ? examineStore(repository.gitFolder) : [];
+    // The checks need the store for their checkout.
+    const checks = options.checks && store.every(({ level }) => level === 'ok');
+    findings.push(
+      await examineRepository(folder, repository?.root),
+      ...store,
+      ...(await examineConfigured(folder, repository?.root, { ...options, checks })),
+    );
   }
   options.signal.throwIfAborted();
   return { ok: findings.every(({ level }) => level !== 'problem'), findings };

@@ -81,3 +81,12 @@ test('a sandbox that cannot start is a problem, and nothing runs outside it', as
   const { code, found } = await examine(project, '--live');
   expect([code, found.sandbox, project.calls()]).toEqual([1, expect.stringMatching(/^problem: .*bubblewrap/), []]);
 });
+
+test('a damaged store is a problem', async () => {
+  const project = new Project();
+  await project.board();
+  expect((await examine(project)).found.store).toMatch(/^ok/);
+  project.write({ '.git/hive/hive.db': 'This is no database.'.repeat(50) });
+  const { code, found } = await examine(project, '--checks');
+  expect([code, found.store]).toEqual([1, expect.stringMatching(/^problem: .*not a database/)]);
+});
