@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { sweep } from '../../base/process/sweep.ts';
 import type { Gate } from '../../core/ending.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -34,6 +35,24 @@ export function engineNotices({ runs }: Project, { id, config }: RunSpec): strin
   return hasLeftTemporal
     ? ['This run began on Temporal. A step that a worker still has is neither ended nor collected.']
     : [];
+}
+
+async function ignoredSettings({ root }: Project, { id, config }: RunSpec): Promise<string[]> {
+  const now = await loadSettings(root);
+  const keys = [
+    'checks',
+    'setup',
+    'setupInputs',
+    'copy',
+    'knownFailures',
+    'testFiles',
+    'testChanges',
+    'sandbox',
+  ] as const;
+  const changed = keys.filter((key) => !isDeepStrictEqual(config[key], now[key]));
+  if (changed.length === 0) return [];
+  const way = `To use them, end the run and go on with: hive continue ${id} "go on"`;
+  return [`This run keeps the settings that it started with, and ignores changes to: ${changed.join(', ')}. ${way}`];
 }
 
 /** Records the answers, and returns the gates that the run may pass. */
@@ -87,8 +106,10 @@ export async function resumeFrom(
   options: Resumption & RunOptions,
 ): Promise<RunResult> {
   const spec = await specNow(project, id);
+  // `hive check` takes its settings from the base.
+  const ignored = spec.check ? [] : await ignoredSettings(project, spec);
   return withDriver(project, spec.config, async (driver) => {
     await takeOver(project, id, from, options);
-    return execute(driver, project, spec, options, engineNotices(project, spec));
+    return execute(driver, project, spec, options, [...engineNotices(project, spec), ...ignored]);
   });
 }

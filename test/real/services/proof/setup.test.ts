@@ -53,3 +53,10 @@ test('doctor --checks tells a broken set-up from a red test, without an agent', 
   expect(await examine({ setup: 'exit 3' })).toMatchObject({ code: 1, subject: 'clean checkout' });
   expect(project.calls()).toEqual([]);
 });
+
+test('a resume names the changed settings that it ignores', async () => {
+  const project = new Project({ turns: { executor: [{ say: { status: 'blocked', reason: 'Which?' } }] } });
+  await project.run();
+  project.configure({ setup: 'true' });
+  expect((await project.hive('resume')).stderr).toContain('ignores changes to: setup. ');
+});
