@@ -7,6 +7,7 @@ import { plain } from '../base/text/plain.ts';
 import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
 import { type Failed, failed, type Rejected } from '../core/outcome.ts';
 import type { Usage } from '../core/schemas/usage.ts';
+import { describeUnmatched } from '../services/config/copies.ts';
 import { durationMs } from '../services/config/values.ts';
 import type { CheckContext } from '../services/proof/context.ts';
 import { checkoutVariables } from '../services/proof/environment/variables.ts';
@@ -17,6 +18,8 @@ import { scratchFolderOf } from '../services/workspace/pool.ts';
 import type { RunContext, StepContext } from './context.ts';
 import { diagnosisIn } from './diagnosis.ts';
 import { logFileOf, StepLog } from './log.ts';
+
+const toldOfCopies = new WeakSet<StepContext>();
 
 export function faultOf(error: unknown): Failed {
   if (error instanceof TimeoutError) return failed('timeout', error.message);
@@ -107,8 +110,18 @@ export class Step<Context extends StepContext = RunContext> {
 
   /** Leaves the checkout with the files of `commit` and what `copy` and `setup` provide. */
   prepare(checkout: Checkout, commit: string, { withSetup = true } = {}): Promise<void> {
+    this.#reportUnmatchedCopies();
     const settings = withSetup ? this.context.config : { ...this.context.config, setup: '' };
     return prepare(checkout, commit, { ...this.checkContext, settings, run: (job) => this.run(job) });
+  }
+
+  #reportUnmatchedCopies(): void {
+    const { context } = this;
+    const text = toldOfCopies.has(context)
+      ? undefined
+      : describeUnmatched(context.repository.root, context.config.copy);
+    toldOfCopies.add(context);
+    if (text) context.emit({ type: 'notice', text });
   }
 
   get checkContext(): CheckContext {

@@ -1,6 +1,6 @@
 import type { Work } from '../../core/schemas/facts.ts';
 import { configFileAt, layerAt } from '../../services/config/at-commit.ts';
-import { loadLayers, loadSharedLayers, mergeLayers } from '../../services/config/load.ts';
+import { loadLayers, loadSharedLayers, mergeLayers, withCopies } from '../../services/config/load.ts';
 import type { Config } from '../../services/config/schema.ts';
 
 /**
@@ -15,5 +15,5 @@ export async function configForCheck(root: string, { base, commit }: Work, appro
   if (name && approved.includes(name)) layers = [...(await layerAt(root, commit)), ...shared];
   else if (ofBase.length === 0 && !name) layers = await loadLayers(root);
   // A check is made where the change is, also in a project whose runs are spread over machines.
-  return { ...mergeLayers(layers), engine: undefined };
+  return withCopies(root, { ...mergeLayers(layers), engine: undefined }, base);
 }

@@ -1,5 +1,6 @@
 import { openSandbox } from '../../base/process/sandbox.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
+import { describeUnmatched } from '../../services/config/copies.ts';
 import { detectCommands } from '../../services/config/detected.ts';
 import { loadConfig, loadLayers } from '../../services/config/load.ts';
 import { Secrets } from '../../services/config/secrets.ts';
@@ -63,8 +64,10 @@ async function examineConfigured(folder: string, root: string | undefined, optio
   }
   const files = (await loadLayers(cwd)).map(({ source }) => source).filter((source) => source !== 'detected');
   const context = { ...options, config, cwd };
+  const unmatched = describeUnmatched(cwd, config.copy);
   return new Secrets(cwd, config).hideIn([
     ok('configuration', files.join(', over ') || 'no file; Hive goes by what it detects'),
+    ...(unmatched ? [warning('copy', unmatched, 'Make those files, or correct "copy" in hive.yaml.')] : []),
     ...(root && config.engine?.type === 'temporal' ? await examineTemporal(context, config.engine) : []),
     ...(root ? await examineForge(context) : []),
     ...(await examineSandbox(context)),

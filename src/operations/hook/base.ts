@@ -1,6 +1,6 @@
 import { readUserFile } from '../../base/text/read.ts';
 import { layerAt } from '../../services/config/at-commit.ts';
-import { findConfigFile, loadSharedLayers, mergeLayers } from '../../services/config/load.ts';
+import { findConfigFile, loadSharedLayers, mergeLayers, withCopies } from '../../services/config/load.ts';
 import { parseConfig } from '../../services/config/parse.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { resolveCommit } from '../../services/workspace/repository.ts';
@@ -20,5 +20,5 @@ export async function noteBase(root: string, tree: string): Promise<Base> {
 export async function configOfBase(root: string, { tree, settings }: Base): Promise<Config> {
   const source = 'hive.yaml';
   const own = settings === undefined ? await layerAt(root, tree) : [{ source, values: parseConfig(settings, source) }];
-  return mergeLayers([...own, ...(await loadSharedLayers())]);
+  return withCopies(root, mergeLayers([...own, ...(await loadSharedLayers())]), tree);
 }

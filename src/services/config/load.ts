@@ -6,6 +6,7 @@ import { suggest } from '../../base/text/nearest.ts';
 import { readUserFile } from '../../base/text/read.ts';
 import { UsageError } from '../../core/errors.ts';
 import { PROGRAMS } from '../agents/settings.ts';
+import { pathsToCopy } from './copies.ts';
 import { parseConfig } from './parse.ts';
 import { type Config, type ConfigFile, DEFAULTS } from './schema.ts';
 import { BUILT_IN_WORKFLOWS } from './workflows.ts';
@@ -81,14 +82,19 @@ export function mergeLayers(layers: Layer[]): Config {
   return layers.reduceRight(overlay, DEFAULTS);
 }
 
+/** `base` is for a change in the user's own folder, which must not choose the ignored files that its checks get. */
+export async function withCopies(root: string, config: Config, base?: string): Promise<Config> {
+  return { ...config, copy: await pathsToCopy(root, config.copy, base) };
+}
+
 /** For work that calls no agent by name, and so must not mind one that is not installed, as in CI. */
 export async function loadSettings(root: string): Promise<Config> {
-  return mergeLayers(await loadLayers(root));
+  return withCopies(root, mergeLayers(await loadLayers(root)));
 }
 
 export async function loadConfig(root: string, suppliedAgents: string[] = []): Promise<Config> {
   const layers = await loadLayers(root);
   const config = mergeLayers(layers);
   for (const layer of layers) checkNames(layer, [...suppliedAgents, ...Object.keys(config.agents)]);
-  return config;
+  return withCopies(root, config);
 }

@@ -65,7 +65,7 @@ export const configFile = z
     roles: z.partialRecord(z.enum(ROLES), agentNames).describe('A list is an order of fallback'),
     setup: text.describe('Prepares a checkout; found from the lockfile by default'),
     setupInputs: z.array(text).describe('Globs of the files that setup reads'),
-    copy: z.array(insidePath).describe('Ignored files that a checkout needs; never committed'),
+    copy: z.array(insidePath).describe('Ignored files that a checkout needs, as paths or globs; never committed'),
     checks: z.record(text, checkSettings).describe("Found from the project's files by default"),
     knownFailures: z.array(text).describe('Names of tests that may stay red'),
     testFiles: z.array(text).describe('Globs of further files that count as tests; with "!", as code'),

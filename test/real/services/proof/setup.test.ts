@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
-import { RED, TESTS } from '../../../support/samples.ts';
+import { RED, TASK, TESTS } from '../../../support/samples.ts';
 
 const needing = (name, more = {}) => ({
   ...RED,
@@ -59,4 +59,26 @@ test('a resume names the changed settings that it ignores', async () => {
   await project.run();
   project.configure({ setup: 'true' });
   expect((await project.hive('resume')).stderr).toContain('ignores changes to: setup. ');
+});
+
+test('copy takes globs and .worktreeinclude, and reports what matches nothing', async () => {
+  const files = {
+    ...RED,
+    '.gitignore': '.env\nlocal\nnode_modules\n',
+    '.worktreeinclude': '# Ours\r\nlocal/a.txt\r\ndraft.txt\r\n',
+    'apps/web/index.js': '',
+    'apps/web/.env': 'API_KEY=k3y-0f-th3-w3b\n',
+    'node_modules/x/.env': '',
+    'local/a.txt': '',
+    'local/b.txt': '',
+  };
+  const lint =
+    'cat apps/web/.env local/a.txt && ! ls local/b.txt && ! ls draft.txt && ! ls node_modules; echo "status $?"; exit 1';
+  const config = { copy: ['**/.env', 'certs/*.pem'], checks: { lint }, limits: { revisions: 0 } };
+  const project = new Project({ files, config });
+  project.write({ 'draft.txt': '' });
+  const { stdout, stderr } = await project.hive('run', TASK, '--json');
+  expect(stdout).toMatch(/API_KEY=\[secret\].*status 0/s);
+  expect(stderr.match(/matches nothing for: certs\/\*\.pem\./g)).toHaveLength(1);
+  expect((await project.hive('check', '--json')).stdout).toContain('API_KEY=[secret]');
 });
