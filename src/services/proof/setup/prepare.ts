@@ -16,6 +16,7 @@ import { type Python, preparePython, versionFilesOf } from '../environment/pytho
 import { openTree, type Tree } from '../tree.ts';
 import { copyInto } from './copy.ts';
 import { DEPENDENCY_FOLDER, guessInputs } from './inputs.ts';
+import { linkNeighbours } from './neighbours.ts';
 import { FOLDER, type Manifest, restoreToManifest, takeManifest } from './products.ts';
 
 export type Preparation = Pick<CheckContext, 'root' | 'settings' | 'run' | 'activity'>;
@@ -81,6 +82,7 @@ async function runSetup(target: Target, command: string): Promise<string[]> {
   const { checkout, root, tree } = target;
   const untracked = async (): Promise<string[]> => fields(await checkout.git(['ls-files', '-z', '-o', '--directory']));
   refuseSharedInstalls((await followCommands(tree, [command], [])).commands);
+  await linkNeighbours(checkout.directory, root, tree);
   const copied = await untracked();
   target.activity(`setup: ${command}`);
   const end = await target.run({ command, cwd: checkout.directory, env: setupVariables(root, checkout.directory) });

@@ -82,3 +82,10 @@ test('copy takes globs and .worktreeinclude, and reports what matches nothing', 
   expect(stderr.match(/matches nothing for: certs\/\*\.pem\./g)).toHaveLength(1);
   expect((await project.hive('check', '--json')).stdout).toContain('API_KEY=[secret]');
 });
+
+test('a dependency on a folder beside the repository is installed', async () => {
+  const files = needing('shared', { 'package.json': '{"dependencies":{"shared":"file:../shared"}}' });
+  const project = new Project({ files });
+  project.write({ '../shared/package.json': '{"name":"shared","version":"1.0.0"}', '../shared/index.js': '' });
+  expect((await project.run()).status).toBe('verified');
+});
