@@ -4,6 +4,7 @@ import type { RunSpec } from '../services/config/run-spec.ts';
 import type { Config } from '../services/config/schema.ts';
 import type { Secrets } from '../services/config/secrets.ts';
 import type { CheckContext } from '../services/proof/context.ts';
+import type { CheckTurns } from '../services/proof/turns.ts';
 import type { AgentCheckouts } from '../services/workspace/agent-checkouts.ts';
 import type { Pool } from '../services/workspace/pool.ts';
 import type { Repository } from '../services/workspace/repository.ts';
@@ -20,6 +21,7 @@ export interface StepContext {
   pool: Pool;
   /** Results of checks, which outlive the run. */
   cache: CheckContext['cache'];
+  turns: CheckTurns;
   logsFolder: string;
   emit(event: RecordedEvent | ProgressEvent): void;
 }

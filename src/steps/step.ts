@@ -11,6 +11,7 @@ import { describeUnmatched } from '../services/config/copies.ts';
 import { durationMs } from '../services/config/values.ts';
 import type { CheckContext } from '../services/proof/context.ts';
 import { checkoutVariables } from '../services/proof/environment/variables.ts';
+import { listNames } from '../services/proof/failures.ts';
 import { prepare } from '../services/proof/setup/prepare.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { remove } from '../services/workspace/files.ts';
@@ -125,7 +126,7 @@ export class Step<Context extends StepContext = RunContext> {
   }
 
   get checkContext(): CheckContext {
-    const { repository, config, cache } = this.context;
+    const { repository, config, cache, turns } = this.context;
     return {
       root: repository.root,
       settings: config,
@@ -134,6 +135,12 @@ export class Step<Context extends StepContext = RunContext> {
         .flatMap((phase) => (typeof phase === 'object' && phase.run ? [phase.run] : [])),
       scratch: this.scratch,
       run: (job) => this.runConfined(job),
+      inTurn: (work, alone) => turns.take(work, alone, this.signal),
+      onCollision: (names) => {
+        const more = turns.noteCollision() ? " For a day, this project's checks run one at a time." : '';
+        const text = `Red beside another run of the checks, and green alone: ${listNames(names)}.${more}`;
+        this.context.emit({ type: 'notice', text });
+      },
       activity: (text) => this.activity(text),
       withCheckout: (commit, use) => this.withCleanCheckout(commit, ({ directory }) => use(directory)),
       cache,

@@ -1,6 +1,7 @@
 import type { Listener } from '../../core/events.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { Secrets } from '../../services/config/secrets.ts';
+import { CheckTurns } from '../../services/proof/turns.ts';
 import { Pool } from '../../services/workspace/pool.ts';
 import type { StepContext } from '../../steps/context.ts';
 import type { Project } from './project.ts';
@@ -21,6 +22,7 @@ export function openStepContext(project: Project, id: string, config: Config, on
       get: (key) => project.state.get(`${CACHE_PREFIX}${key}`),
       set: (key, value) => project.state.set(`${CACHE_PREFIX}${key}`, secrets.hideIn(value)),
     },
+    turns: new CheckTurns(project.leases, project.state),
     logsFolder: project.logsFolder,
     emit(event) {
       const shown = event.type === 'notice' ? { ...event, text: secrets.hide(event.text) } : event;

@@ -1,5 +1,6 @@
 import type { Finished, Job } from '../../base/process/run.ts';
 import type { ProofSettings } from './settings.ts';
+import type { Turn } from './turns.ts';
 
 /** What the proof needs from the rest of Hive. */
 export interface CheckContext {
@@ -15,6 +16,10 @@ export interface CheckContext {
   withCheckout<Result>(commit: string, use: (directory: string) => Promise<Result>): Promise<Result>;
   /** Runs a command with the step's log, timeout and cancellation. Throws once the step is stopped. */
   run(job: Omit<Job, 'signal'>): Promise<Finished>;
+  /** Runs `work` beside other runs of the project's checks, or with `alone` once none is under way. */
+  inTurn<Result>(work: () => Promise<Result>, alone: boolean): Promise<Turn<Result>>;
+  /** Told the names of what failed beside another run of the checks and not alone. */
+  onCollision(names: string[]): void;
   /** A folder outside every checkout, removed after the step. */
   scratch: string;
   /** JSON that outlives the run. The key must name all that the value depends on. */

@@ -2,24 +2,55 @@ import { realpath } from 'node:fs/promises';
 import { SetupError, TimeoutError } from '../../core/errors.ts';
 import { type Check, type CheckRun, runCheck } from './check.ts';
 import type { CheckContext } from './context.ts';
+import { type CheckFailure, failuresOf } from './failures.ts';
 import type { Tree } from './tree.ts';
+import type { Turn } from './turns.ts';
 
-/** Runs every check, in order, in one clean checkout. `what` names the tree for a person. */
-export function runChecks(
+/** An agent's own run of the tests is not among the turns, and shows only in such an error. */
+const PORT_TAKEN = /EADDRINUSE|address already in use/i;
+
+type CheckedTree = Pick<Tree, 'commit' | 'files'>;
+
+function runInCheckout(
   context: CheckContext,
   checks: Check[],
-  tree: Pick<Tree, 'commit' | 'files'>,
+  tree: CheckedTree,
   what: string,
-): Promise<CheckRun[]> {
+  alone: boolean,
+): Promise<Turn<CheckRun[]>> {
   return context.withCheckout(tree.commit, async (directory) => {
     const location = { directory: await realpath(directory), files: tree.files };
-    const runs: CheckRun[] = [];
-    for (const check of checks) {
-      context.activity(`${check.run} on ${what}`);
-      runs.push(await runCheck(context, check, location));
-    }
-    return runs;
+    return context.inTurn(async () => {
+      const runs: CheckRun[] = [];
+      for (const check of checks) {
+        context.activity(`${check.run} on ${what}`);
+        runs.push(await runCheck(context, check, location));
+      }
+      return runs;
+    }, alone);
   });
+}
+
+/**
+ * Runs every check, in order, in one clean checkout. `what` names the tree for a person. A red result that may come
+ * from a port or database shared with another run does not count, and all is run again alone.
+ */
+export async function runChecks(
+  context: CheckContext,
+  checks: Check[],
+  tree: CheckedTree,
+  what: string,
+): Promise<CheckRun[]> {
+  const failuresIn = (runs: CheckRun[]): CheckFailure[] =>
+    runs.flatMap((run) => (run.machineFault ? [] : failuresOf(run, context.settings.knownFailures)));
+  const { result: first, overlapped } = await runInCheckout(context, checks, tree, what, false);
+  const red = failuresIn(first);
+  if (!red.some(({ message }) => overlapped || PORT_TAKEN.test(message))) return first;
+  const { result: second } = await runInCheckout(context, checks, tree, `${what}, alone`, true);
+  const stillRed = new Set(failuresIn(second).map(({ name }) => name));
+  const recovered = red.map(({ name }) => name).filter((name) => !stillRed.has(name));
+  if (recovered.length > 0) context.onCollision(recovered);
+  return second;
 }
 
 /** Reports a check that times out as killed. This is for the base's code, whose hang may be what the change fixes. */

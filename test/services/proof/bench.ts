@@ -23,6 +23,8 @@ export class Bench extends Project {
       scratch: mkdtempSync(join(this.outside, 'step é ')),
       cache: { get: (key) => cache.get(key), set: (key, value) => cache.set(key, JSON.parse(JSON.stringify(value))) },
       activity() {},
+      inTurn: async (work) => ({ result: await work(), overlapped: false }),
+      onCollision() {},
       run: (job) => runProcess({ ...job, signal: new AbortController().signal }),
       withCheckout: async (commit, use) => {
         // The proof builds on the environment of its own process.
