@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative } from 'node:path';
 import { foldersOf } from './folders.ts';
+import { separatingVariables } from './ports.ts';
 
 const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'MYPYPATH', 'NODE_PATH', 'RUBYLIB', 'PERL5LIB'];
 
@@ -41,7 +42,7 @@ function pythonVariables(checkout: string): Record<string, string> {
  * user's checkout `root` lead into this one, and what was installed for this checkout comes first.
  */
 export function checkoutVariables(root: string, checkout: string): Record<string, string> {
-  const variables = pythonVariables(checkout);
+  const variables = { ...pythonVariables(checkout), ...separatingVariables(checkout) };
   for (const name of SEARCH_PATHS) {
     const entries = process.env[name]?.split(delimiter);
     if (entries) variables[name] = entries.map((entry) => redirect(entry, root, checkout)).join(delimiter);

@@ -12,6 +12,7 @@ import type { CheckContext } from '../context.ts';
 import { detectSetup } from '../detect.ts';
 import { foldersOf } from '../environment/folders.ts';
 import { refuseSharedInstalls, setupVariables } from '../environment/installers.ts';
+import { choosePorts } from '../environment/ports.ts';
 import { type Python, preparePython, versionFilesOf } from '../environment/python.ts';
 import { openTree, type Tree } from '../tree.ts';
 import { copyInto } from './copy.ts';
@@ -107,6 +108,7 @@ async function install(target: Target, setup: string | undefined): Promise<strin
 export async function prepare(checkout: Checkout, commit: string, how: Preparation): Promise<void> {
   const { root, settings } = how;
   const [tree] = await Promise.all([openTree(root, commit), checkout.moveTo(commit)]);
+  await choosePorts(checkout.directory);
   const setup = settings.setup ?? (await detectSetup(root, commit, settings.checks !== undefined));
   const target = { ...how, checkout, tree, python: await preparePython(how, checkout.directory, tree, setup) };
   const reused = setup ? await reusableProducts(target, setup) : undefined;
