@@ -12,6 +12,7 @@ import type { CheckContext } from './context.ts';
 import { checksOf } from './detect.ts';
 import { describeUnreached } from './detection/unreached.ts';
 import { listNames, toFindings } from './failures.ts';
+import { wasGenerated } from './generated.ts';
 import type { Loss } from './lost.ts';
 import { OldTests } from './old-tests.ts';
 import { findRedToGreen } from './red-to-green.ts';
@@ -58,23 +59,28 @@ async function confirmedLosses({ context, checks, base }: Comparison, oldTests: 
 async function reviewTests(comparison: Comparison): Promise<Evidence['testChanges'] | Rejected> {
   const oldTests = new OldTests(comparison);
   const lost = await confirmedLosses(comparison, oldTests);
-  const unaccounted = lost.filter((loss) => !oldTests.wentWithItsFile(loss));
+  const generated = await Promise.all(lost.map((loss) => wasGenerated(comparison, loss)));
+  const unaccounted = lost.filter((loss, index) => !oldTests.wentWithItsFile(loss) && !generated[index]);
   if (unaccounted.length > 0) {
     const message = `The changed code keeps tests from running: ${listNames(unaccounted.map(({ name }) => name))}`;
     return rejected('tampering', message, toFindings(unaccounted, comparison.candidate.tree.files));
   }
   const blamed = await blame(oldTests, comparison);
-  const sources = [...new Set(lost.map(({ file }) => file))].filter(
-    (file) => !blamed.some((each) => each.file === file),
-  );
-  const what = 'Tests that were in this source file are gone:';
-  return [
-    ...blamed,
-    ...sources.map((file) => {
-      const own = lost.filter((loss) => loss.file === file);
-      return describeChange(file, what, own, namesOf(comparison, file, own));
-    }),
-  ];
+  const files = [...new Set(lost.map(({ file }) => file))];
+  const gone = files.map((file) => {
+    const own = lost.filter((loss) => loss.file === file);
+    const what = own.some(({ inline }) => inline)
+      ? 'Tests that were in this source file are gone:'
+      : 'Tests that this file makes from the code are gone:';
+    return describeChange(file, what, own, namesOf(comparison, file, own));
+  });
+  const merged = blamed.map((change) => {
+    const also = gone.find(({ file }) => file === change.file);
+    if (!also) return change;
+    const tests = [...new Set([...(change.tests ?? []), ...(also.tests ?? [])])].sort();
+    return { ...change, message: `${change.message}\n${also.message}`, tests };
+  });
+  return [...merged, ...gone.filter(({ file }) => !blamed.some((change) => change.file === file))];
 }
 
 async function gatherEvidence(comparison: Comparison, prove: boolean): Promise<Outcome<Evidence>> {

@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { Bench } from '../../../services/proof/bench.ts';
+
+const HEAD = "const test = require('node:test');\nconst code = require('../code.js');\n";
+const FILE = 'test/a.test.js';
+const NODE = { checks: { test: `node ${FILE}` } };
+
+test('a test that the code no longer generates can be approved, unlike a written one that it hides', async () => {
+  const files = {
+    'code.js': 'exports.csv = exports.xml = exports.on = 1;',
+    [FILE]: `${HEAD}for (const name in code) test(name + ' renders', () => {});\nif (code.on) test('written', () => {});`,
+  };
+  const bench = new Bench(files, NODE);
+  const { value } = await bench.judge({ 'code.js': 'exports.csv = exports.on = 1;' });
+  expect(value.testChanges).toMatchObject([{ file: FILE, tests: ['xml renders'] }]);
+  expect((await bench.judge({ 'code.js': 'exports.csv = exports.xml = 1; exports.on = 0;' })).kind).toBe('tampering');
+});
