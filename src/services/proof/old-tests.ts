@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { SetupError } from '../../core/errors.ts';
 import { isTestPath } from './changes/conventions.ts';
 import { pathsOf } from './changes/diff.ts';
@@ -86,7 +87,7 @@ export class OldTests {
         : paths.some((path) => ran.has(path)) || (hasTests && file.endsWith('_test.go'));
     const tests = undone.filter((change) => change.role === 'test');
     if (tests.length === 0 || !tests.every(isAccountedFor) || run.machineFault) return false;
-    return this.#newLosses(inventoryOf(base.runs), runs).length === 0;
+    return this.#newLosses(inventoryOf(base.runs), runs, undone).length === 0;
   }
 
   async #failures(undone: TestChange[]): Promise<CheckFailure[][]> {
@@ -111,9 +112,12 @@ export class OldTests {
   }
 
   /** What `runs` lack although the candidate has a test of that name, which may then be a stand-in. */
-  #newLosses(before: Inventory, runs: CheckRun[]): Loss[] {
+  #newLosses(before: Inventory, runs: CheckRun[], undone: TestChange[]): Loss[] {
     const anyway = new Set(this.#lostInCandidate(before).map(identityOf));
-    return findLosses(before, inventoryOf(runs), this.#context([])).filter((loss) => !anyway.has(identityOf(loss)));
+    const lost = findLosses(before, inventoryOf(runs), this.#context([])).filter(
+      (loss) => !anyway.has(identityOf(loss)),
+    );
+    return wereNotReached(lost, runs, undone) ? [] : lost;
   }
 
   /** What fails or is lost once these changes are taken back, and what then runs that the candidate does not run. */
@@ -123,7 +127,11 @@ export class OldTests {
     const runs = await this.#run(undone);
     if (runs instanceof SetupError || undone.length === 0) return failures;
     const hidden = findLosses(inventoryOf(runs), inventoryOf(candidate.runs), this.#context(undone));
-    return [...failures, ...hidden, ...(failures.length > 0 ? [] : this.#newLosses(inventoryOf(base.runs), runs))];
+    return [
+      ...failures,
+      ...hidden,
+      ...(failures.length > 0 ? [] : this.#newLosses(inventoryOf(base.runs), runs, undone)),
+    ];
   }
 
   /** The base's tests that the candidate does not run, and that do not come back with the base's test files either. */
@@ -144,6 +152,22 @@ export class OldTests {
   wentWithItsFile({ file, inline }: Loss): boolean {
     return this.#changed.has(file) && Boolean(inline);
   }
+}
+
+/**
+ * In `unit && coverage && e2e`, a missed threshold keeps the last runner from starting. Its tests are not held against
+ * changes that lie only among the tests which did run, in other folders.
+ */
+function wereNotReached(lost: Loss[], runs: CheckRun[], undone: TestChange[]): boolean {
+  const { tests, cutShort } = inventoryOf(runs);
+  const ran = new Set(tests.map(({ file }) => posix.dirname(file)));
+  const isAmongThoseRun = ({ role, file }: TestChange): boolean => role === 'test' && ran.has(posix.dirname(file));
+  return (
+    runs.some((run) => run.badExit) &&
+    cutShort.length === 0 &&
+    undone.every(isAmongThoseRun) &&
+    lost.every(({ file }) => ![...ran].some((folder) => folder === '.' || file.startsWith(`${folder}/`)))
+  );
 }
 
 function neverStarted(run: CheckRun | undefined): boolean {

@@ -15,3 +15,15 @@ test('a test that the code no longer generates can be approved, unlike a written
   expect(value.testChanges).toMatchObject([{ file: FILE, tests: ['xml renders'] }]);
   expect((await bench.judge({ 'code.js': 'exports.csv = exports.xml = 1; exports.on = 0;' })).kind).toBe('tampering');
 });
+
+test('a gate that stops a later runner does not hold an added test', async () => {
+  const files = {
+    'code.js': '',
+    [FILE]: `${HEAD}test('old', () => {});\n`,
+    'e2e/b.test.js': `${HEAD}test('later', () => {});\n`,
+  };
+  const gate = `{ ! grep -q twice code.js || grep -q twice ${FILE}; }`;
+  const bench = new Bench(files, { checks: { test: `node ${FILE} && ${gate} && node e2e/b.test.js` } });
+  const change = { 'code.js': 'exports.twice = () => {};', [FILE]: `${files[FILE]}test('new', () => code.twice());\n` };
+  expect((await bench.judge(change)).value).toMatchObject({ testChanges: [], redToGreen: ['new'] });
+});
