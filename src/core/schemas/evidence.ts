@@ -28,6 +28,25 @@ const testChange = z.object({
 });
 export interface TestChange extends z.infer<typeof testChange> {}
 
+const placeShape = { file: z.string(), line: z.number() };
+
+const lineCoverage = z.object({
+  /** The changed lines that hold the product's code. */
+  changed: z.number(),
+  notRun: z.array(z.object(placeShape)),
+});
+export interface LineCoverage extends z.infer<typeof lineCoverage> {}
+const lineCoverageSchema: z.ZodType<LineCoverage> = lineCoverage;
+
+const mutantResults = z.object({
+  tried: z.number(),
+  survived: z.array(z.object({ ...placeShape, change: z.string() })),
+  /** Mutants that were found, and left out to stay within the limits. */
+  untried: z.number(),
+});
+export interface MutantResults extends z.infer<typeof mutantResults> {}
+const mutantResultsSchema: z.ZodType<MutantResults> = mutantResults;
+
 export const evidenceSchema = z.object({
   checks: z.array(checkSummarySchema),
   redToGreen: texts,
@@ -35,6 +54,13 @@ export const evidenceSchema = z.object({
   testChanges: z.array(testChange),
   /** Plain sentences on what the checks could not show. */
   notChecked: texts,
+  /** Null where not measured. */
+  lines: lineCoverageSchema.nullable().optional(),
+  /** Null where none could be tried. */
+  mutants: mutantResultsSchema.nullable().optional(),
+  strength: z.enum(['strong', 'partial', 'untested', 'no_code', 'unknown']).optional(),
+  /** Files in which a test that the base has was edited. */
+  editedTests: texts.optional(),
 });
 /** What the tester saw on one tree. No checks means that the project has none. */
 export interface Evidence extends z.infer<typeof evidenceSchema> {}
