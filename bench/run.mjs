@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { AGENT, addTasks, HIVE, here, medians, repository, scratch, time, weigh } from './lab.mjs';
+import { AGENT, addTasks, HIVE, here, medians, repository, scratch, time, weigh } from './support.mjs';
 import { steps, workers } from './temporal.mjs';
 
 const RUN = ['run', 'Change the bound', '--workflow', 'planExecuteReview'];

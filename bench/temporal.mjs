@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { addTasks, HIVE, here, medians, repository, scratch, start, time } from './lab.mjs';
+import { addTasks, HIVE, here, medians, repository, scratch, start, time } from './support.mjs';
 
 const SERVER = here('../.tools/temporalio-cli-1.7.0/env/bin/temporal');
 const PORT = '17233';

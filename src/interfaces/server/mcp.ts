@@ -2,7 +2,8 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import packageJson from '../../../package.json' with { type: 'json' };
 import type { Project } from '../../operations/project.ts';
-import { OPERATION_NAMES, OPERATIONS, type Operation, type OperationName } from '../api/operations.ts';
+import type { Operation } from '../api/operation.ts';
+import { OPERATION_NAMES, OPERATIONS, type OperationName } from '../api/operations.ts';
 import { Background } from './background.ts';
 import { perform } from './handlers/perform.ts';
 

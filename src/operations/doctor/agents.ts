@@ -10,10 +10,10 @@ import { type AgentSettings, type ProgramSettings, programOf } from '../../servi
 import { pickTeam } from '../../services/config/team.ts';
 import { type DoctorContext, deadline } from './context.ts';
 import { billedVariable, CREDENTIALS, keysInReach } from './credentials.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
 import { callOnce } from './live.ts';
+import { type Observation, ok, problem, warning } from './observation.ts';
 
-function examineApi(subject: string, settings: ApiSettings): Finding {
+function examineApi(subject: string, settings: ApiSettings): Observation {
   const variable = keyVariableOf(settings);
   const what = `${settings.model} at ${settings.baseUrl ? new URL(settings.baseUrl).host : settings.provider}`;
   if (!variable) return ok(subject, `${what}; sends no key`);
@@ -25,7 +25,7 @@ async function examineProgram(
   subject: string,
   settings: ProgramSettings,
   ask: (args: string[]) => Promise<Finished>,
-): Promise<Finding> {
+): Promise<Observation> {
   const answer = await ask(['--version']);
   const version = firstLine(answer.tail.match(/^.*\d+\.\d+.*$/m)?.[0] ?? answer.tail, 80);
   if (answer.code !== 0) {
@@ -54,7 +54,7 @@ async function examineHermesDriver(
   subject: string,
   file: string,
   launch: Omit<Launch, 'command'>,
-): Promise<Finding | undefined> {
+): Promise<Observation | undefined> {
   const end = await runProcess({ ...launch, command: [...(await driverCommand(file, launch)), '--check'] });
   if (end.code === 0) return undefined;
   const cause = firstLine(end.tail.trim().split('\n').at(-1) ?? '', 300);
@@ -62,7 +62,7 @@ async function examineHermesDriver(
   return problem(subject, `Hive cannot load this Hermes: ${cause}`, remedy);
 }
 
-async function examineAtRest(subject: string, settings: AgentSettings, context: DoctorContext): Promise<Finding> {
+async function examineAtRest(subject: string, settings: AgentSettings, context: DoctorContext): Promise<Observation> {
   if (settings.type === 'api') return examineApi(subject, settings);
   const { cwd } = context;
   const { env } = settings;
@@ -86,7 +86,7 @@ async function examineAtRest(subject: string, settings: AgentSettings, context: 
   }
 }
 
-async function examineAgent(name: string, settings: AgentSettings, context: DoctorContext): Promise<Finding[]> {
+async function examineAgent(name: string, settings: AgentSettings, context: DoctorContext): Promise<Observation[]> {
   const atRest = await examineAtRest(`agent ${name}`, settings, context);
   if (atRest.level === 'problem' && context.config.engine?.type === 'temporal') {
     return [
@@ -97,7 +97,7 @@ async function examineAgent(name: string, settings: AgentSettings, context: Doct
   return [atRest, await callOnce(`call ${name}`, settings, context)];
 }
 
-export async function examineAgents(context: DoctorContext): Promise<Finding[]> {
+export async function examineAgents(context: DoctorContext): Promise<Observation[]> {
   const agents = Object.entries(context.config.agents);
   if (agents.length === 0) {
     return [

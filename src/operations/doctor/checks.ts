@@ -11,9 +11,9 @@ import { openTree, type Tree } from '../../services/proof/tree.ts';
 import { resolveCommit } from '../../services/workspace/repository.ts';
 import { Step } from '../../steps/step.ts';
 import type { DoctorContext } from './context.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
+import { type Observation, ok, problem, warning } from './observation.ts';
 
-async function examineRun(context: CheckContext, tree: Tree, run: CheckRun): Promise<Finding> {
+async function examineRun(context: CheckContext, tree: Tree, run: CheckRun): Promise<Observation> {
   const subject = `run of ${run.name}`;
   const failures = failuresOf(run, context.settings.knownFailures);
   const [first] = failures;
@@ -33,7 +33,7 @@ async function examineRun(context: CheckContext, tree: Tree, run: CheckRun): Pro
 }
 
 /** Runs the setup and the checks on HEAD, as the tester would. */
-export async function examineChecks({ cwd, config, signal }: DoctorContext): Promise<Finding[]> {
+export async function examineChecks({ cwd, config, signal }: DoctorContext): Promise<Observation[]> {
   const head = await resolveCommit(cwd, 'HEAD');
   if (!head) return [];
   const project = await openProject(cwd);

@@ -2,7 +2,7 @@ import { isPath, locate } from '../../base/process/locate.ts';
 import type { Commands } from '../../services/config/detected.ts';
 import { listChecks } from '../../services/proof/check.ts';
 import { commandsOf } from '../../services/proof/shell.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
+import { type Observation, ok, problem, warning } from './observation.ts';
 
 const BUILT_IN = /^(cd|echo|exit|set|test|true|false|:|\[)$/;
 /** From here on, only running the command would tell which program is meant. */
@@ -21,7 +21,7 @@ function programsOf(command: string): { programs: string[]; isWhole: boolean } {
   return { programs, isWhole: true };
 }
 
-function examineCommand(root: string, subject: string, command: string, hasSetup: boolean): Finding {
+function examineCommand(root: string, subject: string, command: string, hasSetup: boolean): Observation {
   const { programs, isWhole } = programsOf(command);
   const missing = programs.filter((program) => !BUILT_IN.test(program) && !locate(program, root));
   // A path may be made by the setup or an earlier part of the command, or be meant from another folder.
@@ -36,7 +36,7 @@ function examineCommand(root: string, subject: string, command: string, hasSetup
   return ok(subject, isWhole ? command : `${command} (not all of its programs could be looked up)`);
 }
 
-export function examineCommands(root: string, { setup, checks = {} }: Commands): Finding[] {
+export function examineCommands(root: string, { setup, checks = {} }: Commands): Observation[] {
   const none = warning(
     'checks',
     'There is no test command, so no run ends better than "unverified".',

@@ -10,9 +10,9 @@ import { examineAgents } from './agents.ts';
 import { examineChecks } from './checks.ts';
 import { examineCommands } from './commands.ts';
 import { type DoctorContext, deadline } from './context.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
 import { inTemporaryFolder } from './folder.ts';
 import { examineForge } from './forge.ts';
+import { type Observation, ok, problem, warning } from './observation.ts';
 import { examineStore } from './store.ts';
 import { examineTemporal } from './temporal.ts';
 
@@ -21,12 +21,12 @@ const OLDEST_GIT = '2.38';
 
 export interface Checkup {
   ok: boolean;
-  findings: Finding[];
+  findings: Observation[];
 }
 
 type Options = Pick<DoctorContext, 'live' | 'signal'> & { checks?: boolean };
 
-async function examineGit(): Promise<Finding> {
+async function examineGit(): Promise<Observation> {
   const remedy = `Install git ${OLDEST_GIT} or later, and put it on the PATH.`;
   try {
     const version = /\d+\.\d+(\.\d+)?/.exec(await git('.', ['--version']))?.[0] ?? '0';
@@ -37,14 +37,14 @@ async function examineGit(): Promise<Finding> {
   }
 }
 
-async function examineRepository(folder: string, root: string | undefined): Promise<Finding> {
+async function examineRepository(folder: string, root: string | undefined): Promise<Observation> {
   const subject = 'repository';
   if (!root) return problem(subject, `${folder} is not in a git repository.`, 'Run "git init" and commit your files.');
   if (await resolveCommit(root, 'HEAD')) return ok(subject, root);
   return warning(subject, `${root} has no commit yet.`, 'Commit your files: Hive works from commits.');
 }
 
-async function examineSandbox(context: DoctorContext): Promise<Finding[]> {
+async function examineSandbox(context: DoctorContext): Promise<Observation[]> {
   const { sandbox } = context.config;
   if (!sandbox) return [];
   return inTemporaryFolder((folder) => openSandbox(sandbox, folder, deadline(context))).then(
@@ -53,7 +53,7 @@ async function examineSandbox(context: DoctorContext): Promise<Finding[]> {
   );
 }
 
-async function examineConfigured(folder: string, root: string | undefined, options: Options): Promise<Finding[]> {
+async function examineConfigured(folder: string, root: string | undefined, options: Options): Promise<Observation[]> {
   const cwd = root ?? folder;
   const config = await loadConfig(cwd).catch((error: unknown) => {
     if (error instanceof UsageError) return error;

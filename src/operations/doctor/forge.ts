@@ -2,12 +2,12 @@ import { TOKEN_VARIABLES } from '../../base/process/withheld.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { accessForge, type ForgeAccess } from '../../orchestration/forges/connection.ts';
 import { type DoctorContext, deadline } from './context.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
+import { type Observation, ok, problem, warning } from './observation.ts';
 
 async function examineToken(
   { address, findUpstream, forgeAt }: ForgeAccess,
   fault: typeof problem,
-): Promise<Finding[]> {
+): Promise<Observation[]> {
   const upstream = await findUpstream();
   const forge = forgeAt(upstream);
   const { path } = await forge.repository();
@@ -15,7 +15,7 @@ async function examineToken(
     ok('forge', `${address.site}/${path} (${address.type})${upstream ? `, from the fork ${address.path}` : ''}`),
   ];
   for (const { name, purpose, isOptional, isGranted } of forge.rights()) {
-    const lacking = (): Finding =>
+    const lacking = (): Observation =>
       (isOptional ? warning : fault)('token', `Hive cannot ${purpose}.`, `The token needs ${name}.`);
     const finding = await isGranted().then(
       (granted) => (granted ? undefined : lacking()),
@@ -28,12 +28,12 @@ async function examineToken(
 }
 
 /** The forge, the token's rights and the remote. Without `forge` in the configuration a run needs none, so faults only warn. */
-export async function examineForge(context: DoctorContext): Promise<Finding[]> {
+export async function examineForge(context: DoctorContext): Promise<Observation[]> {
   const { config, cwd } = context;
   const hasToken = Object.values(TOKEN_VARIABLES).some((names) => names.some((name) => process.env[name]));
   if (!config.forge && !hasToken) return [];
   const fault = config.forge ? problem : warning;
-  const failed = (error: unknown): Finding[] => [
+  const failed = (error: unknown): Observation[] => [
     fault('forge', messageOf(error), 'Correct that to use issues and pull requests.'),
   ];
   let access: ForgeAccess;

@@ -13,8 +13,8 @@ import { git } from '../../services/workspace/git.ts';
 import { diagnosisIn } from '../../steps/diagnosis.ts';
 import { type DoctorContext, deadline, patienceMs } from './context.ts';
 import { CREDENTIALS } from './credentials.ts';
-import { type Finding, ok, problem } from './finding.ts';
 import { inTemporaryFolder } from './folder.ts';
+import { type Observation, ok, problem } from './observation.ts';
 
 const PROMPT = 'This is a test of the connection. Use no tool, and reply with the one word: ready';
 
@@ -71,7 +71,7 @@ async function callIn(
   return outcome.value.text.trim() ? passed(used) : failed('empty', 'The reply was empty.');
 }
 
-export async function callOnce(subject: string, settings: AgentSettings, context: DoctorContext): Promise<Finding> {
+export async function callOnce(subject: string, settings: AgentSettings, context: DoctorContext): Promise<Observation> {
   const started = Date.now();
   const signal = deadline(context);
   const returned = await inTemporaryFolder((folder) => callIn(folder, settings, { ...context, signal })).catch(

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { messageOf } from '../../core/errors.ts';
-import { type Finding, ok, problem } from './finding.ts';
+import { type Observation, ok, problem } from './observation.ts';
 
 /** Opens the file itself, since Hive's own connection would migrate it. */
 function damageIn(file: string): string | undefined {
@@ -19,7 +19,7 @@ function damageIn(file: string): string | undefined {
   }
 }
 
-export function examineStore(gitFolder: string): Finding[] {
+export function examineStore(gitFolder: string): Observation[] {
   const file = join(gitFolder, 'hive', 'hive.db');
   if (!existsSync(file)) return [];
   const damage = damageIn(file);

@@ -10,9 +10,9 @@ import {
 import type { TemporalSettings } from '../../services/config/schema.ts';
 import { pickTeam } from '../../services/config/team.ts';
 import type { DoctorContext } from './context.ts';
-import { type Finding, ok, problem, warning } from './finding.ts';
+import { type Observation, ok, problem, warning } from './observation.ts';
 
-function examineWorkers(workers: WorkerInfo[], { config }: DoctorContext): Finding {
+function examineWorkers(workers: WorkerInfo[], { config }: DoctorContext): Observation {
   const remedy = 'Start "hive worker" in a clone, on a machine that has what is missing.';
   if (workers.length === 0) return warning('workers', 'None was heard of in the last two minutes.', remedy);
   const roles = Object.keys(config.agents).length > 0 ? Object.values(pickTeam(config)) : [];
@@ -26,7 +26,7 @@ function examineWorkers(workers: WorkerInfo[], { config }: DoctorContext): Findi
 }
 
 /** The packages, the server, the git remote and the workers. */
-export async function examineTemporal(context: DoctorContext, settings: TemporalSettings): Promise<Finding[]> {
+export async function examineTemporal(context: DoctorContext, settings: TemporalSettings): Promise<Observation[]> {
   let connection: TemporalConnection | undefined;
   try {
     connection = await connectToTemporal(context.cwd, settings);

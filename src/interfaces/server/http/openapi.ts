@@ -1,7 +1,8 @@
 import type { OpenAPIHono, RouteConfig } from '@hono/zod-openapi';
 import * as z from 'zod';
 import packageJson from '../../../../package.json' with { type: 'json' };
-import { API_ROOT, OPERATION_NAMES, OPERATIONS, type Operation } from '../../api/operations.ts';
+import type { Operation } from '../../api/operation.ts';
+import { API_ROOT, OPERATION_NAMES, OPERATIONS } from '../../api/operations.ts';
 import { event, problem } from '../../api/schemas.ts';
 
 const PROBLEMS = {

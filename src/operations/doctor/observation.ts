@@ -1,4 +1,4 @@
-export interface Finding {
+export interface Observation {
   subject: string;
   /** A warning does not keep a run from working. */
   level: 'ok' | 'warning' | 'problem';
@@ -6,14 +6,14 @@ export interface Finding {
   remedy?: string;
 }
 
-export function ok(subject: string, message: string): Finding {
+export function ok(subject: string, message: string): Observation {
   return { subject, level: 'ok', message };
 }
 
-export function warning(subject: string, message: string, remedy: string): Finding {
+export function warning(subject: string, message: string, remedy: string): Observation {
   return { subject, level: 'warning', message, remedy };
 }
 
-export function problem(subject: string, message: string, remedy: string): Finding {
+export function problem(subject: string, message: string, remedy: string): Observation {
   return { subject, level: 'problem', message, remedy };
 }
