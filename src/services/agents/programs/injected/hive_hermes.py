@@ -5,9 +5,12 @@ read-only tool set, and exits 0 after many failures. This adds the prompt from s
 events from Hermes's plugin hooks. With the one argument --check, it only loads the parts of Hermes that it needs.
 """
 
+from __future__ import annotations
+
 import json
 import os
 import sys
+from typing import Any
 
 HOOKS = {
     "pre_tool_call": ["tool_name", "args"],
@@ -34,6 +37,7 @@ only_check = sys.argv[1:] == ["--check"]
 # Hermes reads its arguments while it is being imported.
 sys.argv = ["hermes", *sys.argv[1:], "--query=" + sys.stdin.buffer.read().decode("utf-8")]
 
+# ruff: noqa: E402
 from hermes_cli.main import main
 from hermes_cli.plugins import PluginContext, PluginManifest, get_plugin_manager
 from run_agent import AIAgent
@@ -42,13 +46,13 @@ from toolsets import create_custom_toolset
 create_custom_toolset("hive-read", "Read and search files", ["read_file", "search_files"])
 
 
-def emit(kind, source, keys):
+def emit(kind: str, source: dict[str, Any], keys: list[str]) -> None:
     fields = {key: source[key] for key in keys if source.get(key) is not None}
     events.write(json.dumps({"type": kind, **fields}, default=str) + "\n")
     events.flush()
 
 
-def observed(agent, *args, **kwargs):
+def observed(agent: Any, *args: Any, **kwargs: Any) -> Any:
     AIAgent.run_conversation = run_conversation  # A subagent's result is not the turn's.
     agent._api_max_retries = max(getattr(agent, "_api_max_retries", 0), MIN_TRIES)
     context = PluginContext(PluginManifest(name="hive"), get_plugin_manager())

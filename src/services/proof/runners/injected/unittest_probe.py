@@ -54,8 +54,8 @@ class Recording(unittest.TextTestResult):
 
     def stopTest(self, test: Any) -> None:
         super().stopTest(test)
-        lists = (self.errors, self.failures, self.skipped, self.expectedFailures, self.unexpectedSuccesses)
-        new: list[list[Any]] = [list(entries[mark:]) for entries, mark in zip(lists, self.marks)]
+        lists: list[Any] = [self.errors, self.failures, self.skipped, self.expectedFailures, self.unexpectedSuccesses]
+        new = [entries[mark:] for entries, mark in zip(lists, self.marks)]
         errors, failures, skipped, expected, unexpected = new
         self.marks = [len(entries) for entries in lists]
         messages = [text for case, text in errors + failures if isinstance(case, unittest.TestCase)]

@@ -7,7 +7,7 @@ const { Recorder, entry, textOf, atExit } = require('./recorder.cjs');
 
 /**
  * node:test takes a file that exits with 0 for a pass, and does not mention a crash in a file with a failed test.
- * @param {InstanceType<typeof Recorder>} recorder
+ * @param {InstanceType<typeof import('./recorder.cjs').Recorder>} recorder
  */
 function watchExit(recorder) {
   const { exit } = process;
@@ -30,7 +30,7 @@ function isWholeFile(data) {
 }
 
 /**
- * @param {InstanceType<typeof Recorder>} recorder
+ * @param {InstanceType<typeof import('./recorder.cjs').Recorder>} recorder
  * @param {any} data
  * @param {boolean} hasFailed
  * @param {string[]} suites
