@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Project } from '../../support/project.ts';
 import { TASK } from '../../support/samples.ts';
-import { serve } from './served.ts';
+import { serve } from '../../support/served.ts';
 
 /** Unlike fetch, this can set Host. */
 function send({ port }, method, path, headers = {}, body = undefined) {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { serve } from '../../../interfaces/server/served.ts';
 import { Project } from '../../../support/project.ts';
 import { adds, CRASHES, GREEN, TESTS, writes } from '../../../support/samples.ts';
+import { serve } from '../../../support/served.ts';
 import { button, dialog, follow, openPage, PHONE, press, region, shows } from './browser.ts';
 
 const focused = (page) => page.evaluate(() => document.activeElement.textContent.trim());

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { serve, WITH_APPROVAL } from '../../../interfaces/server/served.ts';
 import { Project } from '../../../support/project.ts';
 import { CRASHES, MENDED, MENDS, TASK, writes } from '../../../support/samples.ts';
+import { serve, WITH_APPROVAL } from '../../../support/served.ts';
 import { follow, openPage, PHONE, press, region, shows, status } from './browser.ts';
 
 const MARKUP = '<script>window.ran = true</script><img src=x onerror="window.ran = true">';

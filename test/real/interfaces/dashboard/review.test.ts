@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { serve } from '../../../interfaces/server/served.ts';
 import { Project } from '../../../support/project.ts';
 import { APPROVES, adds, GREEN, HANGS, MENDED, MENDS, TASK, TESTS, writes } from '../../../support/samples.ts';
+import { serve } from '../../../support/served.ts';
 import {
   button,
   dialog,

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Database } from '../../../../src/base/store/database.ts';
-import { serve } from '../../../interfaces/server/served.ts';
 import { Project } from '../../../support/project.ts';
+import { serve } from '../../../support/served.ts';
 import { openPage } from './browser.ts';
 
 const RUNS = 10_000;

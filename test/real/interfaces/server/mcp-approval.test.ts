@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { connectMcp } from '../../../interfaces/server/mcp-client.ts';
-import { serve } from '../../../interfaces/server/served.ts';
 import { Project } from '../../../support/project.ts';
 import { GREEN, TESTS, writes } from '../../../support/samples.ts';
+import { serve } from '../../../support/served.ts';
+import { connectMcp } from './mcp-client.ts';
 
 test("an editor's agent cannot approve by answering a task, which a person can", async () => {
   const fewer = writes({ 'test/clamp.test.js': TESTS.replace(/^test\('lowers.*\n/m, '') });

@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { onTestFinished } from 'vitest';
-import { HIVE } from '../../support/machine.ts';
+import { HIVE } from '../../../support/machine.ts';
 
 /** Starts `hive mcp` as an editor does, until the test is over. */
 export async function connectMcp(project) {

@@ -1,9 +1,9 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runPhases } from '../../../src/operations/own-phases.ts';
-import { Project } from '../../support/project.ts';
-import { serve } from './served.ts';
+import { runPhases } from '../../../../src/operations/own-phases.ts';
+import { Project } from '../../../support/project.ts';
+import { serve } from '../../../support/served.ts';
 
 test('a task is claimed once, and never done before what it waits for', async () => {
   const project = new Project();

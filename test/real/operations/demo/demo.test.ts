@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Project } from '../../support/project.ts';
-import { runs } from '../../support/samples.ts';
-import { withUserConfig } from '../../support/user.ts';
+import { Project } from '../../../support/project.ts';
+import { runs } from '../../../support/samples.ts';
+import { withUserConfig } from '../../../support/user.ts';
 
 const phasesOf = ({ steps }) => steps.map(({ phase, outcome }) => `${phase} ${outcome}`);
 

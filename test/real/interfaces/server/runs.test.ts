@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { Project } from '../../support/project.ts';
-import { CRASHES, HANGS, MENDED, MENDS, TASK, writes } from '../../support/samples.ts';
-import { isAlive, serve, WITH_APPROVAL } from './served.ts';
+import { Project } from '../../../support/project.ts';
+import { CRASHES, HANGS, MENDED, MENDS, TASK, writes } from '../../../support/samples.ts';
+import { isAlive, serve, WITH_APPROVAL } from '../../../support/served.ts';
 
 const PATIENTLY = { timeout: 30_000 };
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
-import { createClient } from '../../../src/interfaces/api/client.ts';
+import { createClient } from '../../src/interfaces/api/client.ts';
 
 /** Starts `hive serve`, or a command that ends in it, until the test is over. */
 export async function serve(project, args = ['serve', '--port', '0']) {

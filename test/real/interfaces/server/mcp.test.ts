@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { Project } from '../../support/project.ts';
-import { HANGS, MENDS, TASK } from '../../support/samples.ts';
+import { Project } from '../../../support/project.ts';
+import { HANGS, MENDS, TASK } from '../../../support/samples.ts';
+import { isAlive } from '../../../support/served.ts';
 import { connectMcp } from './mcp-client.ts';
-import { isAlive } from './served.ts';
 
 const LONG = 'Größe zählt.\n'.repeat(4000);
 

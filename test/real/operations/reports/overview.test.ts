@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { openProject } from '../../../src/orchestration/project/project.ts';
-import { Project } from '../../support/project.ts';
+import { openProject } from '../../../../src/orchestration/project/project.ts';
+import { Project } from '../../../support/project.ts';
 
 /** Stores a run as Hive would, with one step for each usage. */
 function store({ runs, history }, id, status, calls = []) {
