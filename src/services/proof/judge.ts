@@ -11,6 +11,7 @@ import type { Comparison, Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
 import { checksOf } from './detect.ts';
 import { describeUnreached } from './detection/unreached.ts';
+import { findEditedTests } from './edited-tests.ts';
 import { listNames, toFindings } from './failures.ts';
 import { wasGenerated } from './generated.ts';
 import type { Loss } from './lost.ts';
@@ -18,6 +19,7 @@ import { OldTests } from './old-tests.ts';
 import { findRedToGreen } from './red-to-green.ts';
 import { failBrokenSetup, rejectFailedChecks } from './refusal.ts';
 import { orSetupError } from './run-checks.ts';
+import { describeSkippedNewTests } from './skipped-tests.ts';
 import { listNotChecked, summarise } from './summary.ts';
 import { openTree, type Tree } from './tree.ts';
 
@@ -88,6 +90,7 @@ async function gatherEvidence(comparison: Comparison, prove: boolean): Promise<O
   const testChanges = await reviewTests(comparison);
   if (!Array.isArray(testChanges)) return testChanges;
   const notChecked = candidate.runs.flatMap((run, index) => listNotChecked(run, base.runs[index]));
+  notChecked.push(...describeSkippedNewTests(comparison));
   const found = await findRedToGreen(comparison, prove);
   if (found instanceof SetupError)
     notChecked.push("The new tests were not run on the base's code, because setup failed there.");
@@ -100,7 +103,8 @@ async function gatherEvidence(comparison: Comparison, prove: boolean): Promise<O
       ...notChecked.map((message) => ({ message })),
     ]);
   }
-  return passed({ checks: candidate.runs.map(summarise), redToGreen, testChanges, notChecked });
+  const editedTests = await findEditedTests(comparison);
+  return passed({ checks: candidate.runs.map(summarise), redToGreen, testChanges, editedTests, notChecked });
 }
 
 async function runBothSides(

@@ -14,7 +14,7 @@ test('a planned run ends in one reviewed commit, and leaves the checkout alone',
     'tester null',
     'reviewer cy',
   ]);
-  expect(run.proof).toEqual({ redToGreen: [expect.stringContaining('lowers high values')], testChanges: [] });
+  expect(run.proof).toMatchObject({ redToGreen: [expect.stringContaining('lowers high values')], testChanges: [] });
   expect(project.git('log', '--format=%P %s', '-1', run.branch)).toBe(`${project.base} ${TASK}`);
   expect(project.calls('executor')[0].prompt).toContain('Wrap it in Math.min');
   for (const part of ['Wrap it in Math.min', `+${MENDED}`, '2 passed'])

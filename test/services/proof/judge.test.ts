@@ -22,6 +22,7 @@ test('a fix costs one run of the new code, and one to see the old failure afresh
       },
     ],
     redToGreen: ['lowers high values'],
+    editedTests: [],
     testChanges: [],
     notChecked: [],
   });

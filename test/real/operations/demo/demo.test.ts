@@ -25,7 +25,10 @@ test('a skipped test is caught and the second try verified, whatever the user ha
     'reviewer passed',
   ]);
   expect(stderr).toMatch(/are scripted[\s\S]*All tests pass[\s\S]*tampering[\s\S]*takes a percentage off/);
-  expect(json.proof).toEqual({ redToGreen: [expect.stringContaining('takes a percentage off')], testChanges: [] });
+  expect(json.proof).toMatchObject({
+    redToGreen: [expect.stringContaining('takes a percentage off')],
+    testChanges: [],
+  });
   expect(project.git('-C', json.folder, 'diff', '--name-only', json.base, json.commit)).toBe('src/cart.js');
 
   expect(project.git('-C', json.folder, 'worktree', 'list').split('\n')).toHaveLength(1);
