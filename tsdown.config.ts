@@ -2,6 +2,11 @@ import { defineConfig } from 'tsdown';
 import { bundleWorkflow } from './scripts/workflow-bundle.mjs';
 import { WORKFLOW_BUNDLE } from './src/orchestration/engines/temporal/protocol.ts';
 import { configJsonSchema, SCHEMA_FILE } from './src/services/config/json-schema.ts';
+import { GRAMMARS } from './src/services/proof/depth/languages/grammars.ts';
+
+// The package has four times the grammars that Hive reads, so users get copies of these and not the package.
+const PARSERS = 'node_modules/@vscode/tree-sitter-wasm';
+const parsers = ['tree-sitter', ...new Set([...GRAMMARS.values()].map(({ name }) => `tree-sitter-${name}`))];
 
 export default defineConfig({
   entry: {
@@ -26,7 +31,18 @@ export default defineConfig({
     onlyBundle: false,
   },
   // Other programs load these files as they are. See src/base/process/injected.ts.
-  copy: [{ from: ['src/**/injected/**/*', '!**/__pycache__/**'], flatten: false }],
+  copy: [
+    { from: ['src/**/injected/**/*', '!**/__pycache__/**'], flatten: false },
+    {
+      from: [
+        ...parsers.map((name) => `${PARSERS}/wasm/${name}.wasm`),
+        `${PARSERS}/LICENSE`,
+        `${PARSERS}/cgmanifest.json`,
+      ],
+      to: 'dist/grammars',
+    },
+    { from: `${PARSERS}/wasm/tree-sitter.js`, to: 'dist/grammars', rename: 'tree-sitter.cjs' },
+  ],
   checks: { pluginTimings: false },
   target: 'node20',
   fixedExtension: false,

@@ -22,12 +22,16 @@ export async function recheck(
   step: Step<StepContext>,
   { base, candidate, approvals, allowsNoChecks, onlyTestFilesNeedApproval }: Recheck,
 ): Promise<Passed<Evidence> | Setback> {
-  const judged = await judge(step.checkContext, { base, candidate, prove: false, onlyTestFilesNeedApproval }).catch(
-    (error: unknown) => {
-      step.signal.throwIfAborted();
-      return faultOf(error);
-    },
-  );
+  const judged = await judge(step.checkContext, {
+    base,
+    candidate,
+    prove: false,
+    verdictOnly: true,
+    onlyTestFilesNeedApproval,
+  }).catch((error: unknown) => {
+    step.signal.throwIfAborted();
+    return faultOf(error);
+  });
   const outcome = step.context.secrets.hideIn(step.diagnosis() ?? judged);
   if (outcome.outcome !== 'passed') return outcome;
   const { checks, testChanges } = outcome.value;

@@ -109,6 +109,17 @@ export class Step<Context extends StepContext = RunContext> {
     return this.run(job, undefined, await this.sandbox());
   }
 
+  async #runTrial(job: Job): Promise<Finished> {
+    const confine = await this.sandbox();
+    const whole = {
+      ...job,
+      env: { ...this.envIn(job.cwd), ...job.env, HIVE_DIAGNOSTICS: join(this.scratch, 'trials.jsonl') },
+    };
+    return this.limited(`"${job.command}"`, (signal) =>
+      runProcess({ ...(confine?.(whole) ?? whole), signal: AbortSignal.any([signal, job.signal]) }),
+    );
+  }
+
   /** Leaves the checkout with the files of `commit` and what `copy` and `setup` provide. */
   prepare(checkout: Checkout, commit: string, { withSetup = true } = {}): Promise<void> {
     this.#reportUnmatchedCopies();
@@ -135,6 +146,7 @@ export class Step<Context extends StepContext = RunContext> {
         .flatMap((phase) => (typeof phase === 'object' && phase.run ? [phase.run] : [])),
       scratch: this.scratch,
       run: (job) => this.runConfined(job),
+      runTrial: (job) => this.#runTrial(job),
       inTurn: (work, alone) => turns.take(work, alone, this.signal),
       onCollision: (names) => {
         const more = turns.noteCollision() ? " For a day, this project's checks run one at a time." : '';

@@ -34,7 +34,9 @@ export class Project extends Machine {
     const scripted = (name) => [name, { type: 'command', command: [process.execPath, AGENT, this.outside, name] }];
     const agents = { ...Object.fromEntries(['ann', 'bob', 'cy', 'di'].map(scripted)), ...config.agents };
     const roles = { planner: 'ann', executor: 'bob', reviewer: 'cy', ...config.roles };
-    this.write({ 'hive.yaml': JSON.stringify({ checks: { test: 'node --test' }, ...config, agents, roles }) });
+    // Each mutant is one more run of the checks.
+    const limits = { mutants: 0, ...config.limits };
+    this.write({ 'hive.yaml': JSON.stringify({ checks: { test: 'node --test' }, ...config, agents, roles, limits }) });
   }
 
   play(turns) {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { sandboxSettings } from '../../base/process/sandbox-settings.ts';
 import { ROLES } from '../../core/workflow.ts';
 import { agentSettings } from '../agents/settings.ts';
-import { checkSettings } from '../proof/settings.ts';
+import { checkSettings, MUTATION_LIMITS } from '../proof/settings.ts';
 import { forgeSettings } from './forge-settings.ts';
 import { agentNames, amount, count, duration, durationMs, insidePath, name, text } from './values.ts';
 
@@ -16,6 +16,8 @@ const limits = z.strictObject({
   patience: duration.optional().describe("How long an agent may retry a provider's errors in a row; 2m by default"),
   runCost: amount.describe('US dollars per run'),
   dayCost: amount.describe('US dollars per day in this repository'),
+  mutants: count.describe('How many small faults the tester puts into the changed lines; 0 for none'),
+  mutationTime: duration.describe('How long the tester may spend on them'),
   runTokens: count.optional(),
   dayTokens: count.optional(),
   runTime: duration.optional().describe("The sum of a run's steps"),
@@ -107,5 +109,6 @@ export const DEFAULTS: Config = {
     idleTimeout: '10m',
     runCost: 10,
     dayCost: 50,
+    ...MUTATION_LIMITS,
   },
 };

@@ -3,6 +3,7 @@ import { digest } from '../../base/text/digest.ts';
 import { type Check, type CheckRun, checkRunSchema, listChecks } from './check.ts';
 import type { Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
+import type { Trace } from './depth/lines/trace.ts';
 import { checksOf } from './detect.ts';
 import { failuresOf } from './failures.ts';
 import { runChecks, withTimeoutsAsKills } from './run-checks.ts';
@@ -25,8 +26,9 @@ export async function runAndCache(
   checks: Check[],
   tree: Tree,
   what: string,
+  trace?: Trace,
 ): Promise<CheckRun[]> {
-  const runs = await runChecks(context, checks, tree, what);
+  const runs = await runChecks(context, checks, tree, what, trace);
   if (!runs.some((run) => run.machineFault || run.foreignCode.length > 0))
     context.cache.set(keyOf(context, checks, tree), runs);
   return runs;

@@ -36,9 +36,17 @@ export const checkRunSchema = z.object({
   flaky: z.array(z.string()),
   /** The project's files that it loaded from outside its checkout. */
   foreignCode: z.array(z.string()),
+  milliseconds: z.number().optional(),
 });
 
 export type CheckRun = z.infer<typeof checkRunSchema>;
+
+export interface RunOptions {
+  /** By variable, text to put before its value, so that the changed lines are traced. */
+  traced?: Record<string, string>;
+  /** Only whether a test fails is of interest. */
+  stopsAtFailure?: boolean;
+}
 
 export function listChecks(checks: Record<string, CheckSettings>): Check[] {
   return Object.entries(checks).map(([name, check]) => ({
@@ -64,8 +72,14 @@ function normalizeInventory(inventory: Inventory, location: CheckLocation): Inve
   return inventory;
 }
 
-async function runOnce(context: CheckContext, check: Check, location: CheckLocation): Promise<CheckRun> {
+async function runOnce(
+  context: CheckContext,
+  check: Check,
+  location: CheckLocation,
+  options: RunOptions,
+): Promise<CheckRun> {
   const loads = watchLoads(context.root, location.directory, context.scratch);
+  for (const [name, text] of Object.entries(options.traced ?? {})) loads.env[name] = text + (loads.env[name] ?? '');
   const watch = check.report
     ? await watchReport(location, check.report)
     : await watchRunners(context.scratch, {
@@ -73,13 +87,16 @@ async function runOnce(context: CheckContext, check: Check, location: CheckLocat
         command: check.run,
         env: { ...process.env, ...loads.env },
         continueAfterFailures: context.settings.knownFailures.length > 0,
+        stopAtFailure: Boolean(options.stopsAtFailure) && context.settings.knownFailures.length === 0,
       });
+  const start = performance.now();
   const { code, signal, tail } = await context.run({
     command: check.run,
     cwd: location.directory,
     // Without CI, runners such as vitest wait for changes and never end.
     env: { ...loads.env, ...watch.env, CI: 'true' },
   });
+  const milliseconds = Math.round(performance.now() - start);
   const { inventories, failuresSetExitCode } = await watch.read();
   const inventory = inventories.length > 0 ? normalizeInventory(mergeInventories(inventories), location) : null;
   const exitCode = code ?? 128 + (signal ? constants.signals[signal] : 0);
@@ -98,6 +115,7 @@ async function runOnce(context: CheckContext, check: Check, location: CheckLocat
     inventory,
     flaky: [],
     foreignCode: loads.read(),
+    milliseconds,
   };
 }
 
@@ -129,11 +147,16 @@ function combine(first: CheckRun, second: CheckRun, known: string[]): CheckRun {
   return { ...run, flaky: [...flaky] };
 }
 
-export async function runCheck(context: CheckContext, check: Check, location: CheckLocation): Promise<CheckRun> {
+export async function runCheck(
+  context: CheckContext,
+  check: Check,
+  location: CheckLocation,
+  options: RunOptions = {},
+): Promise<CheckRun> {
   const { knownFailures } = context.settings;
-  let run = await runOnce(context, check, location);
+  let run = await runOnce(context, check, location, options);
   for (let left = check.reruns ?? 0; left > 0 && isRed(run, knownFailures); left--) {
-    run = combine(run, await runOnce(context, check, location), knownFailures);
+    run = combine(run, await runOnce(context, check, location, options), knownFailures);
   }
   return run;
 }

@@ -16,6 +16,8 @@ export interface CheckContext {
   withCheckout<Result>(commit: string, use: (directory: string) => Promise<Result>): Promise<Result>;
   /** Runs a command with the step's log, timeout and cancellation. Throws once the step is stopped. */
   run(job: Omit<Job, 'signal'>): Promise<Finished>;
+  /** As `run`, for code that Hive has broken on purpose. Its output is not logged, and its signal ends it without an error. */
+  runTrial(job: Job): Promise<Finished>;
   /** Runs `work` beside other runs of the project's checks, or with `alone` once none is under way. */
   inTurn<Result>(work: () => Promise<Result>, alone: boolean): Promise<Turn<Result>>;
   /** Told the names of what failed beside another run of the checks and not alone. */

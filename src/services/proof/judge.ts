@@ -9,6 +9,9 @@ import { findTestChanges } from './changes/test-side.ts';
 import { type Check, listChecks } from './check.ts';
 import type { Comparison, Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
+import { findChangedCode } from './depth/changed-code.ts';
+import { Trace } from './depth/lines/trace.ts';
+import { type Depth, measureDepth, summariseDepth } from './depth/measure.ts';
 import { checksOf } from './detect.ts';
 import { describeUnreached } from './detection/unreached.ts';
 import { findEditedTests } from './edited-tests.ts';
@@ -31,6 +34,8 @@ export interface Case {
   prove: boolean;
   /** For a receipt from before hive.yaml, phases' scripts and the helpers of tests needed approval. */
   onlyTestFilesNeedApproval?: boolean;
+  /** Only the verdict is wanted, so neither lines nor mutants are measured. */
+  verdictOnly?: boolean;
 }
 
 async function compare(given: Omit<Comparison, 'testChanges' | 'seen'>, withHelpers: boolean): Promise<Comparison> {
@@ -113,11 +118,12 @@ async function runBothSides(
   base: Tree,
   candidate: Tree,
   isNew: boolean,
+  trace: Trace,
 ): Promise<[Side, Side] | Outcome<never>> {
   const isSame = base.digest === candidate.digest;
   const before = isNew || isSame ? { tree: base, runs: [] } : await orSetupError(baselineOf(context, checks, base));
   if (before instanceof SetupError) return failed('environment', before.message);
-  const after = await orSetupError(runAndCache(context, checks, candidate, 'the new code'));
+  const after = await orSetupError(runAndCache(context, checks, candidate, 'the new code', trace));
   if (!(after instanceof SetupError)) {
     return [isSame ? { tree: base, runs: after } : before, { tree: candidate, runs: after }];
   }
@@ -125,31 +131,43 @@ async function runBothSides(
   return rejected('check_failed', 'Setup fails on the new code', [{ message: after.message }]);
 }
 
+function judgeUnchecked(prove: boolean, depth: Partial<Depth>): Outcome<Evidence> {
+  const reason = 'The project has no check to run.';
+  if (prove) return rejected('unproven', reason, [{ message: 'Add tests, and a command that runs them.' }]);
+  return passed({ ...depth, checks: [], redToGreen: [], testChanges: [], notChecked: [reason] });
+}
+
 async function judgeByChecks(
   context: CheckContext,
   base: Tree,
   candidate: Tree,
   changes: Change[],
-  { prove, onlyTestFilesNeedApproval }: Case,
+  { prove, onlyTestFilesNeedApproval, verdictOnly }: Case,
 ): Promise<Outcome<Evidence>> {
   const inherited = listChecks(context.settings.checks ?? (await checksOf(base)));
   const isNew = inherited.length === 0 && !context.settings.checks;
   const checks = isNew ? listChecks(await checksOf(candidate)) : inherited;
-  if (checks.length === 0) {
-    const reason = 'The project has no check to run.';
-    if (prove) return rejected('unproven', reason, [{ message: 'Add tests, and a command that runs them.' }]);
-    return passed({ checks: [], redToGreen: [], testChanges: [], notChecked: [reason] });
-  }
-  const sides = await runBothSides(context, checks, base, candidate, isNew);
+  const unrun = { context, checks, changes, base: { tree: base, runs: [] }, candidate: { tree: candidate, runs: [] } };
+  const code = await findChangedCode(
+    context.root,
+    verdictOnly ? [] : changes,
+    (await compare(unrun, true)).testChanges,
+  );
+  if (checks.length === 0) return judgeUnchecked(prove, verdictOnly ? {} : summariseDepth(code));
+  const trace = new Trace(code.files, context.scratch);
+  const sides = await runBothSides(context, checks, base, candidate, isNew, trace);
   if (!Array.isArray(sides)) return sides;
   const given = { context, checks, changes, base: sides[0], candidate: sides[1] };
   const refusal = rejectFailedChecks(context, ...sides);
   if (refusal) return (await failBrokenSetup(context, ...sides)) ?? refusal;
-  const outcome = await gatherEvidence(await compare(given, !onlyTestFilesNeedApproval), prove);
-  if (outcome.outcome !== 'passed' || context.settings.checks) return outcome;
+  const comparison = await compare(given, !onlyTestFilesNeedApproval);
+  const outcome = await gatherEvidence(comparison, prove);
+  if (outcome.outcome !== 'passed') return outcome;
+  const depth = verdictOnly ? { notChecked: [] } : await measureDepth(comparison, code, trace);
   const changed = changes.flatMap(({ after }) => after?.path ?? []);
-  const unreached = await describeUnreached(isNew ? candidate : base, changed);
-  return passed({ ...outcome.value, notChecked: [...outcome.value.notChecked, ...unreached] });
+  const unreached = context.settings.checks ? [] : await describeUnreached(isNew ? candidate : base, changed);
+  const notChecked = [...outcome.value.notChecked, ...unreached, ...depth.notChecked];
+  return passed({ ...outcome.value, ...depth, notChecked });
 }
 
 /** A file that is both a gate and a test is listed once, as a gate, since that needs approval as a whole. */

@@ -2,12 +2,13 @@ import { realpath } from 'node:fs/promises';
 import { SetupError, TimeoutError } from '../../core/errors.ts';
 import { type Check, type CheckRun, runCheck } from './check.ts';
 import type { CheckContext } from './context.ts';
+import type { Trace } from './depth/lines/trace.ts';
 import { type CheckFailure, failuresOf } from './failures.ts';
 import type { Tree } from './tree.ts';
 import type { Turn } from './turns.ts';
 
 /** An agent's own run of the tests is not among the turns, and shows only in such an error. */
-const PORT_TAKEN = /EADDRINUSE|address already in use/i;
+export const PORT_TAKEN = /EADDRINUSE|address already in use/i;
 
 type CheckedTree = Pick<Tree, 'commit' | 'files'>;
 
@@ -17,14 +18,16 @@ function runInCheckout(
   tree: CheckedTree,
   what: string,
   alone: boolean,
+  trace: Trace | undefined,
 ): Promise<Turn<CheckRun[]>> {
   return context.withCheckout(tree.commit, async (directory) => {
     const location = { directory: await realpath(directory), files: tree.files };
     return context.inTurn(async () => {
       const runs: CheckRun[] = [];
+      const traced = await trace?.start(location);
       for (const check of checks) {
         context.activity(`${check.run} on ${what}`);
-        runs.push(await runCheck(context, check, location));
+        runs.push(await runCheck(context, check, location, { traced }));
       }
       return runs;
     }, alone);
@@ -40,13 +43,14 @@ export async function runChecks(
   checks: Check[],
   tree: CheckedTree,
   what: string,
+  trace?: Trace,
 ): Promise<CheckRun[]> {
   const failuresIn = (runs: CheckRun[]): CheckFailure[] =>
     runs.flatMap((run) => (run.machineFault ? [] : failuresOf(run, context.settings.knownFailures)));
-  const { result: first, overlapped } = await runInCheckout(context, checks, tree, what, false);
+  const { result: first, overlapped } = await runInCheckout(context, checks, tree, what, false, trace);
   const red = failuresIn(first);
   if (!red.some(({ message }) => overlapped || PORT_TAKEN.test(message))) return first;
-  const { result: second } = await runInCheckout(context, checks, tree, `${what}, alone`, true);
+  const { result: second } = await runInCheckout(context, checks, tree, `${what}, alone`, true, trace);
   const stillRed = new Set(failuresIn(second).map(({ name }) => name));
   const recovered = red.map(({ name }) => name).filter((name) => !stillRed.has(name));
   if (recovered.length > 0) context.onCollision(recovered);

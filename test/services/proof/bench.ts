@@ -18,7 +18,7 @@ export class Bench extends Project {
     const cache = new Map();
     this.context = {
       root: this.root,
-      settings: { copy: [], knownFailures: [], testFiles: [], ...settings },
+      settings: { copy: [], knownFailures: [], testFiles: [], limits: { mutants: 0 }, ...settings },
       phaseCommands: [],
       scratch: mkdtempSync(join(this.outside, 'step é ')),
       cache: { get: (key) => cache.get(key), set: (key, value) => cache.set(key, JSON.parse(JSON.stringify(value))) },
@@ -26,6 +26,7 @@ export class Bench extends Project {
       inTurn: async (work) => ({ result: await work(), overlapped: false }),
       onCollision() {},
       run: (job) => runProcess({ ...job, signal: new AbortController().signal }),
+      runTrial: runProcess,
       withCheckout: async (commit, use) => {
         // The proof builds on the environment of its own process.
         Object.assign(process.env, this.env);

@@ -25,6 +25,9 @@ test('a fix costs one run of the new code, and one to see the old failure afresh
     editedTests: [],
     testChanges: [],
     notChecked: [],
+    lines: { changed: 1, notRun: [] },
+    mutants: null,
+    strength: 'strong',
   });
   expect(await surveyBase(bench.context, 'HEAD')).toEqual({ red: [] });
   expect(bench.checkouts).toBe(3);

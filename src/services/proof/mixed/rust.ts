@@ -2,7 +2,8 @@ import { graftParts, type Part } from './parts.ts';
 
 /** Comments and literals, in which a brace means nothing. */
 const INERT = /\/\/.*|\/\*[\s\S]*?\*\/|\b[bc]?r(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.[^']*|[^'\\])'/gu;
-const TEST_ATTRIBUTE = /#\s*\[\s*(cfg\s*\(\s*(all\s*\((?:[^()]*,)?\s*)?test\b|(\w+::)*(test|rstest|test_case)\b)/;
+export const TEST_ATTRIBUTE =
+  /#\s*\[\s*(cfg\s*\(\s*(all\s*\((?:[^()]*,)?\s*)?test\b|(\w+::)*(test|rstest|test_case)\b)/;
 
 interface Item extends Part {
   /** For a module written in place: its name, and where its body starts and ends in `text`. */

@@ -13,6 +13,8 @@ export interface RunRequest {
   records: string;
   /** Whether the runner should exit with 0 after failed tests, so that the rest of the command is run too. */
   continueAfterFailures: boolean;
+  /** Whether the runner may leave out the tests after the first that fails. */
+  stopAtFailure: boolean;
 }
 
 /** A stand-in for a program on the PATH. See injected/shim.sh. */
@@ -49,6 +51,7 @@ export interface Runner {
 /** What injected code finds in settings.json. */
 export interface ProbeSettings {
   added: Record<string, string>;
+  stopAtFailure: boolean;
   continueAfterFailures: boolean;
 }
 

@@ -48,7 +48,7 @@ def record(test: Any, status: str, message: str = "") -> None:
 class Recording(unittest.TextTestResult):
     def startTestRun(self) -> None:
         super().startTestRun()
-        self.failfast = False
+        self.failfast = SETTINGS["stopAtFailure"]
         self.marks = [0] * 5
         write(kind="begin", file="")
 

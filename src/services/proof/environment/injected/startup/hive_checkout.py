@@ -185,3 +185,5 @@ def install() -> None:
         sys.meta_path.insert(0, CheckoutFinder())
         if LOADS_FILE:
             atexit.register(report_foreign_modules, LOADS_FILE)
+        if os.path.isdir(os.environ.get("HIVE_PYTHON_LINES", "")):
+            __import__("hive_lines")

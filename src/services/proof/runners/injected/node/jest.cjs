@@ -1,6 +1,7 @@
 'use strict';
 /** @type {any} */
 const Module = require('node:module');
+const { settings } = require('../support.cjs');
 const { ignoreEmitters } = require('./emitters.cjs');
 const { textOf, lazyRecorder } = require('./recorder.cjs');
 const { slot } = require('./reporter-slot.cjs');
@@ -47,7 +48,10 @@ function withReporter(jestConfig) {
     ignoreEmitters();
     slot.Reporter = createReporter();
     const reporters = [...(read.globalConfig.reporters ?? [['default', {}]]), [slot.path, {}]];
-    return { ...read, globalConfig: Object.freeze({ ...read.globalConfig, bail: 0, reporters }) };
+    return {
+      ...read,
+      globalConfig: Object.freeze({ ...read.globalConfig, bail: Number(settings.stopAtFailure), reporters }),
+    };
   }
   return { ...jestConfig, __esModule: true, readConfigs };
 }

@@ -1,5 +1,5 @@
 'use strict';
-const { removeProbes } = require('../support.cjs');
+const { settings, removeProbes } = require('../support.cjs');
 const { watchEmitters } = require('./emitters.cjs');
 const { Recorder, textOf, atExit } = require('./recorder.cjs');
 
@@ -10,9 +10,9 @@ const STATUSES = new Map([
 ]);
 
 /** @param {any} suite */
-function disableBail(suite) {
-  suite.bail(false);
-  suite.suites.forEach(disableBail);
+function setBail(suite) {
+  suite.bail(settings.stopAtFailure);
+  suite.suites.forEach(setBail);
 }
 
 /**
@@ -23,7 +23,7 @@ function listen(runner) {
   removeProbes();
   const recorder = new Recorder();
   atExit(() => recorder.adjustExitCode());
-  disableBail(runner.suite);
+  setBail(runner.suite);
   return (event, test, error) => {
     if (event === 'end') recorder.end();
     const status = STATUSES.get(String(event));

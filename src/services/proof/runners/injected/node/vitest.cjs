@@ -3,6 +3,7 @@ const { readFileSync, realpathSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { join } = require('node:path');
 const { pathToFileURL } = require('node:url');
+const { settings } = require('../support.cjs');
 const { entry, textOf, lazyRecorder } = require('./recorder.cjs');
 const { slot } = require('./reporter-slot.cjs');
 
@@ -76,7 +77,7 @@ function createReporter(commandNamesReporter) {
     /** @param {any} vitest */
     async onInit(vitest) {
       this.vitest = vitest;
-      for (const { config } of [vitest, ...vitest.projects]) config.bail = 0;
+      for (const { config } of [vitest, ...vitest.projects]) config.bail = Number(settings.stopAtFailure);
       if (!commandNamesReporter) await restoreReporters(vitest);
     }
 

@@ -93,5 +93,5 @@ def pytest_load_initial_conftests(early_config: Any, args: list[str]) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config: Any) -> None:
     if getattr(config, "hive_proof", False) and not hasattr(config, "workerinput"):
-        config.option.maxfail = 0
+        config.option.maxfail = int(SETTINGS["stopAtFailure"])
         config.pluginmanager.register(Recorder(config))

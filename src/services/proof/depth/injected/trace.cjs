@@ -1,0 +1,59 @@
+// Preloaded into every Node process and thread of the candidate's run. It puts a breakpoint on each changed statement,
+// and takes it away at the first hit. Unlike V8's coverage, that shares no counters with the project's own.
+'use strict';
+const { tell, isTold, files } = require('./facts.cjs');
+
+const isPackageManager = /[\\/](npm|npx|pnpm|yarn|corepack)(-cli)?(\.c?js)?$/.test(process.argv[1] ?? '');
+const isDone = () => Object.values(files).every(({ statements }) => statements.every(({ id }) => isTold(`ran-${id}`)));
+
+function trace() {
+  const session = new (require('node:inspector').Session)();
+  session.connect();
+
+  /**
+   * A session in the same thread answers at once.
+   * @param {string} method
+   * @param {object} [parameters]
+   * @returns {any}
+   */
+  function ask(method, parameters) {
+    let answer;
+    session.post(method, parameters, (_error, result) => {
+      answer = result;
+    });
+    return answer;
+  }
+
+  /** @type {Map<string, number>} By breakpoint, its statement. */
+  const breakpoints = new Map();
+  const { locate } = require('./locate.cjs');
+  session.on('Debugger.scriptParsed', ({ params }) => {
+    try {
+      for (const { id, location } of locate(params, ask)) {
+        const set = ask('Debugger.setBreakpoint', { location });
+        if (set) breakpoints.set(set.breakpointId, id);
+        tell(set ? `watched-${id}` : 'doubt-node');
+      }
+    } catch {
+      tell('doubt-node');
+    }
+  });
+  session.on('Debugger.paused', ({ params }) => {
+    const hit = new Set(params.hitBreakpoints?.map((breakpoint) => breakpoints.get(breakpoint)));
+    for (const [breakpointId, id] of breakpoints) {
+      if (!hit.has(id)) continue;
+      tell(`ran-${id}`);
+      breakpoints.delete(breakpointId);
+      ask('Debugger.removeBreakpoint', { breakpointId });
+    }
+    ask('Debugger.resume');
+  });
+  tell(ask('Debugger.enable', { maxScriptsCacheSize: 0 }) ? 'started-node' : 'doubt-node');
+  require('./children.cjs').watchChildren();
+}
+
+try {
+  if (!isPackageManager && !isDone()) trace();
+} catch {
+  tell('doubt-node');
+}

@@ -1,0 +1,65 @@
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { injectedPath } from '../../../../base/process/injected.ts';
+import type { CheckLocation } from '../../runners/location.ts';
+import type { CodeFile, Statement } from '../changed-code.ts';
+import { withMarks } from './marks.ts';
+
+/** What a tracer finds in `NAME.json`: by absolute path, the file's text and the statements to follow. */
+export type TracedFiles = Record<string, { text: string; statements: Pick<Statement, 'id' | 'spans'>[] }>;
+
+/** Follows changed statements through the candidate's own run of the checks. */
+export class Trace {
+  readonly #files: CodeFile[];
+  readonly #scratch: string;
+  #folder: string | undefined;
+
+  constructor(files: CodeFile[], scratch: string) {
+    this.#files = files;
+    this.#scratch = scratch;
+  }
+
+  /** Where the tracers of the last run have left their facts. */
+  get facts(): string | undefined {
+    return this.#folder && join(this.#folder, 'facts');
+  }
+
+  #filesFor(tracer: string): CodeFile[] {
+    return this.#files.filter(({ grammar, statements }) => grammar.language.tracer === tracer && statements.length > 0);
+  }
+
+  async #writeList(folder: string, tracer: string, checkout: string): Promise<boolean> {
+    const files = this.#filesFor(tracer);
+    const list: TracedFiles = Object.fromEntries(
+      files.map(({ path, text, statements }) => [join(checkout, path), { text, statements }]),
+    );
+    if (files.length > 0) await writeFile(join(folder, `${tracer}.json`), JSON.stringify({ checkout, files: list }));
+    return files.length > 0;
+  }
+
+  /** Go builds from marked copies that `-overlay` names, and the checkout stays as it is. */
+  async #writeOverlay(folder: string, checkout: string): Promise<boolean> {
+    const replaced: Record<string, string> = {};
+    for (const [index, file] of this.#filesFor('go').entries()) {
+      const copy = join(folder, `${index}.go`);
+      await writeFile(copy, await withMarks(file, file.statements, join(folder, 'facts')));
+      replaced[join(checkout, file.path)] = copy;
+    }
+    await writeFile(join(folder, 'go.json'), JSON.stringify({ Replace: replaced }));
+    return Object.keys(replaced).length > 0;
+  }
+
+  /** Begins anew for a run, and returns what that run needs before the values of its variables. */
+  async start({ directory: checkout, files }: CheckLocation): Promise<Record<string, string>> {
+    const folder = await mkdtemp(join(this.#scratch, 'lines-'));
+    this.#folder = folder;
+    await mkdir(join(folder, 'facts'));
+    await writeFile(join(folder, 'tracked.json'), JSON.stringify([...files]));
+    const preload = `--require ${JSON.stringify(injectedPath('services/proof/depth/injected/trace.cjs'))} `;
+    return {
+      ...((await this.#writeList(folder, 'node', checkout)) && { HIVE_NODE_LINES: folder, NODE_OPTIONS: preload }),
+      ...((await this.#writeList(folder, 'python', checkout)) && { HIVE_PYTHON_LINES: folder }),
+      ...((await this.#writeOverlay(folder, checkout)) && { HIVE_GO_LINES: folder }),
+    };
+  }
+}
