@@ -43,6 +43,11 @@ export class Database {
     }
   }
 
+  /** Gives the space of deleted rows back to the disk. */
+  shrink(): void {
+    this.#guarded(() => this.#connection.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)'));
+  }
+
   close(): void {
     this.#connection.close();
   }

@@ -1,6 +1,11 @@
 import type { Database } from './database.ts';
 
-/** Small JSON values by name. */
+interface SizeLimit {
+  entries: number;
+  bytes: number;
+}
+
+/** JSON values by name. */
 export class State {
   readonly #database: Database;
 
@@ -15,6 +20,20 @@ export class State {
 
   set(key: string, value: unknown): void {
     this.#database.run('INSERT OR REPLACE INTO state VALUES (?, ?)', key, JSON.stringify(value));
+  }
+
+  /** Sets a value, and drops the oldest with its prefix once they pass a limit. The new one stays, whatever its size. */
+  setWithin(prefix: string, key: string, value: unknown, { entries, bytes }: SizeLimit): void {
+    // A row that is set again gets a new rowid, so the rowid orders them by age.
+    const sql = `DELETE FROM state WHERE rowid IN (
+      SELECT id FROM (
+        SELECT rowid AS id, row_number() OVER newest AS place, sum(octet_length(value)) OVER newest AS total
+        FROM state WHERE instr(key, ?) = 1 WINDOW newest AS (ORDER BY rowid DESC))
+      WHERE place > ? OR (place > 1 AND total > ?))`;
+    this.#database.transaction(() => {
+      this.set(`${prefix}${key}`, value);
+      this.#database.run(sql, prefix, entries, bytes);
+    });
   }
 
   delete(key: string): void {

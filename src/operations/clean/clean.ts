@@ -10,7 +10,7 @@ import { deleteRefs, type RunRef, runRefs } from './refs.ts';
 
 const UNFINISHED: RunStatus[] = ['running', 'waiting', 'interrupted'];
 /** Work outside any run, such as `hive apply`, leaves no sign of life but its folders. */
-const ERRAND_MS = 24 * 3_600_000;
+const OUTSIDE_RUN_MS = 24 * 3_600_000;
 
 export interface Cleaning {
   dryRun?: boolean;
@@ -20,14 +20,14 @@ export interface Cleaning {
   unmerged?: boolean;
 }
 
-interface Litter {
+interface Leftover {
   kind: 'checkout' | 'scratch' | 'logs' | 'cache' | RunRef['kind'];
   name: string;
 }
 
 export interface Cleaned {
   dryRun: boolean;
-  removed: Litter[];
+  removed: Leftover[];
   /** The branches and refs that stay only because they are not merged. */
   unmerged: string[];
   /** Where the edits of interrupted agents went. */
@@ -49,7 +49,7 @@ function foldersOfRuns(project: Project, folder: string, cutoff: number): string
   return paths.filter((path) => {
     const [id = ''] = basename(path).split('-');
     if (project.runs.has(id)) return endedBy(project, id, cutoff);
-    return changedBy(path, Math.min(cutoff, Date.now() - ERRAND_MS));
+    return changedBy(path, Math.min(cutoff, Date.now() - OUTSIDE_RUN_MS));
   });
 }
 
@@ -84,9 +84,12 @@ export async function clean(project: Project, { dryRun = false, olderThan = 0, u
     await deleteRefs(project.root, refs);
     for (const directory of checkouts) pool.remove(basename(directory), [directory]);
     for (const path of [...scratch, ...logs]) remove(path);
-    if (cached > 0) project.state.deleteAll(CACHE_PREFIX);
+    if (cached > 0) {
+      project.state.deleteAll(CACHE_PREFIX);
+      project.database.shrink();
+    }
   }
-  const as = (kind: Litter['kind'], names: string[]): Litter[] => names.map((name) => ({ kind, name }));
+  const as = (kind: Leftover['kind'], names: string[]): Leftover[] => names.map((name) => ({ kind, name }));
   const removed = [
     ...as('checkout', checkouts),
     ...as('scratch', scratch),

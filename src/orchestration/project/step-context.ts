@@ -7,6 +7,7 @@ import type { StepContext } from '../../steps/context.ts';
 import type { Project } from './project.ts';
 
 export const CACHE_PREFIX = 'cache/';
+const CACHE_LIMIT = { entries: 100, bytes: 32_000_000 };
 
 /** Its events go to `onEvent` alone. They are not stored. */
 export function openStepContext(project: Project, id: string, config: Config, onEvent?: Listener): StepContext {
@@ -20,7 +21,7 @@ export function openStepContext(project: Project, id: string, config: Config, on
     pool: new Pool(project, project.leases),
     cache: {
       get: (key) => project.state.get(`${CACHE_PREFIX}${key}`),
-      set: (key, value) => project.state.set(`${CACHE_PREFIX}${key}`, secrets.hideIn(value)),
+      set: (key, value) => project.state.setWithin(CACHE_PREFIX, key, secrets.hideIn(value), CACHE_LIMIT),
     },
     turns: new CheckTurns(project.leases, project.state),
     logsFolder: project.logsFolder,
