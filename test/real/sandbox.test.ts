@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { createServer } from 'node:net';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
 import { Project } from '../support/project.ts';
 import { MENDED } from '../support/samples.ts';
+import { equip, fromNpm } from './services/proof/toolchains.ts';
 
 const tools = ['bwrap', 'socat', 'rg', 'which'];
 const escapes = (name) => `(echo x > "$HOME/${name}" || true)`;
@@ -49,4 +52,22 @@ test('where the sandbox cannot start, nothing runs', async () => {
     message: expect.stringContaining('bubblewrap'),
   });
   expect(wrote()).toEqual([]);
+});
+
+test('tools that open sockets or read every file work, and a socket outside stays out of reach', async () => {
+  const files = {
+    'typed.ts': 'const one: number = 1;\n',
+    'shared.py': 'import multiprocessing\nif __name__ == "__main__":\n    multiprocessing.Manager().dict()\n',
+    'reach.cjs': 'require("net").connect(process.argv[2], process.exit);\n',
+    '.prettierignore': 'hive.yaml\n',
+  };
+  const reach = 'node reach.cjs "$HOME/s"';
+  const test = `tsx typed.ts && python3 shared.py && prettier --check . && ! ${reach} && ! touch .git/hooks/x && ! touch .git/config`;
+  const project = new Project({ files, config: { sandbox: true, checks: { test } }, tools: [...tools, 'python3'] });
+  equip(project, await fromNpm('tsx@4.23.16', 'prettier@3.10.3'));
+  const server = createServer().listen(`${project.env.HOME}/s`);
+  onTestFinished(() => server.close());
+  await execa({ cwd: project.root, env: project.env, shell: true })(reach);
+  project.write({ 'typed.ts': 'const two: number = 2;\n' });
+  expect(await project.json('check')).toMatchObject({ status: 'checked', failure: null });
 });
