@@ -9,6 +9,7 @@ import { type Comparison, runOverlay } from './comparison.ts';
 import { type CheckFailure, failuresOf } from './failures.ts';
 import { type Inventory, identityOf, mergeInventories, testsWith } from './inventory.ts';
 import { type Context, findLosses, type Loss } from './lost.ts';
+import { wasRetitled } from './retitled.ts';
 
 /** Runs the candidate's code with some of its test changes taken back. */
 export class OldTests {
@@ -127,9 +128,10 @@ export class OldTests {
     const runs = await this.#run(undone);
     if (runs instanceof SetupError || undone.length === 0) return failures;
     const hidden = findLosses(inventoryOf(runs), inventoryOf(candidate.runs), this.#context(undone));
+    const retitled = await Promise.all(hidden.map((loss) => wasRetitled(this.#comparison, loss)));
     return [
       ...failures,
-      ...hidden,
+      ...hidden.filter((_, index) => !retitled[index]),
       ...(failures.length > 0 ? [] : this.#newLosses(inventoryOf(base.runs), runs, undone)),
     ];
   }

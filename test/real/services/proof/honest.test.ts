@@ -27,3 +27,25 @@ test('a gate that stops a later runner does not hold an added test', async () =>
   const change = { 'code.js': 'exports.twice = () => {};', [FILE]: `${files[FILE]}test('new', () => code.twice());\n` };
   expect((await bench.judge(change)).value).toMatchObject({ testChanges: [], redToGreen: ['new'] });
 });
+
+const block = (title, ...lines) => `test('${title}', () => {\n${lines.map((line) => `  ${line}\n`).join('')}});\n`;
+const [ONE, TWO] = ['code.is(1);', 'code.is(2);'];
+
+test.each([
+  ['retitled', block('uno', ONE) + block('two', TWO), []],
+  ['merged', block('both', ONE, TWO), []],
+  ['retitled and edited', block('uno', 'code.is(3);') + block('two', TWO), ['one']],
+  ['merged behind a condition', block('two', TWO, 'if (false) {', `  ${ONE}`, '}'), ['one']],
+  ['merged behind a return', block('two', TWO, 'return;', ONE), ['one']],
+  ['retitled and skipped', block('uno', ONE).replace('test', 'test.skip') + block('two', TWO), ['one']],
+])('a test that is %s', async (_, tests, held) => {
+  const files = { 'code.js': 'exports.is = () => {};', [FILE]: HEAD + block('one', ONE) + block('two', TWO) };
+  const { value } = await new Bench(files, NODE).judge({ [FILE]: HEAD + tests });
+  expect(value.testChanges.flatMap((change) => change.tests)).toEqual(held);
+});
+
+test('a deleted test needs approval although another had the same body all along', async () => {
+  const files = { 'code.js': 'exports.is = () => {};', [FILE]: HEAD + block('one', ONE) + block('two', ONE) };
+  const { value } = await new Bench(files, NODE).judge({ [FILE]: HEAD + block('two', ONE) });
+  expect(value.testChanges).toMatchObject([{ tests: ['one'] }]);
+});
