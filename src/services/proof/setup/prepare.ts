@@ -79,6 +79,12 @@ async function writeStamp(target: Target, command: string, products: string[]): 
   renameSync(`${file}.new`, file);
 }
 
+/** mise trusts a file by its path, so the user's trust does not reach a checkout. */
+function adviceOn(command: string, output: string): string {
+  const isUntrusted = /are not trusted[\s\S]*mise trust/.test(output);
+  return isUntrusted ? `\nWrite in hive.yaml: setup: ${JSON.stringify(`mise trust && ${command}`)}` : '';
+}
+
 async function runSetup(target: Target, command: string): Promise<string[]> {
   const { checkout, root, tree } = target;
   const untracked = async (): Promise<string[]> => fields(await checkout.git(['ls-files', '-z', '-o', '--directory']));
@@ -87,8 +93,10 @@ async function runSetup(target: Target, command: string): Promise<string[]> {
   const copied = await untracked();
   target.activity(`setup: ${command}`);
   const end = await target.run({ command, cwd: checkout.directory, env: setupVariables(root, checkout.directory) });
-  if (end.code !== 0)
-    throw new SetupError(`The setup "${command}" ${describeExit(end)}: ${clip(end.tail.trim(), 3000)}`);
+  if (end.code !== 0) {
+    const output = clip(end.tail.trim(), 3000);
+    throw new SetupError(`The setup "${command}" ${describeExit(end)}: ${output}${adviceOn(command, end.tail)}`);
+  }
   // Undo what setup did to tracked files, which would otherwise pass for an agent's work.
   await checkout.moveTo(tree.commit);
   const products = (await untracked()).filter((path) => !copied.includes(path) || DEPENDENCY_FOLDER.test(path));

@@ -1,6 +1,9 @@
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
 import { RED, TASK, TESTS } from '../../../support/samples.ts';
+import { program } from '../../support/conda.ts';
+import { equip } from './toolchains.ts';
 
 const needing = (name, more = {}) => ({
   ...RED,
@@ -88,4 +91,15 @@ test('a dependency on a folder beside the repository is installed', async () => 
   const project = new Project({ files });
   project.write({ '../shared/package.json': '{"name":"shared","version":"1.0.0"}', '../shared/index.js': '' });
   expect((await project.run()).status).toBe('verified');
+});
+
+test('a mise.toml that is not trusted in the checkout gets the line that mends the setup', async () => {
+  const files = { 'mise.toml': '[env]\nMODE = "test"\n' };
+  const checks = { test: 'mise exec -- true' };
+  const project = new Project({ files, config: { setup: checks.test, checks }, env: { MISE_OFFLINE: '1' } });
+  equip(project, { path: dirname(await program('mise')) });
+  const doctor = () => project.hive('doctor', '--checks');
+  const [, setup] = /setup: "(mise trust[^"]*)"/.exec((await doctor()).stdout);
+  project.configure({ setup });
+  expect((await doctor()).code).toBe(0);
 });
