@@ -35,6 +35,7 @@ test.each([
   ['yarn 1', { ...needy(), 'yarn.lock': '' }, 'yarn test', 'yarn install --frozen-lockfile'],
   ['yarn 4', { ...needy({ packageManager: 'yarn@4.5.0' }), 'yarn.lock': '' }, 'yarn test', 'yarn install --immutable'],
   ['bun', { ...needy(), 'bun.lock': '' }, 'bun run test', 'bun install --frozen-lockfile'],
+  ['bun without a script', { 'package.json': '{}', 'bun.lock': '', 'a.test.ts': '' }, 'bun test', undefined],
   ['pytest', { 'tests/test_a.py': '' }, 'python3 -m pytest', undefined],
   ['Python without tests', { 'pyproject.toml': '' }, undefined, undefined],
   ['uv', { 'a_test.py': '', 'uv.lock': '' }, 'uv run python -m pytest', 'uv sync --locked'],

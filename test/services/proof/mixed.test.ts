@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { graftGradle } from '../../../src/services/proof/mixed/gradle.ts';
 import { graftMakefile } from '../../../src/services/proof/mixed/makefile.ts';
 import { graftPackageJson } from '../../../src/services/proof/mixed/package-json.ts';
 import { graftPom } from '../../../src/services/proof/mixed/pom.ts';
@@ -115,4 +116,12 @@ mod inner { fn b() { two } #[test] fn t() { three } }
     expect(changed).not.toBe(honest);
     expect(squeeze(graft(changed, text))).toBe(squeeze(honest));
   });
+});
+
+test("a Gradle script's test blocks are taken back, and its dependencies are kept", () => {
+  const script = (version, filter) =>
+    `dependencies {\n  testImplementation("junit:junit:${version}")\n}\ntasks.withType<Test> {\n  useJUnit()\n${filter}}\n`;
+  const filter = '  filter {\n    excludeTestsMatching("*Slow")\n  }\n';
+  expect(graftGradle(script(5, filter), script(4, '')).trim()).toBe(script(5, '').trim());
+  expect(graftGradle(`${script(5, '')}test.enabled = false\n`, script(4, ''))).toBe(script(5, ''));
 });

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { graftGradle } from '../mixed/gradle.ts';
 import { graftMakefile } from '../mixed/makefile.ts';
 import { graftPackageJson } from '../mixed/package-json.ts';
 import type { Graft } from '../mixed/parts.ts';
@@ -18,6 +19,8 @@ const MANIFESTS = new Map<string, Graft>([
   ['setup.cfg', graftPythonProject],
   ['Cargo.toml', graftCargoToml],
   ['pom.xml', graftPom],
+  ['build.gradle', graftGradle],
+  ['build.gradle.kts', graftGradle],
 ]);
 
 /** A change to a test, to what a test expects, or to how tests are run. */

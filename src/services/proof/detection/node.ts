@@ -82,13 +82,20 @@ async function workspaceCheck(folder: Folder, manifest: Manifest | undefined): P
     const named = quote(tested.flatMap((path) => ['--include', path]));
     return `yarn workspaces foreach --all ${hasPlaceholder ? named : '--exclude .'} run test`;
   }
+  if (manager === 'bun') return `bun run ${only('--filter')} test`;
   // Yarn 1 cannot skip a package that has no such script. npm can, and it uses what any of them installed.
   return `npm test ${hasPlaceholder ? only('--workspace') : '--workspaces'} --if-present`;
 }
 
+/** Bun has a runner of its own, so its projects often have no script for the tests. */
+function bunCheck(folder: Folder, manifest: Manifest | undefined): string | undefined {
+  const isBun = managerOf(folder, manifest) === 'bun' || folder.files.has('bunfig.toml');
+  return isBun && filesMatching(folder, /[._](test|spec)\.[jt]sx?$/).length > 0 ? 'bun test' : undefined;
+}
+
 export async function nodeCheck(folder: Folder): Promise<string | undefined> {
   const manifest = parseManifest(await folder.read('package.json'));
-  if (!hasTestScript(manifest)) return workspaceCheck(folder, manifest);
+  if (!hasTestScript(manifest)) return (await workspaceCheck(folder, manifest)) ?? bunCheck(folder, manifest);
   const manager = managerOf(folder, manifest);
   // `bun test` is Bun's own runner, not the script.
   return manager === 'bun' ? 'bun run test' : `${manager} test`;

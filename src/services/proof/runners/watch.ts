@@ -3,15 +3,18 @@ import { delimiter, join } from 'node:path';
 import { quote } from 'shell-quote';
 import which from 'which';
 import { injectedPath } from '../../../base/process/injected.ts';
+import { bun } from './bun.ts';
 import { cargo } from './cargo.ts';
 import { go } from './go.ts';
+import { gradle } from './gradle.ts';
 import { maven } from './maven.ts';
 import { node } from './node.ts';
 import { pytest } from './pytest.ts';
 import type { Probe, ProbeSettings, Runner, RunRequest, Shim, Watch } from './runner.ts';
+import { tap } from './tap.ts';
 import { unittest } from './unittest.ts';
 
-const RUNNERS: Runner[] = [node, pytest, unittest, go, cargo, maven];
+const RUNNERS: Runner[] = [node, pytest, unittest, go, cargo, maven, gradle, bun, tap];
 
 async function writeShim(probes: string, { program, testWrapper, nodeOptions }: Shim, path = ''): Promise<void> {
   const original = await which(program, { nothrow: true, path });

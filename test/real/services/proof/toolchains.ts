@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { hostEnvironment } from '../../../support/host.ts';
@@ -8,7 +8,7 @@ import { maven } from './catalogue/maven.ts';
 const onHost = execa({ env: hostEnvironment, extendEnv: false });
 
 export async function fromNpm(...packages) {
-  const folder = await installOnce(packages.join('-'), (into) => npmInstall(into, ...packages));
+  const folder = await installOnce(packages.join('-').replaceAll('/', '-'), (into) => npmInstall(into, ...packages));
   return { path: join(folder, 'node_modules/.bin') };
 }
 
@@ -65,6 +65,49 @@ async function java() {
   });
   const MAVEN_OPTS = `-Dmaven.repo.local=${join(folder, 'repository')} -XX:TieredStopAtLevel=1`;
   return { tools: ['mvn', 'java', 'expr'], env: { MAVEN_OPTS } };
+}
+
+/** It takes JUnit from Maven's folder, and so runs offline. */
+export async function gradle() {
+  const [{ tools }, folder] = await Promise.all([
+    java(),
+    installOnce('gradle-9.3.1', (into) =>
+      onHost('micromamba', [
+        'create',
+        '-y',
+        '-q',
+        '--no-deps',
+        '-p',
+        join(into, 'env'),
+        '-c',
+        'conda-forge',
+        'gradle=9.3.1',
+      ]),
+    ),
+  ]);
+  return {
+    path: join(folder, 'env/bin'),
+    tools: [...tools, 'echo'],
+    env: { JAVA_TOOL_OPTIONS: '-XX:TieredStopAtLevel=1' },
+    repository: join(folder, '../maven-surefire-3.5.2/repository'),
+  };
+}
+
+export async function bun() {
+  const name = `@oven/bun-${process.platform}-${process.arch.replace('arm64', 'aarch64')}`;
+  const folder = await installOnce('bun-1.5.0', (into) => npmInstall(into, `${name}@1.5.0`));
+  return { path: join(folder, 'node_modules', name, 'bin'), env: { DO_NOT_TRACK: '1' } };
+}
+
+/** Only the program is put on the PATH, and not the Python that it runs on. */
+export async function fromPypi(name, version) {
+  const folder = await installOnce(`${name}-${version}`, async (into) => {
+    await onHost('python3', ['-m', 'venv', into]);
+    await onHost(join(into, 'bin/pip'), ['install', '--quiet', `${name}==${version}`]);
+    mkdirSync(join(into, 'alone'));
+    symlinkSync(`../bin/${name}`, join(into, 'alone', name));
+  });
+  return { path: join(folder, 'alone') };
 }
 
 export async function newerNode(major) {

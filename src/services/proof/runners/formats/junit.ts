@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import * as z from 'zod';
 import { emptyInventory, type Inventory, type TestResult } from '../../inventory.ts';
 import { type CheckLocation, pathIn } from '../location.ts';
@@ -98,6 +99,19 @@ export async function readPytestReport(xml: string, { files }: CheckLocation): P
     if (!each.classname && result.status === 'failed') inventory.broken.push({ file, message: result.message ?? '' });
     else if (each.name)
       inventory.tests.push({ file, name, title: each.name, ...result, inline: /^\w+\./.test(each.name) });
+  }
+  return inventory;
+}
+
+/** Bun gives paths from the folder where it ran, and the suites around a test from the inside out. */
+export async function readBunReport(xml: string, folder: string, location: CheckLocation): Promise<Inventory> {
+  const inventory = emptyInventory();
+  for (const each of await parseCases(xml)) {
+    const file = pathIn(location, resolve(folder, each.file ?? ''));
+    const result = resultOf(each);
+    const name = [...each.classname.split(' > ').filter(Boolean).reverse(), each.name].join(' > ');
+    if (each.name === '(unhandled error)') inventory.broken.push({ file, message: result.message ?? '' });
+    else inventory.tests.push({ file, name, title: each.name, ...result });
   }
   return inventory;
 }

@@ -11,7 +11,9 @@ if sys.hexversion >= 0x03070000:
 
     hive_checkout.install()
 
-    arguments = getattr(sys, "orig_argv", [])
+    # Only Python's own options count, and not the arguments of a program as in `poetry run python -m unittest`.
+    arguments = getattr(sys, "orig_argv", []) if sys.argv[:1] == ["-m"] else []
+    arguments = arguments[: len(arguments) - len(sys.argv) + 1]
     if "HIVE_UNITTEST_PROBE" in os.environ and ("-m", "unittest") in zip(arguments, arguments[1:]):
         from importlib.machinery import SourceFileLoader
         from types import ModuleType

@@ -35,4 +35,8 @@ function ignoreEmitters() {
   found = {};
 }
 
-module.exports = { watchEmitters, ignoreEmitters };
+function hasRunner() {
+  return found !== undefined;
+}
+
+module.exports = { watchEmitters, ignoreEmitters, hasRunner };

@@ -4,11 +4,22 @@ const { isMainThread } = require('node:worker_threads');
 const { settings } = require('../support.cjs');
 
 // A forked process may get this file among its flags after the runner was found.
-const isWanted = process.env.NODE_OPTIONS?.includes(settings.added.NODE_OPTIONS?.trim() ?? '');
+// node-tap spells NODE_OPTIONS anew, so the PATH tells too.
+const isWanted = ['NODE_OPTIONS', 'PATH'].some((name) =>
+  process.env[name]?.includes(settings.added[name]?.trim() ?? ''),
+);
 
 if (isMainThread && isWanted) {
   /** @type {import('./recorder.cjs').Probe[]} */
-  const probes = [require('./node-test.cjs'), require('./vitest.cjs'), require('./jest.cjs'), require('./mocha.cjs')];
+  const probes = [
+    require('./node-test.cjs'),
+    require('./vitest.cjs'),
+    require('./jest.cjs'),
+    require('./mocha.cjs'),
+    require('./tape.cjs'),
+    require('./ava.cjs'),
+    require('./tap.cjs'),
+  ];
   const owner = probes.find((probe) => probe.ownsProcess?.());
   for (const probe of owner ? [owner] : probes) probe.install(probe === owner);
 }
