@@ -21,7 +21,7 @@ export const go: Language = {
     return [
       insert(clause.endIndex, '; import hiveOs "os"; import hiveSync "sync"'),
       ...marks.flatMap(({ node, id, folder }) => [
-        insert(node.startIndex, `hiveOnce${id}.Do(func() { _ = hiveOs.Mkdir(${folder}, 0o700) }); `),
+        insert(node.startIndex, `hiveOnce${id}.Do(func() { _ = hiveOs.Mkdir(${folder}, 0700) }); `),
         insert(root.endIndex, `\nvar hiveOnce${id} hiveSync.Once\n`),
       ]),
     ];

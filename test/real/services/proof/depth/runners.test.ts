@@ -86,7 +86,7 @@ const pyTest = {
   'test_shop.py': `import unittest\nfrom shop import ship\nclass T(unittest.TestCase):\n    def test_ships(self):\n        assert [ship(1), ship(99)] == [5, 0]\n`,
 };
 const goTests = {
-  'go.mod': 'module shop\n\ngo 1.21\n',
+  'go.mod': 'module shop\n\ngo 1.12\n',
   'shop_test.go':
     'package shop\nimport "testing"\nfunc TestShip(t *testing.T) { if Ship(1) != 5 || Ship(99) != 0 { t.Fail() } }\n',
 };
