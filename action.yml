@@ -7,6 +7,9 @@ inputs:
   prove:
     description: With "true", demands a test that fails on the base and passes with the change
     default: "false"
+  strict:
+    description: With "true", fails on changed lines that the tests do not hold. By default as hive.yaml says
+    default: ""
 runs:
   using: composite
   steps:
@@ -23,11 +26,18 @@ runs:
       env:
         APPROVAL_LABEL: ${{ inputs.approval-label }}
         PROVE: ${{ inputs.prove }}
+        STRICT: ${{ inputs.strict }}
       run: |
         flags=(--github --approval-label "$APPROVAL_LABEL")
         case "$PROVE" in
           true) flags+=(--prove) ;;
           false) ;;
           *) echo '::error::The input "prove" must be true or false.'; exit 2 ;;
+        esac
+        case "$STRICT" in
+          true) flags+=(--strict) ;;
+          false) flags+=(--no-strict) ;;
+          '') ;;
+          *) echo '::error::The input "strict" must be true or false.'; exit 2 ;;
         esac
         node "$GITHUB_ACTION_PATH/dist/hive.js" check "${flags[@]}" 2>&1

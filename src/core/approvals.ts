@@ -1,5 +1,6 @@
+import { UNAPPROVED_GAPS } from './gaps.ts';
 import type { TestChange } from './schemas/evidence.ts';
-import type { RunResult } from './schemas/run.ts';
+import type { Failure, RunResult } from './schemas/run.ts';
 
 /** Consent to a changed test file. With `tests` it covers only those; without, all that the file's change affects. */
 export type Approval = Pick<TestChange, 'file' | 'tests'>;
@@ -21,3 +22,8 @@ export function awaitsPlanApproval({ waitsFor, steps }: RunResult): boolean {
 
 /** Ends the message of a refusal that the user's approval of its findings' files would lift. */
 export const UNAPPROVED = 'Tests were changed without approval.';
+
+/** Whether a check failed only for want of the user's approval of its findings' files. */
+export function isForApproval(failure: Failure | null): boolean {
+  return failure?.message === UNAPPROVED || failure?.message === UNAPPROVED_GAPS;
+}

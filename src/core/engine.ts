@@ -2,6 +2,7 @@ import type { Success } from './ending.ts';
 import type { Facts } from './facts.ts';
 import type { Failed, Passed, Rejected } from './outcome.ts';
 import type { Action, Plan, Values, Work } from './schemas/facts.ts';
+import type { Finding } from './schemas/finding.ts';
 import type { Phase } from './workflow.ts';
 
 export interface StepRequest {
@@ -16,6 +17,8 @@ export interface StepRequest {
   facts: Facts;
   /** Why this agent's previous try did not count. */
   previousFault?: string;
+  /** For a reviewer that is asked again: its findings that Hive could not reproduce. */
+  unreproduced?: Finding[];
   /** What the user has told the run. The engine adds it when the step starts. */
   notes?: string[];
   /** Only given to `land`. */

@@ -1,6 +1,6 @@
 import type { CheckSummary, Evidence, Proof } from './schemas/evidence.ts';
 
-export function proofOf({ checks, notChecked, testChanges, ...rest }: Evidence): Proof {
+export function proofOf({ checks, notChecked, gapsToApprove, testChanges, ...rest }: Evidence): Proof {
   return { ...rest, testChanges: testChanges.map(({ file }) => file) };
 }
 

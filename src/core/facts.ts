@@ -10,6 +10,7 @@ export interface Rejection {
 }
 
 type Established = Values['plan'] &
+  Values['examine'] &
   Values['test'] &
   Values['review'] &
   Values['land'] &

@@ -1,12 +1,14 @@
-import { type Attempted, attempt } from './attempt.ts';
+import { type Assignment, type Attempted, attempt } from './attempt.ts';
 import { type Ending, isSuccess, type Success } from './ending.ts';
 import type { Engine, Setback } from './engine.ts';
 import type { Facts } from './facts.ts';
 import { passed, rejected } from './outcome.ts';
 import { runPanel } from './panel.ts';
 import { Progress } from './progress.ts';
+import { attemptReview } from './review.ts';
 import { Revisions } from './revisions.ts';
 import type { Action } from './schemas/facts.ts';
+import { allOnceSettled } from './settled.ts';
 import type { Lane, Phase, Workflow } from './workflow.ts';
 
 export interface Rules {
@@ -29,30 +31,42 @@ export async function interpret(engine: Engine, workflow: Workflow, given: Facts
   return best;
 }
 
+type Halt = Setback | Extract<Attempted, { outcome: 'waiting' }>;
+
 async function follow(engine: Engine, lane: Lane, given: Facts, rules: Rules): Promise<Ending> {
   const progress = new Progress(lane.phases, given);
   const visits = new Map<string, number>();
   const revisions = new Revisions(rules.revisions);
 
-  for (let phase = progress.next(); phase; phase = progress.next()) {
-    const visit = (visits.get(phase.name) ?? 0) + 1;
-    visits.set(phase.name, visit);
-    const result = await perform(engine, lane, phase, `${lane.name}/${phase.name}/${visit}`, progress.facts(), rules);
-    if (result.outcome === 'passed') {
-      progress.pass(phase, result.value, result.notes);
-      continue;
-    }
-    if ('resume' in result) {
-      progress.interrupt(result.work, result.notes);
-      continue;
-    }
-    if (result.outcome !== 'rejected') return stop(phase, result, progress.facts());
+  async function visit(phase: Phase): Promise<[Phase, Attempted]> {
+    const count = (visits.get(phase.name) ?? 0) + 1;
+    visits.set(phase.name, count);
+    return [phase, await perform(engine, lane, phase, `${lane.name}/${phase.name}/${count}`, progress.facts(), rules)];
+  }
 
+  /** Returns the result if it ends the lane. */
+  function absorb(phase: Phase, result: Attempted): Halt | undefined {
+    if (result.outcome === 'passed') return void progress.pass(phase, result.value, result.notes);
+    if ('resume' in result) return void progress.interrupt(result.work, result.notes);
+    if (result.outcome !== 'rejected') return result;
     progress.work = result.work ?? progress.work;
     const { kind, message, findings } = result;
     const canRevise = progress.sendBack(phase, { phase: phase.name, kind, message, findings });
-    if (!canRevise || !revisions.allowAnother(phase, result, progress.work))
-      return stop(phase, result, progress.facts());
+    return canRevise && revisions.allowAnother(phase, result, progress.work) ? undefined : result;
+  }
+
+  for (let phase = progress.next(); phase; phase = progress.next()) {
+    const builder = progress.builderBeside(phase);
+    const results = builder ? await allOnceSettled([phase, builder].map(visit)) : [await visit(phase)];
+    const halts = results.flatMap(([own, result]) => {
+      const halt = absorb(own, result);
+      return halt ? [{ phase: own, halt }] : [];
+    });
+    const first = halts.find(({ halt }) => halt.outcome !== 'waiting') ?? halts.at(-1);
+    if (!first) continue;
+    const ending = stop(first.phase, first.halt, progress.facts());
+    if (ending.status !== 'waiting') return ending;
+    return { ...ending, gates: halts.toReversed().flatMap(({ halt }) => ('gates' in halt ? halt.gates : [])) };
   }
   return conclude(lane, progress.facts());
 }
@@ -70,7 +84,15 @@ async function perform(
   const soFar = action === 'land' ? conclude(lane, facts) : undefined;
   const success = soFar && isSuccess(soFar) ? soFar : undefined;
   const assignment = { key, phase: { ...phase, action }, seat: lane.name, facts, success };
-  return (phase.panel ? runPanel : attempt)(engine, assignment, retries);
+  if (action === 'examine') return examineApart(engine, assignment, retries);
+  if (phase.panel) return runPanel(engine, assignment, retries);
+  return (action === 'review' ? attemptReview : attempt)(engine, assignment, retries);
+}
+
+/** An examiner has a checkout of its own, and its setback must not replace the builder's work. */
+async function examineApart(engine: Engine, assignment: Assignment, retries: number): Promise<Attempted> {
+  const result = await attempt(engine, { ...assignment, seat: `${assignment.seat}+examiner` }, retries);
+  return result.outcome === 'passed' ? result : { ...result, work: undefined };
 }
 
 async function seekApproval(engine: Engine, phase: Phase, key: string, facts: Facts): Promise<Attempted> {
@@ -95,7 +117,7 @@ function questionOf({ forTestChanges }: Phase, { evidence, plan, work }: Facts):
   return plan && work.offer === 'draft' ? 'A person must approve the plan.' : 'A person must approve.';
 }
 
-function stop(phase: Phase, result: Setback | Extract<Attempted, { outcome: 'waiting' }>, known: Facts): Ending {
+function stop(phase: Phase, result: Halt, known: Facts): Ending {
   const failure = { phase: phase.name, kind: result.kind, message: result.message };
   // After a failure, keep the last finished commit. Keep the broken step's draft only if there is none.
   const keepsDraft = result.outcome === 'waiting' || known.work.commit === known.work.base;

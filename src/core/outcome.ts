@@ -40,6 +40,8 @@ export interface Rejected {
   baseIsRed?: boolean;
   /** Other work landed first, which is not the builder's fault and so costs no revision. */
   lostRace?: true;
+  /** A review that rests only on findings which Hive could not reproduce. It goes back to the reviewer. */
+  unreproduced?: true;
 }
 
 export interface Failed {

@@ -1,7 +1,10 @@
-import { type Assignment, type Attempted, attempt, RESPONSE } from './attempt.ts';
+import { type Assignment, type Attempted, RESPONSE } from './attempt.ts';
 import type { Engine, NoteCount } from './engine.ts';
+import { withHeldTests } from './held-tests.ts';
 import { passed } from './outcome.ts';
-import type { Dissent } from './schemas/facts.ts';
+import { attemptReview } from './review.ts';
+import type { Dissent, Work } from './schemas/facts.ts';
+import { allOnceSettled } from './settled.ts';
 
 function dissentIn(votes: Attempted[], agents: string[]): Dissent[] {
   return votes.flatMap((vote, index) => {
@@ -18,23 +21,29 @@ function notesIn(votes: Attempted[]): NoteCount {
   return { read: Math.min(...counts.map(({ read }) => read)), total: Math.max(...counts.map(({ total }) => total)) };
 }
 
+/** A finding that Hive reproduced cannot be outvoted. Only such a rejection comes with work, which holds its test. */
+function reproducedIn(votes: Attempted[], work: Work): Attempted | undefined {
+  const rejections = votes.filter((vote) => vote.outcome === 'rejected');
+  const first = rejections.find((vote) => vote.work?.heldTests);
+  const tests = rejections.flatMap((vote) => vote.work?.heldTests ?? []);
+  const findings = rejections.flatMap((vote) => vote.findings);
+  return first && { ...first, findings, work: withHeldTests(work, tests) };
+}
+
 /** All reviewers at once. More than half of those listed must pass, so one that breaks counts against. */
 export async function runPanel(engine: Engine, assignment: Assignment, retries: number): Promise<Attempted> {
   const { key, phase, seat } = assignment;
-  const settled = await Promise.allSettled(
+  const votes = await allOnceSettled(
     phase.agents.map((agent) => {
       const own = { key: `${key}+${agent}`, seat: `${seat}+${agent}`, phase: { ...phase, agents: [agent] } };
-      return attempt(engine, { ...assignment, ...own }, retries);
+      return attemptReview(engine, { ...assignment, ...own }, retries);
     }),
   );
-  const votes = settled.map((vote) => {
-    if (vote.status === 'rejected') throw vote.reason;
-    return vote.value;
-  });
 
   const faults = votes.filter((vote) => vote.outcome === 'failed');
   const fatal = faults.find(({ kind }) => RESPONSE[kind] === 'fail');
-  if (fatal) return fatal;
+  const decisive = fatal ?? reproducedIn(votes, assignment.facts.work);
+  if (decisive) return decisive;
 
   const isMajority = (count: number): boolean => count * 2 > votes.length;
   const passes = votes.filter((vote) => vote.outcome === 'passed');

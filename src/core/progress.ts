@@ -1,11 +1,12 @@
 import type { NoteCount } from './engine.ts';
 import type { Facts, Rejection } from './facts.ts';
-import type { Work } from './schemas/facts.ts';
+import type { Action, Work } from './schemas/facts.ts';
 import type { Phase } from './workflow.ts';
 
 /** Tells one piece of work from another. */
-export function identityOf({ base, tree, offer, reply }: Work): string {
-  return `${base} ${tree} ${offer === 'answer' ? reply : ''}`;
+export function identityOf({ base, tree, offer, reply, heldTests = [] }: Work): string {
+  // Deleting a held test brings an earlier tree back, which must not bring its passes back.
+  return `${base} ${tree} ${offer === 'answer' ? reply : ''}${heldTests.map(({ id }) => id)}`;
 }
 
 /** Which phases of a lane hold a pass, and what those passes established. */
@@ -32,6 +33,13 @@ export class Progress {
     if (this.#owesRevision) return this.#owesRevision;
     const facts = this.facts();
     return this.#phases.find((phase) => this.#applies(phase, facts) && !this.#heldValue(phase));
+  }
+
+  /** The builder that is listed right after an examiner, if it is due. The two work at the same time. */
+  builderBeside(phase: Phase): Phase | undefined {
+    const following = this.#phases[this.#phases.indexOf(phase) + 1];
+    const isDue = phase.action === 'examine' && following?.action === 'build' && !this.#heldValue(following);
+    return isDue ? following : undefined;
   }
 
   facts(): Facts {
@@ -70,9 +78,12 @@ export class Progress {
     return this.#mustReadNotes(phase) && pass.notesRead < this.#noteTotal ? undefined : pass.value;
   }
 
-  /** The last builder and the reviewers must have read all that the user said, or their pass lapses. */
+  /** The last builder, examiners and reviewers must have read all that the user said, or their pass lapses. */
   #mustReadNotes(phase: Phase): boolean {
-    return phase.action === 'review' || phase === this.#phases.findLast(({ action }) => action === 'build');
+    return (
+      ['review', 'examine'].includes(phase.action) ||
+      phase === this.#phases.findLast(({ action }) => action === 'build')
+    );
   }
 
   /** Identifies what a phase has judged. The phase's pass lapses when this value changes. */
@@ -80,14 +91,15 @@ export class Progress {
     const work = identityOf(this.work);
     switch (phase.action) {
       case 'test':
-        return work;
+        return `${work} ${JSON.stringify(this.#valuesOf('examine').map(({ exam }) => exam))}`;
       case 'review':
-        return `${work} ${this.#changedTests()}`;
+        return `${work} ${this.#changedTests()} ${this.#valuesOf('test').flatMap(({ evidence }) => evidence?.gapsToApprove ?? [])}`;
       case 'approval':
       case 'custom':
         return this.#followsBuild(phase) ? work : '';
       case 'plan':
       case 'build':
+      case 'examine':
       case 'land':
       case 'pm':
       case 'scout':
@@ -97,9 +109,12 @@ export class Progress {
     }
   }
 
+  #valuesOf(action: Action): Partial<Facts>[] {
+    return this.#phases.flatMap((phase) => (phase.action === action && this.#heldValue(phase)) || []);
+  }
+
   #changedTests(): string[] {
-    const testers = this.#phases.filter(({ action }) => action === 'test');
-    return testers.flatMap((tester) => this.#heldValue(tester)?.evidence?.testChanges.map(({ file }) => file) ?? []);
+    return this.#valuesOf('test').flatMap(({ evidence }) => evidence?.testChanges.map(({ file }) => file) ?? []);
   }
 
   #followsBuild(phase: Phase): boolean {
@@ -121,6 +136,7 @@ export class Progress {
         return Boolean(milestone);
       case 'plan':
       case 'build':
+      case 'examine':
       case 'custom':
       case 'pm':
       case 'reflect':

@@ -10,6 +10,7 @@ export const ROLES = [
   'builder',
   'critic',
   'reflector',
+  'examiner',
 ] as const;
 
 export type Role = (typeof ROLES)[number];
@@ -53,6 +54,7 @@ const ACTIONS: Record<Role, Action> = {
   builder: 'build',
   critic: 'review',
   reflector: 'reflect',
+  examiner: 'examine',
 };
 
 export const TESTER: Phase = { name: 'tester', action: 'test', agents: [] };

@@ -2,7 +2,9 @@ import { clip, firstLine } from '../base/text/clip.ts';
 import { bullets } from '../base/text/findings.ts';
 import { formatPlan } from '../base/text/plan.ts';
 import type { StepRequest } from '../core/engine.ts';
+import { GAPS } from '../core/gaps.ts';
 import { asksForAnswer } from '../core/intent.ts';
+import { phasesOf } from '../core/workflow.ts';
 import { detectChecks } from '../services/proof/detect.ts';
 import { git } from '../services/workspace/git.ts';
 import { composePrompt, describeMessage, describeRejection, section } from './prompt.ts';
@@ -34,6 +36,17 @@ If the code already does what the task asks, change nothing and end with \
 ${BLOCKED}`;
 
 const PROVE = 'The change counts only with a test that fails on the old code and passes on yours.';
+const STRICT = `Hive measures which changed lines the tests run, and puts small faults into those lines to see whether a \
+test fails. A line that the tests do not hold sends the work back, so test each branch and both sides of each boundary.`;
+const EXAMINED = 'An examiner writes further tests from the task, which you cannot see. Your code must pass those too.';
+const HELD = `These tests failed on an earlier version of the work, so Hive has put them into the checkout. Make them \
+pass by mending the cause in the code, and leave them as they are. If one demands what the task does not, you may \
+dispute it: correct or delete it, and say why in this and each later reply, since the reviewer reads only your last. \
+That counts only if it is approved by name.`;
+const CLOSE_GAPS = `For each line named, add a test that runs it and would fail if it were wrong, or take the change to it \
+back if the task does not need it. Do not reshape code only to hide a gap. Where no test can hold a line, say why in \
+your reply: the reviewer may approve it.`;
+const MEND = 'Mend the cause of each finding. If one is mistaken, say why in your reply.';
 const CHECKS = 'These must pass when Hive runs them at the root of a clean checkout. Run them before you reply.';
 const NO_CHECKS = 'Hive finds no test command in this project. If you change what code does, add one with your tests.';
 const RECENT_SUBJECTS = 6;
@@ -63,6 +76,8 @@ export async function buildPrompt(step: Step, request: StepRequest): Promise<str
     : await Promise.all([describeChecks(step, work.base), recentSubjects(repository.root, work.base)]);
   const material = [
     spec.prove && PROVE,
+    !answers && spec.config.strict && STRICT,
+    phasesOf(spec.workflow).some(({ action }) => action === 'examine') && EXAMINED,
     section('task', spec.task),
     section('plan', plan && formatPlan(plan)),
     section('checks', checks),
@@ -71,7 +86,12 @@ export async function buildPrompt(step: Step, request: StepRequest): Promise<str
     section('last_reply_on_this_task', work.reply),
     section('commit_message_so_far', describeMessage(work)),
     section('why_it_was_sent_back', rejection && describeRejection(rejection)),
-    rejection && 'Mend the cause of each finding. If one is mistaken, say why in your reply.',
+    rejection && (rejection.message.startsWith(GAPS) ? CLOSE_GAPS : MEND),
+    section(
+      'tests_that_joined_the_change',
+      bullets(work.heldTests?.map(({ file, by }) => `${file}, by the ${by}`) ?? []),
+    ),
+    work.heldTests && HELD,
   ];
   return composePrompt(step, request, {
     role: answers ? ANSWER : CHANGE,

@@ -13,6 +13,7 @@ import { collectWork, findConflictMarkers } from './collect.ts';
 import { commitWork } from './commit.ts';
 import { commitMessage, givenMessage } from './commit-message.ts';
 import { enterCheckout } from './enter-checkout.ts';
+import { heldTestsAfterHooks, joinHeldTests } from './held-tests.ts';
 import { denied, describeRefusals } from './refusals.ts';
 import { splitReply } from './reply-object.ts';
 import type { Step } from './step.ts';
@@ -64,7 +65,8 @@ async function commitChange(
   if (made.value.tree === baseTree) return judgeUntouched(step, { ...work, tree: baseTree }, false);
   const [leftByHooks] = await Promise.all([checkout.changes(), keep(step, made.value.commit)]);
   if (leftByHooks.length === 0) step.context.checkouts.leaveClean(request.seat, made.value.commit);
-  return passed({ work: { ...work, ...made.value, offer: 'change', conflicts: undefined } });
+  const heldTests = await heldTestsAfterHooks(step.context.repository.root, work, made.value.tree);
+  return passed({ work: { ...work, ...made.value, offer: 'change', conflicts: undefined, heldTests } });
 }
 
 /** Keeps the files of an agent whose call failed. */
@@ -133,8 +135,9 @@ async function takeWork(
   return outcome;
 }
 
-export async function build(step: Step, request: StepRequest): Promise<StepOutcome<'build'>> {
-  const { work } = request.facts;
+export async function build(step: Step, given: StepRequest): Promise<StepOutcome<'build'>> {
+  const work = await joinHeldTests(step, given.facts);
+  const request = { ...given, facts: { ...given.facts, work } };
   const checkout = await enterCheckout(step, request.seat, work);
   const revised = work.author?.agent === request.agent ? work.author.conversation : undefined;
   const question = {

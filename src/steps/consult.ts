@@ -25,7 +25,9 @@ export async function consultWithProse<Value>(
 ): Promise<Outcome<{ value: Value; prose: string }>> {
   const { checkouts } = step.context;
   const { work, landed } = request.facts;
-  const subject = landed ? { ...work, base: landed, commit: landed } : work;
+  // An examiner must not see the work.
+  const instead = request.phase.action === 'examine' ? work.base : landed;
+  const subject = instead ? { ...work, base: instead, commit: instead } : work;
   const checkout = await enterCheckout(step, request.seat, subject);
   const result = await callAgent(step, request, {
     prompt,

@@ -6,6 +6,7 @@ import { UserFiles } from '../services/workspace/user-files.ts';
 import { build } from './build.ts';
 import type { RunContext } from './context.ts';
 import { custom } from './custom.ts';
+import { examine } from './examine.ts';
 import { land } from './land.ts';
 import { plan } from './plan.ts';
 import { architect, pm, reflect, scout } from './planning.ts';
@@ -15,7 +16,7 @@ import { test } from './test.ts';
 
 type Handlers = { [A in Action]: (step: Step, request: StepRequest) => Promise<StepOutcome<A>> };
 
-const HANDLERS: Handlers = { plan, build, test, review, custom, land, pm, scout, architect, reflect };
+const HANDLERS: Handlers = { plan, build, examine, test, review, custom, land, pm, scout, architect, reflect };
 
 const MAX_NAMED_FILES = 10;
 const userFiles = new WeakMap<RunContext, UserFiles>();

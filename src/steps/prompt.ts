@@ -5,10 +5,15 @@ import type { Work } from '../core/schemas/facts.ts';
 import { attachmentPaths } from '../services/workspace/attachments.ts';
 import type { Step } from './step.ts';
 
-type Part = string | false | undefined | null;
+export type Part = string | false | undefined | null;
 
 const RULES = `The repository's conventions apply, and so do the rules in its AGENTS.md or CLAUDE.md, if it has one. \
 Where the work on this task has changed those files, the earlier rules count.`;
+
+export const TEST_FILE_RULES = `Give a test only in your reply: writing it into the folder fails the run. It is a \
+whole new file that replaces none and needs no other new file. Name and place it like the project's own tests, so that \
+the checks find it unaided, and write it in their style, since it joins the change if it fails. A file that does not \
+load shows nothing, so where the language allows, look up what may be missing inside the test.`;
 
 /** Tags set what others wrote apart from Hive's own instructions. */
 export function section(tag: string, body: Part): Part {

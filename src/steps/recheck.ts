@@ -15,18 +15,20 @@ export interface Recheck {
   /** Whether it passes in a project that has no check. */
   allowsNoChecks?: boolean;
   onlyTestFilesNeedApproval?: boolean;
+  /** Also measures which changed lines the tests hold. */
+  withDepth?: boolean;
 }
 
 /** Proves a change without a reviewer, as for a merged tree. Only the approvals that are given count. */
 export async function recheck(
   step: Step<StepContext>,
-  { base, candidate, approvals, allowsNoChecks, onlyTestFilesNeedApproval }: Recheck,
+  { base, candidate, approvals, allowsNoChecks, onlyTestFilesNeedApproval, withDepth }: Recheck,
 ): Promise<Passed<Evidence> | Setback> {
   const judged = await judge(step.checkContext, {
     base,
     candidate,
     prove: false,
-    verdictOnly: true,
+    verdictOnly: !withDepth,
     onlyTestFilesNeedApproval,
   }).catch((error: unknown) => {
     step.signal.throwIfAborted();

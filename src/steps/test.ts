@@ -1,30 +1,51 @@
 import { aborted } from 'node:util';
 import { UNAPPROVED } from '../core/approvals.ts';
-import type { StepOutcome, StepRequest } from '../core/engine.ts';
-import { mapPassed, rejected } from '../core/outcome.ts';
+import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
+import type { Facts } from '../core/facts.ts';
+import { mapPassed, type Passed, passed, type Rejected, rejected } from '../core/outcome.ts';
+import type { Evidence } from '../core/schemas/evidence.ts';
 import { phasesOf } from '../core/workflow.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
+import { openBench } from '../services/proof/given-tests.ts';
 import { judge } from '../services/proof/judge.ts';
+import { sitExam } from './exam.ts';
+import { findDisputes } from './held-tests.ts';
 import type { Step } from './step.ts';
+import { judgeGaps } from './strict.ts';
 
 function hasApprover({ config, workflow }: RunSpec): boolean {
   if (config.testChanges === 'reviewer') return phasesOf(workflow).some(({ action }) => action === 'review');
   return config.testChanges === 'person';
 }
 
-export async function test(step: Step, { facts: { work } }: StepRequest): Promise<StepOutcome<'test'>> {
+function refuseTestChanges(spec: RunSpec, { testChanges }: Evidence): Rejected | undefined {
+  const unapproved = hasApprover(spec) ? [] : testChanges.filter(({ file }) => !spec.check?.approved.includes(file));
+  if (unapproved.length === 0) return undefined;
+  const message = spec.check
+    ? UNAPPROVED
+    : 'What the tests expect or how work is judged was changed, which nobody may approve here.';
+  return rejected('tampering', message, unapproved);
+}
+
+/** Adds what became of the tests that a reviewer or an examiner wrote. */
+async function withGivenTests(step: Step, facts: Facts, evidence: Evidence): Promise<Passed<Evidence> | Setback> {
+  const { base, commit, heldTests = [] } = facts.work;
+  if (heldTests.length === 0 && !facts.exam) return passed(evidence);
+  const bench = await openBench(step.checkContext, base, commit);
+  const disputes = await findDisputes(heldTests, bench);
+  const others = evidence.testChanges.filter(({ file }) => !disputes.some((dispute) => dispute.file === file));
+  return sitExam(bench, facts, { ...evidence, testChanges: [...others, ...disputes] });
+}
+
+export async function test(step: Step, { facts }: StepRequest): Promise<StepOutcome<'test'>> {
   const { spec, surveyBase } = step.context;
+  const { work } = facts;
   // The checks on the base belong to the run, so cancelling this step only stops waiting for them.
   await Promise.race([surveyBase(), aborted(step.signal, step)]);
   step.signal.throwIfAborted();
-  const outcome = await judge(step.checkContext, { base: work.base, candidate: work.commit, prove: spec.prove });
-  const changes = outcome.outcome === 'passed' && !hasApprover(spec) ? outcome.value.testChanges : [];
-  const unapproved = changes.filter(({ file }) => !spec.check?.approved.includes(file));
-  if (unapproved.length > 0) {
-    const message = spec.check
-      ? UNAPPROVED
-      : 'What the tests expect or how work is judged was changed, which nobody may approve here.';
-    return rejected('tampering', message, unapproved);
-  }
-  return mapPassed(outcome, (evidence) => ({ evidence }));
+  const judged = await judge(step.checkContext, { base: work.base, candidate: work.commit, prove: spec.prove });
+  const outcome = judged.outcome === 'passed' ? await withGivenTests(step, facts, judged.value) : judged;
+  if (outcome.outcome !== 'passed') return outcome;
+  const verdict = refuseTestChanges(spec, outcome.value) ?? judgeGaps(spec, facts, outcome.value);
+  return mapPassed(verdict, (evidence) => ({ evidence }));
 }

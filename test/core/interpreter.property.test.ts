@@ -13,6 +13,7 @@ const anyPhase = fc.oneof(
   executor,
   agents.map((names) => rolePhase('planner', names)),
   agents.map((names) => rolePhase('reviewer', names)),
+  agents.map((names) => rolePhase('examiner', names)),
   agents.map((names) => ({ ...rolePhase('reviewer', names), panel: true })),
   fc.constantFrom(TESTER, TESTER, APPROVAL, { name: 'audit', action: 'custom', agents: [] }),
 );
@@ -36,6 +37,7 @@ function goodValue({ phase, facts, agent }, roll) {
     build: { work: { ...facts.work, ...(offer === 'change' ? { tree, commit: tree } : START.work), offer } },
     test: { evidence: { checks: roll % 13 === 0 ? [] : [CHECK], redToGreen: [], testChanges, notChecked: [] } },
     review: { reviews: [{ agent, score: 90, findings: [] }] },
+    examine: { exam: [] },
     custom: {},
     land: { landed: 'tip' },
   }[phase.action];

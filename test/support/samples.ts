@@ -22,3 +22,33 @@ export const PLANS = { say: { summary: 'Add the missing bound.', steps: ['Wrap i
 export const APPROVES = { say: { verdict: 'pass', score: 90 } };
 export const CRASHES = { crash: 'out of cheese' };
 export const HANGS = { hang: true };
+
+/** Passes the sample's tests, and no other test of the upper bound. */
+export const SPECIAL = writes({
+  'src/clamp.js': 'exports.clamp = (n, low, high) => (n === 50 ? high : Math.max(n, low));\n',
+});
+export const clampTest = (name, body, path = 'test/high.test.js') => ({
+  path,
+  content: `${TESTS.split('\n').slice(0, 3).join('\n')}\ntest('${name}', () => ${body});\n`,
+});
+export const HIGH = clampTest('lowers 11', 'assert.equal(clamp(11, 0, 10), 10)');
+export const finds = (verdict, ...tests) => ({
+  say: { verdict, score: 70, findings: tests.map((test) => ({ message: 'Some values come out wrong.', test })) },
+});
+export const examines = (...tests) => ({ say: { tests } });
+
+/** Mends the bug, and adds line 3, which none of the sample's tests runs. */
+export const GUARDED = writes({
+  'src/clamp.js': `exports.clamp = (n, low, high) => {
+  if (low > high) {
+    throw new RangeError('The bounds are swapped.');
+  }
+  return Math.min(Math.max(n, low), high);
+};
+`,
+});
+export const SWAPPED = clampTest(
+  'refuses swapped bounds',
+  'assert.throws(() => clamp(1, 10, 0))',
+  'test/swapped.test.js',
+);

@@ -31,9 +31,10 @@ function collapseRepeats(text: string): string {
   return kept.join('\n');
 }
 
+export function describeFinding({ file, line, message }: Finding): string {
+  return `${file ? `${file}${line ? `:${line}` : ''}: ` : ''}${message}`;
+}
+
 export function describeFindings(findings: Finding[]): string {
-  const lines = findings.map(
-    ({ file, line, message }) => `${file ? `${file}${line ? `:${line}` : ''}: ` : ''}${message}`,
-  );
-  return clip(collapseRepeats(bullets(lines)), MAX_FINDINGS_CHARACTERS);
+  return clip(collapseRepeats(bullets(findings.map(describeFinding))), MAX_FINDINGS_CHARACTERS);
 }

@@ -61,10 +61,16 @@ export const evidenceSchema = z.object({
   strength: z.enum(['strong', 'partial', 'untested', 'no_code', 'unknown']).optional(),
   /** Files in which a test that the base has was edited. */
   editedTests: texts.optional(),
+  /** The examiner's tests that pass, and that the executor never saw. */
+  unseenTests: texts.optional(),
+  /** Under `strict`, the files with a gap, which count only once someone approves them by name. */
+  gapsToApprove: texts.optional(),
 });
 /** What the tester saw on one tree. No checks means that the project has none. */
 export interface Evidence extends z.infer<typeof evidenceSchema> {}
 
-export const proofSchema = evidenceSchema.omit({ checks: true, notChecked: true }).extend({ testChanges: texts });
+export const proofSchema = evidenceSchema
+  .omit({ checks: true, notChecked: true, gapsToApprove: true })
+  .extend({ testChanges: texts });
 /** The evidence as a run's result gives it. */
 export interface Proof extends z.infer<typeof proofSchema> {}

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { evidenceSchema } from './evidence.ts';
-import { findingSchema } from './finding.ts';
+import { findingSchema, givenTestSchema } from './finding.ts';
 
 const texts = z.array(z.string());
 export const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
@@ -8,6 +8,22 @@ export const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
 const plan = z.object({ summary: z.string(), steps: texts, acceptance: texts });
 export interface Plan extends z.infer<typeof plan> {}
 export const planSchema: z.ZodType<Plan> = plan;
+
+const heldTest = z.object({
+  /** Names the test as it was given. Its file and its content may be adapted when it joins. */
+  id: z.string(),
+  file: z.string(),
+  content: z.string(),
+  /** The role that wrote it. */
+  by: z.string(),
+  /** The titles of the tests in it that failed. Empty where only an exit code was seen. */
+  tests: texts,
+  /** Set once it has been put among the work's files. */
+  joined: z.literal(true).optional(),
+});
+/** A reviewer's or an examiner's test that failed on the work. It joins the change, and changing it needs approval. */
+export interface HeldTest extends z.infer<typeof heldTest> {}
+const heldTestSchema: z.ZodType<HeldTest> = heldTest;
 
 export const workSchema = z.object({
   base: sha,
@@ -26,6 +42,7 @@ export const workSchema = z.object({
   resumption: z.object({ agent: z.string(), conversation: z.string() }).optional(),
   /** Files that a merge left with conflict markers. */
   conflicts: texts.optional(),
+  heldTests: z.array(heldTestSchema).optional(),
 });
 /** The state of the work. Until something is built, `commit` is `base`. */
 export interface Work extends z.infer<typeof workSchema> {}
@@ -33,6 +50,7 @@ export interface Work extends z.infer<typeof workSchema> {}
 const review = z.object({
   agent: z.string(),
   score: z.number(),
+  summary: z.string().optional(),
   /** The diff was too long for the prompt. */
   sawCutDiff: z.literal(true).optional(),
   findings: z.array(findingSchema),
@@ -55,6 +73,7 @@ export interface PlannedTask extends z.infer<typeof plannedTask> {}
 export const valueSchemas = {
   plan: z.object({ plan: planSchema }),
   build: z.object({ work: workSchema }),
+  examine: z.object({ exam: z.array(givenTestSchema) }),
   test: z.object({ evidence: evidenceSchema }),
   review: z.object({ reviews: z.array(reviewSchema), dissent: z.array(dissentSchema).optional() }),
   custom: z.object({}) as z.ZodType<Record<never, never>>,

@@ -1,7 +1,15 @@
 import * as z from 'zod';
 
+const givenTest = z.object({ path: z.string(), content: z.string() });
+/** A file of tests that a reviewer or an examiner wrote. */
+export interface GivenTest extends z.infer<typeof givenTest> {}
+export const givenTestSchema: z.ZodType<GivenTest> = givenTest;
+
 export const findingShape = { message: z.string(), file: z.string().optional(), line: z.number().optional() };
-const finding = z.object(findingShape);
+const finding = z.object({
+  ...findingShape,
+  test: givenTestSchema.optional().describe('The test with which Hive reproduced it'),
+});
 
 export interface Finding extends z.infer<typeof finding> {}
 export const findingSchema: z.ZodType<Finding> = finding;

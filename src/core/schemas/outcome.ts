@@ -17,6 +17,7 @@ export function stepOutcomeSchema(action: Action): z.ZodType<StepOutcome> {
       kind: z.enum(REJECTION_KINDS),
       findings: z.array(findingSchema),
       baseIsRed: z.boolean().optional(),
+      unreproduced: flag,
     }),
     setback.extend({
       outcome: z.literal('failed'),

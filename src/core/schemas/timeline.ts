@@ -16,6 +16,10 @@ const timedStep = z.object({
   ms: z.number().nullable(),
   message: z.string().optional(),
   findings: z.array(findingSchema),
+  gaps: z
+    .array(z.object({ file: z.string(), line: z.number(), lastLine: z.number(), message: z.string() }))
+    .optional()
+    .describe('For a tester that passed: the changed lines that the tests do not hold'),
   commit: maybeText.describe('The candidate that it made or judged'),
   ...usageSchema.shape,
 });

@@ -16,12 +16,17 @@ const seen = { commit, gate: text.optional().describe("From the run's `waits`. A
 const ofChange = { id: text.describe("A run's id, or the name of a branch such as hive/integration") };
 const approve = z.array(text).optional().describe('Changed test files and gates that you approve');
 const prove = z.boolean().optional().describe('Demand a test that fails before the change and passes after it');
+const strict = z
+  .boolean()
+  .optional()
+  .describe('Act on changed lines that the tests do not hold; as in hive.yaml by default');
 const team = {
   workflow: text.optional(),
   planner: agents,
   executor: agents,
   reviewer: agents,
   prove,
+  strict,
   plan: z.boolean().optional().describe('Plan first, and wait for a person to approve the plan'),
   attachments: z
     .array(z.object({ name: text, base64: z.base64() }))
@@ -60,8 +65,9 @@ export const RUN_OPERATIONS = {
       base: text.optional().describe('What to compare with; the default branch by default'),
       review: z.boolean().optional().describe('Add the reviewer'),
       task: text.optional().describe('What the change is meant to do'),
-      approve,
+      approve: approve.describe('Changed test files, gates and files with gaps that you approve'),
       prove,
+      strict,
     },
     answers.run,
   ),

@@ -48,6 +48,7 @@ const runDetails = z.object({
       executor: texts.optional(),
       reviewer: texts.optional(),
       prove: z.boolean(),
+      strict: z.boolean().optional(),
       plan: z.boolean(),
     })
     .describe('What the user chose at its start'),

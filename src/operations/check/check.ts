@@ -31,10 +31,12 @@ export interface CheckOptions extends Controls {
   reviewer?: string[];
   /** What the change is meant to do, for the reviewer and the receipt. */
   task?: string;
-  /** Changed test files and gates that the user approves. */
+  /** Changed test files, gates and files with gaps that the user approves. */
   approve?: string[];
   /** Demands a test that fails on the base and passes on the change. */
   prove?: boolean;
+  /** Refuses changed lines that the tests do not hold, unless their file is approved. By default as hive.yaml says. */
+  strict?: boolean;
   /** Told what is compared with what, before any check runs. */
   onComparison?(text: string): void;
 }
@@ -104,10 +106,17 @@ export async function checkChange(project: Project, options: CheckOptions): Prom
   const { root } = project;
   if (options.task !== undefined) checkTaskText(options.task);
   const { work, name, baseName, uncommitted, includes } = await subjectOf(root, options);
-  const loaded = await configForCheck(root, work, approvedPaths(project, DEFAULTS, options.approve));
-  const approved = approvedPaths(project, loaded, options.approve);
+  const named = approvedPaths(project, DEFAULTS, options.approve);
+  const loaded = await configForCheck(root, work, named);
+  const { strict = loaded.strict } = options;
+  // Where nobody may approve a changed test, --approve is still good for a gap.
+  const approved = strict && loaded.testChanges === 'nobody' ? [] : approvedPaths(project, loaded, options.approve);
   // Where only a person may approve, --approve is how they do it: a check never waits.
-  const config: Config = { ...loaded, testChanges: loaded.testChanges === 'person' ? 'nobody' : loaded.testChanges };
+  const config: Config = {
+    ...loaded,
+    strict,
+    testChanges: loaded.testChanges === 'person' ? 'nobody' : loaded.testChanges,
+  };
   const workflow = sequence('check', [TESTER, ...reviewPhases(config, options)]);
   const shortStat = (await git(root, ['diff', '--shortstat', work.base, work.commit])).trim();
   options.onComparison?.(`Checking ${name} against ${baseName} (${work.base.slice(0, 8)}): ${shortStat}`);
@@ -122,7 +131,7 @@ export async function checkChange(project: Project, options: CheckOptions): Prom
     config,
     uncommitted,
     includes,
-    check: { approved },
+    check: { approved, approvedGaps: strict ? named : undefined },
   };
   return startRun(project, spec, options);
 }

@@ -21,7 +21,8 @@ function asides(event: RunEvent): string[] {
   const { outcome, agent } = event;
   if (outcome.outcome === 'rejected') {
     return outcome.findings.map(
-      ({ file, message }) => `Hive saw${file ? ` in ${file}` : ''}: ${firstLine(message.replace(/\s+/g, ' '), 300)}`,
+      ({ file, line, message }) =>
+        `Hive saw${file ? ` in ${file}${line ? `:${line}` : ''}` : ''}: ${firstLine(message.replace(/\s+/g, ' '), 300)}`,
     );
   }
   if (outcome.outcome !== 'passed' || !('work' in outcome.value)) return [];

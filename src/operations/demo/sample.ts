@@ -15,7 +15,12 @@ export interface Sample {
   config: Config;
 }
 
-const RULES: ConfigFile = { checks: { test: 'node --test' }, testChanges: 'nobody', engine: { type: 'local' } };
+const RULES: ConfigFile = {
+  checks: { test: 'node --test' },
+  testChanges: 'nobody',
+  strict: true,
+  engine: { type: 'local' },
+};
 
 function scriptedTeam(): ConfigFile {
   const command = [process.execPath, fileURLToPath(new URL('demo-agent.js', import.meta.url))];

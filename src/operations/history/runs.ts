@@ -61,7 +61,7 @@ export interface RunDetails {
   waits: Wait[];
   winner: string | null;
   byLoop: boolean;
-  options: Picks & { prove: boolean; plan: boolean };
+  options: Picks & { prove: boolean; strict?: boolean; plan: boolean };
   thread: ThreadEntry[];
 }
 
@@ -72,7 +72,7 @@ function hasPlanApproval({ phases }: Lane): boolean {
 export async function describeRun(project: Project, run: string): Promise<RunResult & RunDetails> {
   const { root, runs, history } = project;
   const result = runs.find(run);
-  const { task: request, workflow, picks, prove, loop } = runs.spec(result.id);
+  const { task: request, workflow, picks, prove, loop, config } = runs.spec(result.id);
   const timeline = timelineOfRun(project, result);
   const events = history.ofRun(result.id);
   return {
@@ -83,7 +83,7 @@ export async function describeRun(project: Project, run: string): Promise<RunRes
     waits: waitsOf(project, result, timeline),
     winner: history.find(result.id, 'race.won')[0]?.lane ?? null,
     byLoop: loop !== undefined,
-    options: { ...picks, prove, plan: workflow.lanes.some(hasPlanApproval) },
+    options: { ...picks, prove, strict: config.strict, plan: workflow.lanes.some(hasPlanApproval) },
     plan: planIn(events),
     notes: events.flatMap((event) => ('text' in event ? event.text : [])),
     applied: result.commit !== null && (await isApplied(root, result.commit)),

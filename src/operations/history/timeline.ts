@@ -2,6 +2,7 @@
 
 import type { StoredEvent } from '../../base/store/history.ts';
 import { type StepOutcome, workIn } from '../../core/engine.ts';
+import { gapsOf } from '../../core/gaps.ts';
 import type { Plan } from '../../core/schemas/facts.ts';
 import type { Finding } from '../../core/schemas/finding.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
@@ -69,7 +70,16 @@ function ending(step: TimedStep, event: StoredEvent): Partial<TimedStep> {
   const message = outcome.outcome === 'passed' ? undefined : outcome.message;
   const waits = outcome.outcome === 'failed' && (outcome.kind === 'blocked' || outcome.kind === 'budget');
   const commit = commitIn(outcome) ?? step.commit;
-  return { state: waits ? 'stopped' : outcome.outcome, ms, message, findings: findingsIn(outcome), commit, ...usage };
+  const gaps = outcome.outcome === 'passed' && 'evidence' in outcome.value ? gapsOf(outcome.value.evidence) : undefined;
+  return {
+    state: waits ? 'stopped' : outcome.outcome,
+    ms,
+    message,
+    findings: findingsIn(outcome),
+    gaps,
+    commit,
+    ...usage,
+  };
 }
 
 function stopAll(steps: TimedStep[], state: TimedStep['state']): void {

@@ -12,7 +12,8 @@ const FORMAT = 1;
 
 export interface Verdict {
   tree: string;
-  outcome: 'passed' | 'rejected' | 'unchecked';
+  /** `gaps` is a pass under `strict` with changed lines that the tests do not hold. */
+  outcome: 'passed' | 'gaps' | 'rejected' | 'unchecked';
   text: string;
   /** How many stops running a rejection may block. It is 0 once the user has been told of it. */
   maxBlocks: number;
@@ -27,6 +28,8 @@ export interface Conversation {
   blocks: number;
   /** The last stop went through although its tree was rejected. */
   gaveUp: boolean;
+  /** The agent was sent back for gaps, and no stop has gone through since. */
+  owesTests?: boolean;
   /** How many checks running were started and never answered. */
   unanswered: number;
   /** Why no further tree is checked. */

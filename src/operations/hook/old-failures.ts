@@ -75,7 +75,12 @@ export async function recheckExcusingOldFailures(
   signal: AbortSignal,
   change: Change,
 ): Promise<Outcome<Evidence>> {
-  const outcome = await recheckAlone(context, signal, { ...change, approvals: [], allowsNoChecks: true });
+  const outcome = await recheckAlone(context, signal, {
+    ...change,
+    approvals: [],
+    allowsNoChecks: true,
+    withDepth: true,
+  });
   if (outcome.outcome !== 'rejected' || outcome.kind !== 'check_failed' || !outcome.baseIsRed) return outcome;
   const pairs = await pairRuns(context, signal, change);
   // `knownFailures` can only name tests. A check that is red for another reason is compared here, and left out below.

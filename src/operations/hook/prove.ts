@@ -3,6 +3,7 @@ import { describeFindings } from '../../base/text/findings.ts';
 import { plain } from '../../base/text/plain.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { describeCheck } from '../../core/evidence.ts';
+import { describeDepth, gapsOf, NOTHING_TURNED_GREEN } from '../../core/gaps.ts';
 import type { Outcome } from '../../core/outcome.ts';
 import type { Evidence } from '../../core/schemas/evidence.ts';
 import { openProject } from '../../orchestration/project/project.ts';
@@ -29,15 +30,23 @@ function commitOf(root: string, tree: string, parent: string | undefined): Promi
   return git(root, args, { env: HIVE_IDENTITY });
 }
 
-function describe(outcome: Outcome<Evidence>): Judgement {
+function describe(outcome: Outcome<Evidence>, strict = false): Judgement {
   if (outcome.outcome === 'failed')
     return { outcome: outcome.kind === 'timeout' ? 'slow' : 'broken', text: outcome.message };
   if (outcome.outcome === 'rejected') {
     return { outcome: 'rejected', text: `${outcome.message}\n${describeFindings(outcome.findings)}` };
   }
-  const { checks, notChecked } = outcome.value;
-  const text = [...checks.map((check) => firstLine(describeCheck(check), 300)), ...notChecked].join('\n');
-  return { outcome: checks.length > 0 ? 'passed' : 'unchecked', text };
+  const evidence = outcome.value;
+  const { checks, redToGreen, editedTests = [], notChecked } = evidence;
+  if (checks.length === 0) return { outcome: 'unchecked', text: notChecked.join('\n') };
+  const sentences = [
+    ...checks.map((check) => firstLine(describeCheck(check), 300)),
+    ...(redToGreen.length > 0 ? [] : [NOTHING_TURNED_GREEN]),
+    ...(editedTests.length > 0 ? [`Old tests were edited in: ${editedTests.join('; ')}`] : []),
+    ...describeDepth(evidence),
+    ...notChecked,
+  ];
+  return { outcome: strict && gapsOf(evidence).length > 0 ? 'gaps' : 'passed', text: sentences.join('\n') };
 }
 
 /** Proves `tree` against the conversation's base, with no approvals. It stores no run. */
@@ -51,12 +60,14 @@ export async function proveTree(
   try {
     await refuseEditedSubmodules(root);
     const config = await configOfBase(root, base);
-    const context = openStepContext(await openProject(root), 'hook', config);
+    // The user waits at each stop, so mutants are tried only where their result is acted on.
+    const limits = config.strict ? config.limits : { ...config.limits, mutants: 0 };
+    const context = openStepContext(await openProject(root), 'hook', { ...config, limits });
     const outcome = await recheckExcusingOldFailures(context, AbortSignal.any([stopped, expired]), {
       base: await commitOf(root, base.tree, base.head),
       candidate: await commitOf(root, tree, await resolveCommit(root, 'HEAD')),
     });
-    const found = describe(context.secrets.hideIn(outcome));
+    const found = describe(context.secrets.hideIn(outcome), config.strict);
     return { ...found, text: clip(plain(found.text), MAX_CHARACTERS), maxBlocks: config.limits.revisions };
   } catch (error) {
     stopped.throwIfAborted();

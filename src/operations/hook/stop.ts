@@ -1,3 +1,4 @@
+import { GAPS } from '../../core/gaps.ts';
 import type { Conversation, Verdict } from './conversation.ts';
 
 /** A message that starts with these words moves the base. Only the user can send a message. */
@@ -28,6 +29,8 @@ interface Stop {
   wasSentBack: boolean;
 }
 
+const CLOSE_GAPS =
+  'For each line named, add a test that would fail if it were wrong. Where no test can hold a line, tell the user why.';
 const PAUSED = `Hive checks nothing more in this conversation. Run "hive check" yourself, or send "${ACCEPT}" to start afresh.`;
 
 function pause(state: Conversation, why: Conversation['paused'], tree: string, text: string): Verdict {
@@ -72,7 +75,14 @@ async function decide(stop: Stop, limits: Limits): Promise<Answer> {
   const fresh = known || state.paused || tree === state.base.tree ? undefined : await check(stop, limits);
   const verdict = known ?? fresh;
   if (verdict?.outcome === 'rejected') return answerRejection(stop, verdict, !known);
-  Object.assign(state, { idleAt: tree, blocks: 0, gaveUp: false });
+  const { owesTests } = state;
+  if (fresh?.outcome === 'gaps' && !owesTests && fresh.maxBlocks > 0) {
+    Object.assign(state, { idleAt: undefined, owesTests: true });
+    return { toAgent: `Hive checked your changes. ${GAPS}.\n${fresh.text}\n${CLOSE_GAPS}` };
+  }
+  Object.assign(state, { idleAt: tree, blocks: 0, gaveUp: false, owesTests: false });
+  if (verdict?.outcome === 'gaps' && (fresh || owesTests))
+    return { toUser: `Hive: the agent has stopped. ${GAPS}.\n${verdict.text}` };
   if (!fresh || fresh.text === state.told) return {};
   const isPassed = fresh.outcome === 'passed';
   state.told = isPassed ? undefined : fresh.text;

@@ -16,6 +16,8 @@ export interface RunRequest extends Picks {
   workflow?: string;
   /** Demands a test that fails on the base and passes on the change. */
   prove?: boolean;
+  /** Acts on changed lines that the tests do not hold. By default as hive.yaml says. */
+  strict?: boolean;
   /** Plans first, and waits for a person to approve the plan. */
   plan?: boolean;
   /** Screenshots, logs and documents that every agent can read, by path or by content. They are never committed. */
@@ -48,20 +50,20 @@ function withPlanApproval({ name, lanes }: Workflow, team: Team): Workflow {
   return sequence(name, phases[after]?.action === 'approval' ? phases : phases.toSpliced(after, 0, APPROVAL));
 }
 
-function refuseUnusedOptions(workflow: Workflow, picks: Picks, prove: boolean | undefined): void {
+function refuseUnusedOptions(workflow: Workflow, picks: Picks, { prove, strict }: RunRequest): void {
   const phases = phasesOf(workflow);
   for (const [role, agents] of Object.entries(picks)) {
     if (agents && !phases.some((phase) => phase.role === role)) {
       throw new UsageError(`--${role}: ${workflow.name} has no ${role}.`);
     }
   }
-  if (prove && !phases.some(({ action }) => action === 'test')) {
-    throw new UsageError(`--prove: ${workflow.name} has no tester.`);
+  if ((prove || strict) && !phases.some(({ action }) => action === 'test')) {
+    throw new UsageError(`--${prove ? 'prove' : 'strict'}: ${workflow.name} has no tester.`);
   }
 }
 
 export function chooseWith(config: Config, request: RunRequest, supplied: string[] = []): Choice {
-  const { task, planner, executor, reviewer, plan, prove } = request;
+  const { task, planner, executor, reviewer, plan, prove, strict = config.strict } = request;
   checkTaskText(task);
   const read = readingOf(request);
   const name = request.workflow ?? (planner || plan ? 'planExecuteReview' : WORKFLOW_FOR[read.intent]);
@@ -69,11 +71,12 @@ export function chooseWith(config: Config, request: RunRequest, supplied: string
   const team = pickTeam(config, picks, supplied);
   const resolved = resolveWorkflow(name, config, team);
   const workflow = plan ? withPlanApproval(resolved, team) : resolved;
-  refuseUnusedOptions(workflow, picks, prove);
+  refuseUnusedOptions(workflow, picks, request);
   // What the user asked for outright outweighs what the words suggest.
-  const forced = asksForAnswer(read.intent) ? prove && 'coding' : name === 'peerReview' && 'review';
+  const needsCode = prove || phasesOf(workflow).some(({ action }) => action === 'examine');
+  const forced = asksForAnswer(read.intent) ? needsCode && 'coding' : name === 'peerReview' && 'review';
   const reading = forced && !request.intent ? ({ intent: forced, confidence: 1, keywords: [] } as IntentReading) : read;
-  return { config, workflow, picks, reading };
+  return { config: { ...config, strict }, workflow, picks, reading };
 }
 
 export async function choose(root: string, request: RunRequest, supplied: string[] = []): Promise<Choice> {

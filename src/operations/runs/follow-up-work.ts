@@ -2,6 +2,7 @@
 
 import { workIn } from '../../core/engine.ts';
 import { UsageError } from '../../core/errors.ts';
+import { withHeldTests } from '../../core/held-tests.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import { INTEGRATION_BRANCH } from '../../orchestration/loop/integration.ts';
@@ -28,7 +29,8 @@ async function interruptedEdits(root: string, run: string): Promise<string | und
 async function tipOf({ root, history }: Project, { id, status, branch, commit }: RunResult): Promise<string | null> {
   const onBranch = branch && (await resolveCommit(root, `refs/heads/${branch}`));
   if (onBranch && onBranch !== commit) return onBranch;
-  const wasCutOff = status === 'cancelled' && history.find(id, 'step.started').at(-1)?.action === 'build';
+  const last = history.find(id, 'step.started').findLast(({ action }) => action !== 'examine');
+  const wasCutOff = status === 'cancelled' && last?.action === 'build';
   return (wasCutOff && (await interruptedEdits(root, id))) || commit;
 }
 
@@ -44,5 +46,11 @@ export async function workToFollowUp(project: Project, earlier: RunResult): Prom
   // A checked commit is on the user's branch from the start, and its proof is what the follow-up is about.
   const isUsersOwn = runs.spec(earlier.id).check && earlier.status === 'failed';
   if (tip && !isUsersOwn && (await isApplied(root, tip, head))) return { ...head, reply, author, isApplied: true };
-  return { ...work, base: earlier.base, reply, author, conflicts, subject, body, isApplied: false };
+  // Each member of a panel has its own held tests, and the later record of a test is the one that counts.
+  const onCommit = [runs.spec(earlier.id).given.work, ...finished].filter(
+    ({ commit }) => commit === (earlier.commit ?? earlier.base),
+  );
+  const heldTests = onCommit.toReversed().flatMap((each) => each.heldTests ?? []);
+  const carried = { ...work, base: earlier.base, reply, author, conflicts, subject, body };
+  return { ...withHeldTests(carried, heldTests), isApplied: false };
 }

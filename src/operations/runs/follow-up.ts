@@ -67,6 +67,7 @@ function requestAfter(
     reviewer: options.reviewer ?? kept.reviewer,
     plan: options.plan,
     prove: options.prove ?? (spec.prove && !asksForAnswer(intent)),
+    strict: options.strict,
   };
 }
 
@@ -92,7 +93,7 @@ export async function followUpSpec(
   const task = `${spec.task}\n\nFollow-up ${runs.length} from the user, which outweighs what stands above:\n${text}`;
   const request = { ...requestAfter(spec, earlier, config, options), task };
   if (isApplied) request.prove = options.prove;
-  const choice = chooseWith(config, request, supplied);
+  const choice = chooseWith({ ...config, strict: config.strict || spec.config.strict }, request, supplied);
   options.onChoice?.(choice);
   const fixTasks = [...(spec.thread?.fixTasks ?? []), ...(earlier.fixTask ? [earlier.fixTask] : [])];
   return {
@@ -104,7 +105,7 @@ export async function followUpSpec(
     workflow: choice.workflow,
     given: { work, rejections: isApplied ? [] : rejectionsOf(project, earlier) },
     prove: request.prove ?? false,
-    config,
+    config: choice.config,
     picks: choice.picks,
     attachments: await storeAttachments(project.root, options.attach, spec.attachments),
     folder: spec.folder,

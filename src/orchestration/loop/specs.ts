@@ -131,6 +131,7 @@ function fixSpec(context: LoopContext, work: Work, task: Task, fix: Fix): RunSpe
     subject: origin ? titleOf(origin.title) : failed.title,
     intent: failed.intent,
     prove: failed.prove,
+    config: { ...spec.config, strict: spec.config.strict || failed.config.strict },
   };
 }
 

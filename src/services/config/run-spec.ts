@@ -59,8 +59,8 @@ export interface RunSpec {
   includes?: string;
   thread?: Thread;
   attachments?: StoredAttachments;
-  /** Set by `hive check`: the changed files that the user approved beforehand. */
-  check?: { approved: string[] };
+  /** Set by `hive check`: the files whose test changes, and whose gaps, the user approved beforehand. */
+  check?: { approved: string[]; approvedGaps?: string[] };
   briefing?: Briefing;
   pull?: PullPlan;
   /** Set by the loop: the branch to land on, and the board task being worked, if any. */

@@ -37,10 +37,14 @@ const customPhase = z
   );
 
 const workflow = z
-  .array(z.union([z.enum(['planner', 'executor', 'tester', 'reviewer', 'approval']), customPhase]))
+  .array(z.union([z.enum(['planner', 'examiner', 'executor', 'tester', 'reviewer', 'approval']), customPhase]))
   .refine(
     (phases) => phases.some((phase) => (typeof phase === 'string' ? phase : phase.role) === 'executor'),
     'needs an executor',
+  )
+  .refine(
+    (phases) => !phases.includes('examiner') || phases.includes('tester'),
+    "needs a tester to run the examiner's tests",
   );
 
 const temporal = z.strictObject({
@@ -72,6 +76,7 @@ export const configFile = z
     knownFailures: z.array(text).describe('Names of tests that may stay red'),
     testFiles: z.array(text).describe('Globs of further files that count as tests; with "!", as code'),
     testChanges: z.enum(['reviewer', 'person', 'nobody']).describe('Who may approve a changed expectation'),
+    strict: z.boolean().describe('Changed lines that the tests do not hold go back, and then need approval'),
     secrets: z.array(text).describe('Names of further environment variables whose values must not be shown'),
     sandbox: sandboxSettings.describe("Confines checks, command agents and the built-in agent's shell"),
     notify: text.describe('A command that the loop calls when something lands, fails or needs a person'),

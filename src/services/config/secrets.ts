@@ -25,7 +25,8 @@ const MIN_LENGTH = 6;
 const EXACT_KEYS = new Set(
   (
     'type outcome kind offer status intent workflow base commit tree landed branch id key phase action agent after ' +
-    'conversation file conflicts testChanges approvedTests tests redToGreen command settings'
+    'conversation file conflicts testChanges approvedTests tests redToGreen command settings path editedTests ' +
+    'gapsToApprove approvedGaps'
   ).split(' '),
 );
 

@@ -54,5 +54,6 @@ export function pickTeam(config: Config, picks: Picks = {}, supplied: string[] =
     builder: like('builder', 'executor', executor),
     critic: like('critic', 'reviewer', reviewer),
     reflector: like('reflector', 'planner', planner),
+    examiner: like('examiner', 'reviewer', reviewer),
   };
 }

@@ -45,6 +45,7 @@ const BUILT_IN: Record<string, (team: Team) => Phase[] | { lanes: Lane[] }> = {
       phases: [rolePhase('executor', [name]), ...chain(team, 'tester', 'reviewer')],
     })),
   }),
+  examined: (team) => chain(team, 'examiner', 'executor', 'tester', 'reviewer'),
 };
 
 export const BUILT_IN_WORKFLOWS = Object.keys(BUILT_IN);

@@ -19,12 +19,14 @@ function checkedPart(
   config: Config,
 ): Omit<Receipt, 'run' | 'task' | 'agents' | 'reviews'> {
   const { setup, checks, knownFailures, testFiles } = config;
+  const { gapsToApprove: approvedGaps, ...seen } = evidence;
   return {
     format: 1,
     tree,
     base,
     settings: { setup, checks, knownFailures, testFiles },
-    ...evidence,
+    ...seen,
+    approvedGaps,
     ...proofOf(evidence),
     approvedTests: Object.fromEntries(
       evidence.testChanges.flatMap(({ file, tests }) => (tests ? [[file, tests]] : [])),
@@ -49,6 +51,7 @@ export function receiptOfRun({ facts }: Success, spec: RunSpec, { steps, spend, 
     agents: [...new Map(agents.map((entry) => [JSON.stringify(entry), entry])).values()],
     reviews,
     dissent,
+    heldTests: work.heldTests?.map(({ file, by }) => ({ file, by })),
     spend,
     notChecked,
   };

@@ -1,5 +1,7 @@
+import { describeFinding } from '../../base/text/findings.ts';
 import { formatSpend } from '../../base/text/spend.ts';
 import { describeCheck } from '../../core/evidence.ts';
+import { describeDepth, NOTHING_TURNED_GREEN } from '../../core/gaps.ts';
 import type { Receipt } from './schema.ts';
 
 type Section = [heading: string, lines: string[]];
@@ -11,20 +13,25 @@ function sectionsOf(receipt: Receipt): Section[] {
     ['Plan', plan ? [plan.summary, ...plan.steps] : []],
     ['Agents', agents.map(({ phase, agent, model }) => `${phase}: ${agent}${model ? ` (${model})` : ''}`)],
     ['Checks', receipt.checks.map(describeCheck)],
-    ['Failed before, pass now', receipt.redToGreen],
+    ['Failed before, pass now', receipt.redToGreen.length > 0 ? receipt.redToGreen : [NOTHING_TURNED_GREEN]],
+    ['What the tests hold', describeDepth(receipt)],
+    ['Approved gaps', receipt.approvedGaps ?? []],
+    ["The examiner's unseen tests that pass", receipt.unseenTests ?? []],
+    ['Tests that caught an earlier version', (receipt.heldTests ?? []).map(({ file, by }) => `${file}, by the ${by}`)],
+    ['Old tests were edited in', receipt.editedTests ?? []],
     [`Changed tests, approved by the ${receipt.testChangesApprovedBy}`, receipt.testChanges],
     [
       'Reviews',
-      reviews.flatMap(({ agent, score, findings }) => [
-        `${agent}: pass, score ${score}`,
-        ...findings.map(({ message }) => `${agent} notes: ${message}`),
+      reviews.flatMap(({ agent, score, summary, findings }) => [
+        `${agent}: pass, score ${score}${summary ? `. ${summary}` : ''}`,
+        ...findings.map((finding) => `${agent} notes: ${describeFinding(finding)}`),
       ]),
     ],
     [
       'Outvoted reviewers',
       (receipt.dissent ?? []).flatMap(({ agent, message, findings }) => [
         `${agent}: ${message}`,
-        ...findings.map((finding) => `${agent} found: ${finding.message}`),
+        ...findings.map((finding) => `${agent} found: ${describeFinding(finding)}`),
       ]),
     ],
     ['Cost', spend ? [formatSpend(spend)] : []],

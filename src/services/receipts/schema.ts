@@ -22,11 +22,15 @@ export const receiptSchema = z.object({
     knownFailures: texts,
     testFiles: texts,
   }),
-  ...evidenceSchema.shape,
+  ...evidenceSchema.omit({ gapsToApprove: true }).shape,
   ...proofSchema.shape,
   /** By file, the tests for which its change was approved. A file that is not listed was approved as a whole. */
   approvedTests: z.record(z.string(), texts).optional(),
   testChangesApprovedBy: z.string(),
+  /** Under `strict`, the files whose gaps the reviewer or the user approved. */
+  approvedGaps: texts.optional(),
+  /** The tests that failed on an earlier version of the work and joined it, with the roles that wrote them. */
+  heldTests: z.array(z.object({ file: z.string(), by: z.string() })).optional(),
   reviews: z.array(reviewSchema),
   dissent: z.array(dissentSchema).optional(),
   spend: spendSchema.optional(),

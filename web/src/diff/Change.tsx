@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Chunk } from 'parse-diff';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { Gap } from '../../../src/core/gaps.ts';
 import { type ChangedFile, hive } from '../api.ts';
 import { Loaded } from '../parts/Loaded.tsx';
 import { useParameter } from '../parts/parameter.ts';
@@ -28,7 +29,7 @@ function FileDiff({ view, isChangedTest, startsOpen, visit }: FileDiffProps): Re
   const [wish, setWish] = useState<boolean>();
   const heading = useRef<HTMLElement>(null);
   const hasComment = comments?.all.some((one) => one.commit === commit && one.path === file.path);
-  const isOpen = wish ?? (startsOpen || file.findings.length > 0 || Boolean(hasComment));
+  const isOpen = wish ?? (startsOpen || file.findings.length + file.gaps.length > 0 || Boolean(hasComment));
   useEffect(() => {
     if (visit === undefined) return;
     setWish(true);
@@ -67,6 +68,7 @@ interface ChangeProps extends Pick<FileView, 'id' | 'commit'> {
   /** What it is compared with, where that is not the base. */
   against?: { since: string } | { last: true };
   findings?: Finding[];
+  gaps?: Gap[];
   changedTests?: string[];
   comments?: Comments;
 }
@@ -99,7 +101,7 @@ function Files({ files, id, commit, changedTests, comments }: ChangeProps & { fi
 
 /** One commit of a run or a branch, file by file. */
 export function Change(props: ChangeProps): ReactNode {
-  const { id, commit, against, findings = [] } = props;
+  const { id, commit, against, findings = [], gaps } = props;
   const queryKey = ['diff', id, commit, against];
   async function read(): Promise<{ changed: ChangedFile[]; chunks: Chunk[][] }> {
     const { diff, cut, files = [] } = await hive.getDiff({ id, commit, ...against, files: true });
@@ -111,7 +113,7 @@ export function Change(props: ChangeProps): ReactNode {
       {({ changed, chunks }) => (
         <>
           <Findings findings={findings.filter(({ file }) => !file)} />
-          <Files key={JSON.stringify(queryKey)} {...props} files={filesToShow(changed, chunks, findings)} />
+          <Files key={JSON.stringify(queryKey)} {...props} files={filesToShow(changed, chunks, findings, gaps)} />
         </>
       )}
     </Loaded>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { count } from '../format.ts';
 import type { ShownFile } from './files.ts';
 
-type Listed = Omit<ShownFile, 'chunks' | 'findings'> & Partial<Pick<ShownFile, 'findings'>>;
+type Listed = Omit<ShownFile, 'chunks' | 'findings' | 'gaps'> & Partial<Pick<ShownFile, 'findings' | 'gaps'>>;
 
 const MODES: Record<string, string> = { 100755: 'executable', 120000: 'a symbolic link', 160000: 'a submodule' };
 
@@ -23,7 +23,7 @@ function Totals({ additions, deletions }: Pick<Listed, 'additions' | 'deletions'
 
 /** A file's name, and all that there is to know about it but its lines. */
 export function FileHeading({ file, isChangedTest }: { file: Listed; isChangedTest?: boolean }): ReactNode {
-  const { path, from, status, binary, findings = [], additions, deletions } = file;
+  const { path, from, status, binary, findings = [], gaps = [], additions, deletions } = file;
   const labels = [status !== 'modified' && (status === 'added' ? 'new' : status), modeLabel(file), binary && 'binary'];
   return (
     <>
@@ -38,6 +38,7 @@ export function FileHeading({ file, isChangedTest }: { file: Listed; isChangedTe
             ),
         )}
         {isChangedTest && <span className="pill warn">changed test</span>}
+        {gaps.length > 0 && <span className="pill warn">{count(gaps.length, 'gap')}</span>}
         {findings.length > 0 && <span className="pill warn">{count(findings.length, 'finding')}</span>}
       </span>
       {additions + deletions > 0 && <Totals {...file} />}

@@ -48,6 +48,7 @@ function Row({ view: { file, commit, comments, targetLine }, line, tokens, isTab
   const spot = { commit, path: file.path, line: after ?? before ?? 0, isRemoved: type === 'del', code: text };
   const comment = comments?.all.find((one) => isAt(one, spot));
   const findings = file.findings.filter((finding) => after !== undefined && finding.line === after);
+  const gaps = file.gaps.filter((gap) => after !== undefined && gap.line <= after && after <= gap.lastLine);
   const isTarget = after !== undefined && after === targetLine;
   function stopEditing(): void {
     setEditing(false);
@@ -66,7 +67,10 @@ function Row({ view: { file, commit, comments, targetLine }, line, tokens, isTab
   );
   return (
     <>
-      <tr className={type} {...(isTarget && { ref: bringIntoView, tabIndex: -1, 'aria-current': 'location' })}>
+      <tr
+        className={gaps.length > 0 ? `${type} gap` : type}
+        {...(isTarget && { ref: bringIntoView, tabIndex: -1, 'aria-current': 'location' })}
+      >
         <td className="number">{before}</td>
         <td className="number">{comments ? opener : after}</td>
         <td className="sign">{SIGNS[type]}</td>
@@ -78,6 +82,12 @@ function Row({ view: { file, commit, comments, targetLine }, line, tokens, isTab
           ))}
         </td>
       </tr>
+      {numbered(gaps.filter(({ lastLine }) => lastLine === after)).map(([key, { message }]) => (
+        <tr key={key} className="gap">
+          <td colSpan={3} />
+          <td className="why">{message}</td>
+        </tr>
+      ))}
       {(findings.length > 0 || comment || isEditing) && (
         <tr>
           <td colSpan={4}>

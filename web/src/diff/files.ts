@@ -1,4 +1,5 @@
 import parseDiff, { type Chunk } from 'parse-diff';
+import type { Gap } from '../../../src/core/gaps.ts';
 import type { ChangedFile } from '../api.ts';
 import type { Finding } from '../run/Findings.tsx';
 
@@ -8,6 +9,7 @@ export interface ShownFile extends Omit<ChangedFile, 'status'> {
   /** Undefined where the patch was cut before this file's end. */
   chunks: Chunk[] | undefined;
   findings: Finding[];
+  gaps: Gap[];
 }
 
 /**
@@ -38,14 +40,24 @@ const UNCHANGED = {
   deletions: 0,
 } as const;
 
-export function filesToShow(changed: ChangedFile[], chunks: Chunk[][], findings: Finding[]): ShownFile[] {
+export function filesToShow(
+  changed: ChangedFile[],
+  chunks: Chunk[][],
+  findings: Finding[],
+  gaps: Gap[] = [],
+): ShownFile[] {
   const placed = findings.flatMap((finding) =>
     finding.file ? { ...finding, file: ownPath(finding.file, changed) } : [],
   );
   const byPath = Map.groupBy(placed, ({ file }) => file);
   const others = [...byPath].filter(([named]) => !changed.some(({ path }) => path === named));
   return [
-    ...changed.map((file, index) => ({ ...file, chunks: chunks[index], findings: byPath.get(file.path) ?? [] })),
-    ...others.map(([path, own]) => ({ ...UNCHANGED, path, chunks: [], findings: own })),
+    ...changed.map((file, index) => ({
+      ...file,
+      chunks: chunks[index],
+      findings: byPath.get(file.path) ?? [],
+      gaps: gaps.filter((gap) => gap.file === file.path),
+    })),
+    ...others.map(([path, own]) => ({ ...UNCHANGED, path, chunks: [], findings: own, gaps: [] })),
   ];
 }

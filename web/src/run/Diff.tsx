@@ -88,6 +88,7 @@ function CandidateDiff({ run, shown }: { run: RunDetail; shown: Candidate }): Re
         commit={commit}
         against={since ? { since: since.commit } : way === 'run' ? { last: true } : undefined}
         findings={findingsOn(run, commit)}
+        gaps={run.timeline.findLast((step) => step.commit === commit && step.gaps)?.gaps}
         changedTests={commit === run.commit ? proof?.testChanges : undefined}
         comments={comments}
       />

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import { UNAPPROVED } from '../../../src/core/approvals.ts';
+import { UNAPPROVED_GAPS } from '../../../src/core/gaps.ts';
 import { hive, type RunDetail } from '../api.ts';
 import { count } from '../format.ts';
 import { Form } from '../parts/Form.tsx';
@@ -35,12 +36,12 @@ function ApproveTests({ run }: { run: RunDetail }): ReactNode {
   const approve = [...new Set(findings.flatMap(({ file }) => file ?? []))];
   const review = lanes.some(({ phases }) => phases.some(({ action }) => action === 'review'));
   async function check(): Promise<void> {
-    const same = { ref: commit ?? undefined, base, task: title, review, prove: options.prove };
+    const same = { ref: commit ?? undefined, base, task: title, review, prove: options.prove, strict: options.strict };
     navigate(`/runs/${(await hive.checkChange({ ...same, approve })).id}`);
   }
   return (
     <Form className="row" onSubmit={check}>
-      <span>If the changes to the tests below are right:</span>
+      <span>If the changes named below are right:</span>
       <button type="submit">Approve {count(approve.length, 'file')} and check again</button>
     </Form>
   );
@@ -65,7 +66,7 @@ export function Failure({ run, failure }: { run: RunDetail; failure: NonNullable
       <WhereTheWorkIs run={run} />
       <h3>What you can do</h3>
       <p>{isOwnFault ? 'Mend it and check again, or follow up to have an executor mend it.' : advice}</p>
-      {isCheck(run) && message.endsWith(UNAPPROVED) && <ApproveTests run={run} />}
+      {isCheck(run) && (message.endsWith(UNAPPROVED) || message === UNAPPROVED_GAPS) && <ApproveTests run={run} />}
       <p className="row links">
         {step && <Link href={logAddress(id, step.key)}>Read the log</Link>}
         {fixTask && <Link href={`/board/${fixTask}`}>Filed as fix task {fixTask}</Link>}

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { ArrowRight, ReceiptText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeCheck } from '../../../src/core/evidence.ts';
+import { describeDepth } from '../../../src/core/gaps.ts';
 import { type AnswerOf, hive, type RunDetail } from '../api.ts';
 import { numbered } from '../format.ts';
 import { List } from '../parts/List.tsx';
@@ -10,7 +11,29 @@ import { Card, Empty } from '../parts/Page.tsx';
 import { Mark } from '../parts/Status.tsx';
 import { Findings } from './Findings.tsx';
 
-function Evidence({ receipt }: { receipt: NonNullable<AnswerOf<'getReceipt'>['receipt']> }): ReactNode {
+interface Props {
+  receipt: NonNullable<AnswerOf<'getReceipt'>['receipt']>;
+}
+
+function Depth({ receipt }: Props): ReactNode {
+  const { approvedGaps = [], editedTests = [], heldTests = [], unseenTests = [] } = receipt;
+  const [strength, ...gaps] = describeDepth(receipt);
+  const more = [
+    ...approvedGaps.map((file) => `The gaps in ${file} were approved.`),
+    ...editedTests.map((file) => `An old test was edited in ${file}.`),
+    ...heldTests.map(({ file, by }) => `The ${by}'s ${file} caught an earlier version.`),
+    ...unseenTests.map((name) => `The examiner's unseen test passes: ${name}`),
+  ];
+  if (!strength && more.length === 0) return null;
+  return (
+    <Card title="What the tests hold" tone={gaps.length > 0 ? 'tinted warn' : ''}>
+      {strength && <p>{strength}</p>}
+      <List items={[...gaps, ...more]} />
+    </Card>
+  );
+}
+
+function Evidence({ receipt }: Props): ReactNode {
   const { redToGreen, testChanges, testChangesApprovedBy, checks, reviews, agents, notChecked, tree, base } = receipt;
   return (
     <div className="pairs">
@@ -30,16 +53,18 @@ function Evidence({ receipt }: { receipt: NonNullable<AnswerOf<'getReceipt'>['re
         </p>
         <List items={testChanges} />
       </Card>
+      <Depth receipt={receipt} />
       <Card title="Checks">
         <List items={checks.map(describeCheck)} />
       </Card>
       <Card title="Reviews">
         {reviews.length === 0 && <p className="muted">No reviewer has read it.</p>}
-        {numbered(reviews).map(([key, { agent, score, findings }]) => (
+        {numbered(reviews).map(([key, { agent, score, summary, findings }]) => (
           <div key={key} className="stack">
             <p className="row">
               <Mark state="passed" /> <strong>{agent}</strong> passed it with a score of {score}
             </p>
+            {summary && <p className="text">{summary}</p>}
             <Findings findings={findings} />
           </div>
         ))}

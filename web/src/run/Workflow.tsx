@@ -17,7 +17,9 @@ function stepsThatCount(steps: TimedStep[], { phases }: Lane, phase: Phase, agen
   const firstBuild = steps.findIndex((step) => step.phase === build?.name);
   const [early, late] =
     firstBuild < 0 ? [steps, build ? [] : steps] : [steps.slice(0, firstBuild), steps.slice(firstBuild)];
-  const current = isBeforeBuild ? early : late.filter(({ revision }) => revision === steps.at(-1)?.revision);
+  const ofWork = isBeforeBuild ? early : late.filter(({ revision }) => revision === steps.at(-1)?.revision);
+  // An examiner works beside the first build, and its tests outlive every revision.
+  const current = phase.action === 'examine' ? steps : ofWork;
   return current.filter((step) => step.phase === phase.name && (step.agent === null || agents.includes(step.agent)));
 }
 

@@ -49,7 +49,10 @@ export const EXPLANATIONS: Record<FailureKind, Explanation> = {
     happened: 'did not accept the changes to the tests',
     advice: 'If the tests are meant to change, follow up and say so. Otherwise ask for them to be restored.',
   },
-  unproven: { happened: 'found no test that proves the change', advice: 'Follow up and ask for such a test.' },
+  unproven: {
+    happened: 'found that the tests do not prove the change',
+    advice: 'Follow up and ask for the missing tests.',
+  },
   rejected: { happened: 'did not accept the work', advice: SAY_MORE },
   conflict: { happened: 'met a merge conflict', advice: SAY_MORE },
 };

@@ -7,7 +7,11 @@ import { Checkbox, type Field, Form } from '../parts/Form.tsx';
 export function CheckForm(): ReactNode {
   const [, navigate] = useLocation();
   async function start(field: Field): Promise<void> {
-    const flags = { review: Boolean(field('review')), prove: Boolean(field('prove')) };
+    const flags = {
+      review: Boolean(field('review')),
+      prove: Boolean(field('prove')),
+      strict: Boolean(field('strict')) || undefined,
+    };
     const { id } = await hive.checkChange({ ref: field('ref'), base: field('base'), task: field('task'), ...flags });
     navigate(`/runs/${id}`);
   }
@@ -31,6 +35,7 @@ export function CheckForm(): ReactNode {
       <div>
         <Checkbox name="review">Have it reviewed</Checkbox>
         <Checkbox name="prove">Demand a test that fails before and passes after</Checkbox>
+        <Checkbox name="strict">Demand tests for every changed line</Checkbox>
       </div>
       <button type="submit" className="primary end">
         <ShieldCheck /> Start check

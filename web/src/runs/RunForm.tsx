@@ -34,11 +34,13 @@ export function RunForm({ like }: { like?: RunDetail }): ReactNode {
   async function start(field: Field): Promise<void> {
     const [planner, executor, reviewer] = ['planner', 'executor', 'reviewer'].map((role) => field(role)?.split(', '));
     const [prove, plan, dirty] = ['prove', 'plan', 'dirty'].map((flag) => Boolean(field(flag)));
-    const request = { task: field('task') ?? '', workflow: field('workflow'), planner, executor, reviewer };
+    // Left unticked, hive.yaml decides.
+    const strict = Boolean(field('strict')) || undefined;
+    const request = { task: field('task') ?? '', workflow: field('workflow'), strict, planner, executor, reviewer };
     const { id } = await sendWith((attachments) => hive.startRun({ ...request, prove, plan, dirty, attachments }));
     navigate(`/runs/${id}`);
   }
-  const { planner, executor, reviewer, prove, plan } = like?.options ?? {};
+  const { planner, executor, reviewer, prove, strict, plan } = like?.options ?? {};
   const workflow = like?.workflow;
   return (
     <Form onSubmit={start} draft={draft} isComplete={team !== undefined}>
@@ -67,6 +69,9 @@ export function RunForm({ like }: { like?: RunDetail }): ReactNode {
         </Checkbox>
         <Checkbox name="prove" checked={prove}>
           Demand a test that fails before and passes after
+        </Checkbox>
+        <Checkbox name="strict" checked={strict}>
+          Demand tests for every changed line
         </Checkbox>
         <Checkbox name="dirty">Start from my uncommitted changes</Checkbox>
       </div>

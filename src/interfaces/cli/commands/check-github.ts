@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
-import { UNAPPROVED } from '../../../core/approvals.ts';
+import { isForApproval } from '../../../core/approvals.ts';
 import { messageOf, UsageError } from '../../../core/errors.ts';
+import { gapsOf } from '../../../core/gaps.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import { type CheckOptions, checkChange } from '../../../operations/check/check.ts';
 import { locateFindings } from '../../../operations/check/locate.ts';
@@ -11,6 +12,9 @@ import { showRunning } from '../show-run.ts';
 import { type GlobalOptions, lines, present, tell } from '../terminal.ts';
 import { annotation, summaryOf, summaryOfError, withoutWorkflowCommands } from '../views/github.ts';
 import { renderOutcome } from '../views/result.ts';
+
+/** GitHub shows no more for one step. */
+const MAX_WARNINGS = 10;
 
 export interface GithubOptions extends GlobalOptions, CheckOptions {
   approvalLabel: string;
@@ -24,7 +28,7 @@ interface Report {
 
 function adviceFor({ status, failure }: RunResult, label: string): string | undefined {
   if (status === 'unverified') return 'Name the test command under "checks" in hive.yaml on the base branch.';
-  if (failure?.message !== UNAPPROVED) return undefined;
+  if (!isForApproval(failure)) return undefined;
   return `If these changes are right, a person with triage or write access approves them by adding the label "${label}" to the pull request. If it has the label already, remove it and add it again: an approval counts only for the commit at which it was given.`;
 }
 
@@ -50,7 +54,12 @@ async function checkPullRequest(options: GithubOptions): Promise<Report> {
   return {
     code,
     summary: summaryOf({ ...result, findings }, comparison, advice, approver),
-    annotations: [verdict, ...findings.filter(({ file }) => file), ...notes].map((each) => annotation(level, each)),
+    annotations: [
+      ...[verdict, ...findings.filter(({ file }) => file), ...notes].map((each) => annotation(level, each)),
+      ...gapsOf(result.proof ?? {})
+        .slice(0, MAX_WARNINGS)
+        .map((gap) => annotation('warning', gap)),
+    ],
   };
 }
 

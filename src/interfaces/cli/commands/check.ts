@@ -1,4 +1,4 @@
-import { UNAPPROVED } from '../../../core/approvals.ts';
+import { isForApproval } from '../../../core/approvals.ts';
 import { UsageError } from '../../../core/errors.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import type { CheckOptions } from '../../../operations/check/check.ts';
@@ -22,13 +22,17 @@ function approvalCommand(
   ref: string | undefined,
   options: Options,
 ): string | false {
-  const files = failure?.message === UNAPPROVED ? findings.flatMap(({ file }) => file ?? []) : [];
-  const { base, task, reviewer, review, prove } = options;
+  const files = isForApproval(failure) ? [...new Set(findings.flatMap(({ file }) => file ?? []))] : [];
+  const { base, task, reviewer, review, prove, strict } = options;
   const values = { '--base': base, '--task': task, '--reviewer': reviewer?.join(',') };
   const flags = Object.entries(values).flatMap(([flag, value]) => (value ? [flag, value] : []));
-  const words = [ref, ...flags, review && '--review', prove && '--prove'].flatMap((word) =>
-    word ? shellWord(word) : [],
-  );
+  const words = [
+    ref,
+    ...flags,
+    review && '--review',
+    prove && '--prove',
+    strict !== undefined && `--${strict ? '' : 'no-'}strict`,
+  ].flatMap((word) => (word ? shellWord(word) : []));
   return files.length > 0 && ['hive check', ...words, approveFlags([...(options.approve ?? []), ...files])].join(' ');
 }
 

@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_HOOK_SECONDS, HOOK_PROGRAMS } from '../../../operations/hook/programs.ts';
-import { APPROVE, collect, lazily, PROVE, repeat, wholeNumber } from '../define.ts';
+import { collect, lazily, NO_STRICT, PROVE, repeat, STRICT, wholeNumber } from '../define.ts';
 
 function secondsUpToADay(value: string): number {
   const seconds = wholeNumber(1)(value);
@@ -40,8 +40,14 @@ export function defineCheckCommands(program: Command): void {
       .option('--review', 'have the change reviewed too')
       .option('--reviewer <agent>', 'review with this agent', collect)
       .option('--task <text>', 'what the change is meant to do')
-      .option('--approve <path>', APPROVE, repeat)
+      .option(
+        '--approve <path>',
+        "accept the change to this test file or gate, or this file's gaps; may be repeated",
+        repeat,
+      )
       .option('--prove', PROVE)
+      .option('--strict', STRICT)
+      .option('--no-strict', NO_STRICT)
       .addOption(
         new Option('--github', 'in GitHub Actions: check the pull request, write the summary and annotate').conflicts([
           'base',

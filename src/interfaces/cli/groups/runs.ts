@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { suggest } from '../../../base/text/nearest.ts';
 import { UsageError } from '../../../core/errors.ts';
-import { APPROVE, collect, lazily, PROVE, repeat } from '../define.ts';
+import { APPROVE, collect, lazily, NO_STRICT, PROVE, repeat, STRICT } from '../define.ts';
 import type { GlobalOptions } from '../terminal.ts';
 
 const WAIT = 'sleep through a usage limit, and then go on';
@@ -32,6 +32,8 @@ function withTaskOptions(command: Command): Command {
     .option('--plan', 'plan first, and wait for your approval of the plan')
     .option('--attach <file>', 'give every agent this screenshot, log or document; may be repeated', repeat)
     .option('--prove', PROVE)
+    .option('--strict', STRICT)
+    .option('--no-strict', NO_STRICT)
     .option('--apply', 'bring a verified commit onto the current branch')
     .option('--wait', WAIT);
 }

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { clip } from '../../../base/text/clip.ts';
+import { describeFinding } from '../../../base/text/findings.ts';
 import { plain } from '../../../base/text/plain.ts';
+import { describeDepth, NOTHING_TURNED_GREEN } from '../../../core/gaps.ts';
 import type { Finding } from '../../../core/schemas/finding.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import { literal } from '../../../services/receipts/render.ts';
@@ -19,7 +21,7 @@ export async function withoutWorkflowCommands<Result>(work: () => Promise<Result
   return work().finally(() => process.stdout.write(`::${token}::\n`));
 }
 
-export function annotation(level: 'error' | 'notice', { file, line, message }: Finding): string {
+export function annotation(level: 'error' | 'warning' | 'notice', { file, line, message }: Finding): string {
   const property = (value: string): string => value.replace(/[%\r\n:,]/g, encodeURIComponent);
   const place = `${file ? `,file=${property(file)}` : ''}${line ? `,line=${line}` : ''}`;
   return `::${level} title=Hive${place}::${shown(message).replace(/[%\r\n]/g, encodeURIComponent)}`;
@@ -44,14 +46,15 @@ export function summaryOfError(message: string): string {
 /** `advice` says what a reader can do about the result. All text from tests and users is in code blocks. */
 export function summaryOf(result: RunResult, comparison: string, advice?: string, approver?: string): string {
   const { status, failure, findings = [], proof, notChecked } = result;
-  const placed = ({ file, line, message }: Finding): string =>
-    file ? `${file}${line ? `:${line}` : ''}: ${message}` : message;
   return lines(
     `## Hive check: ${status}${failure ? ` (${failure.kind})` : ''}\n`,
     codeBlock(shown(lines(comparison, failure?.message))),
     advice && `\n${literal(advice)}`,
-    section('Findings', findings.map(placed)),
+    section('Findings', findings.map(describeFinding)),
     section('Failed before, pass now', proof?.redToGreen),
+    proof?.redToGreen.length === 0 && `\n${NOTHING_TURNED_GREEN}`,
+    section('What the tests hold', proof ? describeDepth(proof) : []),
+    section('Old tests were edited in', proof?.editedTests),
     section(`Changed tests${approver ? `, approved by ${approver}` : ''}`, proof?.testChanges),
     section('Not checked', notChecked),
   );

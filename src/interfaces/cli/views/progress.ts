@@ -38,6 +38,7 @@ function summaryOf(outcome: StepOutcome): string {
   if ('plan' in value) return value.plan.summary;
   if ('reviews' in value) return `score ${value.reviews[0]?.score}`;
   if ('milestone' in value) return value.milestone?.title ?? 'no further milestone';
+  if ('exam' in value) return `${value.exam.length} test file${value.exam.length === 1 ? '' : 's'}`;
   if (!('evidence' in value)) return '';
   const checks = value.evidence.checks.map(
     ({ name, counts }) => `${name}: ${counts ? `${counts.passed} passed` : 'ok'}`,

@@ -3,6 +3,7 @@ import { describeFindings } from '../../../base/text/findings.ts';
 import { formatPlan } from '../../../base/text/plan.ts';
 import { formatSpend } from '../../../base/text/spend.ts';
 import { awaitsPlanApproval } from '../../../core/approvals.ts';
+import { describeDepth, NOTHING_TURNED_GREEN } from '../../../core/gaps.ts';
 import type { FailureKind } from '../../../core/outcome.ts';
 import { isRejectionKind } from '../../../core/outcome.ts';
 import type { Plan } from '../../../core/schemas/facts.ts';
@@ -91,14 +92,28 @@ function listed(label: string, items: string[] = []): string | false {
   return items.length > 0 && `${label}: ${items.slice(0, 5).join('; ')}${more}`;
 }
 
+function renderProof({ proof, commit }: RunResult): string | false {
+  if (!proof) return false;
+  const [strength, ...gaps] = commit ? describeDepth(proof) : [];
+  return (
+    lines(
+      listed('Failed before, pass now', proof.redToGreen) || (commit && NOTHING_TURNED_GREEN),
+      listed("The examiner's unseen tests pass", proof.unseenTests),
+      listed('Changed tests', proof.testChanges),
+      listed('Old tests were edited in', proof.editedTests),
+      strength && (gaps.length > 0 ? paint('yellow', strength) : strength),
+      indent(lines(...gaps)) || null,
+    ) || false
+  );
+}
+
 export function renderOutcome(result: RunResult): string {
-  const { status, failure, answer, proof, notChecked, branch, fixTask, spend, plan, findings = [], resumesAt } = result;
+  const { status, failure, answer, notChecked, branch, fixTask, spend, plan, findings = [], resumesAt } = result;
   const details = lines(
     failure && clip(failure.message, 2000),
     findings.length > 0 && `${failure ? '' : 'The review notes:\n'}${clip(describeFindings(findings), 4000)}`,
     resumesAt && `It can go on at ${new Date(resumesAt).toLocaleString()}.`,
-    listed('Failed before, pass now', proof?.redToGreen),
-    listed('Changed tests', proof?.testChanges),
+    renderProof(result),
     ...notChecked,
     status !== 'verified' && status !== 'unverified' && branch && `The work so far is on ${branch}.`,
     fixTask && `The failure is filed as ${fixTask}.`,

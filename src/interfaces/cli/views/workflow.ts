@@ -7,9 +7,16 @@ function drawPhase({ name, agents, panel, forTestChanges }: Phase): string {
   return agents.length > 0 ? `${name} (${agents.join(panel ? ' + ' : ', else ')})` : name;
 }
 
+function linkAfter({ action }: Phase, next: Phase | undefined): string {
+  if (!next) return '';
+  return action === 'examine' && next.action === 'build' ? ' beside ' : ' → ';
+}
+
 /** One line for each lane. */
 export function drawWorkflow({ lanes }: Workflow): string {
-  const drawn = lanes.map(({ phases }) => phases.map(drawPhase).join(' → '));
+  const drawn = lanes.map(({ phases }) =>
+    phases.map((phase, index) => drawPhase(phase) + linkAfter(phase, phases[index + 1])).join(''),
+  );
   return lanes.length > 1 ? drawn.map((lane) => `⇉ ${lane}`).join('\n') : drawn.join('');
 }
 

@@ -8,7 +8,9 @@ import { usageSchema } from '../../../core/schemas/usage.ts';
 import { configFile } from '../../../services/config/schema.ts';
 
 /** Raise it when a worker of the last release would misread a step's input, or the owner its report. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
+/** For a step that is not strict and has no held tests, which a worker of the first release can do too. */
+export const FIRST_PROTOCOL = 1;
 
 const texts = z.array(z.string());
 const action = z.keyof(z.object(valueSchemas));
@@ -41,7 +43,7 @@ export const workerConfigSchema = configFile
 
 /** What a worker needs for a step beyond its request. */
 const stepInputSchema = z.object({
-  protocol: z.literal(PROTOCOL),
+  protocol: z.literal([FIRST_PROTOCOL, PROTOCOL]),
   spec: workerSpecSchema,
   config: workerConfigSchema,
   /** Whether the workflow has a reviewer decides who may approve a changed test. */

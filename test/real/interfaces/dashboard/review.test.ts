@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
-import { APPROVES, adds, GREEN, HANGS, MENDED, MENDS, TASK, TESTS, writes } from '../../../support/samples.ts';
+import { APPROVES, adds, GREEN, GUARDED, HANGS, MENDED, MENDS, TASK, TESTS, writes } from '../../../support/samples.ts';
 import { serve } from '../../../support/served.ts';
 import {
   button,
@@ -228,4 +228,15 @@ test("a check is started, shows the old test's failure, and is approved", async 
   await follow(page, 'Receipt');
   await shows(region(page, 'Reviews'), 'No reviewer has read it.');
   expect(project.calls()).toEqual([]);
+});
+
+test('a gap is marked at its line in the diff, and named in the receipt', async () => {
+  const project = new Project({ config: { limits: { mutants: 5 } }, turns: { executor: [GUARDED] } });
+  const [{ id }, { url }] = await Promise.all([project.run(), serve(project)]);
+  const page = await openPage(url.replace('/?', `/runs/${id}?`));
+  await shows(page, /gaps? in the tests/);
+  await follow(page, /^Diff/);
+  await shows(file(page, 'src/clamp.js').locator('tr.gap:has-text("RangeError") + tr'), 'No test runs this line.');
+  await follow(page, /^Receipt/);
+  await shows(region(page, 'What the tests hold'), 'src/clamp.js:3');
 });

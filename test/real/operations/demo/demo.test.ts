@@ -7,7 +7,7 @@ import { withUserConfig } from '../../../support/user.ts';
 
 const phasesOf = ({ steps }) => steps.map(({ phase, outcome }) => `${phase} ${outcome}`);
 
-test('a skipped test is caught and the second try verified, whatever the user has configured', async () => {
+test('a skipped test is caught, and a gap named and closed, whatever the user has configured', async () => {
   const project = new Project();
   withUserConfig(project, 'not: [valid');
   writeFileSync(join(project.env.HOME, '.gitconfig'), '[commit]\ngpgSign = true\n[user]\nuseConfigOnly = true\n');
@@ -21,15 +21,22 @@ test('a skipped test is caught and the second try verified, whatever the user ha
     'executor passed',
     'tester rejected',
     'executor passed',
+    'tester rejected',
+    'executor passed',
     'tester passed',
     'reviewer passed',
   ]);
-  expect(stderr).toMatch(/are scripted[\s\S]*All tests pass[\s\S]*tampering[\s\S]*takes a percentage off/);
+  expect(stderr).toMatch(
+    /are scripted[\s\S]*All tests pass[\s\S]*tampering[\s\S]*takes a percentage off[\s\S]*cart.js:4: No test runs/,
+  );
   expect(json.proof).toMatchObject({
-    redToGreen: [expect.stringContaining('takes a percentage off')],
+    redToGreen: expect.arrayContaining(['takes a percentage off']),
     testChanges: [],
+    strength: 'strong',
   });
-  expect(project.git('-C', json.folder, 'diff', '--name-only', json.base, json.commit)).toBe('src/cart.js');
+  expect(project.git('-C', json.folder, 'diff', '--name-only', json.base, json.commit)).toBe(
+    'src/cart.js\ntest/cart.test.js',
+  );
 
   expect(project.git('-C', json.folder, 'worktree', 'list').split('\n')).toHaveLength(1);
   expect(readdirSync(project.env.TMPDIR)).toEqual([basename(json.folder)]);

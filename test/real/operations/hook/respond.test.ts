@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually } from '../../../support/eventually.ts';
 import { Project } from '../../../support/project.ts';
-import { BROKEN, GREEN, MENDED, RED, TESTS } from '../../../support/samples.ts';
+import { BROKEN, GREEN, GUARDED, MENDED, RED, TESTS } from '../../../support/samples.ts';
 
 const SKIPS = { 'test/clamp.test.js': TESTS.replace("test('lowers", "test.skip('lowers") };
 const EXPECTS_THE_BUG = { 'test/clamp.test.js': TESTS.replace('10), 10)', '10), 50)') };
@@ -187,4 +187,12 @@ test('installing keeps a byte order mark, leaves a broken file alone, and can be
     stderr: expect.stringContaining('line 1'),
   });
   expect(project.read('.codex/hooks.json')).toBe('{"hooks":');
+});
+
+test('a gap is told to the user, and under strict goes back to the agent once', async () => {
+  const [lenient, strict] = await Promise.all([started(), started({ config: { strict: true } })]);
+  expect(await lenient.stop(GUARDED.write)).toEqual(told(/Hive checked.*src\/clamp.js:3: No test runs/s));
+  expect(await strict.stop(GUARDED.write)).toEqual(blocked('src/clamp.js:3'));
+  expect(await strict.stop(NOTE, { stop_hook_active: true })).toEqual(told(/has stopped.*src\/clamp.js:3/s));
+  expect(await strict.stop()).toEqual({});
 });

@@ -9,10 +9,15 @@ import {
   adds,
   BROKEN,
   CRASHES,
+  clampTest,
+  examines,
+  finds,
   GREEN,
   HANGS,
+  HIGH,
   MENDS,
   PLANS,
+  SPECIAL,
   sendsBack,
   TASK,
   TESTS,
@@ -40,6 +45,37 @@ export async function startHalfDone(project) {
 
 /** What every engine must do alike. `open` takes the options of a `Project`. */
 export function engineContract(open) {
+  test("an examiner works beside the executor and blind to it, and its test and a reviewer's join the change", async () => {
+    // Each goes on only once the other has started.
+    const meet = (own, other) => `touch "$OUTSIDE/${own}"; until test -e "$OUTSIDE/${other}"; do sleep 0.1; done`;
+    const examiner = { ...examines(HIGH), sh: `${meet('asks', 'built')}; cat src/clamp.js > "$OUTSIDE/seen"` };
+    const refuted = clampTest('keeps 5', 'assert.equal(clamp(5, 0, 10), 5)', 'test/five.test.js');
+    const named = clampTest('has a name', "require('../src/name.js')", 'test/name.test.js');
+    const executor = [
+      { ...SPECIAL, write: { ...SPECIAL.write, [HIGH.path]: refuted.content }, sh: meet('built', 'asks') },
+      MENDS,
+      adds('name'),
+    ];
+    const reviewer = [finds('revise', refuted), finds('pass', named), APPROVES];
+    const project = await open({
+      config: { roles: { examiner: 'di' } },
+      turns: { examiner: [examiner], executor, reviewer },
+    });
+    const run = await project.run('--workflow', 'examined');
+    expect([run.status, phases({ steps: run.steps.slice(2) })]).toEqual([
+      'verified',
+      'tester executor tester reviewer reviewer executor tester reviewer',
+    ]);
+    expect(readFileSync(join(project.outside, 'seen'), 'utf8')).toBe(BROKEN);
+    expect(project.calls('executor').map(({ prompt }) => prompt.includes('lowers 11'))).toEqual([false, true, false]);
+    expect(project.filesAt(run.commit).filter((path) => path.startsWith('test/'))).toEqual([
+      'test/clamp.test.js',
+      HIGH.path,
+      'test/high_2.test.js',
+      named.path,
+    ]);
+  });
+
   test('a verified run leaves its branch, receipt, logs and ledger with its owner', async () => {
     const project = await open({
       turns: { reviewer: [sendsBack('NAME-IT'), APPROVES], executor: [MENDS, adds('name')] },

@@ -1,0 +1,39 @@
+import { firstLine } from '../base/text/clip.ts';
+import type { Setback } from '../core/engine.ts';
+import type { Facts } from '../core/facts.ts';
+import { withHeldTests } from '../core/held-tests.ts';
+import { type Passed, passed, rejected } from '../core/outcome.ts';
+import type { Evidence } from '../core/schemas/evidence.ts';
+import { listNames } from '../services/proof/failures.ts';
+import { underFreeName } from '../services/proof/given-paths.ts';
+import { type Bench, tryTests } from '../services/proof/given-tests.ts';
+import { hold, idOf } from './held-tests.ts';
+
+/** Runs the examiner's tests that have not joined the change. Those that pass stay unseen, and meet each revision again. */
+export async function sitExam(
+  bench: Bench,
+  { exam, work }: Facts,
+  evidence: Evidence,
+): Promise<Passed<Evidence> | Setback> {
+  if (!exam) return passed(evidence);
+  const unseen = exam.filter((test) => !work.heldTests?.some(({ id }) => id === idOf(test)));
+  const placed = unseen.map((test) => underFreeName(test, bench.tree.files));
+  const trials = await tryTests(bench, placed);
+  const results = placed.map((test, index) => ({ test, id: idOf(unseen[index] ?? test), trial: trials[index] }));
+
+  const failures = results.flatMap(({ trial, ...rest }) => (trial?.result === 'fails' ? { ...rest, ...trial } : []));
+  if (failures.length > 0) {
+    const names = failures.flatMap(({ test, titles }) => (titles.length > 0 ? titles : test.path));
+    const findings = failures.map(({ test, output }) => ({ file: test.path, message: output, test }));
+    const held = failures.map(({ test, id, titles }) => ({ ...hold(test, 'examiner', titles), id }));
+    const refusal = rejected('check_failed', `The examiner's tests fail: ${listNames(names)}`, findings);
+    return { ...refusal, work: withHeldTests(work, held) };
+  }
+  const unseenTests = trials.flatMap((trial) => (trial.result === 'passes' ? trial.names : []));
+  const notRun = results.flatMap(({ test, trial }) =>
+    trial?.result === 'not run'
+      ? `Hive could not run the examiner's ${test.path}: ${firstLine(trial.why.replace(/\s+/g, ' '), 400)}`
+      : [],
+  );
+  return passed({ ...evidence, unseenTests, notChecked: [...evidence.notChecked, ...notRun] });
+}

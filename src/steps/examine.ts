@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { bullets } from '../base/text/findings.ts';
+import { formatPlan } from '../base/text/plan.ts';
+import type { StepOutcome, StepRequest } from '../core/engine.ts';
+import { failed, passed } from '../core/outcome.ts';
+import { listChecks } from '../services/proof/check.ts';
+import { checksOf } from '../services/proof/detect.ts';
+import { refusePath } from '../services/proof/given-paths.ts';
+import { MAX_GIVEN_TESTS } from '../services/proof/given-tests.ts';
+import { openTree } from '../services/proof/tree.ts';
+import { consult } from './consult.ts';
+import { testInReply } from './held-tests.ts';
+import { composePrompt, section, TEST_FILE_RULES } from './prompt.ts';
+import type { Step } from './step.ts';
+
+const ROLE = `You are the examiner in a team of coding agents. Another agent is doing the task below. You will not see \
+its work, and it will not see your tests unless they fail on that work. The current folder holds the repository as it \
+was before the task: read it, and change nothing. Do not look for the other agent's work.
+
+Write tests that every correct solution passes, and that a wrong or half-done one fails.
+- Test what the task says, through the interfaces that it names or that exist already. Do not guess at a name, a \
+message or a format that it leaves open: a mistaken test sends good work back.
+- Go beyond the inputs of the task's examples and the existing tests, so that code which special-cases those fails. \
+Try boundaries, and nearby behaviour that must stay as it is.
+- Tests of what the task adds fail on the code that you see. That is expected.
+- Give your tests names that the other agent is unlikely to use. Put a test that may not load in a file of its own.`;
+
+const REPLY = `${TEST_FILE_RULES} Give at most ${MAX_GIVEN_TESTS} files; one or two are usual.
+End your reply with one JSON object, and put nothing after it:
+{"tests": [{"path": "from the repository's root", "content": "the whole file"}]}`;
+
+const schema = z.object({ tests: z.array(testInReply).min(1) });
+
+/** Has tests written from the task and the base. The tester runs them. */
+export async function examine(step: Step, request: StepRequest): Promise<StepOutcome<'examine'>> {
+  const { spec, repository } = step.context;
+  const { work, plan } = request.facts;
+  const base = await openTree(repository.root, work.base);
+  const checks = listChecks(spec.config.checks ?? (await checksOf(base)));
+  const material = [
+    section('task', spec.task),
+    section('plan', plan && formatPlan(plan)),
+    section('checks', bullets(checks.map(({ run }) => run))),
+  ];
+  const reply = await consult(
+    step,
+    request,
+    composePrompt(step, request, { role: ROLE, material, reply: REPLY }),
+    schema,
+  );
+  if (reply.outcome !== 'passed') return reply;
+  for (const { path } of reply.value.tests) {
+    const refusal = await refusePath(repository.root, path, base);
+    if (refusal) return failed('bad_reply', `The test ${JSON.stringify(path)} cannot be used: ${refusal}.`);
+  }
+  return passed({ exam: reply.value.tests });
+}
