@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { editedAmong } from '../../../src/services/proof/edited-tests.ts';
+import { editedAmong } from '../../../src/services/proof/changes/test-text.ts';
 
 /** Each has one test that holds CHECK, and the text of a further test. */
 const SAMPLES = {

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { hostEnvironment } from '../../../support/host.ts';
 import { Project } from '../../../support/project.ts';
-import { BROKEN, GREEN, TESTS } from '../../../support/samples.ts';
+import { BROKEN, GREEN, GUARDED, TESTS } from '../../../support/samples.ts';
 import { program } from '../../support/conda.ts';
 
 const SOURCE = join(import.meta.dirname, '../../../..');
@@ -112,6 +112,16 @@ test("the label passes no red test, and a test's output stays text", async () =>
   expect(commands.filter((command) => !command.trim().startsWith('::error title=Hive'))).toEqual([]);
   expect(commands).toContainEqual(expect.stringMatching(/file=test\/a%2Cb.test.js,line=1::.*100%25%0A::warning/));
   expect(summary.replace(/^(`{3,})text\n.*?^\1$/gms, '')).not.toContain('Heading');
+});
+
+test('a gap is a warning at its line, and with "strict" an error that the label lifts', async () => {
+  const { job } = pullRequest(GUARDED.write);
+  const strict = { inputs: { strict: 'true' } };
+  const refused = await job({}, strict);
+  expect([refused.exitCode, refused.summary]).toEqual([1, expect.stringMatching(/unproven.*adding the label/s)]);
+  const { exitCode, commands, summary } = await job(LABELLED, strict);
+  expect([exitCode, summary]).toEqual([0, expect.stringContaining('src/clamp.js:3: No test runs')]);
+  expect(commands).toContainEqual(expect.stringMatching(/^::warning .*file=src\/clamp.js,line=3::/));
 });
 
 test('a checkout of the head works too, and "prove" is passed on', async () => {

@@ -32,7 +32,7 @@ test("workflows draws the built-in ones and the user's own, also before there is
   const { stdout } = await project.hive('workflows');
   expect(stdout).toContain('chosen for coding, refactor\n  executor (bob) → tester → reviewer (cy)');
   expect(stdout).toContain('--workflow audited\n  executor (bob) → audit');
-  expect(await new Project({ config: null }).json('workflows')).toHaveLength(6);
+  expect(await new Project({ config: null }).json('workflows')).toHaveLength(7);
 });
 
 test('cost adds up by group, and an unknown price is never zero', async () => {
