@@ -3,6 +3,8 @@ import { hasRun, type Reach } from '../lines/read-lines.ts';
 import { withSyntax } from '../parse.ts';
 import { type Fault, findFaults } from './faults.ts';
 
+const NEAR_ROWS = 3;
+
 export interface Mutant extends Fault {
   file: CodeFile;
 }
@@ -19,6 +21,19 @@ function spread<Item>(items: Item[]): Item[] {
   return items.length < 3 ? items : interleave([spread(items.slice(0, half)), spread(items.slice(half))]);
 }
 
+/** Groups lines that are close together, so that a lone edit is not crowded out by a large one. */
+function placesOf(lines: Mutant[][]): Mutant[][][] {
+  const places: Mutant[][][] = [];
+  let last = Number.NEGATIVE_INFINITY;
+  for (const line of lines) {
+    const row = line[0]?.row ?? 0;
+    if (row - last > NEAR_ROWS) places.push([]);
+    places.at(-1)?.push(line);
+    last = row;
+  }
+  return places;
+}
+
 async function mutantsByLine(file: CodeFile, reach: Reach): Promise<Mutant[][]> {
   // A fault in a line that no test runs would only say so again.
   const isUnreached =
@@ -31,7 +46,8 @@ async function mutantsByLine(file: CodeFile, reach: Reach): Promise<Mutant[][]> 
   const byRow = new Map([...rows].map((row): [number, Mutant[]] => [row, []]));
   for (const fault of faults) byRow.get(fault.row)?.push({ ...fault, file });
   const lines = [...byRow.values()].filter(({ length }) => length > 0);
-  return spread(lines.map((mutants) => mutants.sort((one, other) => one.rank - other.rank)));
+  for (const mutants of lines) mutants.sort((one, other) => one.rank - other.rank);
+  return interleave(spread(placesOf(lines)).map(spread));
 }
 
 /** Every mutant of the change, in the order in which to try them: each file and each line gets one before any gets two. */
