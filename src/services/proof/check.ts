@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { clip } from '../../base/text/clip.ts';
@@ -46,6 +47,8 @@ export interface RunOptions {
   traced?: Record<string, string>;
   /** Only whether a test fails is of interest. */
   stopsAtFailure?: boolean;
+  /** The other test files may be left out. */
+  onlyFiles?: string[];
 }
 
 export function listChecks(checks: Record<string, CheckSettings>): Check[] {
@@ -87,6 +90,7 @@ async function runOnce(
         command: check.run,
         env: { ...process.env, ...loads.env },
         continueAfterFailures: context.settings.knownFailures.length > 0,
+        onlyFiles: options.onlyFiles?.map((file) => join(location.directory, file)),
         stopAtFailure: Boolean(options.stopsAtFailure) && context.settings.knownFailures.length === 0,
       });
   const start = performance.now();

@@ -9,6 +9,7 @@ import { type ChangedCode, type CodeFile, withoutTests } from './changed-code.ts
 import { hasRun, type Reach, readTrace, runMarked } from './lines/read-lines.ts';
 import type { Trace } from './lines/trace.ts';
 import { listMutants } from './mutants/choose.ts';
+import { nearestTests } from './mutants/nearest-tests.ts';
 import { tryMutants } from './mutants/try.ts';
 import { Trials, trialMs } from './trials.ts';
 
@@ -58,7 +59,7 @@ export function summariseDepth(
 export async function measureDepth(comparison: Comparison, changed: ChangedCode, trace: Trace): Promise<Depth> {
   const { context, candidate, testChanges } = comparison;
   const code = withoutTests(changed, testChanges);
-  const { reach, doubtful } = await readTrace(comparison, code.files, trace.facts);
+  const { reach, doubtful, reachedBy } = await readTrace(comparison, code.files, trace.facts);
   const { mutants: limit = MUTATION_LIMITS.mutants, mutationTime = MUTATION_LIMITS.mutationTime } =
     context.settings.limits ?? {};
   const [budget, once] = [durationMs(mutationTime), trialMs(comparison)];
@@ -69,7 +70,9 @@ export async function measureDepth(comparison: Comparison, changed: ChangedCode,
     context.withCheckout(candidate.tree.commit, async (directory) => {
       const trials = new Trials(comparison, directory, budget);
       if (doubtful.length > 0) await runMarked(comparison, trials, doubtful, reach);
-      return tryMutants(trials, await findMutants(), limit, once);
+      const found = await findMutants();
+      const nearest = found.length > 2 ? await nearestTests(comparison, reachedBy, trials) : undefined;
+      return tryMutants(trials, { mutants: found, limit, trialMs: once, nearest });
     }),
   );
   return summariseDepth(code, reach, mutants instanceof SetupError ? null : mutants);

@@ -86,7 +86,7 @@ function addPart(
 ): void {
   const line = lines.get(row) ?? { code: start, statements: new Set() };
   lines.set(row, line);
-  line.code += ` ${part.trimEnd()}`;
+  line.code += ` ${part.replace(/\r$/, '')}`;
   if (statement) line.statements.add(statement);
 }
 
@@ -99,7 +99,9 @@ export function outline(root: Node, language: Language, rows: ReadonlySet<number
     if (!owner.isBorrowed)
       owner.statement?.spans.push(...parts.map(([row, column, part]): Span => [row, column, column + part.length]));
     // Only in Python does the indentation mean something.
-    for (const [row, column, part] of parts.filter(([row, , part]) => rows.has(row) && part.trim()))
+    for (const [row, column, part] of parts.filter(
+      ([row, , part]) => rows.has(row) && (parts.length === 1 ? part : part.trim()),
+    ))
       addPart(lines, row, ' '.repeat(language.tracer === 'python' ? column : 0), part, owner);
   }
   return new Map([...lines].filter(([, { code }]) => !FILLER.test(code)));

@@ -1,21 +1,27 @@
-import { readFileSync, realpathSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { realpathSync } from 'node:fs';
 import { TimeoutError } from '../../../core/errors.ts';
 import { type Check, type CheckRun, runCheck } from '../check.ts';
 import type { Comparison } from '../comparison.ts';
+import type { CheckContext } from '../context.ts';
 import type { CheckLocation } from '../runners/location.ts';
-import { type Verdict, verdictOf } from './verdict.ts';
+import { withAltered } from './altered.ts';
+import { type Verdict, verdictOf, verdictOfPart } from './verdict.ts';
 
 /** A run counts as hung after this many times the candidate's own run, and this much more. */
 const PATIENCE = { factor: 3, extraMs: 3000 };
+
+interface TestingCheck {
+  check: Check;
+  /** The candidate's own run of it. */
+  own: CheckRun;
+}
 
 /** Runs the tests on altered code in one checkout of the candidate, until the time is used up. */
 export class Trials {
   readonly #comparison: Comparison;
   readonly #location: CheckLocation;
-  readonly #checks: { check: Check; own: CheckRun }[];
+  readonly #checks: TestingCheck[];
   readonly #deadline: number;
-  #modified = 0;
 
   constructor(comparison: Comparison, directory: string, budgetMs: number) {
     this.#comparison = comparison;
@@ -24,56 +30,46 @@ export class Trials {
     this.#deadline = performance.now() + budgetMs;
   }
 
-  #write(path: string, content: string | Buffer): void {
-    const file = join(this.#location.directory, path);
-    writeFileSync(file, content);
-    // Python takes two versions of one size from the same second for the same.
-    this.#modified = Math.max(Date.now() / 1000, path.endsWith('.py') ? this.#modified + 1 : 0);
-    utimesSync(file, this.#modified, this.#modified);
-  }
-
-  async #runCheck(check: Check, own: CheckRun, reservedMs: number): Promise<Verdict> {
+  async #runCheck({ check, own }: TestingCheck, reservedMs: number, onlyFiles?: string[]): Promise<Verdict> {
     const { context } = this.#comparison;
     const patience = (own.milliseconds ?? 0) * PATIENCE.factor + PATIENCE.extraMs;
     const left = this.#deadline - reservedMs - performance.now();
     if (left <= 0) return 'late';
     const signal = AbortSignal.timeout(Math.ceil(Math.min(patience, left)));
-    const trial = { ...context, run: (job: Parameters<typeof context.run>[0]) => context.runTrial({ ...job, signal }) };
+    const trial: CheckContext = { ...context, run: (job) => context.runTrial({ ...job, signal }) };
     try {
-      const run = await runCheck(trial, { ...check, reruns: 0 }, this.#location, { stopsAtFailure: true });
-      if (!signal.aborted) return verdictOf(run, own, context.settings.knownFailures);
+      const run = await runCheck(trial, { ...check, reruns: 0 }, this.#location, { stopsAtFailure: true, onlyFiles });
+      const { knownFailures } = context.settings;
+      if (!signal.aborted) return onlyFiles ? verdictOfPart(run, knownFailures) : verdictOf(run, own, knownFailures);
     } catch (error) {
       // What a runner wrote until it was ended may be unreadable.
-      if (!(error instanceof TimeoutError) && !(signal.aborted && error instanceof SyntaxError)) throw error;
+      if (!(error instanceof TimeoutError) && !signal.aborted) throw error;
+      if (!signal.aborted) return 'hung';
     }
     return patience < left ? 'hung' : 'late';
   }
 
-  /** Gives files these texts for one run. `reservedMs` is kept for a later one. */
-  async run(what: string, texts: Map<string, string>, reservedMs = 0): Promise<Verdict> {
+  /**
+   * Gives files these texts for one run. `reservedMs` is kept for a later one. With `onlyFiles`, runners that can
+   * leave out all other test files, and `passed` says only that no test failed.
+   */
+  async run(what: string, texts: Map<string, string>, reservedMs = 0, onlyFiles?: string[]): Promise<Verdict> {
     const { context } = this.#comparison;
-    const originals = [...texts.keys()].map(
-      (path) => [path, readFileSync(join(this.#location.directory, path))] as const,
-    );
     context.activity(what);
-    const work = async (): Promise<Verdict> => {
-      try {
-        for (const [path, text] of texts) this.#write(path, text);
-        for (const { check, own } of this.#checks) {
-          const verdict = await this.#runCheck(check, own, reservedMs);
-          if (verdict !== 'passed') return verdict;
-        }
-        return 'passed';
-      } finally {
-        for (const [path, content] of originals) this.#write(path, content);
+    const runAll = async (): Promise<Verdict> => {
+      for (const each of this.#checks) {
+        const verdict = await this.#runCheck(each, reservedMs, onlyFiles);
+        if (verdict !== 'passed') return verdict;
       }
+      return 'passed';
     };
-    return (await context.inTurn(work, false)).result;
+    const { result } = await context.inTurn(() => withAltered(this.#location.directory, texts, runAll), false);
+    return result ?? 'late';
   }
 }
 
 /** Leaves out linters, where it is known which checks run tests. A check before one of those may be its build. */
-function testingChecks({ checks, candidate }: Comparison): { check: Check; own: CheckRun }[] {
+function testingChecks({ checks, candidate }: Comparison): TestingCheck[] {
   const all = checks.flatMap((check, index) => candidate.runs.slice(index, index + 1).map((own) => ({ check, own })));
   const hasTests = ({ own }: { own: CheckRun }): boolean => Boolean(own.inventory?.tests.length);
   const isLinter = ({ name, run }: Check): boolean =>

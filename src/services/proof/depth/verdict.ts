@@ -14,9 +14,16 @@ const STACK_TRACE = /^\s+at .*:\d+|^Traceback/m;
  */
 export type Verdict = 'passed' | 'failed' | 'hung' | 'refused' | 'late';
 
-function verdictOfTests(run: CheckRun, own: CheckRun, known: string[]): Verdict {
+/** For a run of some of the tests, in which only a failed test means something. */
+export function verdictOfPart(run: CheckRun, known: string[]): Verdict {
   const failed = testsWith(run.inventory, 'failed').filter((test) => !isKnown(test, known));
-  if (failed.length > 0) return failed.some(({ message = '' }) => PORT_TAKEN.test(message)) ? 'refused' : 'failed';
+  if (failed.length === 0) return 'passed';
+  return failed.some(({ message = '' }) => PORT_TAKEN.test(message)) ? 'refused' : 'failed';
+}
+
+function verdictOfTests(run: CheckRun, own: CheckRun, known: string[]): Verdict {
+  const verdict = verdictOfPart(run, known);
+  if (verdict !== 'passed') return verdict;
   const problems = [...(run.inventory?.broken ?? []), ...(run.inventory?.cutShort ?? [])];
   const isComplete = testsWith(run.inventory, 'passed').length >= testsWith(own.inventory, 'passed').length;
   if (problems.length === 0 && isComplete) return 'passed';

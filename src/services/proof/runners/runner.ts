@@ -15,6 +15,8 @@ export interface RunRequest {
   continueAfterFailures: boolean;
   /** Whether the runner may leave out the tests after the first that fails. */
   stopAtFailure: boolean;
+  /** Absolute paths. The runner may leave out all other test files. */
+  onlyFiles?: string[];
 }
 
 /** A stand-in for a program on the PATH. See injected/shim.sh. */
@@ -51,6 +53,7 @@ export interface Runner {
 /** What injected code finds in settings.json. */
 export interface ProbeSettings {
   added: Record<string, string>;
+  onlyFiles?: string[];
   stopAtFailure: boolean;
   continueAfterFailures: boolean;
 }

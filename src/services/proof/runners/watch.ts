@@ -35,7 +35,7 @@ async function writeShim(probes: string, { program, testWrapper, nodeOptions }: 
 
 /** Sets up the environment in which the known runners tell of each test, however deep in a script they are started. */
 export async function watchRunners(scratch: string, request: Omit<RunRequest, 'probes' | 'records'>): Promise<Watch> {
-  const { env, continueAfterFailures, stopAtFailure } = request;
+  const { env, continueAfterFailures, stopAtFailure, onlyFiles } = request;
   // The probes are copied because they find their settings and records beside themselves.
   const probes = await mkdtemp(join(scratch, 'probes-'));
   await cp(injectedPath('services/proof/runners/injected/'), probes, { recursive: true });
@@ -50,7 +50,7 @@ export async function watchRunners(scratch: string, request: Omit<RunRequest, 'p
     for (const shim of probe.shims ?? []) await writeShim(probes, shim, env.PATH);
     attached.push(probe);
   }
-  const settings: ProbeSettings = { added, continueAfterFailures, stopAtFailure };
+  const settings: ProbeSettings = { added, continueAfterFailures, stopAtFailure, onlyFiles };
   await writeFile(join(probes, 'settings.json'), JSON.stringify(settings));
   const variables = Object.entries(added).map(([name, text]) => [name, text + (env[name] ?? '')]);
   return {

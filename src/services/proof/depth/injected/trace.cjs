@@ -1,10 +1,16 @@
 // Preloaded into every Node process and thread of the candidate's run. It puts a breakpoint on each changed statement,
 // and takes it away at the first hit. Unlike V8's coverage, that shares no counters with the project's own.
 'use strict';
-const { tell, isTold, files } = require('./facts.cjs');
+const { checkout, tell, isTold, files } = require('./facts.cjs');
 
 const isPackageManager = /[\\/](npm|npx|pnpm|yarn|corepack)(-cli)?(\.c?js)?$/.test(process.argv[1] ?? '');
 const isDone = () => Object.values(files).every(({ statements }) => statements.every(({ id }) => isTold(`ran-${id}`)));
+
+/** node:test has a process for each file, and vitest names the file that it is running. */
+function tellTestFile() {
+  const file = Reflect.get(globalThis, '__vitest_worker__')?.filepath ?? process.argv[1];
+  if (typeof file === 'string') tell(`by-${file.slice(checkout.length + 1).replace(/[\\/]/g, '|')}`);
+}
 
 function trace() {
   const session = new (require('node:inspector').Session)();
@@ -42,6 +48,7 @@ function trace() {
     const hit = new Set(params.hitBreakpoints?.map((breakpoint) => breakpoints.get(breakpoint)));
     for (const [breakpointId, id] of breakpoints) {
       if (!hit.has(id)) continue;
+      if (!isTold(`ran-${id}`)) tellTestFile();
       tell(`ran-${id}`);
       breakpoints.delete(breakpointId);
       ask('Debugger.removeBreakpoint', { breakpointId });

@@ -32,6 +32,7 @@ async function sawAll(comparison: Comparison, facts: Set<string>, { grammar }: C
  *
  * - `started-TRACER`: the tracer was at work. `doubt-TRACER`: code may also have run where it could not follow.
  * - `loaded-ID`: the statement's file was loaded. `watched-ID`: the statement was found in it. `ran-ID`: it ran.
+ * - `by-PATH`, with `|` for `/`: this test file was the first to run some statement.
  *
  * Returns also the files for which a statement that was not seen may have run all the same.
  */
@@ -39,7 +40,7 @@ export async function readTrace(
   comparison: Comparison,
   files: CodeFile[],
   folder: string | undefined,
-): Promise<{ reach: Reach; doubtful: CodeFile[] }> {
+): Promise<{ reach: Reach; doubtful: CodeFile[]; reachedBy: string[] }> {
   const facts = folder ? await readFacts(folder) : new Set<string>();
   const reach: Reach = new Map();
   const doubtful: CodeFile[] = [];
@@ -51,7 +52,8 @@ export async function readTrace(
     }
     if (!isCertain && file.statements.some(({ id }) => !reach.has(id))) doubtful.push(file);
   }
-  return { reach, doubtful };
+  const tests = [...facts].filter((fact) => fact.startsWith('by-'));
+  return { reach, doubtful, reachedBy: tests.map((fact) => fact.slice(3).replaceAll('|', '/')) };
 }
 
 /** Settles the open statements in one more run, in which each of them leaves a mark. */

@@ -10,7 +10,17 @@ export interface Fault extends Splice {
   change: string;
 }
 
-const RANKS = { boundary: 0, never: 1, operator: 2, dropped: 3, constant: 4, always: 5, returned: 6, text: 7 };
+const RANKS = {
+  boundary: 0,
+  never: 1,
+  operator: 2,
+  dropped: 3,
+  constant: 4,
+  always: 5,
+  returned: 6,
+  text: 7,
+  entry: 8,
+};
 const SHOWN_CHARACTERS = 50;
 const BOUNDARIES = new Map(Object.entries({ '<': '<=', '<=': '<', '>': '>=', '>=': '>' }));
 const OPERATORS = new Map(
@@ -41,6 +51,10 @@ const LOGGING =
 const MESSAGES =
   /(Error|Exception|Warning|Errorf)$|^(errors\.\w+|panic|unreachable|make|require|import)$|\.expect$|with_capacity$/;
 
+/** A fault near one of these could delete or end what the tests never meant to. */
+const DESTROYS =
+  /\b(rm|rmSync|rmdir\w*|rimraf\w*|unlink\w*|rmtree|os\.remove\w*|os\.Remove\w*|remove_(dir|file)\w*|Files\.delete\w*|[kK]ill(pg)?)\s*\(|\brm -|\b(DROP|TRUNCATE) (TABLE|DATABASE)\b/;
+
 function calleeOf(node: Node): string {
   if (!CALLS.has(node.type) && !/^(new|object_creation)_expression$/.test(node.type)) return '';
   const list = node.childForFieldName('arguments') ?? node.lastChild;
@@ -56,6 +70,10 @@ function onlyLogs(node: Node | null): boolean {
 
 function isLeftAlone(node: Node): boolean {
   if (/^(import_|assert_|use_decl|decorator$|(marker_)?annotation$)/.test(node.type) || onlyLogs(node)) return true;
+  const isUnit =
+    /^(function|method)_(declaration|definition|item)$/.test(node.type) ||
+    /^(program|module)$/.test(node.parent?.type ?? '');
+  if (isUnit && !/^(export\s+)?(default\s+)?class\b/.test(node.text) && DESTROYS.test(node.text)) return true;
   if (BRANCHES.has(node.type))
     return !node.childForFieldName('alternative') && onlyLogs(node.childForFieldName('consequence'));
   return MESSAGES.test(calleeOf(node));
@@ -119,6 +137,12 @@ function canBeDropped(node: Node, language: Language): boolean {
   );
 }
 
+/** Takes an entry out of an object or a map, with its comma. */
+function entryFault(node: Node): Fault {
+  const end = node.nextSibling?.type === ',' ? node.nextSibling.endIndex : node.endIndex;
+  return { ...fault('entry', node, '', `${show(node.text)} dropped`), end };
+}
+
 function faultsAt(node: Node, language: Language): Fault[] {
   const { type } = node;
   const { faults } = language;
@@ -128,8 +152,9 @@ function faultsAt(node: Node, language: Language): Fault[] {
     return [fault('constant', node, `${BigInt(node.text.replaceAll('_', '')) + 1n}`)];
   if (type === 'true' || type === 'false') return [fault('constant', node, faults[type === 'true' ? 'false' : 'true'])];
   if (STRINGS.has(type) && /^(["'])[^"'\n]+\1$/.test(node.text) && node.parent?.type !== 'export_statement')
-    return [fault('text', node, '""')];
+    return [fault('text', node, `${node.text.slice(0, -1)}X${node.text.slice(-1)}`)];
   if (/^return_(statement|expression)$/.test(type)) return returnFaults(node, faults);
+  if (type === 'pair' || type === 'keyed_element') return [entryFault(node)];
   if (canBeDropped(node, language)) return [fault('dropped', node, faults.nothing, `${show(node.text)} dropped`)];
   return [];
 }

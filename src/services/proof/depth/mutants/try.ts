@@ -1,7 +1,18 @@
 import type { MutantResults } from '../../../../core/schemas/evidence.ts';
 import { applySplices } from '../languages/language.ts';
 import { isLive, type Trials } from '../trials.ts';
+import type { Verdict } from '../verdict.ts';
 import type { Mutant } from './choose.ts';
+
+export interface Plan {
+  /** In the order in which to try them. */
+  mutants: Mutant[];
+  limit: number;
+  /** What one run of all tests takes. */
+  trialMs: number;
+  /** Test files to run before all others. */
+  nearest?: string[];
+}
 
 interface Tally {
   /** In the order in which they were tried. */
@@ -9,13 +20,23 @@ interface Tally {
   untried: number;
 }
 
-async function tryInOrder(trials: Trials, mutants: Mutant[], limit: number, reservedMs: number): Promise<Tally> {
+/** A mutant survives only the whole suite, since a test may depend on code that it did not run itself. */
+async function tryOne(trials: Trials, mutant: Mutant, { trialMs, nearest }: Plan): Promise<Verdict> {
+  const { file, row, change } = mutant;
+  const what = `a mutant of ${file.path}:${row + 1}: ${change}`;
+  const texts = new Map([[file.path, applySplices(file.text, [mutant])]]);
+  const reservedMs = trialMs * 1.5;
+  const first = nearest ? await trials.run(what, texts, reservedMs, nearest) : 'passed';
+  return first === 'passed' ? trials.run(what, texts, reservedMs) : first;
+}
+
+async function tryInOrder(trials: Trials, plan: Plan): Promise<Tally> {
+  const { mutants, limit } = plan;
   const tried: Tally['tried'] = [];
   let left = mutants;
   for (let next = left[0]; next && tried.length < limit; next = left[0]) {
-    const { file, row, change } = next;
-    const texts = new Map([[file.path, applySplices(file.text, [next])]]);
-    const verdict = await trials.run(`a mutant of ${file.path}:${row + 1}: ${change}`, texts, reservedMs);
+    const { file, row } = next;
+    const verdict = await tryOne(trials, next, plan);
     if (verdict === 'late') break;
     const survives = verdict === 'passed';
     if (verdict !== 'refused') tried.push({ ...next, survives });
@@ -25,14 +46,9 @@ async function tryInOrder(trials: Trials, mutants: Mutant[], limit: number, rese
   return { tried, untried: left.length };
 }
 
-/** Tries mutants in their order until `limit` have counted or the time is up. `trialMs` is what one run takes. */
-export async function tryMutants(
-  trials: Trials,
-  mutants: Mutant[],
-  limit: number,
-  trialMs: number,
-): Promise<MutantResults | null> {
-  let { tried, untried } = await tryInOrder(trials, mutants, limit, trialMs * 1.5);
+/** Tries mutants until the limit has counted or the time is up. */
+export async function tryMutants(trials: Trials, plan: Plan): Promise<MutantResults | null> {
+  let { tried, untried } = await tryInOrder(trials, plan);
   // Tests that cannot run twice in one checkout would seem to notice every fault.
   if (tried.at(-1)?.survives === false && (await trials.run('the tests without a mutant', new Map())) === 'failed')
     return null;

@@ -44,6 +44,7 @@ class Ran(dict):  # type: ignore[type-arg]
     def __missing__(self, statement: int) -> None:
         self[statement] = None
         tell(f"ran-{statement}")
+        tell("by-" + os.environ.get("PYTEST_CURRENT_TEST", "").split("::")[0].replace("/", "|"))
 
 
 def compile_marked(path: str, name: str) -> CodeType:

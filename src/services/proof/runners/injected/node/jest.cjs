@@ -43,6 +43,7 @@ function createReporter() {
 function withReporter(jestConfig) {
   /** @param {any[]} args */
   async function readConfigs(...args) {
+    if (settings.onlyFiles && !slot.Reporter) args[0] = { ...args[0], _: settings.onlyFiles, runTestsByPath: true };
     const read = await jestConfig.readConfigs(...args);
     if (slot.Reporter || args[0].listTests || args[0].showConfig || args[0].clearCache) return read;
     ignoreEmitters();

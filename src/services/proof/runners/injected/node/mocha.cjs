@@ -24,6 +24,8 @@ function listen(runner) {
   const recorder = new Recorder();
   atExit(() => recorder.adjustExitCode());
   setBail(runner.suite);
+  for (const kind of settings.onlyFiles ? ['suites', 'tests'] : [])
+    runner.suite[kind] = runner.suite[kind].filter((/** @type {any} */ { file }) => settings.onlyFiles?.includes(file));
   return (event, test, error) => {
     if (event === 'end') recorder.end();
     const status = STATUSES.get(String(event));

@@ -1,7 +1,7 @@
 'use strict';
 const { resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { removeProbes } = require('../support.cjs');
+const { settings, removeProbes } = require('../support.cjs');
 const { watchEmitters } = require('./emitters.cjs');
 const { Recorder, entry, textOf, atExit } = require('./recorder.cjs');
 
@@ -87,6 +87,7 @@ function listen(firstTest) {
 
 /** The process of one file under `node --test`. Its parent records the tests, so only its end is of interest. */
 function watchTestFile() {
+  if (settings.onlyFiles && !settings.onlyFiles.includes(entry)) process.exit(0);
   removeProbes();
   const recorder = new Recorder(entry);
   watchExit(recorder);

@@ -110,7 +110,12 @@ const probe = {
     if (!ownsProcess) return;
     slot.Reporter = createReporter(process.argv.some((word) => /^--reporter(=|$)/.test(word)));
     const dashes = process.argv.indexOf('--');
-    process.argv.splice(dashes < 0 ? process.argv.length : dashes, 0, `--reporter=${slot.path}`);
+    process.argv.splice(
+      dashes < 0 ? process.argv.length : dashes,
+      0,
+      `--reporter=${slot.path}`,
+      ...(settings.onlyFiles ?? []),
+    );
   },
 };
 

@@ -45,6 +45,10 @@ class Recorder:
         if not isinstance(item, pytest.Function):
             self.inline.add(item.nodeid)
 
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        if "onlyFiles" in SETTINGS:
+            items[:] = [item for item in items if self.locate(item.nodeid)[0] in SETTINGS["onlyFiles"]]
+
     def pytest_collectreport(self, report: Any) -> None:
         file, titles = self.locate(report.nodeid)
         if report.failed:

@@ -1,0 +1,120 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { eventually } from '../../../../support/eventually.ts';
+import { Project } from '../../../../support/project.ts';
+import { equip, TOOLCHAINS } from '../toolchains.ts';
+
+const CODE = 'exports.f = (n) => {\n  if (n === 1) {\n    return 10;\n  }\n  return 20;\n};\n';
+const nodeTest = (body) =>
+  `const assert = require('node:assert');\nrequire('node:test')('t', async () => {\n${body}\n});\n`;
+const BOTH = nodeTest("assert.deepEqual([1, 2].map(require('../a.js').f), [10, 20]);");
+
+function projectWith(change, config = {}, toolchain = {}) {
+  const limits = { mutants: 0, mutationTime: '4m', ...config.limits };
+  const files = { '.gitignore': 'dist\n', 'setup.cfg': '', 'package.json': '{}', 'a.js': '' };
+  const project = equip(new Project({ ...toolchain, files, config: { ...config, limits } }), toolchain);
+  project.write(change);
+  return project;
+}
+
+async function proofOf(project) {
+  const { json, stderr } = await project.hive('check', '--json');
+  expect(json.status, stderr).toBe('checked');
+  return json.proof;
+}
+
+test.each([
+  ['a thread', "await require('events').once(new (require('worker_threads').Worker)(SCRIPT, { eval: true }), 'exit');"],
+  [
+    'a process without variables',
+    "require('child_process').execFileSync(process.execPath, ['-e', SCRIPT], { env: {} });",
+  ],
+  [
+    'a process that is killed',
+    "require('child_process').spawnSync(process.execPath, ['-e', SCRIPT + ';process.kill(process.pid, 9)']);",
+  ],
+  [
+    'a build without a map',
+    "fs.mkdirSync('dist', { recursive: true }); fs.writeFileSync('dist/b.js', '\\n' + fs.readFileSync('a.js')); require('../dist/b.js').f(1);",
+  ],
+])('a line that ran only in %s has run', async (_where, body) => {
+  const start = `const fs = require('fs'), SCRIPT = "require('./a.js').f(1)"; require('../a.js');`;
+  const { lines } = await proofOf(projectWith({ 'a.js': CODE, 'test/a.js': nodeTest(start + body) }));
+  expect(lines).toEqual({ changed: 4, notRun: [{ file: 'a.js', line: 5 }] });
+});
+
+test('a line that ran only in a Python script has run', async () => {
+  const change = {
+    'a.py': 'import sys\nif sys.argv[1:]:\n    print(1)\nelse:\n    print(2)\n',
+    'test_a.py': 'import subprocess, sys\ndef test_a():\n    subprocess.check_call([sys.executable, "-I", "a.py"])\n',
+  };
+  const { lines } = await proofOf(projectWith(change, { checks: { test: 'pytest' } }, await TOOLCHAINS.pytest()));
+  expect(lines.notRun).toEqual([{ file: 'a.py', line: 3 }]);
+});
+
+test('code that the tests see only as setup built it is not measured', async () => {
+  const setup = `node -e "fs.mkdirSync('dist'); fs.copyFileSync('a.js', 'dist/a.js')"`;
+  const change = { 'a.js': CODE, 'test/a.js': BOTH.replace('../a', '../dist/a') };
+  const proof = await proofOf(projectWith(change, { setup, limits: { mutants: 1 } }));
+  expect(proof).toMatchObject({ lines: null, mutants: null, strength: 'unknown' });
+});
+
+test('a file that nothing loads is untested', async () => {
+  const proof = await proofOf(projectWith({ 'a.js': CODE, 'test/a.js': nodeTest('') }, { limits: { mutants: 5 } }));
+  expect(proof).toMatchObject({ strength: 'untested', mutants: null, lines: { notRun: { length: 4 } } });
+});
+
+test('a mutant that hangs is killed, and one that does not compile is not counted', async () => {
+  const code = 'exports.f = (n) => {\n  while (n) n--;\n  return n + 1;\n};\n';
+  const compiler = "process.exit(+/n - 1/.test(fs.readFileSync('a.js')))";
+  const config = { checks: { test: `node -e "${compiler}" && node --test` }, limits: { mutants: 20 } };
+  const change = { 'a.js': code, 'test/a.js': nodeTest("assert.equal(require('../a.js').f(2), 1);") };
+  expect((await proofOf(projectWith(change, config))).mutants).toEqual({ tried: 3, survived: [], untried: 0 });
+});
+
+test('tests that cannot run twice kill no mutant', async () => {
+  const change = { 'a.js': CODE, 'test/a.js': `require('fs').mkdirSync('dist');\n${BOTH}` };
+  expect((await proofOf(projectWith(change, { limits: { mutants: 2 } }))).mutants).toBeNull();
+});
+
+test.each([
+  ['node:test', 'node --test', "require('node:test')"],
+  ['mocha', 'mocha', 'it'],
+  ['jest', 'jest', 'it'],
+  ['vitest', 'vitest run --globals', 'it'],
+])('%s runs only the nearest tests while they kill', async (runner, check, it) => {
+  const project = projectWith({}, { checks: { test: check }, limits: { mutants: 1 } }, await TOOLCHAINS[runner]());
+  const log = join(project.outside, 'far');
+  const far = `${it}('far', () => require('fs').appendFileSync(${JSON.stringify(log)}, String(/false/.test(require('fs').readFileSync('a.js')))));`;
+  project.write(Object.fromEntries([1, 2, 3].map((n) => [`test/far${n}.test.js`, far])));
+  project.commit('Far tests');
+  project.write({
+    'a.js': CODE,
+    'test/near.test.js': `${it}('near', () => require('assert').equal(require('../a.js').f(1), 10));`,
+  });
+  expect((await proofOf(project)).mutants).toMatchObject({ tried: 1, survived: [] });
+  expect(readFileSync(log, 'utf8')).toMatch(/^(false)+$/);
+});
+
+test('a mutant runs in the sandbox', async () => {
+  const escapes = "if (require('../a.js').f(1) !== 10) require('fs').writeFileSync(process.env.HOME + '/escaped', '');";
+  const config = { sandbox: true, limits: { mutants: 1 } };
+  const project = projectWith({ 'a.js': CODE, 'test/a.js': nodeTest(escapes) }, config, {
+    tools: ['bwrap', 'socat', 'rg', 'which'],
+  });
+  expect(await proofOf(project)).toMatchObject({ mutants: { tried: 1 }, lines: { notRun: [{ line: 5 }] } });
+  expect(existsSync(join(project.env.HOME, 'escaped'))).toBe(false);
+});
+
+test('no mutant stays in a checkout after Hive is killed', async () => {
+  const project = projectWith({}, { limits: { mutants: 1 } });
+  const note = join(project.outside, 'mutant');
+  const waits = `if (require('../a.js').f(1) !== 10) { require('fs').writeFileSync(${JSON.stringify(note)}, require.resolve('../a.js')); await new Promise(() => setInterval(() => {}, 1000)); }`;
+  project.write({ 'a.js': CODE, 'test/a.js': nodeTest(waits) });
+  const { child } = project.start(['check']);
+  const file = await eventually(() => readFileSync(note, 'utf8') || Promise.reject(new Error('No mutant yet.')));
+  child.kill('SIGKILL');
+  await eventually(() => expect(existsSync(file)).toBe(false));
+  expect(readFileSync(join(project.root, 'a.js'), 'utf8')).toBe(CODE);
+});
