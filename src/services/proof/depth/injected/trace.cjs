@@ -4,12 +4,15 @@
 const { checkout, tell, isTold, files } = require('./facts.cjs');
 
 const isPackageManager = /[\\/](npm|npx|pnpm|yarn|corepack)(-cli)?(\.c?js)?$/.test(process.argv[1] ?? '');
+// `node --test` has no inspector itself, and runs each file in a process that has one.
+const flags = process.execArgv.join(' ');
+const onlyStartsTests = process.execArgv.includes('--test') && !/test-isolation[= ]none/.test(flags);
 const isDone = () => Object.values(files).every(({ statements }) => statements.every(({ id }) => isTold(`ran-${id}`)));
 
 /** node:test has a process for each file, and vitest names the file that it is running. */
 function tellTestFile() {
   const file = Reflect.get(globalThis, '__vitest_worker__')?.filepath ?? process.argv[1];
-  if (typeof file === 'string') tell(`by-${file.slice(checkout.length + 1).replace(/[\\/]/g, '|')}`);
+  if (file?.startsWith?.(checkout)) tell(`by-${file.slice(checkout.length + 1).replace(/[\\/]/g, '|')}`);
 }
 
 function trace() {
@@ -56,11 +59,13 @@ function trace() {
     ask('Debugger.resume');
   });
   tell(ask('Debugger.enable', { maxScriptsCacheSize: 0 }) ? 'started-node' : 'doubt-node');
-  require('./children.cjs').watchChildren();
 }
 
 try {
-  if (!isPackageManager && !isDone()) trace();
+  if (!isPackageManager && !isDone()) {
+    if (!onlyStartsTests) trace();
+    require('./children.cjs').watchChildren();
+  }
 } catch {
   tell('doubt-node');
 }
