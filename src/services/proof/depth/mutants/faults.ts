@@ -45,6 +45,8 @@ const STRINGS = words('string string_literal interpreted_string_literal');
 const CALLS = words('call call_expression method_invocation macro_invocation');
 const EXITS = words('throw_statement raise_statement break_statement continue_statement');
 const EFFECTS = words('assignment_statement inc_statement dec_statement delete_statement');
+/** Another fault covers these, or they are the empty value already. */
+const PLAIN_VALUE = /^(-?[\d.]+|true|false|null|nil|none|undefined|""|vec!\[\]|(String|Vec)::new\(\))$/i;
 const LOGGING =
   /^((self|this)\.)?(console|_?log(ger|ging)?|slog|tracing|warnings|debug|trace|info|warn|dbg|eprintln|debug_assert\w*|System\.err|metrics|span)\b|\.(log|logger)\.\w+$/i;
 /** What these are given is a message, or a hint for speed. */
@@ -119,7 +121,7 @@ function conditionFaults(node: Node, faults: Faults): Fault[] {
 function returnFaults(node: Node, { noValue }: Faults): Fault[] {
   const [returned] = childrenOf(node);
   const value = returned?.type === 'expression_list' ? childrenOf(returned).at(-1) : returned;
-  if (!value || !noValue || /^(-?\d+|true|false|null|nil|none|undefined)$/i.test(value.text)) return [];
+  if (!value || !noValue || PLAIN_VALUE.test(value.text)) return [];
   // In Go only some types have nil, and of those an error is the one to tell by its name.
   if (noValue === 'nil' && !/^(err|fmt\.Errorf|\w+\.Err)/i.test(value.text)) return [];
   return [fault('returned', value, noValue, `the returned ${show(value.text)} to ${show(noValue)}`)];

@@ -62,7 +62,11 @@ test('code that the tests see only as setup built it is not measured', async () 
 
 test('a file that nothing loads is untested', async () => {
   const proof = await proofOf(projectWith({ 'a.js': CODE, 'test/a.js': nodeTest('') }, { limits: { mutants: 5 } }));
-  expect([proof.strength, proof.mutants, proof.lines?.notRun.map(({ line }) => line)]).toEqual(['untested', null, [1, 2, 3, 5]]);
+  expect([proof.strength, proof.mutants, proof.lines?.notRun.map(({ line }) => line)]).toEqual([
+    'untested',
+    null,
+    [1, 2, 3, 5],
+  ]);
 });
 
 test('a mutant that hangs is killed, and one that does not compile is not counted', async () => {
