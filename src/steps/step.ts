@@ -8,6 +8,7 @@ import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
 import { type Failed, failed, type Rejected } from '../core/outcome.ts';
 import type { Usage } from '../core/schemas/usage.ts';
 import { describeUnmatched } from '../services/config/copies.ts';
+import { DEFAULTS } from '../services/config/schema.ts';
 import { durationMs } from '../services/config/values.ts';
 import type { CheckContext } from '../services/proof/context.ts';
 import { checkoutVariables } from '../services/proof/environment/variables.ts';
@@ -138,9 +139,12 @@ export class Step<Context extends StepContext = RunContext> {
 
   get checkContext(): CheckContext {
     const { repository, config, cache, turns } = this.context;
+    // A run that an older Hive stored has neither.
+    const { mutants, mutationTime } = { ...DEFAULTS.limits, ...config.limits };
     return {
       root: repository.root,
       settings: config,
+      mutation: { limit: mutants, budgetMs: durationMs(mutationTime) },
       phaseCommands: Object.values(config.workflows)
         .flat()
         .flatMap((phase) => (typeof phase === 'object' && phase.run ? [phase.run] : [])),

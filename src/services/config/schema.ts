@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { sandboxSettings } from '../../base/process/sandbox-settings.ts';
 import { ROLES } from '../../core/workflow.ts';
 import { agentSettings } from '../agents/settings.ts';
-import { checkSettings, MUTATION_LIMITS } from '../proof/settings.ts';
+import { checkSettings } from '../proof/settings.ts';
 import { forgeSettings } from './forge-settings.ts';
 import { agentNames, amount, count, duration, durationMs, insidePath, name, text } from './values.ts';
 
@@ -114,6 +114,7 @@ export const DEFAULTS: Config = {
     idleTimeout: '10m',
     runCost: 10,
     dayCost: 50,
-    ...MUTATION_LIMITS,
+    mutants: 20,
+    mutationTime: '60s',
   },
 };

@@ -7,6 +7,8 @@ export interface CheckContext {
   /** The user's checkout, for git commands that only read or write objects. */
   root: string;
   settings: ProofSettings;
+  /** How many mutants may count, and how long all runs on altered code may take. */
+  mutation: { limit: number; budgetMs: number };
   /** What the workflows' command phases run. */
   phaseCommands: string[];
   /**

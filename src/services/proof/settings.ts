@@ -13,8 +13,6 @@ export const checkSettings = z.union([
 
 export type CheckSettings = z.infer<typeof checkSettings>;
 
-export const MUTATION_LIMITS = { mutants: 20, mutationTime: '60s' };
-
 /** The keys of hive.yaml that decide how a checkout is prepared and judged. */
 export interface ProofSettings {
   /** Detected from the lockfile if absent. */
@@ -27,6 +25,4 @@ export interface ProofSettings {
   knownFailures: string[];
   /** Globs of further files that count as tests or test configuration. With `!` first, of files that do not. */
   testFiles: string[];
-  /** A run that an older Hive stored has neither. */
-  limits?: Partial<typeof MUTATION_LIMITS>;
 }

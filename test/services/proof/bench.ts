@@ -18,7 +18,8 @@ export class Bench extends Project {
     const cache = new Map();
     this.context = {
       root: this.root,
-      settings: { copy: [], knownFailures: [], testFiles: [], limits: { mutants: 0 }, ...settings },
+      settings: { copy: [], knownFailures: [], testFiles: [], ...settings },
+      mutation: { limit: 0, budgetMs: 60_000 },
       phaseCommands: [],
       scratch: mkdtempSync(join(this.outside, 'step é ')),
       cache: { get: (key) => cache.get(key), set: (key, value) => cache.set(key, JSON.parse(JSON.stringify(value))) },

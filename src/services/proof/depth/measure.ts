@@ -1,10 +1,8 @@
 import { SetupError } from '../../../core/errors.ts';
 import type { Evidence, LineCoverage, MutantResults } from '../../../core/schemas/evidence.ts';
-import { durationMs } from '../../config/values.ts';
 import type { Comparison } from '../comparison.ts';
 import { listNames } from '../failures.ts';
 import { orSetupError } from '../run-checks.ts';
-import { MUTATION_LIMITS } from '../settings.ts';
 import { type ChangedCode, type CodeFile, withoutTests } from './changed-code.ts';
 import { hasRun, type Reach, readTrace, runMarked } from './lines/read-lines.ts';
 import type { Trace } from './lines/trace.ts';
@@ -60,9 +58,8 @@ export async function measureDepth(comparison: Comparison, changed: ChangedCode,
   const { context, candidate, testChanges } = comparison;
   const code = withoutTests(changed, testChanges);
   const { reach, doubtful, reachedBy } = await readTrace(comparison, code.files, trace.facts);
-  const { mutants: limit = MUTATION_LIMITS.mutants, mutationTime = MUTATION_LIMITS.mutationTime } =
-    context.settings.limits ?? {};
-  const [budget, once] = [durationMs(mutationTime), trialMs(comparison)];
+  const { limit, budgetMs: budget } = context.mutation;
+  const once = trialMs(comparison);
   const findMutants = async (): ReturnType<typeof listMutants> => (limit > 0 ? listMutants(code.files, reach) : []);
   if (once === undefined || once > budget || (doubtful.length === 0 && (await findMutants()).length === 0))
     return summariseDepth(code, reach);

@@ -6,7 +6,7 @@ const { join } = require('node:path');
 
 const folder = process.env.HIVE_NODE_LINES ?? '';
 const list = join(folder, 'node.json');
-/** @type {{ checkout: string, files: import('../lines/trace.ts').TracedFiles }} */
+/** @type {{ checkout: string, files: Record<string, { text: string, statements: import('../changed-code.ts').Statement[] }> }} */
 const { checkout, files } = folder && existsSync(list) ? JSON.parse(readFileSync(list, 'utf8')) : { files: {} };
 
 /** @param {string} fact */

@@ -8,7 +8,7 @@ export interface Splice {
 }
 
 /** A statement, and the folder that it is to create when it runs. */
-export interface Mark {
+interface Mark {
   node: Node;
   id: number;
   /** As a string literal. */

@@ -6,7 +6,7 @@ import type { CodeFile, Statement } from '../changed-code.ts';
 import { withMarks } from './marks.ts';
 
 /** What a tracer finds in `NAME.json`: by absolute path, the file's text and the statements to follow. */
-export type TracedFiles = Record<string, { text: string; statements: Pick<Statement, 'id' | 'spans'>[] }>;
+type TracedFiles = Record<string, { text: string; statements: Pick<Statement, 'id' | 'spans'>[] }>;
 
 /** Follows changed statements through the candidate's own run of the checks. */
 export class Trace {
