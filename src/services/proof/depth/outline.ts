@@ -39,8 +39,11 @@ export function touches({ startPosition, endPosition }: Node, rows: number[]): b
 }
 
 function firstInBody(node: Node, language: Language): Node | undefined {
-  const body = childrenOf(node.childForFieldName('body'));
-  const first = body
+  // An arm's guard runs even where its body does not.
+  if (node.childForFieldName('pattern')?.childForFieldName('condition')) return undefined;
+  const body = node.childForFieldName('body') ?? node.childForFieldName('value');
+  if (body && language.isStatement(body)) return body;
+  const first = childrenOf(body)
     .flatMap((child) => (child.type === 'statement_list' ? childrenOf(child) : child))
     .find((child) => !language.isInert(child));
   return first && language.isStatement(first) ? first : undefined;
@@ -61,8 +64,12 @@ function* tokensOf(root: Node, language: Language, rows: number[]): Generator<[N
     if (language.isStatement(node))
       return statements.has(node.id) || touches(node, rows) ? { statement: statementOf(node) } : undefined;
     if (language.isDeclaration(node)) return {};
-    if (!language.functions.has(node.type)) return outer;
+    return language.functions.has(node.type) ? ownerOfHead(node, outer) : outer;
+  }
+
+  function ownerOfHead(node: Node, outer: Owner): Owner {
     const first = firstInBody(node, language);
+    if (!first && node.type === 'match_arm') return outer;
     return { statement: first && statementOf(first), isBorrowed: true };
   }
 

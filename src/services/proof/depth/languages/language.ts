@@ -27,7 +27,7 @@ export interface Language {
   isStatement(node: Node): boolean;
   /** Whether a node declares something without a moment at which it runs. */
   isDeclaration(node: Node): boolean;
-  /** Functions whose head counts as run once their first statement has. */
+  /** Functions and arms of a match, whose head counts as run once their first statement has. */
   functions: ReadonlySet<string>;
   /** Makes each statement leave its mark. */
   mark(marks: Mark[], root: Node): Splice[];

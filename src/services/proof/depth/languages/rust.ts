@@ -31,7 +31,7 @@ export const rust: Language = {
     return (isArm || isListed) && !hasAncestor(node, isConstant);
   },
   isDeclaration: ({ type }) => /^(const_item|static_item|use_declaration|macro_definition)$/.test(type),
-  functions: words('function_item'),
+  functions: words('function_item match_arm'),
   mark: (marks) =>
     marks.flatMap(({ node, folder }) => {
       const text = `{ static HIVE: ::std::sync::Once = ::std::sync::Once::new(); HIVE.call_once(|| drop(::std::fs::create_dir(${folder}))); }; `;
