@@ -49,6 +49,10 @@ export async function runChecks(
     runs.flatMap((run) => (run.machineFault ? [] : failuresOf(run, context.settings.knownFailures)));
   const { result: first, overlapped } = await runInCheckout(context, checks, tree, what, false, trace);
   const red = failuresIn(first);
+  if (trace?.usedCopies && red.some(({ cause }) => cause !== 'test')) {
+    trace.discard();
+    return runChecks(context, checks, tree, `${what}, without marks`);
+  }
   if (!red.some(({ message }) => overlapped || PORT_TAKEN.test(message))) return first;
   const { result: second } = await runInCheckout(context, checks, tree, `${what}, alone`, true, trace);
   const stillRed = new Set(failuresIn(second).map(({ name }) => name));

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { injectedPath } from '../../../../base/process/injected.ts';
@@ -22,6 +23,16 @@ export class Trace {
   /** Where the tracers of the last run have left their facts. */
   get facts(): string | undefined {
     return this.#folder && join(this.#folder, 'facts');
+  }
+
+  /** Whether the last run built Go from marked copies. Those may not compile where the code itself does. */
+  get usedCopies(): boolean {
+    return this.facts !== undefined && existsSync(join(this.facts, 'started-go'));
+  }
+
+  /** Forgets the last run, so that no line counts as measured by it. */
+  discard(): void {
+    this.#folder = undefined;
   }
 
   #filesFor(tracer: string): CodeFile[] {

@@ -53,6 +53,18 @@ test('a line that ran only in a Python script has run', async () => {
   expect(lines.notRun).toEqual([{ file: 'a.py', line: 3 }]);
 });
 
+test('Go code that does not compile with marks is judged without them', async () => {
+  const change = {
+    'go.mod': 'module a\n\ngo 1.20\n',
+    'a.go': 'package a\n\nvar hiveOs = 1\n\nfunc F() int {\n\treturn hiveOs\n}\n',
+    'a_test.go': 'package a\n\nimport "testing"\n\nfunc TestF(t *testing.T) {\n\tif F() != 1 {\n\t\tt.Fail()\n\t}\n}\n',
+  };
+  const proof = await proofOf(
+    projectWith(change, { checks: { test: 'go test ./...' } }, await TOOLCHAINS['go test']()),
+  );
+  expect(proof).toMatchObject({ lines: null, strength: 'unknown' });
+});
+
 test('code that the tests see only as setup built it is not measured', async () => {
   const setup = `node -e "fs.mkdirSync('dist'); fs.copyFileSync('a.js', 'dist/a.js')"`;
   const change = { 'a.js': CODE, 'test/a.js': BOTH.replace('../a', '../dist/a') };
