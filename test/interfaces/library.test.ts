@@ -1,21 +1,12 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import * as hive from '../../dist/index.js';
 import { appendDiagnostic, countDiagnostics, runPhases, runTask } from '../../dist/index.js';
+import { run } from '../support/own-agent.ts';
 import { Project } from '../support/project.ts';
 import { MENDED, TASK } from '../support/samples.ts';
-
-const mine = {
-  async call({ cwd, usage }) {
-    writeFileSync(join(cwd, 'src/clamp.js'), MENDED);
-    usage({ inputTokens: 900, outputTokens: 100, cost: 3 });
-    return { outcome: 'passed', value: { text: 'Bounded it.' } };
-  },
-};
-const run = (project, more = {}) =>
-  runTask({ cwd: project.root, task: TASK, agents: { mine }, executor: ['mine'], ...more });
 
 test("a program's own agent takes a role, and its events and cost are seen", async () => {
   const events = [];

@@ -1,19 +1,7 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { resumeRun, runTask } from '../../../dist/index.js';
+import { resumeRun } from '../../../dist/index.js';
+import { run } from '../../support/own-agent.ts';
 import { Project } from '../../support/project.ts';
-import { MENDED, TASK } from '../../support/samples.ts';
-
-const mine = {
-  async call({ cwd, usage }) {
-    writeFileSync(join(cwd, 'src/clamp.js'), MENDED);
-    usage({ inputTokens: 900, outputTokens: 100, cost: 3 });
-    return { outcome: 'passed', value: { text: 'Bounded it.' } };
-  },
-};
-const run = (project, more = {}) =>
-  runTask({ cwd: project.root, task: TASK, agents: { mine }, executor: ['mine'], ...more });
 
 test.each([{ runCost: 2 }, { runTokens: 1000 }, { runTime: '1ms' }, { dayTokens: 10 }])(
   '%j leaves the run waiting until it is raised',

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { runTask } from '../../../dist/index.js';
 import { Project } from '../../support/project.ts';
-import { APPROVES, GREEN, GUARDED, SWAPPED, TESTS, writes } from '../../support/samples.ts';
+import { APPROVES, GREEN, GUARDED, SWAPPED, TASK, TESTS, writes } from '../../support/samples.ts';
+import { serve } from '../../support/served.ts';
 
 const ACCEPTS = { say: { ...APPROVES.say, approvedGaps: ['./src/clamp.js'], summary: 'Nothing tries the guard.' } };
 
@@ -22,6 +24,15 @@ test('with no revision left the reviewer decides at once, and a follow-up stays 
   });
   expect((await project.run('--strict')).failure).toMatchObject({ phase: 'reviewer', kind: 'unproven' });
   expect((await project.json('continue', 'add a page')).failure.kind).toBe('unproven');
+});
+
+test('the library and the API take strict too', async () => {
+  const turns = { executor: [GUARDED] };
+  const project = new Project({ config: { limits: { revisions: 0 } }, turns });
+  const { client, end } = await serve(project);
+  const served = await end(await client.startRun({ task: TASK, strict: true }));
+  const called = await runTask({ cwd: project.root, task: TASK, strict: true });
+  expect([served.failure.kind, called.failure.kind]).toEqual(['unproven', 'unproven']);
 });
 
 test("the loop follows hive.yaml's strict", async () => {

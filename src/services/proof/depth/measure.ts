@@ -8,7 +8,7 @@ import { hasRun, type Reach, readTrace, runMarked } from './lines/read-lines.ts'
 import type { Trace } from './lines/trace.ts';
 import { listMutants } from './mutants/choose.ts';
 import { nearestTests } from './mutants/nearest-tests.ts';
-import { tryMutants } from './mutants/try.ts';
+import { leastBudgetMs, tryMutants } from './mutants/try.ts';
 import { Trials, trialMs } from './trials.ts';
 
 export type Depth = Required<Pick<Evidence, 'lines' | 'mutants' | 'strength' | 'notChecked'>>;
@@ -53,6 +53,11 @@ export function summariseDepth(
   return { lines, mutants, strength: strengthOf(files, reach, lines, mutants), notChecked };
 }
 
+function describeUntried(count: number, neededMs: number): string {
+  const seconds = Math.ceil(neededMs / 1000);
+  return `No mutant was tried (${count} found). With these tests, the first needs a limits.mutationTime over ${seconds}s.`;
+}
+
 /** Measures how well the tests of a green candidate hold its changed code. */
 export async function measureDepth(comparison: Comparison, changed: ChangedCode, trace: Trace): Promise<Depth> {
   const { context, candidate, testChanges } = comparison;
@@ -61,8 +66,15 @@ export async function measureDepth(comparison: Comparison, changed: ChangedCode,
   const { limit, budgetMs: budget } = context.mutation;
   const once = trialMs(comparison);
   const findMutants = async (): ReturnType<typeof listMutants> => (limit > 0 ? listMutants(code.files, reach) : []);
+  const summarise = async (mutants: MutantResults | null): Promise<Depth> => {
+    const depth = summariseDepth(code, reach, mutants);
+    const needed = leastBudgetMs(once ?? 0);
+    const untried = !mutants && needed > budget ? (await findMutants()).length : 0;
+    if (untried > 0) depth.notChecked.push(describeUntried(untried, needed));
+    return depth;
+  };
   if (once === undefined || once > budget || (doubtful.length === 0 && (await findMutants()).length === 0))
-    return summariseDepth(code, reach);
+    return summarise(null);
   const mutants = await orSetupError(
     context.withCheckout(candidate.tree.commit, async (directory) => {
       const trials = new Trials(comparison, directory, budget);
@@ -72,5 +84,5 @@ export async function measureDepth(comparison: Comparison, changed: ChangedCode,
       return tryMutants(trials, { mutants: found, limit, trialMs: once, nearest });
     }),
   );
-  return summariseDepth(code, reach, mutants instanceof SetupError ? null : mutants);
+  return summarise(mutants instanceof SetupError ? null : mutants);
 }

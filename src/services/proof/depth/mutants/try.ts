@@ -14,6 +14,14 @@ export interface Plan {
   nearest?: string[];
 }
 
+/** Time is kept for a run without a mutant, which shows that the tests still pass in this checkout. */
+const RESERVED_RUNS = 1.5;
+
+/** The least time in which one mutant can survive. */
+export function leastBudgetMs(trialMs: number): number {
+  return trialMs * (1 + RESERVED_RUNS);
+}
+
 interface Tally {
   /** In the order in which they were tried. */
   tried: (Mutant & { survives: boolean })[];
@@ -25,7 +33,7 @@ async function tryOne(trials: Trials, mutant: Mutant, { trialMs, nearest }: Plan
   const { file, row, change } = mutant;
   const what = `a mutant of ${file.path}:${row + 1}: ${change}`;
   const texts = new Map([[file.path, applySplices(file.text, [mutant])]]);
-  const reservedMs = trialMs * 1.5;
+  const reservedMs = trialMs * RESERVED_RUNS;
   const first = nearest ? await trials.run(what, texts, reservedMs, nearest) : 'passed';
   return first === 'passed' ? trials.run(what, texts, reservedMs) : first;
 }

@@ -72,6 +72,14 @@ test('code that the tests see only as setup built it is not measured', async () 
   expect(proof).toMatchObject({ lines: null, mutants: null, strength: 'unknown' });
 });
 
+test('mutants that have no time are not passed over in silence', async () => {
+  const project = projectWith({ 'a.js': CODE, 'test/a.js': BOTH }, { limits: { mutants: 5, mutationTime: '1ms' } });
+  expect(await project.json('check')).toMatchObject({
+    proof: { mutants: null },
+    notChecked: [expect.stringMatching(/^No mutant was tried \(\d+ found\).*mutationTime over \d+s/)],
+  });
+});
+
 test('a file that nothing loads is untested', async () => {
   const proof = await proofOf(projectWith({ 'a.js': CODE, 'test/a.js': nodeTest('') }, { limits: { mutants: 5 } }));
   expect([proof.strength, proof.mutants, proof.lines?.notRun.map(({ line }) => line)]).toEqual([
