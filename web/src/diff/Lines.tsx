@@ -82,12 +82,6 @@ function Row({ view: { file, commit, comments, targetLine }, line, tokens, isTab
           ))}
         </td>
       </tr>
-      {numbered(gaps.filter(({ lastLine }) => lastLine === after)).map(([key, { message }]) => (
-        <tr key={key} className="gap">
-          <td colSpan={3} />
-          <td className="why">{message}</td>
-        </tr>
-      ))}
       {(findings.length > 0 || comment || isEditing) && (
         <tr>
           <td colSpan={4}>
@@ -102,6 +96,12 @@ function Row({ view: { file, commit, comments, targetLine }, line, tokens, isTab
           </td>
         </tr>
       )}
+      {numbered(gaps.filter(({ lastLine }) => lastLine === after)).map(([key, { message }]) => (
+        <tr key={key} className="gap">
+          <td colSpan={3} />
+          <td className="why">{message}</td>
+        </tr>
+      ))}
     </>
   );
 }
