@@ -61,6 +61,7 @@ function priced(usage: Usage, settings: AgentSettings | undefined): Usage {
 async function watch(step: Step, request: StepRequest, agent: Agent, question: Question): Promise<AgentResult> {
   const { spec, emit, repository } = step.context;
   const { idleTimeout, patience } = spec.config.limits;
+  const settings = spec.config.agents[request.agent ?? ''];
   const idle = new AbortController();
   const expire = (): void => idle.abort(new TimeoutError(`The agent printed nothing for ${idleTimeout}.`));
   const timer = agent.silent ? undefined : setTimeout(expire, durationMs(idleTimeout));
@@ -69,7 +70,7 @@ async function watch(step: Step, request: StepRequest, agent: Agent, question: Q
       ...question,
       images: imagesIn(question.cwd, spec.attachments),
       role: request.phase.role ?? request.phase.name,
-      env: step.envIn(question.cwd),
+      env: step.envIn(question.cwd, settings && 'env' in settings ? settings.env : undefined),
       project: { root: repository.root, base: request.facts.work.base },
       patienceMs: patience ? durationMs(patience) : DEFAULT_PATIENCE_MS,
       notice: (text) => tellOnce(step, `${request.agent}: ${text}`),
@@ -81,7 +82,7 @@ async function watch(step: Step, request: StepRequest, agent: Agent, question: Q
         step.log.write(text);
       },
       usage(usage) {
-        step.usage = priced(usage, spec.config.agents[request.agent ?? '']);
+        step.usage = priced(usage, settings);
         emit({ type: 'step.progress', key: request.key, usage: step.usage });
       },
     });

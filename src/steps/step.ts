@@ -60,8 +60,8 @@ export class Step<Context extends StepContext = RunContext> {
   }
 
   /** The variables for a command or an agent that works in the checkout at `directory`. */
-  envIn(directory: string): Record<string, string> {
-    return { ...checkoutVariables(this.context.repository.root, directory), ...this.#env };
+  envIn(directory: string, own?: Record<string, string>): Record<string, string> {
+    return { ...checkoutVariables(this.context.repository.root, directory, own), ...this.#env };
   }
 
   activity(text: string): void {

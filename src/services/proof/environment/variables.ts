@@ -40,11 +40,16 @@ function pythonVariables(checkout: string): Record<string, string> {
 /**
  * The variables for all that runs in a checkout: setup, agents, hooks and checks. Search paths that lead into the
  * user's checkout `root` lead into this one, and what was installed for this checkout comes first.
+ * An agent's `own` variables take the place of those that Hive was started with.
  */
-export function checkoutVariables(root: string, checkout: string): Record<string, string> {
-  const variables = { ...pythonVariables(checkout), ...separatingVariables(checkout) };
+export function checkoutVariables(
+  root: string,
+  checkout: string,
+  own: Record<string, string> = {},
+): Record<string, string> {
+  const variables = { ...pythonVariables(checkout), ...separatingVariables(checkout), ...own };
   for (const name of SEARCH_PATHS) {
-    const entries = process.env[name]?.split(delimiter);
+    const entries = (own[name] ?? process.env[name])?.split(delimiter);
     if (entries) variables[name] = entries.map((entry) => redirect(entry, root, checkout)).join(delimiter);
   }
   const { venv, installs } = foldersOf(checkout);
