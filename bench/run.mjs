@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { AGENT, addTasks, HIVE, here, medians, repository, scratch, time, weigh } from './support.mjs';
 import { steps, workers } from './temporal.mjs';
+import { VERDICTS } from './verdict.mjs';
 
 const RUN = ['run', 'Change the bound', '--workflow', 'planExecuteReview'];
 const hive =
@@ -95,6 +96,7 @@ const MEASURES = {
       console.log(`a loop of ${count} tasks: ${(ms / count).toFixed(0)} ms a task, ${mb.toFixed(0)} MB`);
     }
   },
+  ...VERDICTS,
   workers,
   steps,
 };

@@ -26,10 +26,10 @@ for (const tool of ['sh', 'git', 'cat', 'sleep']) symlinkSync(which.sync(tool), 
 writeFileSync(join(env.HOME, '.gitconfig'), '[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n');
 
 /** Returns milliseconds. A command that fails ends the benchmark, so no figure comes from a run that did less. */
-export function time(cwd, [program, ...args], { input, ...more } = {}) {
+export function time(cwd, [program, ...args], { input, exitCode = 0, ...more } = {}) {
   const begun = performance.now();
   const { status, stderr, error } = spawnSync(program, args, { cwd, input, env: { ...env, ...more }, maxBuffer: 1e9 });
-  if (status !== 0) throw new Error(`${program} ${args.join(' ')}: ${error ?? stderr.toString().slice(-2000)}`);
+  if (status !== exitCode) throw new Error(`${program} ${args.join(' ')}: ${error ?? stderr.toString().slice(-2000)}`);
   return performance.now() - begun;
 }
 
@@ -68,6 +68,7 @@ export function repository(name, { extraFiles = 0, check = 'node --test test', a
     'hive.yaml': JSON.stringify({
       agents: { agent: { type: 'command', command: agent } },
       checks: { test: check },
+      limits: { mutants: 0 },
       ...config,
     }),
     '.gitignore': '.sandcastle\n',
@@ -76,11 +77,19 @@ export function repository(name, { extraFiles = 0, check = 'node --test test', a
     'test/clamp.test.js': `require('node:test').test('clamps', () => require('node:assert').equal(require('../src/clamp.js').clamp(50), 10));\n`,
   };
   for (let n = 0; n < extraFiles; n++) files[`data/${n % 500}/${n}.txt`] = `${n}\n`;
-  const folder = scratch(name);
+  return repositoryOf(name, files);
+}
+
+export function write(folder, files) {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
   }
+}
+
+export function repositoryOf(name, files) {
+  const folder = scratch(name);
+  write(folder, files);
   time(folder, ['sh', '-c', 'git init -q -b main && git add -A && git commit -qm Start && git repack -adq']);
   return folder;
 }

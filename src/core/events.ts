@@ -1,7 +1,7 @@
 import type { Gate } from './ending.ts';
 import type { Answer, StepOutcome } from './engine.ts';
 import type { Action } from './schemas/facts.ts';
-import type { RunStatus } from './schemas/run.ts';
+import type { RunStatus, TimeParts } from './schemas/run.ts';
 import type { Usage } from './schemas/usage.ts';
 
 export interface StepName {
@@ -23,7 +23,7 @@ export type RecordedEvent =
   | { type: 'run.started'; title: string; workflow: string }
   | { type: 'run.ended'; status: RunStatus; gates: Gate[] }
   | ({ type: 'step.started' } & StepName)
-  | ({ type: 'step.finished'; outcome: StepOutcome } & StepEnd)
+  | ({ type: 'step.finished'; outcome: StepOutcome; parts?: TimeParts } & StepEnd)
   | ({ type: 'step.stopped' } & StepEnd)
   | { type: 'sleep'; key: string; until: number }
   | { type: 'race.won'; lane: string }

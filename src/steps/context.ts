@@ -1,3 +1,4 @@
+import type { Leases } from '../base/store/leases.ts';
 import type { ProgressEvent, RecordedEvent } from '../core/events.ts';
 import type { Agent } from '../services/agents/agent.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
@@ -22,6 +23,7 @@ export interface StepContext {
   /** Results of checks, which outlive the run. */
   cache: CheckContext['cache'];
   turns: CheckTurns;
+  leases: Leases;
   logsFolder: string;
   emit(event: RecordedEvent | ProgressEvent): void;
 }

@@ -13,7 +13,7 @@ import { durationMs } from '../services/config/values.ts';
 import type { CheckContext } from '../services/proof/context.ts';
 import { checkoutVariables } from '../services/proof/environment/variables.ts';
 import { listNames } from '../services/proof/failures.ts';
-import { prepare } from '../services/proof/setup/prepare.ts';
+import { type Preparation, prepare } from '../services/proof/setup/prepare.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { remove } from '../services/workspace/files.ts';
 import { scratchFolderOf } from '../services/workspace/pool.ts';
@@ -40,6 +40,8 @@ export class Step<Context extends StepContext = RunContext> {
   readonly #diagnostics: string;
   /** Set as soon as an agent is called. */
   usage: Usage | undefined;
+  /** The milliseconds that each named part of the step has taken. */
+  readonly parts = new Map<string, number>();
 
   constructor(context: Context, key: string, role: string, signal: AbortSignal) {
     const { id, title, repository, logsFolder, secrets } = context;
@@ -64,8 +66,17 @@ export class Step<Context extends StepContext = RunContext> {
     return { ...checkoutVariables(this.context.repository.root, directory, own), ...this.#env };
   }
 
+  #shown(text: string): string {
+    return firstLine(this.context.secrets.hide(plain(text.slice(0, 2000))), 100);
+  }
+
+  async timed<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
+    const [name, start] = [this.#shown(what), performance.now()];
+    return work().finally(() => this.parts.set(name, (this.parts.get(name) ?? 0) + performance.now() - start));
+  }
+
   activity(text: string): void {
-    const activity = firstLine(this.context.secrets.hide(plain(text.slice(0, 2000))), 100);
+    const activity = this.#shown(text);
     if (activity) this.context.emit({ type: 'step.progress', key: this.#key, activity });
   }
 
@@ -125,7 +136,13 @@ export class Step<Context extends StepContext = RunContext> {
   prepare(checkout: Checkout, commit: string, { withSetup = true } = {}): Promise<void> {
     this.#reportUnmatchedCopies();
     const settings = withSetup ? this.context.config : { ...this.context.config, setup: '' };
-    return prepare(checkout, commit, { ...this.checkContext, settings, run: (job) => this.run(job) });
+    const how: Preparation = {
+      ...this.checkContext,
+      settings,
+      run: (job) => this.run(job),
+      exclusively: (name, work) => this.context.leases.exclusively(name, work, this.signal),
+    };
+    return this.timed('preparing checkouts', () => prepare(checkout, commit, how));
   }
 
   #reportUnmatchedCopies(): void {
@@ -158,6 +175,7 @@ export class Step<Context extends StepContext = RunContext> {
         this.context.emit({ type: 'notice', text });
       },
       activity: (text) => this.activity(text),
+      timed: (what, work) => this.timed(what, work),
       withCheckout: (commit, use) => this.withCleanCheckout(commit, ({ directory }) => use(directory)),
       cache,
     };

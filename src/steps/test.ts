@@ -8,6 +8,7 @@ import { phasesOf } from '../core/workflow.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
 import { openBench } from '../services/proof/given-tests.ts';
 import { judge } from '../services/proof/judge.ts';
+import { WAITING_FOR_BASE } from '../services/proof/sides.ts';
 import { sitExam } from './exam.ts';
 import { findDisputes } from './held-tests.ts';
 import type { Step } from './step.ts';
@@ -37,13 +38,21 @@ async function withGivenTests(step: Step, facts: Facts, evidence: Evidence): Pro
   return sitExam(bench, facts, { ...evidence, testChanges: [...others, ...disputes] });
 }
 
+/** The checks on the base belong to the run, so cancelling this step only stops waiting for them. */
+async function waitForBase(step: Step): Promise<void> {
+  step.activity(WAITING_FOR_BASE);
+  await Promise.race([step.context.surveyBase(), aborted(step.signal, step)]);
+}
+
 export async function test(step: Step, { facts }: StepRequest): Promise<StepOutcome<'test'>> {
-  const { spec, surveyBase } = step.context;
-  const { work } = facts;
-  // The checks on the base belong to the run, so cancelling this step only stops waiting for them.
-  await Promise.race([surveyBase(), aborted(step.signal, step)]);
+  const { spec } = step.context;
+  const { base, commit: candidate } = facts.work;
+  const survey = waitForBase(step);
+  // After an agent's step the base has had a head start, and a red one would have to run again if it were overlapped.
+  if (!spec.check) await step.timed(WAITING_FOR_BASE, () => survey);
   step.signal.throwIfAborted();
-  const judged = await judge(step.checkContext, { base: work.base, candidate: work.commit, prove: spec.prove });
+  const what = { base, candidate, prove: spec.prove, survey: spec.check && survey };
+  const judged = await judge(step.checkContext, what);
   const outcome = judged.outcome === 'passed' ? await withGivenTests(step, facts, judged.value) : judged;
   if (outcome.outcome !== 'passed') return outcome;
   const verdict = refuseTestChanges(spec, outcome.value) ?? judgeGaps(spec, facts, outcome.value);

@@ -85,13 +85,14 @@ export class History {
   steps(run: string): StepSummary[] {
     return this.find(run, 'step.finished')
       .filter(({ outcome }) => !('passedOver' in outcome))
-      .map(({ phase, action, agent, outcome, ms, usage }) => ({
+      .map(({ phase, action, agent, outcome, ms, parts, usage }) => ({
         phase,
         action,
         agent,
         outcome: outcome.outcome,
         ...(outcome.outcome === 'passed' ? {} : { message: outcome.message }),
         ms,
+        ...(parts && { parts }),
         ...usage,
       }));
   }

@@ -36,6 +36,11 @@ const failure = z.object({
 });
 export interface Failure extends z.infer<typeof failure> {}
 
+export const timeParts = z
+  .array(z.object({ what: z.string(), ms: z.number() }))
+  .describe("The parts of the step's time that took a tenth of a second or more, such as each run of a check");
+export type TimeParts = z.infer<typeof timeParts>;
+
 const stepSummary = z.object({
   phase: z.string(),
   action: z.string().optional().describe("What the phase does, such as build or review, whatever the phase's name"),
@@ -43,6 +48,7 @@ const stepSummary = z.object({
   outcome: outcomeName,
   message: z.string().optional().describe('Why it did not pass'),
   ms: z.number(),
+  parts: timeParts.optional(),
   ...usageSchema.shape,
 });
 export interface StepSummary extends z.infer<typeof stepSummary> {}

@@ -2,6 +2,7 @@ import { formatDuration } from '../../base/text/duration.ts';
 import type { Setback, StepOutcome, StepRequest } from '../../core/engine.ts';
 import type { RecordedEvent, StepName } from '../../core/events.ts';
 import { failed } from '../../core/outcome.ts';
+import type { TimeParts } from '../../core/schemas/run.ts';
 import type { Usage } from '../../core/schemas/usage.ts';
 import { Breaker } from '../../services/agents/breaker.ts';
 import { appendDiagnostic } from '../../services/board/diagnostics.ts';
@@ -13,6 +14,7 @@ const MAX_DEATHS = 5;
 export interface Effort {
   ms: number;
   usage?: Usage;
+  parts?: TimeParts;
 }
 
 export function nameOf({ key, phase, agent }: StepRequest): StepName {
@@ -81,7 +83,7 @@ export class Journal {
   }
 
   /** Returns the outcome as it was recorded, which is what the interpreter must get. */
-  finish(name: StepName, outcome: StepOutcome, { ms, usage }: Effort): StepOutcome {
+  finish(name: StepName, outcome: StepOutcome, { ms, usage, parts }: Effort): StepOutcome {
     const { project, spec, emit } = this.#context;
     const { phase, agent } = name;
     const isInterrupted = 'interrupted' in outcome;
@@ -96,7 +98,7 @@ export class Journal {
     return project.database.transaction(() => {
       const total = project.history.notesAt(spec.id, name.key).length;
       const recorded = total > 0 ? { ...outcome, notes: { read: this.notesFor(name.key).length, total } } : outcome;
-      emit({ type: 'step.finished', ...name, outcome: recorded, usage, ms });
+      emit({ type: 'step.finished', ...name, outcome: recorded, usage, ms, parts });
       return recorded;
     });
   }

@@ -8,6 +8,8 @@ import { Step } from '../../steps/step.ts';
 import type { Effort } from './journal.ts';
 import type { EngineContext } from './run-context.ts';
 
+const SHORTEST_PART_MS = 100;
+
 /** Runs one step in this process, for the local engine or for a Temporal worker. It records nothing. */
 export class StepRunner {
   readonly #context: EngineContext;
@@ -22,7 +24,10 @@ export class StepRunner {
 
   /** What the step has taken so far. */
   get effort(): Effort {
-    return { ms: Math.round(performance.now() - this.#begun), usage: this.#step?.usage };
+    const all = [...(this.#step?.parts ?? [])].map(([what, ms]) => ({ what, ms: Math.round(ms) }));
+    const parts = all.filter(({ ms }) => ms >= SHORTEST_PART_MS);
+    const ms = Math.round(performance.now() - this.#begun);
+    return { ms, usage: this.#step?.usage, ...(parts.length > 0 && { parts }) };
   }
 
   /** Returns null if the signal stopped the step. */

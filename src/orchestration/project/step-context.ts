@@ -24,6 +24,7 @@ export function openStepContext(project: Project, id: string, config: Config, on
       set: (key, value) => project.state.setWithin(CACHE_PREFIX, key, secrets.hideIn(value), CACHE_LIMIT),
     },
     turns: new CheckTurns(project.leases, project.state),
+    leases: project.leases,
     logsFolder: project.logsFolder,
     emit(event) {
       const shown = event.type === 'notice' ? { ...event, text: secrets.hide(event.text) } : event;

@@ -28,7 +28,7 @@ export async function runAndCache(
   what: string,
   trace?: Trace,
 ): Promise<CheckRun[]> {
-  const runs = await runChecks(context, checks, tree, what, trace);
+  const runs = await runChecks(context, checks, tree, what, { trace });
   if (!runs.some((run) => run.machineFault || run.foreignCode.length > 0))
     context.cache.set(keyOf(context, checks, tree), runs);
   return runs;
@@ -38,8 +38,12 @@ export function runBase(context: CheckContext, checks: Check[], base: Tree): Pro
   return runAndCache(withTimeoutsAsKills(context), checks, base, 'the base');
 }
 
+export function cachedRuns(context: CheckContext, checks: Check[], tree: Tree): CheckRun[] | undefined {
+  return z.array(checkRunSchema).safeParse(context.cache.get(keyOf(context, checks, tree))).data;
+}
+
 export async function baselineOf(context: CheckContext, checks: Check[], tree: Tree): Promise<Side> {
-  const cached = z.array(checkRunSchema).safeParse(context.cache.get(keyOf(context, checks, tree))).data;
+  const cached = cachedRuns(context, checks, tree);
   return { tree, runs: cached ?? (await runBase(context, checks, tree)), isCached: cached !== undefined };
 }
 

@@ -38,6 +38,8 @@ export const checkRunSchema = z.object({
   /** The project's files that it loaded from outside its checkout. */
   foreignCode: z.array(z.string()),
   milliseconds: z.number().optional(),
+  /** Its runner can be told to run only some files. */
+  selectsFiles: z.boolean().optional(),
 });
 
 export type CheckRun = z.infer<typeof checkRunSchema>;
@@ -101,7 +103,7 @@ async function runOnce(
     env: { ...loads.env, ...watch.env, CI: 'true' },
   });
   const milliseconds = Math.round(performance.now() - start);
-  const { inventories, failuresSetExitCode } = await watch.read();
+  const { inventories, failuresSetExitCode, selectsFiles } = await watch.read();
   const inventory = inventories.length > 0 ? normalizeInventory(mergeInventories(inventories), location) : null;
   const exitCode = code ?? 128 + (signal ? constants.signals[signal] : 0);
   const isMissing =
@@ -120,6 +122,7 @@ async function runOnce(
     flaky: [],
     foreignCode: loads.read(),
     milliseconds,
+    selectsFiles,
   };
 }
 

@@ -25,6 +25,8 @@ export interface Comparison {
   testChanges: TestChange[];
   /** Files in which a runner found tests. */
   seen: ReadonlySet<string>;
+  /** The candidate's run of only its likeliest test files, if it had one. */
+  firstRuns?: CheckRun[];
 }
 
 /** Runs the checks on a mix of the two trees. Such a mix may not even set up, which is an answer like any other. */

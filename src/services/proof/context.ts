@@ -29,4 +29,6 @@ export interface CheckContext {
   /** JSON that outlives the run. The key must name all that the value depends on. */
   cache: { get(key: string): unknown; set(key: string, value: unknown): void };
   activity(text: string): void;
+  /** Counts the time of `work` under this name, for the account of where a step's time went. */
+  timed<Result>(what: string, work: () => Promise<Result>): Promise<Result>;
 }

@@ -1,13 +1,13 @@
 import { SetupError } from '../../core/errors.ts';
-import { failed, type Outcome, passed, type Rejected, rejected } from '../../core/outcome.ts';
+import { type Outcome, passed, type Rejected, rejected } from '../../core/outcome.ts';
 import type { Evidence } from '../../core/schemas/evidence.ts';
-import { baselineOf, runAndCache } from './baseline.ts';
+import { runAndCache } from './baseline.ts';
 import { blame, describeChange, namesOf } from './blame.ts';
 import { type Change, listChanges } from './changes/diff.ts';
 import { findGateChanges } from './changes/gates.ts';
 import { findTestChanges } from './changes/test-side.ts';
-import { type Check, listChecks } from './check.ts';
-import type { Comparison, Side } from './comparison.ts';
+import { listChecks } from './check.ts';
+import type { Comparison } from './comparison.ts';
 import type { CheckContext } from './context.ts';
 import { findChangedCode } from './depth/changed-code.ts';
 import { Trace } from './depth/lines/trace.ts';
@@ -20,8 +20,7 @@ import { wasGenerated } from './generated.ts';
 import type { Loss } from './lost.ts';
 import { OldTests } from './old-tests.ts';
 import { findRedToGreen } from './red-to-green.ts';
-import { failBrokenSetup, rejectFailedChecks } from './refusal.ts';
-import { orSetupError } from './run-checks.ts';
+import { runSides } from './sides.ts';
 import { describeSkippedNewTests } from './skipped-tests.ts';
 import { listNotChecked, summarise } from './summary.ts';
 import { openTree, type Tree } from './tree.ts';
@@ -36,6 +35,8 @@ export interface Case {
   onlyTestFilesNeedApproval?: boolean;
   /** Only the verdict is wanted, so neither lines nor mutants are measured. */
   verdictOnly?: boolean;
+  /** Ends when the checks on the base, which are under way elsewhere, are in the cache. */
+  survey?: Promise<void>;
 }
 
 async function compare(given: Omit<Comparison, 'testChanges' | 'seen'>, withHelpers: boolean): Promise<Comparison> {
@@ -112,25 +113,6 @@ async function gatherEvidence(comparison: Comparison, prove: boolean): Promise<O
   return passed({ checks: candidate.runs.map(summarise), redToGreen, testChanges, editedTests, notChecked });
 }
 
-async function runBothSides(
-  context: CheckContext,
-  checks: Check[],
-  base: Tree,
-  candidate: Tree,
-  isNew: boolean,
-  trace: Trace,
-): Promise<[Side, Side] | Outcome<never>> {
-  const isSame = base.digest === candidate.digest;
-  const before = isNew || isSame ? { tree: base, runs: [] } : await orSetupError(baselineOf(context, checks, base));
-  if (before instanceof SetupError) return failed('environment', before.message);
-  const after = await orSetupError(runAndCache(context, checks, candidate, 'the new code', trace));
-  if (!(after instanceof SetupError)) {
-    return [isSame ? { tree: base, runs: after } : before, { tree: candidate, runs: after }];
-  }
-  if (isSame) return failed('environment', after.message);
-  return rejected('check_failed', 'Setup fails on the new code', [{ message: after.message }]);
-}
-
 function judgeUnchecked(prove: boolean, depth: Partial<Depth>): Outcome<Evidence> {
   const reason = 'The project has no check to run.';
   if (prove) return rejected('unproven', reason, [{ message: 'Add tests, and a command that runs them.' }]);
@@ -142,7 +124,7 @@ async function judgeByChecks(
   base: Tree,
   candidate: Tree,
   changes: Change[],
-  { prove, onlyTestFilesNeedApproval, verdictOnly }: Case,
+  { prove, onlyTestFilesNeedApproval, verdictOnly, survey }: Case,
 ): Promise<Outcome<Evidence>> {
   const inherited = listChecks(context.settings.checks ?? (await checksOf(base)));
   const isNew = inherited.length === 0 && !context.settings.checks;
@@ -155,12 +137,9 @@ async function judgeByChecks(
   );
   if (checks.length === 0) return judgeUnchecked(prove, verdictOnly ? {} : summariseDepth(code));
   const trace = new Trace(code.files, context.scratch);
-  const sides = await runBothSides(context, checks, base, candidate, isNew, trace);
-  if (!Array.isArray(sides)) return sides;
-  const given = { context, checks, changes, base: sides[0], candidate: sides[1] };
-  const refusal = rejectFailedChecks(context, ...sides);
-  if (refusal) return (await failBrokenSetup(context, ...sides)) ?? refusal;
-  const comparison = await compare(given, !onlyTestFilesNeedApproval);
+  const sides = await runSides(unrun, { isNew, failsEarly: !verdictOnly, survey, trace });
+  if ('outcome' in sides) return sides;
+  const comparison = await compare({ ...unrun, ...sides }, !onlyTestFilesNeedApproval);
   const outcome = await gatherEvidence(comparison, prove);
   if (outcome.outcome !== 'passed') return outcome;
   const depth = verdictOnly ? { notChecked: [] } : await measureDepth(comparison, code, trace);

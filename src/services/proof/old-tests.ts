@@ -9,6 +9,7 @@ import { type Comparison, runOverlay } from './comparison.ts';
 import { type CheckFailure, failuresOf } from './failures.ts';
 import { type Inventory, identityOf, mergeInventories, testsWith } from './inventory.ts';
 import { type Context, findLosses, type Loss } from './lost.ts';
+import { runSomeOldTests } from './partial/old-tests.ts';
 import { wasRetitled } from './retitled.ts';
 
 /** Runs the candidate's code with some of its test changes taken back. */
@@ -28,6 +29,16 @@ export class OldTests {
     this.all = testChanges.filter((change) => change.undo.length > 0 && applies(change));
   }
 
+  async #runAfresh(undone: TestChange[]): Promise<CheckRun[] | SetupError> {
+    const comparison = this.#comparison;
+    const what = "the base's tests over the new code";
+    const edits = undone.flatMap((change) => change.undo);
+    return (
+      (await runSomeOldTests(comparison, undone, what)) ??
+      runOverlay(comparison, comparison.candidate.tree, edits, what)
+    );
+  }
+
   #run(undone: TestChange[]): Promise<CheckRun[] | SetupError> {
     const { candidate } = this.#comparison;
     if (undone.length === 0) return Promise.resolve(candidate.runs);
@@ -35,9 +46,7 @@ export class OldTests {
       .map((change) => change.file)
       .sort()
       .join('\0');
-    const edits = undone.flatMap((change) => change.undo);
-    const runs =
-      this.#runs.get(key) ?? runOverlay(this.#comparison, candidate.tree, edits, "the base's tests over the new code");
+    const runs = this.#runs.get(key) ?? this.#runAfresh(undone);
     this.#runs.set(key, runs);
     return runs;
   }

@@ -1,24 +1,22 @@
 import { SetupError } from '../../core/errors.ts';
 import { runBase } from './baseline.ts';
 import { pathsOf } from './changes/diff.ts';
+import { type Edit, overlay } from './changes/overlay.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
 import { identityOf, type TestResult, testsWith } from './inventory.ts';
+import { selectDiffering } from './partial/differing.ts';
+import { runSelection, type Selection, testFilesOf } from './partial/run.ts';
 import { orSetupError, withTimeoutsAsKills } from './run-checks.ts';
 
-/** The candidate's tests on the base's code, run only where neither side has given that answer already. */
-async function runOnOldCode(comparison: Comparison): Promise<CheckRun[] | SetupError> {
-  const { base, candidate, changes, testChanges } = comparison;
+const ON_OLD_CODE = "the new tests over the base's code";
+
+/** The results of the candidate's tests on the base's code, where one of the sides has given them already. */
+function knownOnOldCode({ base, candidate, changes, testChanges }: Comparison): CheckRun[] | undefined {
   const addsNothing = testChanges.every(({ redo }) => redo.every((edit) => !('mode' in edit)));
   if (addsNothing && base.runs.length > 0) return base.runs;
   const whole = new Set(testChanges.flatMap(({ redo, paths }) => (redo.some((edit) => 'text' in edit) ? [] : paths)));
-  if (changes.flatMap(pathsOf).every((path) => whole.has(path))) return candidate.runs;
-  return runOverlay(
-    { ...comparison, context: withTimeoutsAsKills(comparison.context) },
-    base.tree,
-    testChanges.flatMap(({ redo }) => redo),
-    "the new tests over the base's code",
-  );
+  return changes.flatMap(pathsOf).every((path) => whole.has(path)) ? candidate.runs : undefined;
 }
 
 function identities(run: CheckRun | undefined, status: TestResult['status']): Set<string> {
@@ -52,14 +50,43 @@ function namesTurnedGreen(comparison: Comparison, oldRuns: CheckRun[]): string[]
   return [...new Set(names)];
 }
 
+/** A test may fail only because the files before it were left out. It then fails on the new code too when run so. */
+async function passAlone(comparison: Comparison, selection: Selection, names: string[]): Promise<boolean> {
+  const { context, checks, candidate, firstRuns = [] } = comparison;
+  function passIn(runs: CheckRun[]): boolean {
+    const passed = new Set(runs.flatMap((run) => testsWith(run.inventory, 'passed')).map(({ name }) => name));
+    const failed = new Set(runs.flatMap((run) => testsWith(run.inventory, 'failed')).map(({ name }) => name));
+    return names.every((name) => passed.has(name) && !failed.has(name));
+  }
+  return passIn(firstRuns) || passIn(await runSelection(context, checks, candidate.tree, selection, 'the new code'));
+}
+
+/** The names from a run of only the files that can differ. Undefined where a whole run has to tell. */
+async function findInSelection(comparison: Comparison, edits: Edit[]): Promise<string[] | undefined> {
+  const { context, checks, base, testChanges } = comparison;
+  const selection = await selectDiffering(comparison, testChanges);
+  if (!selection) return undefined;
+  const tree = edits.length > 0 ? await overlay(context, base.tree, edits) : base.tree;
+  const runs = await runSelection(withTimeoutsAsKills(context), checks, tree, selection, ON_OLD_CODE);
+  const names = namesTurnedGreen(comparison, runs);
+  if (names.length > 0) return (await passAlone(comparison, selection, names)) ? names : undefined;
+  // A command may have broken off before the runner that has these files.
+  const [ran, expected] = [testFilesOf(runs), testFilesOf(selection.whole)];
+  return selection.files.every((file) => ran.has(file) || !expected.has(file)) ? [] : undefined;
+}
+
 /** Names what fails on the base's code and passes on the candidate's: tests, or checks where no tests were seen. */
 export async function findRedToGreen(comparison: Comparison, isRequired: boolean): Promise<string[] | SetupError> {
-  const { context, checks, base } = comparison;
-  const oldRuns = await runOnOldCode(comparison);
-  if (oldRuns instanceof SetupError) return oldRuns;
-  const names = namesTurnedGreen(comparison, oldRuns);
-  if (oldRuns !== base.runs || !base.isCached || (names.length === 0 && !isRequired)) return names;
-  // The cached run may have been red by accident, as when an agent's own test run held a port.
-  const fresh = await orSetupError(runBase(context, checks, base.tree));
-  return fresh instanceof SetupError ? fresh : namesTurnedGreen(comparison, fresh);
+  const { context, checks, base, testChanges } = comparison;
+  const known = knownOnOldCode(comparison);
+  const names = known ? namesTurnedGreen(comparison, known) : [];
+  // A cached run may have been red by accident, as when an agent's own test run held a port.
+  if (known && (known !== base.runs || !base.isCached || (names.length === 0 && !isRequired))) return names;
+  const edits = known ? [] : testChanges.flatMap(({ redo }) => redo);
+  const selected = known && names.length === 0 ? undefined : await orSetupError(findInSelection(comparison, edits));
+  if (selected) return selected;
+  const runs = known
+    ? await orSetupError(runBase(context, checks, base.tree))
+    : await runOverlay({ ...comparison, context: withTimeoutsAsKills(context) }, base.tree, edits, ON_OLD_CODE);
+  return runs instanceof SetupError ? runs : namesTurnedGreen(comparison, runs);
 }

@@ -4,13 +4,20 @@ import { type Check, type CheckRun, runCheck } from './check.ts';
 import type { CheckContext } from './context.ts';
 import type { Trace } from './depth/lines/trace.ts';
 import { type CheckFailure, failuresOf } from './failures.ts';
+import { rememberDuration, usualMs } from './last-run.ts';
+import { withProgress } from './progress.ts';
 import type { Tree } from './tree.ts';
 import type { Turn } from './turns.ts';
 
 /** An agent's own run of the tests is not among the turns, and shows only in such an error. */
 export const PORT_TAKEN = /EADDRINUSE|address already in use/i;
 
-type CheckedTree = Pick<Tree, 'commit' | 'files'>;
+export type CheckedTree = Pick<Tree, 'commit' | 'files'>;
+
+interface Options {
+  trace?: Trace;
+  onlyFiles?: string[];
+}
 
 function runInCheckout(
   context: CheckContext,
@@ -18,7 +25,7 @@ function runInCheckout(
   tree: CheckedTree,
   what: string,
   alone: boolean,
-  trace: Trace | undefined,
+  { trace, onlyFiles }: Options,
 ): Promise<Turn<CheckRun[]>> {
   return context.withCheckout(tree.commit, async (directory) => {
     const location = { directory: await realpath(directory), files: tree.files };
@@ -26,8 +33,12 @@ function runInCheckout(
       const runs: CheckRun[] = [];
       const traced = await trace?.start(location);
       for (const check of checks) {
-        context.activity(`${check.run} on ${what}`);
-        runs.push(await runCheck(context, check, location, { traced }));
+        const text = `${check.run} on ${what}`;
+        const run = await withProgress(context, text, onlyFiles ? undefined : usualMs(context, check), () =>
+          context.timed(text, () => runCheck(context, check, location, { traced, onlyFiles })),
+        );
+        if (!onlyFiles) rememberDuration(context, check, run);
+        runs.push(run);
       }
       return runs;
     }, alone);
@@ -43,18 +54,19 @@ export async function runChecks(
   checks: Check[],
   tree: CheckedTree,
   what: string,
-  trace?: Trace,
+  options: Options = {},
 ): Promise<CheckRun[]> {
+  const { trace } = options;
   const failuresIn = (runs: CheckRun[]): CheckFailure[] =>
     runs.flatMap((run) => (run.machineFault ? [] : failuresOf(run, context.settings.knownFailures)));
-  const { result: first, overlapped } = await runInCheckout(context, checks, tree, what, false, trace);
+  const { result: first, overlapped } = await runInCheckout(context, checks, tree, what, false, options);
   const red = failuresIn(first);
   if (trace?.usedCopies && red.some(({ cause }) => cause !== 'test')) {
     trace.discard();
     return runChecks(context, checks, tree, `${what}, without marks`);
   }
   if (!red.some(({ message }) => overlapped || PORT_TAKEN.test(message))) return first;
-  const { result: second } = await runInCheckout(context, checks, tree, `${what}, alone`, true, trace);
+  const { result: second } = await runInCheckout(context, checks, tree, `${what}, alone`, true, options);
   const stillRed = new Set(failuresIn(second).map(({ name }) => name));
   const recovered = red.map(({ name }) => name).filter((name) => !stillRed.has(name));
   if (recovered.length > 0) context.onCollision(recovered);

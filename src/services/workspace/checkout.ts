@@ -55,6 +55,11 @@ export class Checkout {
     this.#index = join(this.notes, 'index');
   }
 
+  /** No agent is ever in such a checkout. */
+  get isForChecks(): boolean {
+    return basename(this.directory).startsWith('check-');
+  }
+
   get hasSubmodules(): boolean {
     return this.#submodules.length > 0;
   }
@@ -189,8 +194,7 @@ export class Checkout {
 
   /** A check may compare the change with the trunk, as in "git diff main", so there the trunk stays where the user has it. */
   #branchFor(usersBranch: string | undefined): string | undefined {
-    const isForChecks = basename(this.directory).startsWith('check-');
-    return isForChecks && usersBranch && TRUNK.test(usersBranch) ? 'hive/check' : usersBranch;
+    return this.isForChecks && usersBranch && TRUNK.test(usersBranch) ? 'hive/check' : usersBranch;
   }
 
   async #files(): Promise<WorkTree> {

@@ -24,6 +24,7 @@ export class Bench extends Project {
       scratch: mkdtempSync(join(this.outside, 'step é ')),
       cache: { get: (key) => cache.get(key), set: (key, value) => cache.set(key, JSON.parse(JSON.stringify(value))) },
       activity() {},
+      timed: (_, work) => work(),
       inTurn: async (work) => ({ result: await work(), overlapped: false }),
       onCollision() {},
       run: (job) => runProcess({ ...job, signal: new AbortController().signal }),

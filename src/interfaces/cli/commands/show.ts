@@ -17,11 +17,9 @@ import { shellWord } from '../views/setback.ts';
 
 function renderSteps({ steps }: RunResult): string {
   return table(
-    steps.map(({ outcome, phase, agent, ms, message = '' }) => [
-      `${markOf(outcome)} ${phase}`,
-      agent ?? '',
-      formatDuration(ms),
-      firstLine(message, 200),
+    steps.flatMap(({ outcome, phase, agent, ms, parts = [], message = '' }) => [
+      [`${markOf(outcome)} ${phase}`, agent ?? '', formatDuration(ms), firstLine(message, 200)],
+      ...parts.map((part) => ['', '', paint('dim', formatDuration(part.ms)), paint('dim', part.what)]),
     ]),
   );
 }

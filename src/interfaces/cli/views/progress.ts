@@ -19,12 +19,15 @@ export interface ProgressView {
 interface LiveStep extends StepName {
   run: string;
   since: number;
+  /** When its progress last got a plain line. */
+  printed?: number;
   activity?: string;
   usage?: Usage;
 }
 
 const SPINNER = [...'⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'];
 const FRAME_MS = 100;
+const PLAIN_PROGRESS_MS = 15_000;
 const MARKS = { passed: ['green', '✓'], rejected: ['yellow', '↩'], failed: ['red', '✗'] } as const;
 
 export function markOf(outcome: StepOutcome['outcome'], stream?: NodeJS.WriteStream): string {
@@ -86,6 +89,11 @@ export async function showProgress({ manyRuns = false } = {}): Promise<ProgressV
     stderr.write(`${line}\n`);
     if (frame) draw();
   }
+  function printSlowCheck(step: LiveStep | undefined, now: number): void {
+    if (step?.action !== 'test' || now - (step.printed ?? step.since) < PLAIN_PROGRESS_MS) return;
+    step.printed = now;
+    print(prefix(step.run) + stepLine('…', step, now - step.since, step.activity ?? ''));
+  }
   const onNotice = (text: string): void => print(`${paint('yellow', '!', stderr)} ${plain(text)}`);
 
   function onEvent(event: RunEvent): void {
@@ -103,6 +111,7 @@ export async function showProgress({ manyRuns = false } = {}): Promise<ProgressV
         break;
       case 'step.progress':
         Object.assign(live.get(id) ?? {}, event);
+        if (!frame) printSlowCheck(live.get(id), event.at);
         break;
       case 'step.finished':
       case 'step.stopped':

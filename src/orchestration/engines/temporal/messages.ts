@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type { StepOutcome } from '../../../core/engine.ts';
 import { INTENTS } from '../../../core/intent.ts';
 import { sha, valueSchemas, workSchema } from '../../../core/schemas/facts.ts';
+import { timeParts } from '../../../core/schemas/run.ts';
 import { usageSchema } from '../../../core/schemas/usage.ts';
 import { configFile } from '../../../services/config/schema.ts';
 
@@ -62,7 +63,12 @@ export const performArgumentsSchema = z.object({
   input: stepInputSchema,
 });
 
-const effortSchema = z.object({ worker: z.string(), ms: z.number(), usage: usageSchema.optional() });
+const effortSchema = z.object({
+  worker: z.string(),
+  ms: z.number(),
+  usage: usageSchema.optional(),
+  parts: timeParts.optional(),
+});
 
 export const heartbeatSchema = effortSchema.extend({
   activity: z.string().optional(),

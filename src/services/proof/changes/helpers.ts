@@ -1,39 +1,12 @@
 import { posix } from 'node:path';
-import { fields, tryGit } from '../../workspace/git.ts';
 import type { Tree } from '../tree.ts';
+import { type Mention, mentionsOf } from './mentions.ts';
 
 /** The first folder of a path that has a name which helpers of tests often have. Products use these names too. */
 const HELPER_FOLDER =
   /^(.*?\/)?_*(support|testing|testlib|testkit|helpers?|harness|mocks?|stubs|fakes|factories|matchers)_*\//;
 const PRODUCT_FOLDER = /(^|\/)(src|lib|app|cmd|pkg)\//;
-const LOADING_FILES = '*.[jt]s *.[cm][jt]s *.[jt]sx *.vue *.svelte *.py *.go *.rs *.rb *.php *.sh *package.json *.toml';
 const ENTRY_FILE = /(^|\/)(index|__init__|mod)\.\w+$|\.go$/;
-
-interface Mention {
-  file: string;
-  line: string;
-}
-
-/** The lines of code that use a word as part of a path or of a module's name. */
-async function mentionsOf(root: string, tree: Tree, word: string): Promise<Mention[]> {
-  const name = word.replace(/[^\w-]/g, '.');
-  const pattern = `["'/]${name}["'/.]|^\\s*(from|import|use|mod) (.*[ .:,])?${name}([ .:,;]|\\s*$)`;
-  const { stdout } = await tryGit(root, [
-    'grep',
-    '-zIE',
-    '--no-line-number',
-    '--no-column',
-    '--no-color',
-    pattern,
-    tree.commit,
-    '--',
-    ...LOADING_FILES.split(' '),
-  ]);
-  return stdout.split('\n').flatMap((text) => {
-    const [file, line] = fields(text.slice(tree.commit.length + 1));
-    return file && line && !/^\s*(#|\/\/|\*)/.test(line) ? [{ file, line }] : [];
-  });
-}
 
 /** Finds the files outside the product's folders that only tests load, such as support/expected.js. */
 export class HelperFinder {

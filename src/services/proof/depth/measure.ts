@@ -7,8 +7,8 @@ import { type ChangedCode, type CodeFile, withoutTests } from './changed-code.ts
 import { hasRun, type Reach, readTrace, runMarked } from './lines/read-lines.ts';
 import type { Trace } from './lines/trace.ts';
 import { listMutants } from './mutants/choose.ts';
-import { nearestTests } from './mutants/nearest-tests.ts';
 import { leastBudgetMs, tryMutants } from './mutants/try.ts';
+import { nearestTests } from './nearest-tests.ts';
 import { Trials, trialMs } from './trials.ts';
 
 export type Depth = Required<Pick<Evidence, 'lines' | 'mutants' | 'strength' | 'notChecked'>>;
@@ -78,10 +78,12 @@ export async function measureDepth(comparison: Comparison, changed: ChangedCode,
   const mutants = await orSetupError(
     context.withCheckout(candidate.tree.commit, async (directory) => {
       const trials = new Trials(comparison, directory, budget);
-      if (doubtful.length > 0) await runMarked(comparison, trials, doubtful, reach);
+      const near = nearestTests(comparison, code.files, reachedBy);
+      if (doubtful.length > 0) await runMarked(comparison, trials, doubtful, reach, near);
       const found = await findMutants();
-      const nearest = found.length > 2 ? await nearestTests(comparison, reachedBy, trials) : undefined;
-      return tryMutants(trials, { mutants: found, limit, trialMs: once, nearest });
+      const passAlone =
+        near && found.length > 2 && (await trials.run('the nearest tests', new Map(), 0, near)) === 'passed';
+      return tryMutants(trials, { mutants: found, limit, trialMs: once, nearest: passAlone ? near : undefined });
     }),
   );
   return summarise(mutants instanceof SetupError ? null : mutants);

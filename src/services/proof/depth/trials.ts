@@ -3,6 +3,7 @@ import { TimeoutError } from '../../../core/errors.ts';
 import { type Check, type CheckRun, runCheck } from '../check.ts';
 import type { Comparison } from '../comparison.ts';
 import type { CheckContext } from '../context.ts';
+import { isLinter } from '../linters.ts';
 import type { CheckLocation } from '../runners/location.ts';
 import { withAltered } from './altered.ts';
 import { type Verdict, verdictOf, verdictOfPart } from './verdict.ts';
@@ -63,7 +64,9 @@ export class Trials {
       }
       return 'passed';
     };
-    const { result } = await context.inTurn(() => withAltered(this.#location.directory, texts, runAll), false);
+    const runAltered = (): Promise<Verdict | undefined> =>
+      context.timed('mutants and marked lines', () => withAltered(this.#location.directory, texts, runAll));
+    const { result } = await context.inTurn(runAltered, false);
     return result ?? 'late';
   }
 }
@@ -72,10 +75,6 @@ export class Trials {
 function testingChecks({ checks, candidate }: Comparison): TestingCheck[] {
   const all = checks.flatMap((check, index) => candidate.runs.slice(index, index + 1).map((own) => ({ check, own })));
   const hasTests = ({ own }: { own: CheckRun }): boolean => Boolean(own.inventory?.tests.length);
-  const isLinter = ({ name, run }: Check): boolean =>
-    /lint|format|fmt|style|prettier|biome|ruff|flake8|black|mypy|pyright|clippy|\bvet\b|type-?check|^types\b|noEmit/i.test(
-      `${name} ${run}`,
-    );
   return all.filter((each) => hasTests(each) || !isLinter(each.check));
 }
 

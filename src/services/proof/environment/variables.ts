@@ -1,5 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, relative } from 'node:path';
+import { readIfPresent } from '../../workspace/files.ts';
 import { foldersOf } from './folders.ts';
 import { separatingVariables } from './ports.ts';
 
@@ -37,6 +39,16 @@ function pythonVariables(checkout: string): Record<string, string> {
   };
 }
 
+/** Cargo goes by the times of files, so in a shared folder it would take one checkout's build for another's. */
+function cargoVariables(checkout: string): Record<string, string> {
+  const { CARGO_TARGET_DIR = '', CARGO_BUILD_TARGET_DIR = '', CARGO_HOME = join(homedir(), '.cargo') } = process.env;
+  const settings = ['config.toml', 'config'].map((name) => readIfPresent(join(CARGO_HOME, name)) ?? '');
+  const isShared =
+    [CARGO_TARGET_DIR, CARGO_BUILD_TARGET_DIR].some((folder) => isAbsolute(folder)) ||
+    settings.some((text) => /^\s*(build\.)?target-dir\s*=/m.test(text));
+  return isShared ? { CARGO_TARGET_DIR: join(foldersOf(checkout).all, 'cargo-target') } : {};
+}
+
 /**
  * The variables for all that runs in a checkout: setup, agents, hooks and checks. Search paths that lead into the
  * user's checkout `root` lead into this one, and what was installed for this checkout comes first.
@@ -47,7 +59,12 @@ export function checkoutVariables(
   checkout: string,
   own: Record<string, string> = {},
 ): Record<string, string> {
-  const variables = { ...pythonVariables(checkout), ...separatingVariables(checkout), ...own };
+  const variables = {
+    ...pythonVariables(checkout),
+    ...cargoVariables(checkout),
+    ...separatingVariables(checkout),
+    ...own,
+  };
   for (const name of SEARCH_PATHS) {
     const entries = (own[name] ?? process.env[name])?.split(delimiter);
     if (entries) variables[name] = entries.map((entry) => redirect(entry, root, checkout)).join(delimiter);

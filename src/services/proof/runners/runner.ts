@@ -33,6 +33,8 @@ export interface Results {
   inventories: Inventory[];
   /** True where the runner could not be told to continue after failures. */
   failuresSetExitCode?: boolean;
+  /** True where the runner obeys `onlyFiles`, whether or not it was given any. */
+  selectsFiles?: boolean;
 }
 
 /** How a runner is made to tell of each test in one run, and how that is read afterwards. */

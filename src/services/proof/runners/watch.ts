@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { chmod, copyFile, cp, mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { quote } from 'shell-quote';
@@ -60,6 +61,7 @@ export async function watchRunners(scratch: string, request: Omit<RunRequest, 'p
       return {
         inventories: results.flatMap(({ inventories }) => inventories),
         failuresSetExitCode: !continueAfterFailures || results.some((each) => each.failuresSetExitCode),
+        selectsFiles: existsSync(join(probes, 'records', 'selects-files')),
       };
     },
   };

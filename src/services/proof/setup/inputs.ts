@@ -24,6 +24,9 @@ const READS_NAMED_FILES = new RegExp(
   ].join('|')})`,
 );
 
+/** These link from a store, which is quicker than a copy, or keep their environment outside the checkout. */
+const NOT_FOR_COPIES = /\b(pnpm|bun|uv|poetry|pdm|pipenv)\b|HIVE_/;
+
 /** What a finished setup did. */
 export interface SetupRecord {
   command: string;
@@ -43,6 +46,12 @@ function commandsRun(setup: string, packages: NodePackage[]): string[][] {
   if (!own.some((words) => NODE_INSTALL.test(textOf(words)))) return own;
   const hooks = packages.flatMap(({ manifest }) => INSTALL_HOOKS.flatMap((name) => manifest.scripts?.[name] ?? []));
   return [...own, ...hooks.flatMap(commandsOf)];
+}
+
+/** Whether, going by its commands, a setup does nothing but put dependencies into folders that can be copied. */
+export async function mayBeMovable(tree: Tree, setup: string): Promise<boolean> {
+  if (process.platform === 'win32' || NOT_FOR_COPIES.test(setup)) return false;
+  return commandsRun(setup, await nodePackagesOf(tree)).every((words) => READS_NAMED_FILES.test(textOf(words)));
 }
 
 /** Whether pip or uv copied a local folder or archive, as `pip install .` does, rather than linking to it. */

@@ -1,12 +1,12 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describeExit } from '../../../base/process/run.ts';
 import { clip } from '../../../base/text/clip.ts';
 import { digest } from '../../../base/text/digest.ts';
 import { SetupError } from '../../../core/errors.ts';
 import type { Checkout } from '../../workspace/checkout.ts';
-import { remove } from '../../workspace/files.ts';
+import { listIfPresent, remove } from '../../workspace/files.ts';
 import { fields } from '../../workspace/git.ts';
+import { CHECKOUT_NAME } from '../../workspace/records.ts';
 import { followCommands } from '../changes/named.ts';
 import type { CheckContext } from '../context.ts';
 import { detectSetup } from '../detect.ts';
@@ -15,12 +15,18 @@ import { refuseSharedInstalls, setupVariables } from '../environment/installers.
 import { choosePorts } from '../environment/ports.ts';
 import { type Python, preparePython, versionFilesOf } from '../environment/python.ts';
 import { openTree, type Tree } from '../tree.ts';
+import { compilerCaches } from './compiler-caches.ts';
 import { copyInto } from './copy.ts';
-import { DEPENDENCY_FOLDER, guessInputs } from './inputs.ts';
+import { DEPENDENCY_FOLDER, guessInputs, mayBeMovable } from './inputs.ts';
+import { moveInstall } from './move.ts';
 import { linkNeighbours } from './neighbours.ts';
-import { FOLDER, type Manifest, restoreToManifest, takeManifest } from './products.ts';
+import { FOLDER, restoreToManifest, takeManifest } from './products.ts';
+import { readStamp, removeStamp, type Stamp, writeStamp } from './stamp.ts';
 
-export type Preparation = Pick<CheckContext, 'root' | 'settings' | 'run' | 'activity'>;
+export interface Preparation extends Pick<CheckContext, 'root' | 'settings' | 'run' | 'activity'> {
+  /** Does `work` while no other process of the project does work of that name. */
+  exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
+}
 
 /** One checkout that is being prepared. */
 interface Target extends Preparation {
@@ -29,54 +35,43 @@ interface Target extends Preparation {
   python: Python | undefined;
 }
 
-/** What the last `setup` in a checkout read and made. */
-interface Stamp {
-  /** Of the files that it may have read. Absent in a stamp of an older Hive. */
-  globs?: string[];
-  inputs: string;
-  products: string[];
-  manifest: Manifest;
-  /** Of what it installed outside the checkout. */
-  installs: Manifest;
-}
-
-function stampFileOf(checkout: Checkout): string {
-  return join(checkout.notes, 'setup.json');
-}
-
 async function digestInputs(target: Target, setup: string, globs: string[]): Promise<string> {
   const { checkout, root, settings, python } = target;
   const files = await checkout.git(['ls-files', '--stage', '--', ...globs.map((glob) => `:(glob)${glob}`)]);
   return digest([setup, settings.setupInputs, files, takeManifest(root, settings.copy), python?.description]);
 }
 
-async function reusableProducts(target: Target, setup: string): Promise<string[] | undefined> {
-  const { checkout } = target;
-  if (!existsSync(stampFileOf(checkout))) return undefined;
-  const { globs, inputs, products, manifest, installs }: Stamp = JSON.parse(
-    readFileSync(stampFileOf(checkout), 'utf8'),
-  );
-  const isIntact =
-    globs &&
-    inputs === (await digestInputs(target, setup, globs)) &&
-    restoreToManifest(checkout.directory, products, manifest) &&
-    restoreToManifest(foldersOf(checkout.directory).installs, ['.'], installs);
-  return isIntact ? products : undefined;
+async function hasSameInputs(target: Target, setup: string, { globs, inputs }: Stamp): Promise<boolean> {
+  return globs !== undefined && inputs === (await digestInputs(target, setup, globs));
 }
 
-async function writeStamp(target: Target, command: string, products: string[]): Promise<void> {
+async function reusableProducts(target: Target, setup: string): Promise<string[] | undefined> {
+  const { directory } = target.checkout;
+  const stamp = readStamp(directory);
+  const isIntact =
+    stamp &&
+    (await hasSameInputs(target, setup, stamp)) &&
+    restoreToManifest(directory, stamp.products, stamp.manifest) &&
+    restoreToManifest(foldersOf(directory).installs, ['.'], stamp.installs);
+  return isIntact ? stamp.products : undefined;
+}
+
+function manifestsOf({ checkout }: Target, products: string[]): Pick<Stamp, 'manifest' | 'installs'> {
+  const installs = takeManifest(foldersOf(checkout.directory).installs, ['.']);
+  return { manifest: takeManifest(checkout.directory, products), installs };
+}
+
+async function stampSetup(target: Target, command: string, products: string[]): Promise<void> {
   const { checkout, settings, tree } = target;
-  const folder = foldersOf(checkout.directory).installs;
-  const [manifest, installs] = [takeManifest(checkout.directory, products), takeManifest(folder, ['.'])];
+  const { manifest, installs } = manifestsOf(target, products);
   const files = [
     ...Object.keys(manifest).map((path) => join(checkout.directory, path)),
-    ...Object.keys(installs).map((path) => join(folder, path)),
+    ...Object.keys(installs).map((path) => join(foldersOf(checkout.directory).installs, path)),
   ];
   const globs = settings.setupInputs ?? (await guessInputs(tree, { command, products, files }));
-  const stamp: Stamp = { globs, inputs: await digestInputs(target, command, globs), products, manifest, installs };
-  const file = stampFileOf(checkout);
-  writeFileSync(`${file}.new`, JSON.stringify(stamp), { flush: true });
-  renameSync(`${file}.new`, file);
+  const inputs = await digestInputs(target, command, globs);
+  const isMovable = products.every((path) => DEPENDENCY_FOLDER.test(path)) && (await mayBeMovable(tree, command));
+  writeStamp(checkout.directory, { globs, inputs, products, manifest, installs, isMovable });
 }
 
 /** mise trusts a file by its path, so the user's trust does not reach a checkout. */
@@ -89,7 +84,6 @@ async function runSetup(target: Target, command: string): Promise<string[]> {
   const { checkout, root, tree } = target;
   const untracked = async (): Promise<string[]> => fields(await checkout.git(['ls-files', '-z', '-o', '--directory']));
   refuseSharedInstalls((await followCommands(tree, [command], [])).commands);
-  await linkNeighbours(checkout.directory, root, tree);
   const copied = await untracked();
   target.activity(`setup: ${command}`);
   const end = await target.run({ command, cwd: checkout.directory, env: setupVariables(root, checkout.directory) });
@@ -100,19 +94,55 @@ async function runSetup(target: Target, command: string): Promise<string[]> {
   // Undo what setup did to tracked files, which would otherwise pass for an agent's work.
   await checkout.moveTo(tree.commit);
   const products = (await untracked()).filter((path) => !copied.includes(path) || DEPENDENCY_FOLDER.test(path));
-  await writeStamp(target, command, products);
+  await stampSetup(target, command, products);
   return products;
 }
 
 /** Starts from nothing but the user's own Python packages. Returns what `setup` made in the checkout. */
 async function install(target: Target, setup: string | undefined): Promise<string[]> {
-  rmSync(stampFileOf(target.checkout), { force: true });
   remove(foldersOf(target.checkout.directory).installs);
   await target.python?.createVenv();
   return setup ? runSetup(target, setup) : [];
 }
 
-/** Leaves the checkout with the files of `commit`, and nothing else but what `copy` and `setup` provide. */
+/** The other checkouts in which this setup has run on the same inputs. */
+async function donorsOf(target: Target, setup: string): Promise<[directory: string, stamp: Stamp][]> {
+  const pool = dirname(target.checkout.directory);
+  const donors: [string, Stamp][] = [];
+  for (const name of listIfPresent(pool).filter((each) => CHECKOUT_NAME.test(each))) {
+    const stamp = readStamp(join(pool, name));
+    if (stamp && (await hasSameInputs(target, setup, stamp))) donors.push([join(pool, name), stamp]);
+  }
+  return donors;
+}
+
+/** The first checkout that needs a setup runs it. The others wait for that, and take a copy. */
+async function installOnce(target: Target, setup: string, copyAgain: () => Promise<void>): Promise<string[]> {
+  const { directory } = target.checkout;
+  const first = await target.exclusively(`setup/${digest(setup)}`, async () => {
+    const donors = await donorsOf(target, setup);
+    return { donors, products: donors.length === 0 ? await install(target, setup) : undefined };
+  });
+  if (first.products) return first.products;
+  for (const [donor, stamp] of first.donors.filter(([, { isMovable }]) => isMovable)) {
+    target.activity('copying what setup installed');
+    if (!(await moveInstall(donor, directory, stamp))) continue;
+    writeStamp(directory, { ...stamp, ...manifestsOf(target, stamp.products) });
+    return stamp.products;
+  }
+  await copyAgain();
+  return install(target, setup);
+}
+
+/** `copyAgain` brings back the files of `copy`, which a move that was given up may have taken with it. */
+async function provide(target: Target, setup: string | undefined, copyAgain: () => Promise<void>): Promise<string[]> {
+  const { checkout, root, tree } = target;
+  removeStamp(checkout.directory);
+  if (setup) await linkNeighbours(checkout.directory, root, tree);
+  return setup && (await mayBeMovable(tree, setup)) ? installOnce(target, setup, copyAgain) : install(target, setup);
+}
+
+/** Leaves the checkout with the files of `commit`, and nothing else but what `copy` and `setup` provide, and compilers' caches. */
 export async function prepare(checkout: Checkout, commit: string, how: Preparation): Promise<void> {
   const { root, settings } = how;
   const [tree] = await Promise.all([openTree(root, commit), checkout.moveTo(commit)]);
@@ -120,17 +150,20 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
   const setup = settings.setup ?? (await detectSetup(root, commit, settings.checks !== undefined));
   const target = { ...how, checkout, tree, python: await preparePython(how, checkout.directory, tree, setup) };
   const reused = setup ? await reusableProducts(target, setup) : undefined;
-  checkout.spared = reused ?? [];
+  // A setup must start without them, or what it builds in their folders would not be seen as its own.
+  const caches = checkout.isForChecks && (reused || !setup) ? compilerCaches(checkout.directory, tree) : [];
+  checkout.spared = [...(reused ?? []), ...caches];
   await checkout.clean({ ignoredToo: true });
 
   const copies = [...settings.copy.map((path) => path.replace(/^\.\//, '')), ...(await versionFilesOf(tree))];
-  await copyInto(checkout.directory, root, copies, tree);
-  const products = reused ?? (await install(target, setup));
-  checkout.spared = [...products, ...copies];
+  const copy = (): Promise<void> => copyInto(checkout.directory, root, copies, tree);
+  await copy();
+  const products = reused ?? (await provide(target, setup, copy));
+  checkout.spared = [...products, ...copies, ...caches];
   // What an agent adds to any other folder that setup made is work.
   const others = products.filter((path) => !DEPENDENCY_FOLDER.test(path));
   const files = Object.entries(takeManifest(checkout.directory, others)).flatMap(([path, state]) =>
     state === FOLDER ? [] : path,
   );
-  checkout.provided = [...products.filter((path) => !others.includes(path)), ...files, ...copies];
+  checkout.provided = [...products.filter((path) => !others.includes(path)), ...files, ...copies, ...caches];
 }

@@ -43,7 +43,7 @@ async function importReport(
   const { data, error } = schema.safeParse(JSON.parse(json));
   if (error) return { ms: 0, outcome: failed('environment', `${UNREADABLE} ${z.prettifyError(error)}`) };
 
-  const { worker, ms, usage, outcome, draft } = data;
+  const { worker, ms, usage, parts, outcome, draft } = data;
   extendLog(logOf(context, delivery.key), { at: delivery.logStart, text: data.log });
   if (sizeOf(logOf(context, 'base')) === 0) extendLog(logOf(context, 'base'), { at: 0, text: data.baseLog });
   const told = project.history.find(spec.id, 'notice').map(({ text }) => text);
@@ -57,7 +57,7 @@ async function importReport(
   // The user must know which machine to mend.
   if (outcome.outcome === 'failed' && ['environment', 'auth'].includes(outcome.kind))
     outcome.message = `On the worker ${worker}: ${outcome.message}`;
-  return { ms, usage, pushed, outcome };
+  return { ms, usage, parts, pushed, outcome };
 }
 
 export async function collectResult(

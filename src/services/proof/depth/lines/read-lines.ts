@@ -4,6 +4,7 @@ import { tryGit } from '../../../workspace/git.ts';
 import type { Comparison } from '../../comparison.ts';
 import type { CodeFile, CodeLine } from '../changed-code.ts';
 import { isLive, type Trials } from '../trials.ts';
+import type { Verdict } from '../verdict.ts';
 import { readFacts, withMarks } from './marks.ts';
 
 /** By a statement's id, whether it ran. One that is absent was not measured. */
@@ -56,18 +57,34 @@ export async function readTrace(
   return { reach, doubtful, reachedBy: tests.map((fact) => fact.slice(3).replaceAll('|', '/')) };
 }
 
+/** The whole suite is spared where the nearest tests run every open statement. */
+async function runWithMarks(
+  trials: Trials,
+  texts: Map<string, string>,
+  nearest: string[] | undefined,
+  isSettled: () => Promise<boolean>,
+): Promise<Verdict | undefined> {
+  const what = 'tests with marks on the changed lines';
+  if (nearest) await trials.run(`the nearest ${what}`, texts, 0, nearest);
+  return (await isSettled()) ? undefined : trials.run(`the ${what}`, texts);
+}
+
 /** Settles the open statements in one more run, in which each of them leaves a mark. */
 export async function runMarked(
   comparison: Comparison,
   trials: Trials,
   files: CodeFile[],
   reach: Reach,
+  nearest: string[] | undefined,
 ): Promise<void> {
   const { scratch, settings } = comparison.context;
   const folder = await mkdtemp(join(scratch, 'marks-'));
   const texts = new Map<string, string>();
   for (const file of files) texts.set(file.path, await withMarks(file, file.statements, folder));
-  const verdict = await trials.run('the tests with marks on the changed lines', texts);
+  const verdict = await runWithMarks(trials, texts, nearest, async () => {
+    const seen = await readFacts(folder);
+    return files.every(({ statements }) => statements.every(({ id }) => reach.get(id) || seen.has(`ran-${id}`)));
+  });
   const facts = await readFacts(folder);
   const mayBuild = /\b(build|compile|make|package|tsc|bundle)\b|\b(go|cargo|mvn) .*\binstall\b/.test(
     settings.setup ?? '',

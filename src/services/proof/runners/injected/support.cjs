@@ -1,7 +1,7 @@
 // Shared by the probes that Node runs. Hive copies this folder for each run of a check and adds settings.json.
 'use strict';
 const { randomUUID } = require('node:crypto');
-const { openSync, readFileSync, writeSync } = require('node:fs');
+const { openSync, readFileSync, writeFileSync, writeSync } = require('node:fs');
 const { join } = require('node:path');
 
 /** @type {import('../runner.ts').ProbeSettings} */
@@ -26,4 +26,10 @@ function openRecord(runner) {
   return (line) => writeSync(descriptor, `${line}\n`);
 }
 
-module.exports = { settings, removeProbes, openRecord };
+/** Tells Hive that this runner can leave files out. Returns the files to keep, if Hive has named any. */
+function selectFiles() {
+  writeFileSync(join(__dirname, 'records', 'selects-files'), '');
+  return settings.onlyFiles;
+}
+
+module.exports = { settings, removeProbes, openRecord, selectFiles };

@@ -1,7 +1,7 @@
 'use strict';
 /** @type {any} */
 const Module = require('node:module');
-const { settings } = require('../support.cjs');
+const { settings, selectFiles } = require('../support.cjs');
 const { ignoreEmitters } = require('./emitters.cjs');
 const { textOf, lazyRecorder } = require('./recorder.cjs');
 const { slot } = require('./reporter-slot.cjs');
@@ -43,7 +43,10 @@ function createReporter() {
 function withReporter(jestConfig) {
   /** @param {any[]} args */
   async function readConfigs(...args) {
-    if (settings.onlyFiles && !slot.Reporter) args[0] = { ...args[0], _: settings.onlyFiles, runTestsByPath: true };
+    // Hive's files would replace the command's own choice, and might not belong to it.
+    const chooses = ['_', 'testPathPattern', 'testPathPatterns', 'shard'].some((name) => args[0][name]?.length);
+    const onlyFiles = !chooses && !slot.Reporter && selectFiles();
+    if (onlyFiles) args[0] = { ...args[0], _: onlyFiles, runTestsByPath: true };
     const read = await jestConfig.readConfigs(...args);
     if (slot.Reporter || args[0].listTests || args[0].showConfig || args[0].clearCache) return read;
     ignoreEmitters();

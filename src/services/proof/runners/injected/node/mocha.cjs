@@ -1,5 +1,5 @@
 'use strict';
-const { settings, removeProbes } = require('../support.cjs');
+const { settings, removeProbes, selectFiles } = require('../support.cjs');
 const { watchEmitters } = require('./emitters.cjs');
 const { Recorder, textOf, atExit } = require('./recorder.cjs');
 
@@ -24,8 +24,9 @@ function listen(runner) {
   const recorder = new Recorder();
   atExit(() => recorder.adjustExitCode());
   setBail(runner.suite);
-  for (const kind of settings.onlyFiles ? ['suites', 'tests'] : [])
-    runner.suite[kind] = runner.suite[kind].filter((/** @type {any} */ { file }) => settings.onlyFiles?.includes(file));
+  const onlyFiles = selectFiles();
+  for (const kind of onlyFiles ? ['suites', 'tests'] : [])
+    runner.suite[kind] = runner.suite[kind].filter((/** @type {any} */ { file }) => onlyFiles?.includes(file));
   return (event, test, error) => {
     if (event === 'end') recorder.end();
     const status = STATUSES.get(String(event));

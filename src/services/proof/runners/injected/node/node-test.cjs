@@ -1,7 +1,7 @@
 'use strict';
 const { resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { settings, removeProbes } = require('../support.cjs');
+const { settings, removeProbes, selectFiles } = require('../support.cjs');
 const { watchEmitters } = require('./emitters.cjs');
 const { Recorder, entry, textOf, atExit } = require('./recorder.cjs');
 
@@ -87,11 +87,27 @@ function listen(firstTest) {
 
 /** The process of one file under `node --test`. Its parent records the tests, so only its end is of interest. */
 function watchTestFile() {
-  if (settings.onlyFiles && !settings.onlyFiles.includes(entry)) process.exit(0);
+  selectFiles();
   removeProbes();
   const recorder = new Recorder(entry);
   watchExit(recorder);
   atExit(() => recorder.end());
+}
+
+/**
+ * The process of any other file only prints Node's version, which is ten times as quick as starting Node.
+ * @param {string[]} onlyFiles
+ */
+function leaveOutOthers(onlyFiles) {
+  /** @type {any} */
+  const prototype = require('node:child_process').ChildProcess.prototype;
+  const { spawn } = prototype;
+  prototype.spawn = function (/** @type {{ args: string[], cwd?: string, envPairs?: string[] }} */ options) {
+    const { args, cwd = '.', envPairs = [] } = options;
+    const isTestFile = envPairs.some((pair) => pair.startsWith('NODE_TEST_CONTEXT='));
+    const isLeftOut = isTestFile && !args.some((word) => onlyFiles.includes(resolve(cwd, word)));
+    return spawn.call(this, isLeftOut ? { ...options, args: [args[0], '--version'] } : options);
+  };
 }
 
 /** @type {import('./recorder.cjs').Probe} */
@@ -99,6 +115,7 @@ const probe = {
   ownsProcess: () => Boolean(process.env.NODE_TEST_CONTEXT),
   install(ownsProcess) {
     if (ownsProcess) return watchTestFile();
+    if (settings.onlyFiles) leaveOutOthers(settings.onlyFiles);
     watchEmitters((emitter, event, first) =>
       event === 'test:enqueue' && emitter.constructor.name === 'TestsStream' ? listen(first) : undefined,
     );

@@ -3,7 +3,7 @@ const { readFileSync, realpathSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { join } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { settings } = require('../support.cjs');
+const { settings, selectFiles } = require('../support.cjs');
 const { entry, textOf, lazyRecorder } = require('./recorder.cjs');
 const { slot } = require('./reporter-slot.cjs');
 
@@ -103,19 +103,22 @@ function createReporter(commandNamesReporter) {
   };
 }
 
+/** Hive's files would be added to those that the command names, and might not belong with them. */
+function namesFiles() {
+  const takesValue = /^(-c|-r|--(config|root|project|reporter|environment|mode|pool|dir))$/;
+  const words = process.argv.slice(2);
+  return words.some((word, index) => !/^(-|run$)/.test(word) && !takesValue.test(words[index - 1] ?? ''));
+}
+
 /** @type {import('./recorder.cjs').Probe} */
 const probe = {
   ownsProcess: () => /[\\/]vitest(\.mjs)?$/.test(entry) && !/^(list|bench|init)$/.test(process.argv[2] ?? ''),
   install(ownsProcess) {
     if (!ownsProcess) return;
     slot.Reporter = createReporter(process.argv.some((word) => /^--reporter(=|$)/.test(word)));
+    const onlyFiles = namesFiles() ? [] : (selectFiles() ?? []);
     const dashes = process.argv.indexOf('--');
-    process.argv.splice(
-      dashes < 0 ? process.argv.length : dashes,
-      0,
-      `--reporter=${slot.path}`,
-      ...(settings.onlyFiles ?? []),
-    );
+    process.argv.splice(dashes < 0 ? process.argv.length : dashes, 0, `--reporter=${slot.path}`, ...onlyFiles);
   },
 };
 

@@ -46,6 +46,7 @@ class Recorder:
             self.inline.add(item.nodeid)
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        open(os.path.join(HOME, "records", "selects-files"), "w").close()
         if "onlyFiles" in SETTINGS:
             items[:] = [item for item in items if self.locate(item.nodeid)[0] in SETTINGS["onlyFiles"]]
 

@@ -1,0 +1,87 @@
+// Generated projects. Each module has one test file, whose tests together take about a second of CPU.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import which from 'which';
+import { here, scratch } from './support.mjs';
+
+export const MODULES = Array.from({ length: 20 }, (_, n) => n);
+
+function linked(name, tools) {
+  mkdirSync(scratch(name), { recursive: true });
+  for (const tool of tools.filter((each) => !existsSync(join(scratch(name), each))))
+    symlinkSync(which.sync(tool), join(scratch(name), tool));
+  return scratch(name);
+}
+
+function pythonFolder() {
+  const venv = here('../.tools/bench-python');
+  if (!existsSync(`${venv}/bin/reprove`)) {
+    execFileSync('python3', ['-m', 'venv', venv]);
+    execFileSync(`${venv}/bin/pip`, ['install', '--quiet', 'pytest==8.4.2', 'reprove==0.1.3']);
+  }
+  return `${venv}/bin`;
+}
+
+/** `source` gives a module whose `limit` cuts a number off at `most`. `test` gives a test of that, with some work. */
+export const PROJECTS = {
+  node: {
+    check: 'npm test',
+    folders: () => [linked('npm', ['npm'])],
+    files: { 'package.json': '{ "scripts": { "test": "node --test" } }\n', '.npmrc': 'update-notifier=false\n' },
+    source: (n, most) => [
+      `src/m${n}.js`,
+      `exports.limit = (n) => {\n  if (n > ${most}) return ${most};\n  return n;\n};\n`,
+    ],
+    header: (n) => [
+      `test/m${n}.test.js`,
+      `const assert = require('node:assert');\nconst { test } = require('node:test');\nconst { limit } = require('../src/m${n}.js');\n`,
+    ],
+    test: (name, given, expected) => `
+test('${name}', () => {
+  require('node:crypto').pbkdf2Sync('a', 'b', 1_000_000, 32, 'sha256');
+  assert.equal(limit(${given}), ${expected});
+});
+`,
+  },
+  python: {
+    check: 'python -m pytest',
+    folders: () => [pythonFolder()],
+    files: { '.gitignore': '__pycache__\n.pytest_cache\n.coverage\n', 'sample/__init__.py': '' },
+    source: (n, most) => [
+      `sample/m${n}.py`,
+      `def limit(n):\n    if n > ${most}:\n        return ${most}\n    return n\n`,
+    ],
+    header: (n) => [`tests/test_m${n}.py`, `import hashlib\n\nfrom sample.m${n} import limit\n`],
+    test: (name, given, expected) => `
+
+def test_${name}():
+    hashlib.pbkdf2_hmac("sha256", b"a", b"b", 1_000_000)
+    assert limit(${given}) == ${expected}
+`,
+  },
+  rust: {
+    check: 'cargo test',
+    folders: () => [
+      `${execFileSync('rustc', ['--print', 'sysroot']).toString().trim()}/bin`,
+      linked('cc', ['cc', 'ld']),
+    ],
+    files: {
+      '.gitignore': 'target\nCargo.lock\n',
+      'Cargo.toml': '[package]\nname = "sample"\nversion = "0.1.0"\nedition = "2021"\n',
+      'src/lib.rs': MODULES.map((n) => `pub mod m${n};\n`).join(''),
+    },
+    source: (n, most) => [
+      `src/m${n}.rs`,
+      `pub fn limit(n: i32) -> i32 {\n    if n > ${most} {\n        return ${most};\n    }\n    n\n}\n`,
+    ],
+    header: (n) => [`tests/m${n}.rs`, `use sample::m${n}::limit;\n`],
+    test: (name, given, expected) => `
+#[test]
+fn ${name}() {
+    std::hint::black_box((0..23_000_000u64).fold(0, u64::wrapping_add));
+    assert_eq!(limit(${given}), ${expected});
+}
+`,
+  },
+};

@@ -1,0 +1,30 @@
+import { fields, tryGit } from '../../workspace/git.ts';
+import type { Tree } from '../tree.ts';
+
+const LOADING_FILES = '*.[jt]s *.[cm][jt]s *.[jt]sx *.vue *.svelte *.py *.go *.rs *.rb *.php *.sh *package.json *.toml';
+
+export interface Mention {
+  file: string;
+  line: string;
+}
+
+/** The lines of code that use a word as part of a path or of a module's name. */
+export async function mentionsOf(root: string, tree: Tree, word: string): Promise<Mention[]> {
+  const name = word.replace(/[^\w-]/g, '.');
+  const pattern = `["'/]${name}["'/.]|^\\s*(from|import|use|mod) (.*[ .:,])?${name}([ .:,;]|\\s*$)`;
+  const { stdout } = await tryGit(root, [
+    'grep',
+    '-zIE',
+    '--no-line-number',
+    '--no-column',
+    '--no-color',
+    pattern,
+    tree.commit,
+    '--',
+    ...LOADING_FILES.split(' '),
+  ]);
+  return stdout.split('\n').flatMap((text) => {
+    const [file, line] = fields(text.slice(tree.commit.length + 1));
+    return file && line && !/^\s*(#|\/\/|\*)/.test(line) ? [{ file, line }] : [];
+  });
+}
