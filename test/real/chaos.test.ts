@@ -81,7 +81,14 @@ const loop = {
     expect(project.git('log', '--no-merges', '--format=%s', 'main..hive/integration').split('\n').sort()).toEqual(
       TITLES.toSorted(),
     );
-    for (const title of TITLES) expect(project.git('show', `hive/integration:${title}.txt`)).toBe('once');
+    // The answer to a task that waits after five deaths is a note, which the builder is called again to read.
+    for (const title of TITLES) {
+      const { steps } = (await project.json('runs')).find((result) => result.title === title);
+      const builds = steps.filter(({ phase, outcome }) => phase === 'builder' && outcome === 'passed');
+      const waits = steps.filter(({ message }) => message?.includes('times running'));
+      expect(builds.length).toBeLessThanOrEqual(1 + waits.length);
+      expect(project.git('show', `hive/integration:${title}.txt`)).toBe(builds.map(() => 'once').join('\n'));
+    }
   },
 };
 
@@ -100,7 +107,9 @@ const steered = {
   prepare: async () => {},
   async args(project) {
     const [result] = await project.json('runs');
-    if (result?.status === 'waiting') await project.hive('tell', result.id, 'THE-NOTE');
+    // A run also waits after five deaths, which keep the agent's files under a ref and not in the work.
+    const wasPaused = result?.steps.some(({ message }) => message?.includes('Paused'));
+    if (result?.status === 'waiting' && wasPaused) await project.hive('tell', result.id, 'THE-NOTE');
     return result ? ['resume'] : ['run', 'steered'];
   },
   async meanwhile(project, child) {
