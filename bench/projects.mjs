@@ -23,16 +23,13 @@ function pythonFolder() {
   return `${venv}/bin`;
 }
 
-/** `source` gives a module whose `limit` cuts a number off at `most`. `test` gives a test of that, with some work. */
+/** `source` gives a module whose `limit` cuts a number off at `most`. `test` gives a test of it that also does some work. */
 export const PROJECTS = {
   node: {
     check: 'npm test',
     folders: () => [linked('npm', ['npm'])],
     files: { 'package.json': '{ "scripts": { "test": "node --test" } }\n', '.npmrc': 'update-notifier=false\n' },
-    source: (n, most) => [
-      `src/m${n}.js`,
-      `exports.limit = (n) => {\n  if (n > ${most}) return ${most};\n  return n;\n};\n`,
-    ],
+    source: (n, most) => [`src/m${n}.js`, `exports.limit = (n) => {\n  return Math.min(n, ${most});\n};\n`],
     header: (n) => [
       `test/m${n}.test.js`,
       `const assert = require('node:assert');\nconst { test } = require('node:test');\nconst { limit } = require('../src/m${n}.js');\n`,
@@ -48,10 +45,7 @@ test('${name}', () => {
     check: 'python -m pytest',
     folders: () => [pythonFolder()],
     files: { '.gitignore': '__pycache__\n.pytest_cache\n.coverage\n', 'sample/__init__.py': '' },
-    source: (n, most) => [
-      `sample/m${n}.py`,
-      `def limit(n):\n    if n > ${most}:\n        return ${most}\n    return n\n`,
-    ],
+    source: (n, most) => [`sample/m${n}.py`, `def limit(n):\n    return min(n, ${most})\n`],
     header: (n) => [`tests/test_m${n}.py`, `import hashlib\n\nfrom sample.m${n} import limit\n`],
     test: (name, given, expected) => `
 
@@ -71,15 +65,12 @@ def test_${name}():
       'Cargo.toml': '[package]\nname = "sample"\nversion = "0.1.0"\nedition = "2021"\n',
       'src/lib.rs': MODULES.map((n) => `pub mod m${n};\n`).join(''),
     },
-    source: (n, most) => [
-      `src/m${n}.rs`,
-      `pub fn limit(n: i32) -> i32 {\n    if n > ${most} {\n        return ${most};\n    }\n    n\n}\n`,
-    ],
+    source: (n, most) => [`src/m${n}.rs`, `pub fn limit(n: i32) -> i32 {\n    n.min(${most})\n}\n`],
     header: (n) => [`tests/m${n}.rs`, `use sample::m${n}::limit;\n`],
     test: (name, given, expected) => `
 #[test]
 fn ${name}() {
-    std::hint::black_box((0..23_000_000u64).fold(0, u64::wrapping_add));
+    std::hint::black_box((0..48_000_000u64).fold(0, u64::wrapping_add));
     assert_eq!(limit(${given}), ${expected});
 }
 `,

@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { MODULES, PROJECTS } from './projects.mjs';
 import { AGENT, HIVE, repositoryOf, scratch, time, write } from './support.mjs';
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3);
+const ROUNDS = 3;
 const CHANGED = 7;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -68,11 +68,11 @@ function verdicts(language, mutants, count) {
   sample.change({ withTest: true, wrong: 1 });
   sample.run(1);
   const rounds = Array.from({ length: count }, () => {
+    sample.change({ withTest: true });
+    const both = sample.run(0);
     sample.change({ withTest: false });
     const plain = sample.plain();
     const code = sample.run(0);
-    sample.change({ withTest: true });
-    const both = sample.run(0);
     sample.change({ withTest: true, wrong: 1 });
     return { plain, ms: { code, 'code and tests': both, rejection: sample.run(1) } };
   });

@@ -1,5 +1,7 @@
 #!/usr/bin/env node
+import Module from 'node:module';
 import { Command, CommanderError } from 'commander';
+import envPaths from 'env-paths';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { exitCodeOf, wasStopped } from './exit.ts';
@@ -30,6 +32,10 @@ function report(error: unknown): number {
   if (wasStopped()) return exitCodeOf('cancelled');
   return isCommanders || error instanceof UsageError ? 2 : 1;
 }
+
+// Node 22 and later can keep the compiled code of the commands, which are loaded on demand.
+const { enableCompileCache } = Module as { enableCompileCache?(folder: string): void };
+enableCompileCache?.(`${envPaths('hive', { suffix: '' }).cache}/code`);
 
 // A reader that has had enough, such as head, must not end a run halfway.
 for (const stream of [process.stdout, process.stderr]) {

@@ -63,7 +63,7 @@ export async function runChecks(
   const red = failuresIn(first);
   if (trace?.usedCopies && red.some(({ cause }) => cause !== 'test')) {
     trace.discard();
-    return runChecks(context, checks, tree, `${what}, without marks`);
+    return runChecks(context, checks, tree, `${what}, without marks`, { onlyFiles: options.onlyFiles });
   }
   if (!red.some(({ message }) => overlapped || PORT_TAKEN.test(message))) return first;
   const { result: second } = await runInCheckout(context, checks, tree, `${what}, alone`, true, options);

@@ -53,8 +53,12 @@ async function refusalOf(
   return refusal && ((await failBrokenSetup(context, base, candidate)) ?? refusal);
 }
 
-async function refuseEarly(unrun: Unrun, base: Side): Promise<Rejected | Failed | Pick<Sides, 'firstRuns'>> {
-  const first = await orSetupError(runFirstTests({ ...unrun, base }));
+async function refuseEarly(
+  unrun: Unrun,
+  base: Side,
+  trace: Trace,
+): Promise<Rejected | Failed | Pick<Sides, 'firstRuns'>> {
+  const first = await orSetupError(runFirstTests({ ...unrun, base }, trace));
   if (first instanceof SetupError) return rejectSetup(first);
   const refusal = first?.isRed && (await refusalOf(unrun, base, { ...unrun.candidate, runs: first.runs }));
   if (!first || !refusal) return { firstRuns: first?.runs };
@@ -75,7 +79,7 @@ export async function runSides(unrun: Unrun, order: Order): Promise<Sides | Reje
   await context.timed(WAITING_FOR_BASE, async () => order.survey);
   const before = needsBase ? await orSetupError(baselineOf(context, checks, base.tree)) : base;
   if (before instanceof SetupError) return failed('environment', before.message);
-  const early = needsBase && order.failsEarly && !overlapped ? await refuseEarly(unrun, before) : {};
+  const early = needsBase && order.failsEarly && !overlapped ? await refuseEarly(unrun, before, order.trace) : {};
   if ('outcome' in early) return early;
   const runs = overlapped ?? (await runCandidate());
   if (runs instanceof SetupError) return isSame ? failed('environment', runs.message) : rejectSetup(runs);

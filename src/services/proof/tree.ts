@@ -33,13 +33,14 @@ async function listTree(root: string, commit: string): Promise<Tree> {
   };
 }
 
-const recent = new Map<string, Tree>();
+const recent = new Map<string, Promise<Tree>>();
 
 /** One run asks for the same few commits many times, and a large tree is slow to list. `commit` is a hash. */
-export async function openTree(root: string, commit: string): Promise<Tree> {
+export function openTree(root: string, commit: string): Promise<Tree> {
   const key = `${root} ${commit}`;
-  const tree = recent.get(key) ?? (await listTree(root, commit));
+  const tree = recent.get(key) ?? listTree(root, commit);
   recent.set(key, tree);
+  tree.catch(() => recent.delete(key));
   for (const old of [...recent.keys()].slice(0, -REMEMBERED_TREES)) recent.delete(old);
   return tree;
 }

@@ -4,6 +4,7 @@ import { SetupError } from '../../../core/errors.ts';
 import { isTestPath } from '../changes/conventions.ts';
 import type { CheckRun } from '../check.ts';
 import type { Comparison } from '../comparison.ts';
+import type { Trace } from '../depth/lines/trace.ts';
 import { type CheckFailure, failuresOf } from '../failures.ts';
 import { identityOf, testsWith } from '../inventory.ts';
 import { lastFailedFiles } from '../last-run.ts';
@@ -44,14 +45,15 @@ async function needOtherFiles({ context, checks, base }: Unjudged, failures: Che
 }
 
 /** Runs the test files that changed, are red on the base or failed last time. Undefined where that would not be quick. */
-export async function runFirstTests(unjudged: Unjudged): Promise<FirstTests | undefined> {
+export async function runFirstTests(unjudged: Unjudged, trace: Trace): Promise<FirstTests | undefined> {
   const { context, checks, base, candidate } = unjudged;
   const files = chooseFiles(unjudged);
   const selection = { files, whole: base.runs };
   if (files.length === 0 || !isWorthSelecting(selection)) return undefined;
-  const all = await runSelection(context, checks, candidate.tree, selection, 'the new code');
+  const all = await runSelection(context, checks, candidate.tree, selection, 'the new code', trace);
   // Only the tests' own results count here. The whole run judges exit codes and what was loaded from where.
   if (all.some((run) => run.machineFault || run.foreignCode.length > 0)) return undefined;
+  trace.keepFacts();
   const runs = all.map((run) => ({ ...run, badExit: false }));
   const failures = runs.flatMap((run, index) => failuresOf(run, context.settings.knownFailures, base.runs[index]));
   const isRed =

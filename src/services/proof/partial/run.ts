@@ -2,6 +2,7 @@
 
 import type { Check, CheckRun } from '../check.ts';
 import type { CheckContext } from '../context.ts';
+import type { Trace } from '../depth/lines/trace.ts';
 import { isLinter } from '../linters.ts';
 import { type CheckedTree, runChecks } from '../run-checks.ts';
 
@@ -54,10 +55,11 @@ export async function runSelection(
   tree: CheckedTree,
   { files, whole }: Selection,
   what: string,
+  trace?: Trace,
 ): Promise<CheckRun[]> {
   const needed = checks.filter((check, index) => whole[index]?.inventory?.tests.length || !isLinter(check));
   const onlyFiles = files.filter((file) => tree.files.has(file));
-  const runs = await runChecks(context, needed, tree, `${what}, some test files`, { onlyFiles });
+  const runs = await runChecks(context, needed, tree, `${what}, some test files`, { onlyFiles, trace });
   return whole.map((kept) => {
     const run = runs.find(({ name }) => name === kept.name);
     return run ? restrict(run, files) : kept;

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { chmod, copyFile, cp, mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { chmodSync, copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { quote } from 'shell-quote';
 import which from 'which';
@@ -17,8 +16,8 @@ import { unittest } from './unittest.ts';
 
 const RUNNERS: Runner[] = [node, pytest, unittest, go, cargo, maven, gradle, bun, tap];
 
-async function writeShim(probes: string, { program, testWrapper, nodeOptions }: Shim, path = ''): Promise<void> {
-  const original = await which(program, { nothrow: true, path });
+function writeShim(probes: string, { program, testWrapper, nodeOptions }: Shim, path = ''): void {
+  const original = which.sync(program, { nothrow: true, path });
   if (!original) return;
   const variables = {
     program: original,
@@ -29,30 +28,30 @@ async function writeShim(probes: string, { program, testWrapper, nodeOptions }: 
   };
   const lines = Object.entries(variables).map(([name, value = '']) => `${name}=${quote([value])}\n`);
   const file = join(probes, 'bin', program);
-  await writeFile(`${file}.env`, lines.join(''));
-  await copyFile(join(probes, 'shim.sh'), file);
-  await chmod(file, 0o755);
+  writeFileSync(`${file}.env`, lines.join(''));
+  copyFileSync(join(probes, 'shim.sh'), file);
+  chmodSync(file, 0o755);
 }
 
 /** Sets up the environment in which the known runners tell of each test, however deep in a script they are started. */
 export async function watchRunners(scratch: string, request: Omit<RunRequest, 'probes' | 'records'>): Promise<Watch> {
   const { env, continueAfterFailures, stopAtFailure, onlyFiles } = request;
   // The probes are copied because they find their settings and records beside themselves.
-  const probes = await mkdtemp(join(scratch, 'probes-'));
-  await cp(injectedPath('services/proof/runners/injected/'), probes, { recursive: true });
-  await mkdir(join(probes, 'bin'));
+  const probes = mkdtempSync(join(scratch, 'probes-'));
+  cpSync(injectedPath('services/proof/runners/injected/'), probes, { recursive: true });
+  mkdirSync(join(probes, 'bin'));
   const added: Record<string, string> = { PATH: join(probes, 'bin') + delimiter };
   const attached: Probe[] = [];
   for (const runner of RUNNERS) {
     const records = join(probes, 'records', runner.name);
-    await mkdir(records, { recursive: true });
+    mkdirSync(records, { recursive: true });
     const probe = await runner.attach({ ...request, probes, records });
     for (const [name, text] of Object.entries(probe.prepend ?? {})) added[name] = text + (added[name] ?? '');
-    for (const shim of probe.shims ?? []) await writeShim(probes, shim, env.PATH);
+    for (const shim of probe.shims ?? []) writeShim(probes, shim, env.PATH);
     attached.push(probe);
   }
   const settings: ProbeSettings = { added, continueAfterFailures, stopAtFailure, onlyFiles };
-  await writeFile(join(probes, 'settings.json'), JSON.stringify(settings));
+  writeFileSync(join(probes, 'settings.json'), JSON.stringify(settings));
   const variables = Object.entries(added).map(([name, text]) => [name, text + (env[name] ?? '')]);
   return {
     env: { ...Object.fromEntries(variables), NODE_TEST_CONTEXT: undefined },

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { injectedPath } from '../../../../base/process/injected.ts';
 import type { CheckLocation } from '../../runners/location.ts';
@@ -14,6 +14,7 @@ export class Trace {
   readonly #files: CodeFile[];
   readonly #scratch: string;
   #folder: string | undefined;
+  #kept: string | undefined;
 
   constructor(files: CodeFile[], scratch: string) {
     this.#files = files;
@@ -28,6 +29,11 @@ export class Trace {
   /** Whether the last run built Go from marked copies. Those may not compile where the code itself does. */
   get usedCopies(): boolean {
     return this.facts !== undefined && existsSync(join(this.facts, 'started-go'));
+  }
+
+  /** Lets later runs start from what the last one saw, so that they need not watch those statements again. */
+  keepFacts(): void {
+    this.#kept = this.facts;
   }
 
   /** Forgets the last run, so that no line counts as measured by it. */
@@ -65,6 +71,7 @@ export class Trace {
     const folder = await mkdtemp(join(this.#scratch, 'lines-'));
     this.#folder = folder;
     await mkdir(join(folder, 'facts'));
+    if (this.#kept) await cp(this.#kept, join(folder, 'facts'), { recursive: true });
     await writeFile(join(folder, 'tracked.json'), JSON.stringify([...files]));
     const preload = `--require ${JSON.stringify(injectedPath('services/proof/depth/injected/trace.cjs'))} `;
     return {
