@@ -5,6 +5,7 @@ import { type Edit, overlay } from './changes/overlay.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
 import { identityOf, type TestResult, testsWith } from './inventory.ts';
+import { areSelectionsSlow } from './last-run.ts';
 import { selectDiffering } from './partial/differing.ts';
 import { runSelection, type Selection, testFilesOf } from './partial/run.ts';
 import { orSetupError, withTimeoutsAsKills } from './run-checks.ts';
@@ -63,7 +64,9 @@ async function passAlone(comparison: Comparison, selection: Selection, names: st
 
 /** The names from a run of only the files that can differ. Undefined where a whole run has to tell. */
 async function findInSelection(comparison: Comparison, edits: Edit[]): Promise<string[] | undefined> {
-  const { context, checks, base, testChanges } = comparison;
+  const { context, checks, base, testChanges, firstRuns } = comparison;
+  // Without the first tests, a selection needs a second run to confirm it.
+  if (!firstRuns && areSelectionsSlow(context, checks)) return undefined;
   const selection = await selectDiffering(comparison, testChanges);
   if (!selection) return undefined;
   const tree = edits.length > 0 ? await overlay(context, base.tree, edits) : base.tree;

@@ -7,7 +7,7 @@ import type { Comparison } from '../comparison.ts';
 import type { Trace } from '../depth/lines/trace.ts';
 import { type CheckFailure, failuresOf } from '../failures.ts';
 import { identityOf, testsWith } from '../inventory.ts';
-import { lastFailedFiles } from '../last-run.ts';
+import { areSelectionsSlow, lastFailedFiles, rememberSelection } from '../last-run.ts';
 import { orSetupError, withTimeoutsAsKills } from '../run-checks.ts';
 import { isWorthSelecting, runSelection, SELECTABLE, testFilesOf } from './run.ts';
 
@@ -49,8 +49,9 @@ export async function runFirstTests(unjudged: Unjudged, trace: Trace): Promise<F
   const { context, checks, base, candidate } = unjudged;
   const files = chooseFiles(unjudged);
   const selection = { files, whole: base.runs };
-  if (files.length === 0 || !isWorthSelecting(selection)) return undefined;
+  if (files.length === 0 || !isWorthSelecting(selection) || areSelectionsSlow(context, checks)) return undefined;
   const all = await runSelection(context, checks, candidate.tree, selection, 'the new code', trace);
+  rememberSelection(context, checks, all, base.runs);
   // Only the tests' own results count here. The whole run judges exit codes and what was loaded from where.
   if (all.some((run) => run.machineFault || run.foreignCode.length > 0)) return undefined;
   trace.keepFacts();

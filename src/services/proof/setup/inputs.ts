@@ -62,15 +62,18 @@ function isLocalCopy(file: string): boolean {
 }
 
 /** The folders of the repository's own packages that were copied into a node_modules, not linked. */
-function copiedPackages(packages: NodePackage[], files: string[]): string[] {
+function copiedPackages(packages: NodePackage[], commands: string[][], files: string[]): string[] {
   const copied = new Set(
     files.map((file) => /.*node_modules\/(.+)\/package\.json$/.exec(file.replaceAll('\\', '/'))?.[1]),
   );
   const archives = [...fileDependenciesOf(packages)].filter(([name]) => copied.has(name)).map(([, path]) => path);
-  return [
-    ...archives,
-    ...packages.filter(({ manifest }) => copied.has(manifest.name ?? '')).map(({ folder }) => folder),
-  ];
+  // A project's own tools may depend on a published version of it, which is no copy of the repository.
+  const installsRoot =
+    packages.length > 1 || commands.flat().some((word) => /^(file:)?\.\/?$|PWD|pwd|^-g$|^--global$/.test(word));
+  const own = packages.filter(
+    ({ folder, manifest }) => copied.has(manifest.name ?? '') && (folder !== '.' || installsRoot),
+  );
+  return [...archives, ...own.map(({ folder }) => folder)];
 }
 
 /** Globs of the files that a setup may have read. It is all of them, unless the setup only installs dependencies. */
@@ -81,7 +84,7 @@ export async function guessInputs(tree: Tree, { command, products, files }: Setu
     commands.every((words) => READS_NAMED_FILES.test(textOf(words))) &&
     products.every((path) => DEPENDENCY_FOLDER.test(path)) &&
     !files.some(isLocalCopy);
-  const copied = copiedPackages(packages, files);
+  const copied = copiedPackages(packages, commands, files);
   if (!onlyInstalls || copied.includes('.')) return ['**'];
   const named = commands.flat().flatMap((word) => word.split('='));
   const paths = [...named, ...copied]

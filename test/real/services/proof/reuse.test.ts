@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
-import { GREEN, MENDS } from '../../../support/samples.ts';
+import { GREEN, MENDS, RED } from '../../../support/samples.ts';
 import { equip, pythonWheels, TOOLCHAINS } from './toolchains.ts';
 
 const COUNT = 'printf . >> "$HOME/tally"';
@@ -34,6 +34,14 @@ describe('an install', { concurrent: true }, () => {
     const project = new Project({ config: { setup: installing(more), setupInputs: ['package.json'] } });
     expect((await project.run()).status).toBe('verified');
     expect(tallyOf(project)).toBe(2);
+  });
+
+  test("runs once although a dependency has the project's own name", async () => {
+    const files = { ...RED, 'package.json': '{ "name": "clamp" }' };
+    const setup = installing('mkdir node_modules/clamp; touch node_modules/clamp/package.json');
+    const project = new Project({ files, config: { setup } });
+    expect((await project.run()).status).toBe('verified');
+    expect(tallyOf(project)).toBe(1);
   });
 
   test('is not copied from an agent that changed it', async () => {

@@ -30,10 +30,10 @@ test('setup runs again only for new inputs, or after something changed what it m
     expect((await project.run()).status).toBe('verified');
     return readFileSync(join(project.env.HOME, 'setups'), 'utf8').length;
   };
-  expect(await setups(MENDS)).toBe(2);
-  expect(await setups({ ...MENDS, sh: 'echo 9 > node_modules/dep' })).toBe(2);
-  // The last one is for the base, which is run again to see its failure afresh.
-  expect(await setups({ ...MENDS, sh: 'echo 2 > deps.txt' })).toBe(5);
+  expect(await setups(MENDS)).toBe(1);
+  expect(await setups({ ...MENDS, sh: 'echo 9 > node_modules/dep' })).toBe(1);
+  // Only the new list is installed. The changed install and the second run of the base take copies.
+  expect(await setups({ ...MENDS, sh: 'echo 2 > deps.txt' })).toBe(2);
 });
 
 test("a setup that builds from the source is not reused for another source, and a check's files do not stay", async () => {
