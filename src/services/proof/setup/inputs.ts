@@ -67,9 +67,10 @@ function copiedPackages(packages: NodePackage[], commands: string[][], files: st
     files.map((file) => /.*node_modules\/(.+)\/package\.json$/.exec(file.replaceAll('\\', '/'))?.[1]),
   );
   const archives = [...fileDependenciesOf(packages)].filter(([name]) => copied.has(name)).map(([, path]) => path);
+  const installs = commands.filter(([program = '']) => !/^(echo|printf)$/.test(program));
   // A project's own tools may depend on a published version of it, which is no copy of the repository.
   const installsRoot =
-    packages.length > 1 || commands.flat().some((word) => /^(file:)?\.\/?$|PWD|pwd|^-g$|^--global$/.test(word));
+    packages.length > 1 || installs.flat().some((word) => /^(file:)?\.\/?$|PWD|pwd|^-g$|^--global$/.test(word));
   const own = packages.filter(
     ({ folder, manifest }) => copied.has(manifest.name ?? '') && (folder !== '.' || installsRoot),
   );
