@@ -1,4 +1,5 @@
-// Generated projects. Each module has one test file, whose tests together take about a second of CPU.
+// Generated projects. Each module has one test file, whose tests together keep a core busy for a second.
+// They spin by the clock, since a shared machine's speed varies more than what is being measured.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -36,7 +37,7 @@ export const PROJECTS = {
     ],
     test: (name, given, expected) => `
 test('${name}', () => {
-  require('node:crypto').pbkdf2Sync('a', 'b', 1_000_000, 32, 'sha256');
+  for (const end = Date.now() + 250; Date.now() < end; );
   assert.equal(limit(${given}), ${expected});
 });
 `,
@@ -46,11 +47,13 @@ test('${name}', () => {
     folders: () => [pythonFolder()],
     files: { '.gitignore': '__pycache__\n.pytest_cache\n.coverage\n', 'sample/__init__.py': '' },
     source: (n, most) => [`sample/m${n}.py`, `def limit(n):\n    return min(n, ${most})\n`],
-    header: (n) => [`tests/test_m${n}.py`, `import hashlib\n\nfrom sample.m${n} import limit\n`],
+    header: (n) => [`tests/test_m${n}.py`, `import time\n\nfrom sample.m${n} import limit\n`],
     test: (name, given, expected) => `
 
 def test_${name}():
-    hashlib.pbkdf2_hmac("sha256", b"a", b"b", 1_000_000)
+    end = time.monotonic() + 0.25
+    while time.monotonic() < end:
+        pass
     assert limit(${given}) == ${expected}
 `,
   },
@@ -70,7 +73,8 @@ def test_${name}():
     test: (name, given, expected) => `
 #[test]
 fn ${name}() {
-    std::hint::black_box((0..48_000_000u64).fold(0, u64::wrapping_add));
+    let start = std::time::Instant::now();
+    while start.elapsed().as_millis() < 250 {}
     assert_eq!(limit(${given}), ${expected});
 }
 `,

@@ -25,7 +25,11 @@ class Sample {
     const agents = { agent: { type: 'command', command: ['sh', AGENT] } };
     all['hive.yaml'] = JSON.stringify({ agents, checks: { test: check }, limits: { mutants, revisions: 0 } });
     this.folder = repositoryOf(`${language}-${randomUUID()}`, all);
-    this.env = { PATH: [...folders(), scratch('bin')].join(delimiter), AGENT_PATCH: scratch('change.patch') };
+    this.env = {
+      PATH: [...folders(), scratch('bin')].join(delimiter),
+      AGENT_PATCH: scratch('change.patch'),
+      RUST_TEST_THREADS: '1',
+    };
   }
 
   time(command, more) {

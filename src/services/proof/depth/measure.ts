@@ -82,7 +82,7 @@ export async function measureDepth(comparison: Comparison, changed: ChangedCode,
       if (doubtful.length > 0) await runMarked(comparison, trials, doubtful, reach, near);
       const found = await findMutants();
       const passAlone =
-        near && found.length > 2 && (await trials.run('the nearest tests', new Map(), 0, near)) === 'passed';
+        near && found.length > 0 && (await trials.run('the nearest tests', new Map(), 0, near)) === 'passed';
       return tryMutants(trials, { mutants: found, limit, trialMs: once, nearest: passAlone ? near : undefined });
     }),
   );

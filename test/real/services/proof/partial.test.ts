@@ -103,6 +103,14 @@ describe('where only some files could run', { concurrent: true }, () => {
     expect(Object.keys(again.ran)).toEqual(['test_old3']);
   });
 
+  test('mutants that the nearest tests kill cost no run of the other files', async () => {
+    const { project, play, adding } = await suite(NODE, {});
+    project.configure({ checks: { test: NODE.check }, limits: { mutants: 5 } });
+    const result = await play({ ...NODE.source(2, 2), ...adding(2, '=== 2') });
+    expect(result).toMatchObject({ proof: { mutants: { survived: [] } }, ran: { test_old0: 1 } });
+    expect(result.proof.mutants.tried).toBeGreaterThan(0);
+  });
+
   test('a fix of a red test sees it fail afresh without the rest of the suite', async () => {
     const { play } = await suite(NODE, {}, () => NODE.source(3, 0));
     expect(await play(NODE.source(3, 1))).toMatchObject({

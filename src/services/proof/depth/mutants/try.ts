@@ -24,18 +24,23 @@ export function leastBudgetMs(trialMs: number): number {
 
 interface Tally {
   /** In the order in which they were tried. */
-  tried: (Mutant & { survives: boolean })[];
+  tried: (Mutant & { survives: boolean; ranAll: boolean })[];
   untried: number;
 }
 
 /** A mutant survives only the whole suite, since a test may depend on code that it did not run itself. */
-async function tryOne(trials: Trials, mutant: Mutant, { trialMs, nearest }: Plan): Promise<Verdict> {
+async function tryOne(
+  trials: Trials,
+  mutant: Mutant,
+  { trialMs, nearest }: Plan,
+): Promise<{ verdict: Verdict; ranAll: boolean }> {
   const { file, row, change } = mutant;
   const what = `a mutant of ${file.path}:${row + 1}: ${change}`;
   const texts = new Map([[file.path, applySplices(file.text, [mutant])]]);
   const reservedMs = trialMs * RESERVED_RUNS;
   const first = nearest ? await trials.run(what, texts, reservedMs, nearest) : 'passed';
-  return first === 'passed' ? trials.run(what, texts, reservedMs) : first;
+  const ranAll = first === 'passed';
+  return { verdict: ranAll ? await trials.run(what, texts, reservedMs) : first, ranAll };
 }
 
 async function tryInOrder(trials: Trials, plan: Plan): Promise<Tally> {
@@ -44,10 +49,10 @@ async function tryInOrder(trials: Trials, plan: Plan): Promise<Tally> {
   let left = mutants;
   for (let next = left[0]; next && tried.length < limit; next = left[0]) {
     const { file, row } = next;
-    const verdict = await tryOne(trials, next, plan);
+    const { verdict, ranAll } = await tryOne(trials, next, plan);
     if (verdict === 'late') break;
     const survives = verdict === 'passed';
-    if (verdict !== 'refused') tried.push({ ...next, survives });
+    if (verdict !== 'refused') tried.push({ ...next, survives, ranAll });
     // One survivor says enough about its line.
     left = left.slice(1).filter((other) => !(survives && other.file === file && other.row === row));
   }
@@ -58,8 +63,9 @@ async function tryInOrder(trials: Trials, plan: Plan): Promise<Tally> {
 export async function tryMutants(trials: Trials, plan: Plan): Promise<MutantResults | null> {
   let { tried, untried } = await tryInOrder(trials, plan);
   // Tests that cannot run twice in one checkout would seem to notice every fault.
-  if (tried.at(-1)?.survives === false && (await trials.run('the tests without a mutant', new Map())) === 'failed')
-    return null;
+  const noticing = tried.some(({ survives, ranAll }) => ranAll && !survives) ? undefined : plan.nearest;
+  const mayBeSpent = tried.at(-1)?.survives === false;
+  if (mayBeSpent && (await trials.run('the tests without a mutant', new Map(), 0, noticing)) === 'failed') return null;
   for (const file of new Set(tried.map((mutant) => mutant.file))) {
     if (tried.some((mutant) => mutant.file === file && !mutant.survives) || (await isLive(trials, file.path))) continue;
     tried = tried.filter((mutant) => mutant.file !== file);
