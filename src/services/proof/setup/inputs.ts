@@ -68,9 +68,10 @@ function copiedPackages(packages: NodePackage[], commands: string[][], files: st
   );
   const archives = [...fileDependenciesOf(packages)].filter(([name]) => copied.has(name)).map(([, path]) => path);
   const installs = commands.filter(([program = '']) => !/^(echo|printf)$/.test(program));
+  const isInjected = packages.some(({ manifest }) => JSON.stringify(manifest).includes('"workspace:'));
   // A project's own tools may depend on a published version of it, which is no copy of the repository.
   const installsRoot =
-    packages.length > 1 || installs.flat().some((word) => /^(file:)?\.\/?$|PWD|pwd|^-g$|^--global$/.test(word));
+    isInjected || installs.flat().some((word) => /^(file:)?\.\/?$|PWD|pwd|^-g$|^--global$/.test(word));
   const own = packages.filter(
     ({ folder, manifest }) => copied.has(manifest.name ?? '') && (folder !== '.' || installsRoot),
   );

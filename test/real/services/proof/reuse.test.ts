@@ -37,7 +37,7 @@ describe('an install', { concurrent: true }, () => {
   });
 
   test("runs once although a dependency has the project's own name", async () => {
-    const files = { ...RED, 'package.json': '{ "name": "clamp" }' };
+    const files = { ...RED, 'package.json': '{ "name": "clamp" }', 'bench/package.json': '{}' };
     const setup = installing('mkdir node_modules/clamp; touch node_modules/clamp/package.json');
     const project = new Project({ files, config: { setup } });
     expect((await project.run()).status).toBe('verified');
