@@ -29,6 +29,9 @@ export interface Comparison {
   firstRuns?: CheckRun[];
 }
 
+/** A comparison whose candidate has no runs yet. */
+export type Unrun = Pick<Comparison, 'context' | 'checks' | 'changes' | 'base' | 'candidate'>;
+
 /** Runs the checks on a mix of the two trees. Such a mix may not even set up, which is an answer like any other. */
 export async function runOverlay(
   { context, checks }: Comparison,

@@ -5,7 +5,7 @@ import { SetupError } from '../../core/errors.ts';
 import { type Failed, failed, type Rejected, rejected } from '../../core/outcome.ts';
 import { tryGit } from '../workspace/git.ts';
 import { baselineOf, cachedRuns, runAndCache } from './baseline.ts';
-import type { Comparison, Side } from './comparison.ts';
+import type { Comparison, Side, Unrun } from './comparison.ts';
 import type { Trace } from './depth/lines/trace.ts';
 import { listNames } from './failures.ts';
 import { rememberFailures } from './last-run.ts';
@@ -13,8 +13,6 @@ import { runFirstTests } from './partial/first-tests.ts';
 import { failBrokenSetup, rejectFailedChecks } from './refusal.ts';
 import { orSetupError } from './run-checks.ts';
 
-/** A comparison in which neither side has its runs yet. */
-type Unrun = Pick<Comparison, 'context' | 'checks' | 'changes' | 'base' | 'candidate'>;
 type Sides = Pick<Comparison, 'base' | 'candidate' | 'firstRuns'>;
 
 export interface Order {

@@ -3,15 +3,13 @@
 import { SetupError } from '../../../core/errors.ts';
 import { isTestPath } from '../changes/conventions.ts';
 import type { CheckRun } from '../check.ts';
-import type { Comparison } from '../comparison.ts';
+import type { Unrun } from '../comparison.ts';
 import type { Trace } from '../depth/lines/trace.ts';
 import { type CheckFailure, failuresOf } from '../failures.ts';
 import { identityOf, testsWith } from '../inventory.ts';
 import { areSelectionsSlow, lastFailedFiles, rememberSelection } from '../last-run.ts';
 import { orSetupError, withTimeoutsAsKills } from '../run-checks.ts';
 import { isWorthSelecting, runSelection, SELECTABLE, testFilesOf } from './run.ts';
-
-type Unjudged = Pick<Comparison, 'context' | 'checks' | 'base' | 'candidate' | 'changes'>;
 
 export interface FirstTests {
   files: string[];
@@ -20,7 +18,7 @@ export interface FirstTests {
   isRed: boolean;
 }
 
-function chooseFiles({ context, checks, base, candidate, changes }: Unjudged): string[] {
+function chooseFiles({ context, checks, base, candidate, changes }: Unrun): string[] {
   const withTests = testFilesOf(base.runs);
   const mayHoldTests = (path: string): boolean =>
     withTests.has(path) || (isTestPath(path) && !base.tree.files.has(path));
@@ -31,7 +29,7 @@ function chooseFiles({ context, checks, base, candidate, changes }: Unjudged): s
 }
 
 /** A file may need another to run before it. Its tests then fail on the base too when it runs alone. */
-async function needOtherFiles({ context, checks, base }: Unjudged, failures: CheckFailure[]): Promise<boolean> {
+async function needOtherFiles({ context, checks, base }: Unrun, failures: CheckFailure[]): Promise<boolean> {
   const failing = new Set(failures.map(({ file }) => file));
   const passedBefore = base.runs
     .flatMap((run) => testsWith(run.inventory, 'passed'))
@@ -45,9 +43,9 @@ async function needOtherFiles({ context, checks, base }: Unjudged, failures: Che
 }
 
 /** Runs the test files that changed, are red on the base or failed last time. Undefined where that would not be quick. */
-export async function runFirstTests(unjudged: Unjudged, trace: Trace): Promise<FirstTests | undefined> {
-  const { context, checks, base, candidate } = unjudged;
-  const files = chooseFiles(unjudged);
+export async function runFirstTests(unrun: Unrun, trace: Trace): Promise<FirstTests | undefined> {
+  const { context, checks, base, candidate } = unrun;
+  const files = chooseFiles(unrun);
   const selection = { files, whole: base.runs };
   if (files.length === 0 || !isWorthSelecting(selection) || areSelectionsSlow(context, checks)) return undefined;
   const all = await runSelection(context, checks, candidate.tree, selection, 'the new code', trace);
@@ -60,6 +58,6 @@ export async function runFirstTests(unjudged: Unjudged, trace: Trace): Promise<F
   const isRed =
     failures.length > 0 &&
     failures.every(({ file }) => files.includes(file)) &&
-    !(await needOtherFiles(unjudged, failures));
+    !(await needOtherFiles(unrun, failures));
   return { files, runs, isRed };
 }

@@ -4,7 +4,7 @@ import type { TestChange } from '../changes/test-side.ts';
 import type { CheckRun } from '../check.ts';
 import type { Comparison } from '../comparison.ts';
 import { failuresOf } from '../failures.ts';
-import { emptyInventory, identityOf, mergeInventories, testsWith } from '../inventory.ts';
+import { emptyInventory, type Inventory, identityOf, mergeInventories, testsWith } from '../inventory.ts';
 import { orSetupError } from '../run-checks.ts';
 import { selectDiffering } from './differing.ts';
 import { runSelection } from './run.ts';
@@ -38,17 +38,16 @@ function holds(comparison: Comparison, runs: CheckRun[], files: string[], undone
   });
 }
 
+function resultsIn({ tests, broken, cutShort }: Inventory, keeps: (file: string) => boolean): Inventory {
+  const fits = ({ file }: { file: string }): boolean => keeps(file);
+  return { tests: tests.filter(fits), broken: broken.filter(fits), cutShort: cutShort.filter(fits) };
+}
+
 function replaceResults(whole: CheckRun, part: CheckRun | undefined, files: string[]): CheckRun {
   if (!whole.inventory) return whole;
-  const only = (
-    { inventory }: Pick<CheckRun, 'inventory'>,
-    isSelected: boolean,
-  ): NonNullable<CheckRun['inventory']> => {
-    const { tests, broken, cutShort } = inventory ?? emptyInventory();
-    const fits = ({ file }: { file: string }): boolean => files.includes(file) === isSelected;
-    return { tests: tests.filter(fits), broken: broken.filter(fits), cutShort: cutShort.filter(fits) };
-  };
-  return { ...whole, inventory: mergeInventories([only(whole, false), only(part ?? { inventory: null }, true)]) };
+  const others = resultsIn(whole.inventory, (file) => !files.includes(file));
+  const selected = resultsIn(part?.inventory ?? emptyInventory(), (file) => files.includes(file));
+  return { ...whole, inventory: mergeInventories([others, selected]) };
 }
 
 /**
