@@ -26,7 +26,7 @@ const VOCABULARY: Record<Intent, { verbs: string; topics: string }> = {
   },
   review: {
     verbs:
-      'review|code review|audit|inspect|critique|assess|look over|check (?:if|whether)|(?:find|look for) (?:the |any )?(?:bugs|problems|issues|mistakes|flaws)|审查|评审|审核|审计|检查|代码审查',
+      'review|code review|audit|inspect|critique|assess|look over|check (?:if|whether)|(?:find|look for) (?:the |any )?(?:bugs?|problems|issues|mistakes|flaws)|审查|评审|审核|审计|检查|代码审查',
     topics: 'security|vulnerabilit(?:y|ies)|安全|漏洞',
   },
   planning: {
@@ -63,8 +63,11 @@ const WORD_END = String.raw`(?:(?<=\p{Script=Han})|(?![\w(/-]|\.\w))`;
 /** "Review page crashes" reports a fault, although it starts like an order. */
 const COMPLAINT = /^\S+ \S+ (?:is broken|crashes|fails|throws|hangs|does(?:n't| not| nothing)|should)\b/i;
 
-/** "Does it support X?" asks; "Can you add X?" has lost its opening by then, and "Do the migration" has no question mark. */
-const YES_OR_NO = /^(?:does|do|did|is|are|was|were|has|have|can|could|will|would|should)(?:n't)?(?= )/i;
+/** These ask only with a question mark, unlike in "Do the migration". */
+const QUESTION_OPENING = /^(?:does|do|did|is|are|was|were|has|have|can|could|will|would|should|when|any)(?:n't)?(?= )/i;
+/** These ask without one, unlike "Is slow on Windows" and "Does not work". */
+const UNMARKED_QUESTION =
+  /^(?:(?:is|are)(?= (?:this|it|there|these)\b)|does(?= (?!not\b)\S+ (?:support|handle|work|have)\b))/i;
 
 export function asksForAnswer(intent: Intent): boolean {
   return QUESTIONS.includes(intent);
@@ -79,6 +82,15 @@ function topicsOf(intent: Intent, text: string): string[] {
   const { topics } = VOCABULARY[intent];
   const wordStart = String.raw`(?:(?=\p{Script=Han})|(?<![\w./-]))`;
   return topics ? (text.match(new RegExp(`${wordStart}(?:${topics})${WORD_END}`, 'giu')) ?? []) : [];
+}
+
+/** The word that makes the first sentence a question, which may follow a lead-in such as "In time.py,". */
+function questionWordOf(text: string): string | undefined {
+  const asked = text.match(/^(?:[^\n.!?]|\.\S)*\?(?=\s|$)/)?.[0] ?? '';
+  // "Can you do X?" is an order.
+  if (/\b(?:can|could|will|would) you\b/i.test(asked)) return undefined;
+  const openings = asked.split(/[,:;] /).flatMap((part) => part.replace(COURTESY, '').match(QUESTION_OPENING) ?? []);
+  return (openings[0] ?? text.match(UNMARKED_QUESTION)?.[0])?.toLowerCase();
 }
 
 /** Any order to change something outweighs every question, since a change is the stricter thing to check. */
@@ -99,7 +111,7 @@ export function readIntent(task: string): IntentReading {
   });
 
   const chosen = readings.find(({ weight }) => weight > 0);
-  const question = /^[^\n]*?\?(\s|$)/.test(text.trim()) && opening[0]?.match(YES_OR_NO)?.[0].toLowerCase();
+  const question = questionWordOf(text.trim());
   if (!chosen && question) return { intent: 'research', confidence: 0.75, keywords: [question] };
   if (!chosen) return { intent: 'coding', confidence: 0.5, keywords: [] };
   const total = readings.reduce((sum, { weight }) => sum + weight, 0);
