@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findProcess } from '../../../../src/base/process/table.ts';
@@ -364,6 +364,21 @@ export function engineContract(open) {
       'verified',
       expect.stringContaining('ADD-MORE'),
     ]);
+  });
+
+  test('attachments reach the agents of a run and of its follow-up byte for byte, and no commit', async () => {
+    const bytes = Buffer.from([0x89, 0x50, 0, 0xff, 0x0d, 0x0a]);
+    const keeps = (turn, copy) => ({ ...turn, sh: `cat .hive-attachments/* > "$OUTSIDE/${copy}"` });
+    const executor = [keeps(MENDS, 'first'), keeps(adds('one'), 'second')];
+    const project = await open({ turns: { executor, reviewer: [keeps(APPROVES, 'reviewed')] } });
+    writeFileSync(join(project.outside, 'a.png'), bytes);
+    writeFileSync(join(project.outside, 'b.log'), 'log');
+    await project.run('--attach', join(project.outside, 'a.png'));
+    const { commit } = await project.json('continue', 'Add one', '--attach', join(project.outside, 'b.log'));
+    const both = Buffer.concat([bytes, Buffer.from('log')]);
+    const copies = ['first', 'second', 'reviewed'].map((copy) => readFileSync(join(project.outside, copy)));
+    expect(copies).toEqual([bytes, both, both]);
+    expect(project.git('diff', '--name-only', project.base, commit)).toBe('src/clamp.js\nsrc/one.js');
   });
 
   test("a blocked executor goes on from its own edits with the user's note", async () => {
