@@ -2,6 +2,7 @@
 
 import { formatPlan } from '../../base/text/plan.ts';
 import { awaitsPlanApproval } from '../../core/approvals.ts';
+import { isPaused } from '../../core/pause.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Project } from '../../operations/project.ts';
 import type { FinishedRun } from '../../operations/runs/finish.ts';
@@ -66,7 +67,11 @@ function actionsAfter(project: Project, result: FinishedRun, options: GlobalOpti
       (controls) =>
         resumeRun(project, id, { note, ...controls });
     return [
-      asking('Answer, and go on', 'What should the executor know?', resuming),
+      asking(
+        isPaused(result) ? 'Add a note, and go on' : 'Answer, and go on',
+        'What should the executor know?',
+        resuming,
+      ),
       { label: 'Go on', act: async () => resuming() },
       ...diffs,
     ];

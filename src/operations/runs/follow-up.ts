@@ -1,7 +1,9 @@
+import { bullets } from '../../base/text/findings.ts';
+import { formatPlan } from '../../base/text/plan.ts';
 import { checkTaskText } from '../../base/text/task.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Rejection } from '../../core/facts.ts';
-import type { Intent } from '../../core/intent.ts';
+import type { Intent, IntentReading } from '../../core/intent.ts';
 import { asksForAnswer, readIntent } from '../../core/intent.ts';
 import { isRejectionKind } from '../../core/outcome.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
@@ -35,6 +37,32 @@ function rejectionsOf({ history }: Project, { id, failure }: RunResult): Rejecti
   return [{ ...failure, kind: failure.kind, findings }];
 }
 
+function isUnfinished({ status }: RunResult): boolean {
+  return status === 'failed' || status === 'cancelled';
+}
+
+/** "Go on" names no kind of task, so after an unfinished question it is still that question. */
+function readingAfter(earlier: RunResult, { text, intent }: FollowUpOptions): IntentReading {
+  if (intent) return { intent, confidence: 1, keywords: [] };
+  const read = readIntent(text);
+  const goesOnAsking = read.keywords.length === 0 && isUnfinished(earlier) && asksForAnswer(earlier.intent);
+  return goesOnAsking ? { ...read, intent: earlier.intent } : read;
+}
+
+/** All that the earlier run had to go by: its task, the plan that it left half done, and the user's notes. */
+function taskSoFar({ history }: Project, { task }: RunSpec, earlier: RunResult): string {
+  const { id, plan } = earlier;
+  // A plan that no executor was given may be one that the user rejected.
+  const wasBegun = history.find(id, 'step.started').some(({ action }) => action === 'build');
+  const notes = history.find(id, 'note').map(({ text }) => text);
+  const parts = [
+    task,
+    plan && wasBegun && isUnfinished(earlier) && `The plan for that:\n${formatPlan(plan)}`,
+    notes.length > 0 && `The user added meanwhile:\n${bullets(notes)}`,
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}
+
 /** A follow-up of the same kind keeps the workflow, but is not planned again where a plan was made. */
 function workflowAfter(spec: RunSpec, earlier: RunResult, intent: Intent, config: Config): string {
   const { name } = spec.workflow;
@@ -57,7 +85,7 @@ function requestAfter(
   config: Config,
   options: FollowUpOptions,
 ): Omit<RunRequest, 'task'> {
-  const intent = options.intent ?? readIntent(options.text).intent;
+  const { intent } = readingAfter(earlier, options);
   const kept = picksAfter(spec, [...Object.keys(options.agents ?? {}), ...Object.keys(config.agents)]);
   return {
     intent,
@@ -90,16 +118,17 @@ export async function followUpSpec(
   const config = await loadConfig(project.root, supplied);
   const { isApplied, ...work } = await workToFollowUp(project, earlier);
   const runs = [...(spec.thread?.runs ?? []), earlier.id];
-  const task = `${spec.task}\n\nFollow-up ${runs.length} from the user, which outweighs what stands above:\n${text}`;
+  const task = `${taskSoFar(project, spec, earlier)}\n\nFollow-up ${runs.length} from the user, which outweighs what stands above:\n${text}`;
   const request = { ...requestAfter(spec, earlier, config, options), task };
   if (isApplied) request.prove = options.prove;
   const choice = chooseWith({ ...config, strict: config.strict || spec.config.strict }, request, supplied);
-  options.onChoice?.(choice);
+  options.onChoice?.({ ...choice, reading: readingAfter(earlier, options) });
+  const owesChange = !isApplied && isUnfinished(earlier) && !asksForAnswer(spec.intent);
   const fixTasks = [...(spec.thread?.fixTasks ?? []), ...(earlier.fixTask ? [earlier.fixTask] : [])];
   return {
     title: text,
     // One commit holds the whole thread's change, so it keeps the first task's subject.
-    subject: work.commit === work.base ? undefined : (spec.subject ?? spec.title),
+    subject: work.commit === work.base && !owesChange ? undefined : (spec.subject ?? spec.title),
     task,
     intent: choice.reading.intent,
     workflow: choice.workflow,

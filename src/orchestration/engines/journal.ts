@@ -2,6 +2,7 @@ import { formatDuration } from '../../base/text/duration.ts';
 import type { Setback, StepOutcome, StepRequest } from '../../core/engine.ts';
 import type { RecordedEvent, StepName } from '../../core/events.ts';
 import { failed } from '../../core/outcome.ts';
+import { PAUSED } from '../../core/pause.ts';
 import type { TimeParts } from '../../core/schemas/run.ts';
 import type { Usage } from '../../core/schemas/usage.ts';
 import { Breaker } from '../../services/agents/breaker.ts';
@@ -67,11 +68,11 @@ export class Journal {
     const finished = project.history.find(spec.id, 'step.finished');
     const served = finished.findLast(({ id, outcome }) => id < started && 'interrupted' in outcome)?.id ?? 0;
     if (interrupts.some(({ id, resume }) => !resume && id > resumed)) {
-      return { ...failed('blocked', 'Paused by the user.'), interrupted: true };
+      return { ...failed('blocked', PAUSED), interrupted: true };
     }
     // A step on a worker can outlive its owner. A pause that it missed is over, since the run has been resumed.
     const due = interrupts.findLast(({ id }) => id > started || id > Math.max(resumed, served));
-    const message = due?.resume ? 'Interrupted by a note.' : 'Paused by the user.';
+    const message = due?.resume ? 'Interrupted by a note.' : PAUSED;
     return due && { ...failed('blocked', message), interrupted: true, resume: true };
   }
 

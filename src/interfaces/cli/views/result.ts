@@ -6,6 +6,7 @@ import { awaitsPlanApproval } from '../../../core/approvals.ts';
 import { describeDepth, NOTHING_TURNED_GREEN } from '../../../core/gaps.ts';
 import type { FailureKind } from '../../../core/outcome.ts';
 import { isRejectionKind } from '../../../core/outcome.ts';
+import { isPaused } from '../../../core/pause.ts';
 import type { Plan } from '../../../core/schemas/facts.ts';
 import type { Failure, RunResult, RunStatus } from '../../../core/schemas/run.ts';
 import { indent, lines, paint } from '../terminal.ts';
@@ -47,7 +48,8 @@ function whatHappened({ status, failure, commit, branch }: RunResult): string {
 
 const REMEDIES: Partial<Record<FailureKind, string>> = { auth: 'hive doctor', environment: 'hive doctor' };
 
-function nextWhileUnended({ id, status, failure, waitsFor, commit, resumesAt }: RunResult): string[] {
+function nextWhileUnended(result: RunResult): string[] {
+  const { id, status, failure, waitsFor, commit, resumesAt } = result;
   if (status === 'running') return [`hive logs ${id} --follow`, `hive tell ${id} "text"`, `hive cancel ${id}`];
   if (waitsFor === 'approval') {
     return [
@@ -56,6 +58,7 @@ function nextWhileUnended({ id, status, failure, waitsFor, commit, resumesAt }: 
       `hive reject ${id} --note "why" --resume`,
     ];
   }
+  if (isPaused(result)) return [`hive resume ${id}`, `hive tell ${id} "text"`, `hive shell ${id}`];
   if (resumesAt) return [`hive resume ${id} --wait`];
   const isQuestion = failure?.kind === 'blocked' && failure.phase !== 'approval';
   return [isQuestion ? `hive resume ${id} --note "your answer"` : `hive resume ${id}`];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually } from '../../../support/eventually.ts';
 import { Project } from '../../../support/project.ts';
-import { APPROVES, adds, HANGS, MENDED, MENDS, TASK } from '../../../support/samples.ts';
+import { APPROVES, adds, CRASHES, HANGS, MENDED, MENDS, PLANS, TASK } from '../../../support/samples.ts';
 
 const followUp = (project, ...args) => project.json('continue', ...args);
 
@@ -59,6 +59,29 @@ test('after Ctrl-C the run says how to go on, and a follow-up has the files that
   child.kill('SIGINT');
   expect((await ended).stdout).toContain('hive continue');
   expect(project.filesAt((await followUp(project, 'go on')).commit)).toContain('src/half.js');
+});
+
+test("a follow-up to a cancelled run keeps the user's plan and notes, and the task as its subject", async () => {
+  const project = new Project({ turns: { planner: [PLANS], executor: [HANGS, MENDS] } });
+  const { id } = await project.run('--plan');
+  writeFileSync(join(project.outside, 'plan.md'), '- MY-STEP');
+  await project.hive('approve', id, '--plan', '../plan.md', '--note', 'MY-NOTE');
+  const { ended } = await project.startUntil('executor', ['resume']);
+  expect((await project.hive('pause', id)).stdout).toContain(`Next: hive resume ${id}   hive tell`);
+  await ended;
+  await project.hive('tell', id, 'UNREAD-NOTE');
+  await project.hive('cancel', id);
+  const { commit } = await followUp(project, 'go on');
+  for (const role of ['executor', 'reviewer'])
+    expect(project.calls(role).at(-1).prompt).toMatch(/MY-STEP.*MY-NOTE.*UNREAD-NOTE.*go on/s);
+  expect(project.git('log', '-1', '--format=%s', commit)).toBe(TASK);
+});
+
+test('"try again" after a failed question is still that question', async () => {
+  const turns = { executor: [CRASHES, { say: 'It ignores the upper bound.' }] };
+  const project = new Project({ turns, config: { limits: { retries: 0, revisions: 0 } } });
+  expect((await project.json('run', 'find bugs in clamp.js')).status).toBe('failed');
+  expect(await followUp(project, 'try again')).toMatchObject({ status: 'answered', intent: 'review' });
 });
 
 test('attachments reach every role of a thread byte for byte, and no commit', async () => {
