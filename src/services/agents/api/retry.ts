@@ -3,6 +3,7 @@ import { firstLine } from '../../../base/text/clip.ts';
 import { formatDuration } from '../../../base/text/duration.ts';
 import type { Failed, Passed } from '../../../core/outcome.ts';
 import { type AgentCall, DEFAULT_PATIENCE_MS } from '../agent.ts';
+import { noticeRetries } from '../retry-notice.ts';
 import type { RequestFailure } from './failure.ts';
 
 /** A server that has never answered is more likely a wrong address, or not started, than having a bad day. */
@@ -36,6 +37,7 @@ export class Retrier {
       const backoff = Math.min(BACKOFF_MS.longest, BACKOFF_MS.first * 2 ** (tries - 1)) * (1 - Math.random() / 4);
       const wait = Math.max(backoff, failure.retryAfterMs ?? 0);
       if (!trouble || this.#call.signal.aborted || spent + wait > patience) return failure;
+      if (this.#hasReachedServer) noticeRetries(this.#call, failure, tries);
       await this.#wait(wait, failure.message);
     }
   }

@@ -5,6 +5,7 @@ import { type Failed, failed } from '../../../core/outcome.ts';
 import type { Usage } from '../../../core/schemas/usage.ts';
 import type { AgentCall, Refusal } from '../agent.ts';
 import { DEFAULT_PATIENCE_MS } from '../agent.ts';
+import { noticeRetries } from '../retry-notice.ts';
 import { type Conversation, FIGURES, usageSince } from './conversation.ts';
 import { Patience } from './patience.ts';
 
@@ -88,11 +89,7 @@ export class Turn {
     const text = `Retrying${waitMs ? ` in ${formatDuration(waitMs)}` : ''}: ${error.message}`;
     this.call.log(`${text}\n`);
     this.call.activity(firstLine(text, 80));
-    if (this.patience.errorsInARow === 2 || error.kind === 'rate_limit') {
-      const trouble = error.kind === 'rate_limit' ? 'is rate-limited' : 'gets errors from its provider';
-      const limit = formatDuration(this.call.patienceMs ?? DEFAULT_PATIENCE_MS);
-      this.call.notice?.(`It ${trouble} and is retrying. Hive waits for that up to ${limit} (limits.patience).`);
-    }
+    noticeRetries(this.call, error, this.patience.errorsInARow);
   }
 
   stop(failure: Failed): void {

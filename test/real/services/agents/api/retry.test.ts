@@ -17,11 +17,13 @@ test.for(['openai', 'anthropic', 'deepseek'])(
       refuse(429, 'rate_limit_error', 'Slow down', 3),
       say('Done.'),
     );
-    const result = await call(patient);
+    const notices = [];
+    const result = await call({ ...patient, notice: (text) => notices.push(text) });
     expect(result.value.text).toBe('Done.');
     expect(read('a')).toBe('once\n');
     expect(model.requests[4].messages).toEqual(model.requests[1].messages);
     expect(result.activities).toContain('Trying again in 3.0s: 429 Slow down');
+    expect(notices).toEqual([expect.stringContaining('gets errors'), expect.stringContaining('is rate-limited')]);
   },
 );
 
@@ -76,8 +78,8 @@ test('a run waits through its proxy for longer than idleTimeout, and shows the w
       limits: { idleTimeout: '5s', retries: 0 },
     },
   });
-  const { status, id } = await project.run();
-  expect(status).toBe('verified');
+  const { status, failure, id } = await project.run();
+  expect({ status, failure }).toEqual({ status: 'verified', failure: null });
   expect(proxy.mock.calls[1][0].url).toBe('http://model.invalid/v1/chat/completions');
   expect((await project.hive('logs', id)).stdout).toContain('Trying again in 6.0s: 429 Slow down');
 });
