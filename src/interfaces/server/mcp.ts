@@ -1,5 +1,6 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import * as z from 'zod';
 import packageJson from '../../../package.json' with { type: 'json' };
 import type { Project } from '../../operations/project.ts';
 import type { Operation } from '../api/operation.ts';
@@ -13,6 +14,9 @@ const WITHHELD: OperationName[] = ['approveRun', 'rejectRun', 'statistics', 'get
 /** Clients refuse a tool's result above some 25,000 tokens, and dense text takes a token for every character or two. */
 const MAX_PIECE = 20_000;
 
+const MAX_FILES = 100;
+const withManyFiles = z.looseObject({ files: z.array(z.unknown()).min(MAX_FILES + 1) });
+
 /** An agent may not approve its own changes to tests. */
 const WITHHELD_INPUT = 'approve';
 
@@ -22,6 +26,14 @@ and has the change reviewed. Call start_run, then follow_run with wait: 45 until
 onto the current branch. A run starts from HEAD, without uncommitted changes unless dirty is set. continue_run asks for more on an ended run. \
 check_change gives the proof for a change that you made yourself. If one waits for an approval, tell the user. \
 Runs started here are cancelled when this server stops.`;
+
+/** The list of a wide change would by itself make the answer too large. */
+function withFewFiles(answer: unknown): unknown {
+  const wide = withManyFiles.safeParse(answer).data;
+  return wide
+    ? { ...wide, files: wide.files.slice(0, MAX_FILES), filesLeftOut: wide.files.length - MAX_FILES }
+    : answer;
+}
 
 /** Serves on stdin and stdout. The returned function cancels the runs that it started, and waits for them. */
 export async function startMcp(project: Project, onTrouble: (text: string) => void): Promise<() => Promise<void>> {
@@ -35,7 +47,7 @@ export async function startMcp(project: Project, onTrouble: (text: string) => vo
       { description: `${summary}.`, inputSchema: input, annotations: { readOnlyHint: method === 'get' } },
       async (request) => {
         const answer = await perform({ project, background, maxPiece: MAX_PIECE, isAgent: true }, name, request);
-        return { content: [{ type: 'text', text: JSON.stringify(answer) }] };
+        return { content: [{ type: 'text', text: JSON.stringify(withFewFiles(answer)) }] };
       },
     );
   }

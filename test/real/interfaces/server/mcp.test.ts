@@ -45,3 +45,13 @@ test("an editor's agent runs a task, works the board, and leaves nothing behind"
   expect(await project.json('show', hanging.id)).toMatchObject({ status: 'cancelled' });
   expect(isAlive(project.calls('executor')[1].pid)).toBe(false);
 });
+
+test('the list of a wide change is cut, and says by how much', async () => {
+  const pages = Object.fromEntries(Array.from({ length: 120 }, (_, index) => [`docs/${index}.md`, `${index}\n`]));
+  const project = new Project({ turns: { executor: [{ ...MENDS, write: { ...MENDS.write, ...pages } }] } });
+  const { id } = await project.run();
+  const { call } = await connectMcp(project);
+  for (const answer of [await call('preview_apply', { id }), await call('get_diff', { id, files: true })]) {
+    expect([answer.files.length, answer.filesLeftOut]).toEqual([100, 21]);
+  }
+});
