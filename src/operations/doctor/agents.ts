@@ -5,6 +5,7 @@ import { firstLine } from '../../base/text/clip.ts';
 import { messageOf } from '../../core/errors.ts';
 import { keyVariableOf } from '../../services/agents/api/presets.ts';
 import type { ApiSettings } from '../../services/agents/api/settings.ts';
+import { geminiLogin } from '../../services/agents/programs/gemini-login.ts';
 import { driverCommand } from '../../services/agents/programs/hermes-driver.ts';
 import { type AgentSettings, type ProgramSettings, programOf } from '../../services/agents/settings.ts';
 import { pickTeam } from '../../services/config/team.ts';
@@ -36,6 +37,10 @@ async function examineProgram(
   const { variables = [], status, signIn } = CREDENTIALS[settings.type];
   const variable = billedVariable(settings, env);
   if (variable) return ok(subject, `${version}; bills the account behind ${variable}, even if you are signed in`);
+  if (settings.type === 'gemini' && !geminiLogin(env)) {
+    const remedy = `Run "${signIn}" or set GEMINI_API_KEY, unless a .env file or other settings sign it in. --live tells.`;
+    return warning(subject, `${version}; it is not signed in.`, remedy);
+  }
   if (!status) {
     const keys = keysInReach(settings, env);
     return ok(
@@ -43,7 +48,13 @@ async function examineProgram(
       `${version}; bills what its own settings choose${keys[0] ? `; it sees ${keys.join(', ')}` : ''}`,
     );
   }
-  if ((await ask(status)).code === 0) return ok(subject, `${version}; bills the account that it is signed in to`);
+  const login = await ask(status);
+  if (login.code === 0) {
+    const payer = login.tail.includes('"apiKeyHelper"')
+      ? 'key from its apiKeyHelper'
+      : 'account that it is signed in to';
+    return ok(subject, `${version}; bills the ${payer}`);
+  }
   const key = variables.find((name) => name.endsWith('API_KEY'));
   const remedy = `Run "${signIn}" or set ${key}, unless its own settings name another provider. --live tells.`;
   return warning(subject, `${version}; it is not signed in.`, remedy);

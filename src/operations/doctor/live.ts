@@ -10,6 +10,7 @@ import { spendOf } from '../../core/usage.ts';
 import { createAgent } from '../../services/agents/registry.ts';
 import type { AgentSettings } from '../../services/agents/settings.ts';
 import { git } from '../../services/workspace/git.ts';
+import { resolveCommit } from '../../services/workspace/repository.ts';
 import { diagnosisIn } from '../../steps/diagnosis.ts';
 import { type DoctorContext, deadline, patienceMs } from './context.ts';
 import { CREDENTIALS } from './credentials.ts';
@@ -39,7 +40,7 @@ function remedyFor(kind: FailureKind, { type }: AgentSettings): string {
 async function callIn(
   folder: string,
   settings: AgentSettings,
-  { config, signal }: DoctorContext,
+  { config, signal, cwd: root }: DoctorContext,
 ): Promise<Outcome<Usage>> {
   const [cwd, scratch, diagnostics] = [
     join(folder, 'work'),
@@ -49,6 +50,7 @@ async function callIn(
   mkdirSync(scratch);
   writeFileSync(diagnostics, '');
   await git(folder, ['init', '--quiet', cwd]);
+  const base = await resolveCommit(root, 'HEAD');
   let used: Usage = {};
   const result = await (await createAgent(settings)).call({
     role: 'reviewer',
@@ -56,6 +58,8 @@ async function callIn(
     access: 'read',
     env: { HIVE_ROLE: 'reviewer', HIVE_RUN_ID: 'doctor', HIVE_TASK_TITLE: 'Test call', HIVE_DIAGNOSTICS: diagnostics },
     cwd,
+    // The project's settings may be what signs the agent in.
+    project: base ? { root, base } : undefined,
     scratch,
     signal,
     patienceMs: RETRY_MS,

@@ -1,8 +1,7 @@
 // Gemini CLI's events do not say why the model stopped, and they join the text of retried answers.
 // Its recording of the model's responses tells both.
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import * as z from 'zod';
+import { geminiLogin } from './gemini-login.ts';
 import { parseJson } from './json.ts';
 import { readLines } from './lines.ts';
 
@@ -20,10 +19,8 @@ const recordedStream = z.object({ response: z.array(z.object({ candidates: z.arr
 
 /** Under a Google login, recording would cut the program off from that account's quota and admin controls. */
 export function mayRecord(env: NodeJS.ProcessEnv): boolean {
-  const settings = readLines(join(env.GEMINI_CLI_HOME ?? env.HOME ?? homedir(), '.gemini', 'settings.json'));
-  const login = /^(?!\s*\/\/).*"selectedType"\s*:\s*"([^"]+)"/m.exec(settings.join('\n'))?.[1];
-  if (login) return login === 'gemini-api-key' || login === 'vertex-ai';
-  return Boolean(env.GEMINI_API_KEY) && !env.GOOGLE_GENAI_USE_GCA;
+  const login = geminiLogin(env);
+  return login === 'gemini-api-key' || login === 'vertex-ai';
 }
 
 export function lastAnswer(recording: string): Answer {

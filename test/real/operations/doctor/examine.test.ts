@@ -44,6 +44,16 @@ test('it tells versions and credentials, and a remedy for each problem', async (
   });
 });
 
+test('a Gemini CLI with no way to sign in is a warning', async () => {
+  const agents = { leftover: { type: 'gemini' }, keyed: { type: 'gemini', env: { GEMINI_API_KEY: 'dummy' } } };
+  const project = new Project({ config: { agents } });
+  withProgram(project, 'gemini', 'echo 1.2.3');
+  expect((await examine(project)).found).toMatchObject({
+    'agent leftover': expect.stringMatching(/^warning: .*not signed in/),
+    'agent keyed': expect.stringMatching(/^ok/),
+  });
+});
+
 test('an old git, a bad configuration and a plain folder are problems, not errors', async () => {
   const project = new Project({ config: { chekcs: {} } });
   const [inside, outside] = await Promise.all([examine(project), examine(project, '-C', project.env.HOME)]);
