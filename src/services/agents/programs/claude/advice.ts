@@ -12,6 +12,10 @@ export function adviceOn(tool: string, error = ''): string | undefined {
     return 'A deny rule in your Claude Code settings matches. It outranks every allow rule, so narrow it if it is too wide.';
   }
   if (/haven't granted it yet/.test(error)) {
+    // Hive allows the shell as a whole, so a further allow rule would change nothing.
+    if (tool === 'Bash' || tool === 'PowerShell') {
+      return 'Nobody was there to approve it. A rule under permissions.ask in your Claude Code settings outranks every allow rule, so narrow it if one matches.';
+    }
     const rule = tool.startsWith('mcp__') ? `"${tool}"` : 'it';
     return `Nobody was there to approve it. List ${rule} under permissions.allow in your Claude Code settings, and see that no rule under permissions.ask matches.`;
   }

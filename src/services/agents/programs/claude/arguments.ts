@@ -2,8 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentCall } from '../../agent.ts';
-import { rulesOnBase } from './rules.ts';
-import { localMcpServers, projectSettings } from './settings.ts';
+import { rulesForReading, rulesForWriting } from './rules.ts';
+import { filesWithLostGuards, localMcpServers, projectSettings } from './settings.ts';
 
 /** Files keep keys out of the list of processes. */
 async function save({ scratch }: AgentCall, name: string, content: string | object): Promise<string> {
@@ -15,6 +15,12 @@ async function save({ scratch }: AgentCall, name: string, content: string | obje
 async function forWriting(call: AgentCall, env: NodeJS.ProcessEnv): Promise<string[]> {
   const { project, cwd, scratch } = call;
   const mcpServers = project ? localMcpServers(project, env) : {};
+  const rules = project && (await rulesForWriting(project));
+  for (const file of project ? await filesWithLostGuards(project) : []) {
+    call.notice?.(
+      `The PreToolUse hooks in ${file} do not guard this run. They do in ~/.claude/settings.json or a committed .claude/settings.json.`,
+    );
+  }
   return [
     // Nobody is there to ask, and the shell can do all that the other tools can. On Windows it is PowerShell.
     ...[
@@ -27,12 +33,13 @@ async function forWriting(call: AgentCall, env: NodeJS.ProcessEnv): Promise<stri
     ...['--add-dir', scratch, tmpdir()],
     ...(project ? ['--settings', await save(call, 'settings.json', await projectSettings(project, cwd))] : []),
     ...(Object.keys(mcpServers).length > 0 ? ['--mcp-config', await save(call, 'mcp.json', { mcpServers })] : []),
+    ...(rules ? ['--append-system-prompt-file', await save(call, 'rules.md', rules)] : []),
   ];
 }
 
 async function forReading(call: AgentCall): Promise<string[]> {
   const { project, cwd, replySchema } = call;
-  const [settings, rules] = project ? await Promise.all([projectSettings(project, cwd), rulesOnBase(project)]) : [];
+  const [settings, rules] = project ? await Promise.all([projectSettings(project, cwd), rulesForReading(project)]) : [];
   return [
     // Hooks and MCP servers can write too. `--restricted` would also drop a login that is kept in the user's settings.
     ...['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob', '--strict-mcp-config'],
