@@ -31,11 +31,14 @@ interface Stop {
 
 const CLOSE_GAPS =
   'For each line named, add a test that would fail if it were wrong. Where no test can hold a line, tell the user why.';
-const PAUSED = `Hive checks nothing more in this conversation. Run "hive check" yourself, or send "${ACCEPT}" to start afresh.`;
+const PAUSED = {
+  slow: `Hive checks nothing more in this conversation. Run "hive check" yourself, or send "${ACCEPT}" to start afresh. To allow more time, install the hook again with a higher --timeout.`,
+  broken: `Hive checks nothing more until you change a file between turns, or send "${ACCEPT}".`,
+};
 
-function pause(state: Conversation, why: Conversation['paused'], tree: string, text: string): Verdict {
+function pause(state: Conversation, why: keyof typeof PAUSED, tree: string, text: string): Verdict {
   state.paused = why;
-  return { tree, outcome: 'unchecked', text: `${text}\n${PAUSED}`, maxBlocks: 0 };
+  return { tree, outcome: 'unchecked', text: `${text}\n${PAUSED[why]}`, maxBlocks: 0 };
 }
 
 async function check({ root, tree, state, save }: Stop, limits: Limits): Promise<Verdict> {
