@@ -18,7 +18,8 @@ import { git } from '../../services/workspace/git.ts';
 import { resolveCommit, treeOf, workAt } from '../../services/workspace/repository.ts';
 import { withUncommitted } from '../../services/workspace/working-tree.ts';
 import { approvedPaths } from '../approved-paths.ts';
-import { configForCheck } from './config.ts';
+import { configForCheck, unusedSettingsNotices } from './config.ts';
+import { strayDependencyNotices } from './stray-dependencies.ts';
 
 export interface CheckOptions extends Controls {
   /** A commit or a branch. By default the working tree, with untracked files and without ignored ones. */
@@ -49,6 +50,7 @@ interface Subject extends Pick<RunSpec, 'uncommitted' | 'includes'> {
   work: Work;
   name: string;
   baseName: string;
+  notices: string[];
 }
 
 async function committedWork(root: string, ref: string | undefined): Promise<Work> {
@@ -86,6 +88,7 @@ async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions
     work: { ...work, base: base.commit, offer: 'change', reply: clip(messages.trim(), MAX_MESSAGES_CHARACTERS) },
     name,
     baseName: base.name,
+    notices: await strayDependencyNotices(root, committed.commit, work.commit),
     uncommitted: work === committed ? undefined : work.tree,
     includes: committed.commit === base.commit ? undefined : committed.commit,
   };
@@ -105,7 +108,7 @@ function reviewPhases(config: Config, { review, reviewer, agents = {} }: CheckOp
 export async function checkChange(project: Project, options: CheckOptions): Promise<RunResult> {
   const { root } = project;
   if (options.task !== undefined) checkTaskText(options.task);
-  const { work, name, baseName, uncommitted, includes } = await subjectOf(root, options);
+  const { work, name, baseName, uncommitted, includes, notices } = await subjectOf(root, options);
   const named = approvedPaths(project, DEFAULTS, options.approve);
   const loaded = await configForCheck(root, work, named);
   const { strict = loaded.strict } = options;
@@ -133,5 +136,5 @@ export async function checkChange(project: Project, options: CheckOptions): Prom
     includes,
     check: { approved, approvedGaps: strict ? named : undefined },
   };
-  return startRun(project, spec, options);
+  return startRun(project, spec, options, [...notices, ...(await unusedSettingsNotices(root, work, named))]);
 }

@@ -2,6 +2,7 @@ import type { Work } from '../../core/schemas/facts.ts';
 import { configFileAt, layerAt } from '../../services/config/at-commit.ts';
 import { loadLayers, loadSharedLayers, mergeLayers, withCopies } from '../../services/config/load.ts';
 import type { Config } from '../../services/config/schema.ts';
+import { git } from '../../services/workspace/git.ts';
 
 /**
  * The settings for checking a change are those of its base, so that a change cannot choose its own checks or reviewer.
@@ -16,4 +17,23 @@ export async function configForCheck(root: string, { base, commit }: Work, appro
   else if (ofBase.length === 0 && !name) layers = await loadLayers(root);
   // A check is made where the change is, also in a project whose runs are spread over machines.
   return withCopies(root, { ...mergeLayers(layers), engine: undefined }, base);
+}
+
+/** Without these, a user who follows the advice to edit hive.yaml gets the same failure again, and no reason. */
+export async function unusedSettingsNotices(
+  root: string,
+  { base, commit }: Work,
+  approved: string[],
+): Promise<string[]> {
+  const [ofBase, name] = await Promise.all([configFileAt(root, base), configFileAt(root, commit)]);
+  if (!name) return [];
+  if (!ofBase) {
+    return approved.includes(name)
+      ? []
+      : [`The change adds ${name}, whose settings count only with --approve ${name}.`];
+  }
+  const isEdited = await git(root, ['diff-tree', '--name-only', base, commit, '--', name]);
+  return isEdited
+    ? [`The change edits ${name}, but the base's settings count. Commit the edit on the base to use it.`]
+    : [];
 }

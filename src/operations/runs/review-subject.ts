@@ -6,6 +6,7 @@ import { findCheckBase } from '../../services/workspace/check-base.ts';
 import { git } from '../../services/workspace/git.ts';
 import { workAtHead } from '../../services/workspace/repository.ts';
 import { withUncommitted } from '../../services/workspace/working-tree.ts';
+import { strayDependencyNotices } from '../check/stray-dependencies.ts';
 import type { StartPoint } from './start-point.ts';
 
 const UNCOMMITTED = /\b(uncommitted|unstaged|staged|working (tree|copy|directory))\b/i;
@@ -33,6 +34,9 @@ export async function reviewSubjectOf(
   return {
     work: { ...work, base: work.commit },
     task: `${task}\n\n${where}\n\n${clip(diff, MAX_DIFF_CHARACTERS)}`,
-    notices: [`The review is of your changes since ${base.name}.`],
+    notices: [
+      `The review is of your changes since ${base.name}.`,
+      ...(await strayDependencyNotices(root, head.commit, work.commit)),
+    ],
   };
 }
