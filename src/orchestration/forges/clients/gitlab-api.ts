@@ -7,11 +7,16 @@ import { type ClientOptions, fetchWithTimeout, MAX_WAIT_SECONDS, RETRIES, valida
 
 type Client = InstanceType<typeof Gitlab<false>>;
 
-/** Undefined if the request is not to be sent again. A POST that met a server error may have worked. */
-function secondsToWait({ status, headers }: Response, method: string | undefined, attempt: number): number | undefined {
+/** Undefined if the request is not to be sent again. A POST that met a server error, or got no answer, may have worked. */
+function secondsToWait(
+  response: Response | undefined,
+  method: string | undefined,
+  attempt: number,
+): number | undefined {
   if (attempt > RETRIES) return undefined;
-  if (status !== 429) return status >= 500 && method !== 'POST' ? attempt ** 2 : undefined;
-  const seconds = Number(headers.get('retry-after') ?? MAX_WAIT_SECONDS);
+  if (!response || response.status >= 500) return method === 'POST' ? undefined : attempt ** 2;
+  if (response.status !== 429) return undefined;
+  const seconds = Number(response.headers.get('retry-after') ?? MAX_WAIT_SECONDS);
   return seconds <= MAX_WAIT_SECONDS ? seconds : undefined;
 }
 
@@ -20,16 +25,15 @@ async function send(endpoint: string, options: RequestOptions, signal?: AbortSig
   const { prefixUrl = '', searchParams, method, headers, body } = options;
   const url = `${prefixUrl.replace(/\/$/, '')}/${endpoint}${searchParams ? `?${searchParams}` : ''}`;
   for (let attempt = 1; ; attempt++) {
-    const response = await fetchWithTimeout(signal)(url, { method, headers, body }).catch((error: Error) => {
-      throw new Error(messageOf(error.cause ?? error));
-    });
-    const text = await response.text();
-    if (response.ok) {
+    const { response, text } = await fetchWithTimeout(signal)(url, { method, headers, body })
+      .then(async (answer) => ({ response: answer, text: await answer.text() }))
+      .catch((error: Error) => ({ response: undefined, text: messageOf(error.cause ?? error) }));
+    if (response?.ok) {
       const data = response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : text;
       return { body: data, headers: Object.fromEntries(response.headers), status: response.status };
     }
     const seconds = secondsToWait(response, method, attempt);
-    const cause = response.status === 429 ? 'The rate limit is reached.' : text;
+    const cause = response?.status === 429 ? 'The rate limit is reached.' : text;
     if (seconds === undefined) throw Object.assign(new Error(cause), { response });
     await sleep(seconds * 1000, undefined, { signal });
   }

@@ -52,9 +52,11 @@ const server = createServer(async (request, response) => {
     headers,
     data,
     raw,
+    hangsUp,
   } = await buffer(request)
     .then((input) => respond(request, input))
     .catch(({ status = 500, message }) => ({ status, data: { message } }));
+  if (hangsUp) return void response.destroy();
   response
     .writeHead(status, { 'content-type': 'application/json', ...HEADERS, ...headers })
     .end(raw ?? JSON.stringify(data));
