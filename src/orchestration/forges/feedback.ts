@@ -13,7 +13,10 @@ const MAX_LOG_CHARACTERS = 6000;
 const MAX_LOGS = 5;
 /** CI masks the secrets that it was given, but not those that a job makes or finds. Hive does not know these either. */
 const CREDENTIALS = [
-  /\b(gh[pousr]_|github_pat_|gl[a-z]{2,4}-|xox[abp]-|sk-|npm_|AKIA)(?=[\w-]*[A-Z\d])[\w-]{16,}/g,
+  /\b(gh[pousr]_|github_pat_|gl[a-z]{2,4}-|xox[abp]-|sk-|[sr]k_live_|npm_|pypi-Ag|hf_|AIza|A[KS]IA)(?=[\w-]*[A-Z\d])[\w-]{16,}/g,
+  /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/g,
+  // A variable as `env` or `set -x` prints it. Only names in capitals count, since the code in a trace must stay readable.
+  /(?<=(SECRET|TOKEN|PASSWORD|PASSWD|(API|ACCESS|PRIVATE|SECRET)_?KEY)["']?(=|: )["']?)[^\s"']{8,}/g,
   /(?<=:\/\/[^/\s:@]{0,200}:)[^/\s@]+(?=@)/g,
   /(?<=authorization: (bearer|basic|token) )\S+/gi,
   /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?-----END [A-Z ]*PRIVATE KEY-----/g,
