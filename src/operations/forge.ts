@@ -16,14 +16,16 @@ import { recordProposal } from './proposals.ts';
 export async function prepareForgeRun(
   project: Project,
   typed: string,
-  options: { issue?: string; pr?: boolean },
+  options: { issue?: string; pr?: boolean; from?: string },
 ): Promise<{ task: string; pull?: PullPlan }> {
   const connection = await connect(project);
   const issue = options.issue === undefined ? undefined : await readIssue(connection, options.issue, options.pr);
   const task = [issue?.task, typed].filter(Boolean).join('\n\n');
   return {
     task,
-    pull: options.pr ? await planPull(connection, { start: 'HEAD', task, issue: issue?.number }) : undefined,
+    pull: options.pr
+      ? await planPull(connection, { start: options.from ?? 'HEAD', task, issue: issue?.number })
+      : undefined,
   };
 }
 
@@ -32,6 +34,13 @@ export interface ProposedRun extends RunResult {
   pullRequest: Published | null;
   /** Why the forge did not get the work. */
   error?: string;
+}
+
+function adviceAfter({ runs }: Project, { id }: RunResult, error: unknown): string {
+  if (!(error instanceof ForeignCommitsError)) return `Finish with: hive pr ${id}`;
+  return runs.spec(id).check
+    ? 'Merge those commits, or force-push your branch if you rewrote them. Then run "hive check" and "hive pr" again.'
+    : `Merge the forge's branch into it, switch back, and run: hive continue ${id} "Keep the merged commits"`;
 }
 
 /** Opens or updates the pull request of a run that has approved work. A failure at the forge is part of the result. */
@@ -44,11 +53,7 @@ export async function propose(project: Project, result: RunResult): Promise<Prop
     recordProposal(project, result.id, pullRequest);
     return { ...result, pullRequest };
   } catch (error) {
-    const advice =
-      error instanceof ForeignCommitsError
-        ? 'Merge it into that branch yourself, or delete that branch and run'
-        : 'Finish with';
-    const next = `The work stays on ${result.branch ?? result.commit}. ${advice}: hive pr ${result.id}`;
+    const next = `The work stays on ${result.branch ?? result.commit}. ${adviceAfter(project, result, error)}`;
     const refused = { ...result, pullRequest: null, error: `${messageOf(error)}\n${next}` };
     recordProposal(project, result.id, refused);
     return refused;

@@ -11,9 +11,9 @@ export function recordAsHives({ state }: Project, commit: string): void {
   state.set(`forge/pushed/${commit}`, true);
 }
 
-/** The commits up to `tip` that this clone's Hive did not make, and that none of `known` has in its history. */
+/** The commits up to `tip` that this clone's Hive did not make, and that none of `known` has in its history. A known one may be pruned. */
 export async function foreignCommits({ root, state }: Project, tip: string, known: string[]): Promise<string[]> {
-  const commits = await git(root, ['rev-list', tip, '--not', ...known, '--']);
+  const commits = await git(root, ['rev-list', '--ignore-missing', tip, '--not', ...known, '--']);
   return commits.split('\n').filter((commit) => commit && !state.get(`forge/pushed/${commit}`));
 }
 

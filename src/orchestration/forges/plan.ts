@@ -4,8 +4,8 @@ import { firstLine } from '../../base/text/clip.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { PullPlan } from '../../services/config/run-spec.ts';
-import { git } from '../../services/workspace/git.ts';
-import { currentBranch, isAncestor, treeOf } from '../../services/workspace/repository.ts';
+import { git, tryGit } from '../../services/workspace/git.ts';
+import { currentBranch, isAncestor, resolveCommit, treeOf } from '../../services/workspace/repository.ts';
 import { chooseBranch } from './branch-name.ts';
 import type { Connection } from './connection.ts';
 import { readTemplate } from './template.ts';
@@ -26,25 +26,47 @@ export async function findBase(
 }
 
 interface PlannedWork {
-  /** The commit that the work starts from. */
+  /** The commit or branch that the work starts from. */
   start: string;
   task: string;
   issue?: number;
 }
 
+/** The branch that `start` names, as "release" or as "origin/release", if the forge has it. */
+async function branchNamedBy(
+  { project, remote }: Connection,
+  start: string,
+  upstream?: string,
+): Promise<string | undefined> {
+  const { stdout } = await tryGit(project.root, [
+    'rev-parse',
+    '--verify',
+    '--symbolic-full-name',
+    '--end-of-options',
+    start,
+  ]);
+  const [, name] = stdout.trim().match(/^refs\/(?:heads|remotes\/[^/]+)\/(.+)/) ?? [];
+  return name && (await remote.tip(name, upstream)) ? name : undefined;
+}
+
 /** Refuses a start that the forge lacks: the pull request would hold commits that its receipt does not cover. */
 export async function planPull(connection: Connection, { start, task, issue }: PlannedWork): Promise<PullPlan> {
   const { project, remote, address, withLock } = connection;
+  const commit = await resolveCommit(project.root, start);
+  if (!commit) throw new UsageError(`The work cannot start from "${start}", which is not a commit.`);
   const upstream = await connection.findUpstream();
   await withLock(() => remote.fetch(upstream));
-  const { base, tip } = await findBase(connection, upstream);
-  if (!(await isAncestor(project.root, start, tip))) {
+  const { base, tip } = await findBase(connection, upstream, await branchNamedBy(connection, start, upstream));
+  if (!(await isAncestor(project.root, commit, tip))) {
     const advice = upstream ? STAY_ON_FORK : 'Push them first.';
     throw new UsageError(`The work starts from commits that ${base} on ${upstream ?? address.remote} lacks. ${advice}`);
   }
   // A template that is named but missing is refused now, not after the run.
   await readTemplate(connection, tip);
   const branch = await chooseBranch(connection, { title: firstLine(task, 200), identity: task, issue, upstream });
+  if (!upstream && branch === base) {
+    throw new UsageError(`${base} is this work's own pull request branch. To add to it, use "hive continue".`);
+  }
   return { branch, base, issue, upstream };
 }
 

@@ -4,6 +4,7 @@ import type { RunResult } from '../../core/schemas/run.ts';
 import type { PullPlan } from '../../services/config/run-spec.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
 import { isAncestor } from '../../services/workspace/repository.ts';
+import type { Project } from '../project/project.ts';
 import { receiptOf } from '../runs/inspect.ts';
 import { commitOnTop, ForeignCommitsError, foreignCommits, recordAsHives } from './branch-history.ts';
 import type { Connection } from './connection.ts';
@@ -29,6 +30,12 @@ export function isPublishable(run: RunResult): run is PublishableRun {
   return run.commit !== null && ['verified', 'checked', 'unverified'].includes(run.status);
 }
 
+/** The commits that the run and the earlier runs of its change started from. The user may have merged the branch into one. */
+function startsOf({ runs }: Project, { id, base }: RunResult): string[] {
+  const thread = [...(runs.spec(id).thread?.runs ?? []), id].filter((one) => runs.has(one));
+  return thread.map((one) => runs.spec(one).given.work).flatMap((work) => (work.base === base ? work.commit : []));
+}
+
 /** The run's commit, unless people have pushed to the branch. Then it is a commit on top of theirs. */
 async function commitToPush(
   { project }: Connection,
@@ -39,11 +46,10 @@ async function commitToPush(
   const { base, branch } = tips;
   if (!branch || (await foreignCommits(project, branch, [base, run.commit])).length === 0) return run.commit;
   // The run has their changes only if it started from them.
-  if (plan.replaces && (await foreignCommits(project, branch, [base, plan.replaces])).length === 0) {
-    return commitOnTop(project, branch, run);
-  }
+  const starts = [plan.replaces ?? [], startsOf(project, run)].flat();
+  if ((await foreignCommits(project, branch, [base, ...starts])).length === 0) return commitOnTop(project, branch, run);
   throw new ForeignCommitsError(
-    `${plan.branch} on the forge has commits that were not pushed from here. Hive does not overwrite them.`,
+    `${plan.branch} on the forge has commits that this work lacks. Hive does not overwrite them.`,
   );
 }
 
@@ -53,10 +59,11 @@ async function describe(
   { receipt, known, plan, baseTip }: { receipt: Receipt | null; known?: Pull; plan: PullPlan; baseTip: string },
 ): Promise<PullText> {
   const { project, hide } = connection;
-  const { subject = run.title, task, check } = project.runs.spec(run.id);
+  const { subject = run.title } = project.runs.spec(run.id);
   const template = known ? undefined : await readTemplate(connection, baseTip);
-  const summary = paragraph(clip(hide(receipt?.plan?.summary ?? (check ? subject : task)), MAX_SUMMARY_CHARACTERS));
-  const introduction = template ? fillTemplate(template, summary) : introductionOf(known?.body ?? '');
+  const summary = paragraph(clip(hide(receipt?.plan?.summary ?? subject), MAX_SUMMARY_CHARACTERS));
+  const closes = receipt ? plan.issue : undefined;
+  const introduction = template ? fillTemplate(template, summary, closes) : introductionOf(known?.body ?? '');
   const coversAll = await isAncestor(project.root, run.base, baseTip);
   const body = joinBody(introduction, hide(reportOn(run, receipt, { issue: plan.issue, coversAll })));
   // A person may have changed the title, and a follow-up's own title names only a part of the work.

@@ -2,7 +2,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { syncBoard } from '../../../src/operations/forge.ts';
+import { prepareForgeRun, syncBoard } from '../../../src/operations/forge.ts';
 import { GitHub } from '../../../src/orchestration/forges/clients/github.ts';
 import { GitLab } from '../../../src/orchestration/forges/clients/gitlab.ts';
 import { Failures } from '../../../src/orchestration/forges/errors.ts';
@@ -39,6 +39,15 @@ describe.each([
     await server.injectFaults([{ on: 'POST', status: 502, data: {} }]);
     await expect(client.openIssue('four', '')).rejects.toThrow('failed with 502');
     expect(await client.issues()).toHaveLength(3);
+  });
+
+  test('after a dropped connection a read is sent again, and a POST is not', async () => {
+    const server = servers[name];
+    const forge = await server.createRepository('drops');
+    const client = new Client({ site: server.site, path: `${group}/drops`, token: forge.tokens.owner });
+    await server.injectFaults(['POST', 'GET'].map((on) => ({ on, hangsUp: true })));
+    await expect(client.openIssue('one', '')).rejects.toThrow('failed');
+    expect([await client.issues(), await server.injectFaults([])]).toEqual([[], 0]);
   });
 });
 
@@ -82,6 +91,37 @@ test("with a fine-grained token, the builder gets writers' comments and the fail
     text: expect.stringMatching(/Words of writer[\s\S]*Its log could not be read/),
     failures: [expect.stringContaining('reviews failed with 400')],
   });
+});
+
+test('a log loses the values of secret variables and signed tokens, and keeps the code of a trace', async () => {
+  const setting = await connectedProject(servers.GitHub);
+  const lines = (hide) => [
+    `AWS_SECRET_ACCESS_KEY=${hide('made/up+value')}`,
+    `+ export DB_PASSWORD='${hide('made-up-value')}'`,
+    `  DEPLOY_TOKEN: ${hide('made-up-value')}`,
+    `upload ${hide(`pypi-Ag${'aB1'.repeat(9)}`)} as ${hide('eyJtYWRlIjoxfQ.eyJ1cCI6MTIzfQ.c2ln')}`,
+    'MAX_TOKENS=100000000 token=next_token(stream) pypi-publish-release-v1-action',
+  ];
+  await setting.forge.api('owner', 'POST', '/pulls', { title: 'x', head: 'main', base: 'main' });
+  await setting.forge.failCi(1, setting.project.base, 'linux', lines((secret) => secret).join('\n'));
+  const { text } = await feedbackOn(setting, { number: 1, branch: 'main' });
+  expect(text).toContain(lines(() => '[secret]').join('\n'));
+});
+
+test('a start on a branch of the forge makes that branch the base, and a start that the forge lacks is refused', async () => {
+  const { project, store, remoteGit } = await connectedProject(servers.GitLab);
+  const baseFrom = async (from) => (await prepareForgeRun(store, 'Mend', { pr: true, from })).pull.base;
+  for (const branch of ['release', 'local']) {
+    project.git('switch', '-qc', branch);
+    project.write({ [branch]: '1' });
+    project.commit(branch);
+  }
+  remoteGit('push', '-q', 'origin', 'release');
+  project.git('switch', '-q', 'main');
+  for (const from of ['release', 'origin/release']) expect(await baseFrom(from)).toBe('release');
+  expect(await baseFrom(project.base)).toBe('main');
+  await expect(baseFrom('local')).rejects.toThrow('commits that main on origin lacks');
+  await expect(baseFrom('gone')).rejects.toThrow('is not a commit');
 });
 
 test('a classic token also reads other apps, and only the newest run of a workflow counts', async () => {
@@ -167,7 +207,7 @@ async function verifiedRun({ project, store }, id, files) {
   project.write(files);
   const commit = project.commit(`Work\n\nHive-Run: ${id}`);
   const tree = project.git('rev-parse', 'HEAD^{tree}');
-  store.runs.create({ id, title: id, task: id, workflow: { name: 'any' }, given: { work: { base } } });
+  store.runs.create({ id, title: id, task: id, workflow: { name: 'any' }, given: { work: { base, commit: base } } });
   const lists = ['agents', 'checks', 'redToGreen', 'testChanges', 'notChecked', 'reviews'].map((name) => [name, []]);
   const settings = { knownFailures: [], testFiles: [] };
   await writeReceipt(project.root, {

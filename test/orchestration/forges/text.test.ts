@@ -47,6 +47,14 @@ test('a template with a BOM, CRLF and capitals is answered under its headings, a
   await expect(read({ template: 'gone.md' })).rejects.toThrow('has no file gone.md');
 });
 
+test.each([
+  ['Fixes #\n\nChanges proposed here:\n\n* \n* \n*', 'Fixes #7\n\nChanges proposed here:\n\n* Mend it'],
+  ['## Problem\n## Solution\n## ChangeLog', '## Problem\n## Solution\n\nMend it\n\n## ChangeLog'],
+  ['<!--\nFixes #\n-->\nRun the tests:\n- [ ] Done', 'Mend it\n\n<!--\nFixes #\n-->\nRun the tests:\n- [ ] Done'],
+])('the blanks of the template %j are filled in place', (template, expected) => {
+  expect(fillTemplate(template, 'Mend it', 7)).toBe(expected);
+});
+
 test("an update keeps what people wrote above Hive's report, also in a body that the release wrote", () => {
   const report = 'Closes #1.\n\n## Hive receipt\n\n- Old';
   const bodies = [report, `Mine.\n\n${report}`, joinBody('Mine.', report), 'Mine.'];

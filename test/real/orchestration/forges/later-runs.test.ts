@@ -19,6 +19,24 @@ test.each(['--pr', 'hive pr'])('a follow-up updates the pull request that %s ope
   expect(tip(pulls[0].source_branch)).toBe(second.commit);
 });
 
+test("a follow-up that lacks a person's commit is not pushed, and goes on top once the user has merged it", async () => {
+  const { project, forge, tip, pushAsPerson } = await projectOnForge(server, {
+    turns: { executor: [MENDS, adds('more'), adds('last')] },
+  });
+  await project.run('--pr');
+  const [{ source_branch: branch }] = await forge.pulls();
+  const persons = pushAsPerson(branch, { 'NOTES.md': 'By a person.\n' });
+  const refused = await project.json('continue', 'Add more');
+  expect([refused.error, tip(branch)]).toEqual([expect.stringContaining(`hive continue ${refused.id}`), persons]);
+
+  project.git('switch', '-q', refused.branch);
+  project.git('merge', '-q', '--no-edit', persons);
+  project.git('switch', '-q', 'main');
+  expect((await project.json('continue', 'Add the last')).pullRequest).toMatchObject({ number: 1 });
+  expect(project.git('rev-parse', `${tip(branch)}^`)).toBe(persons);
+  expect(project.filesAt(tip(branch))).toEqual(expect.arrayContaining(['NOTES.md', 'src/more.js', 'src/last.js']));
+});
+
 test("a checked commit goes up on the user's branch as unreviewed, and a follow-up goes on top of it", async () => {
   const { project, forge, tip } = await projectOnForge(server, { turns: { executor: [adds('more')] } });
   project.git('switch', '-q', '-c', 'mend');
