@@ -33,3 +33,17 @@ test('an import keeps headings, skips comments, and knows its items again after 
   editTask(project, 't2', { title: 'Renamed' });
   expect(importTasks(project, text, 'plan.md')).toEqual([]);
 });
+
+test('an import knows underlined headings and plain bullets, and keeps no margin in a body', async () => {
+  const project = await open();
+  const text = [
+    'Plan\n====\n\nCSV\n---\n- [ ] Test it\n      First line,\n      second line.\n\n      - A detail\n---',
+    'PDF\n---\n- [ ] Test it\n- Reader\n  - [ ] Fonts\n- Writer\n  - [ ] Fonts\n',
+  ].join('\n\n');
+  expect(importTasks(project, text, 'plan.md').map(({ title, body }) => [title, body])).toEqual([
+    ['CSV: Test it', 'First line,\nsecond line.\n\n- A detail\n\nPart of: Plan > CSV'],
+    ['PDF: Test it', 'Part of: Plan > PDF'],
+    ['Reader: Fonts', 'Part of: Plan > PDF > Reader'],
+    ['Writer: Fonts', 'Part of: Plan > PDF > Writer'],
+  ]);
+});
