@@ -35,7 +35,18 @@ const runDetails = z.object({
   lanes: z.array(
     z.object({
       name: z.string(),
-      phases: z.array(z.object({ name: z.string(), action: z.string(), agents: texts, panel: z.boolean().optional() })),
+      phases: z.array(
+        z.object({
+          name: z.string(),
+          action: z.string(),
+          agents: texts,
+          panel: z.boolean().optional(),
+          forTestChanges: z
+            .boolean()
+            .optional()
+            .describe('An approval that is asked for only where tests were changed'),
+        }),
+      ),
     }),
   ),
   timeline: z.array(timedStepSchema),

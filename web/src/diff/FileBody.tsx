@@ -6,6 +6,7 @@ import { hive } from '../api.ts';
 import { count } from '../format.ts';
 import { Trouble } from '../parts/Loaded.tsx';
 import { Findings } from '../run/Findings.tsx';
+import { numberOf, type ShownFile } from './files.ts';
 import { type FileView, Lines } from './Lines.tsx';
 import { type Block, blocksOf, type Range } from './rows.ts';
 
@@ -52,9 +53,10 @@ function Hidden({ range, isFirst, isLast, onReveal }: HiddenProps): ReactNode {
   );
 }
 
-function holds(blocks: Block[], line?: number): boolean {
+function holds(file: ShownFile, blocks: Block[], line?: number): boolean {
   return (
-    line !== undefined && blocks.some((block) => 'lines' in block && block.lines.some(({ after }) => after === line))
+    line !== undefined &&
+    blocks.some((block) => 'lines' in block && block.lines.some((one) => numberOf(file, one) === line))
   );
 }
 
@@ -75,7 +77,7 @@ function useBlocks(view: FileView, chunks: Chunk[], asked: Range[]): { blocks: B
   const commented = comments?.all.filter((one) => one.commit === commit && one.path === file.path && !one.isRemoved);
   const hunks = blocksOf(chunks, [], []);
   const around = [...file.findings, ...(commented ?? [])].flatMap(({ line }) =>
-    line && !holds(hunks, line) ? { from: line - LINES_AROUND_REMARK, to: line + LINES_AROUND_REMARK } : [],
+    line && !holds(file, hunks, line) ? { from: line - LINES_AROUND_REMARK, to: line + LINES_AROUND_REMARK } : [],
   );
   const revealed = [...asked, ...around];
   const { data: source, error } = useQuery({
@@ -94,7 +96,7 @@ function Text({ view, chunks }: { view: FileView; chunks: Chunk[] }): ReactNode 
   return (
     <>
       <div className="remarks">
-        <Findings findings={view.file.findings.filter(({ line }) => !holds(blocks, line))} />
+        <Findings findings={view.file.findings.filter(({ line }) => !holds(view.file, blocks, line))} />
         <Trouble error={error} />
       </div>
       <table onKeyDown={moveByArrow}>

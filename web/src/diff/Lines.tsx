@@ -4,7 +4,7 @@ import { numbered } from '../format.ts';
 import { bringIntoView } from '../parts/focus.ts';
 import { Findings } from '../run/Findings.tsx';
 import { type Comments, isAt } from './comments.ts';
-import type { ShownFile } from './files.ts';
+import { numberOf, type ShownFile } from './files.ts';
 import { CommentEditor, SavedComment } from './LineComment.tsx';
 import type { Line } from './rows.ts';
 
@@ -47,9 +47,10 @@ function Row({ view: { file, commit, comments, targetLine }, line, tokens, isTab
   const button = useRef<HTMLButtonElement>(null);
   const spot = { commit, path: file.path, line: after ?? before ?? 0, isRemoved: type === 'del', code: text };
   const comment = comments?.all.find((one) => isAt(one, spot));
-  const findings = file.findings.filter((finding) => after !== undefined && finding.line === after);
+  const number = numberOf(file, line);
+  const findings = file.findings.filter((finding) => number !== undefined && finding.line === number);
   const gaps = file.gaps.filter((gap) => after !== undefined && gap.line <= after && after <= gap.lastLine);
-  const isTarget = after !== undefined && after === targetLine;
+  const isTarget = number !== undefined && number === targetLine;
   function stopEditing(): void {
     setEditing(false);
     button.current?.focus({ preventScroll: true });

@@ -2,6 +2,7 @@ import parseDiff, { type Chunk } from 'parse-diff';
 import type { Gap } from '../../../src/core/gaps.ts';
 import type { ChangedFile } from '../api.ts';
 import type { Finding } from '../run/Findings.tsx';
+import type { Line } from './rows.ts';
 
 export interface ShownFile extends Omit<ChangedFile, 'status'> {
   /** A file that did not change is shown where a finding is about it. */
@@ -29,6 +30,11 @@ export function ownPath(named: string, files: { path: string }[]): string {
   const isPrefixed = /^([A-Za-z]:|file:|[ab])?\//.test(slashed);
   const matches = files.filter(({ path }) => slashed === path || (isPrefixed && slashed.endsWith(`/${path}`)));
   return matches.toSorted((one, other) => other.path.length - one.path.length)[0]?.path ?? named;
+}
+
+/** The number by which a finding names a line. A deleted file has only its old numbers. */
+export function numberOf({ status }: ShownFile, { before, after }: Line): number | undefined {
+  return status === 'deleted' ? before : after;
 }
 
 const UNCHANGED = {

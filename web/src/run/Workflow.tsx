@@ -20,7 +20,19 @@ function stepsThatCount(steps: TimedStep[], { phases }: Lane, phase: Phase, agen
   const ofWork = isBeforeBuild ? early : late.filter(({ revision }) => revision === steps.at(-1)?.revision);
   // An examiner works beside the first build, and its tests outlive every revision.
   const current = phase.action === 'examine' ? steps : ofWork;
-  return current.filter((step) => step.phase === phase.name && (step.agent === null || agents.includes(step.agent)));
+  const named = current.filter(
+    (step) => step.phase === phase.name && (step.agent === null || agents.includes(step.agent)),
+  );
+  return phase.action === 'approval' && !isBeforeBuild
+    ? ofOneApproval(named, phases.slice(build ? phases.indexOf(build) : 0), phase)
+    : named;
+}
+
+/** The approvals of a change share a name too. Each is one step, and they are asked for in order. */
+function ofOneApproval(steps: TimedStep[], phases: Phase[], phase: Phase): TimedStep[] {
+  const namesakes = phases.filter(({ name }) => name === phase.name);
+  const place = namesakes.indexOf(phase);
+  return steps.slice(place, phase === namesakes.at(-1) ? undefined : place + 1);
 }
 
 function Node({ run, lane, phase, agents }: { run: RunDetail; lane: Lane; phase: Phase; agents: string[] }): ReactNode {
@@ -28,7 +40,8 @@ function Node({ run, lane, phase, agents }: { run: RunDetail; lane: Lane; phase:
   const last = stepsThatCount(inLane, lane, phase, agents).at(-1);
   const waitsHere = run.waits.some(({ gate }) => last?.key.startsWith(`${gate}/`));
   const state: State = waitsHere ? 'waiting' : (last?.state ?? 'pending');
-  const who = last?.agent ?? agents[0] ?? (phase.action === 'approval' ? 'a person' : 'Hive');
+  const approver = phase.forTestChanges && !last ? 'if tests change' : 'a person';
+  const who = last?.agent ?? agents[0] ?? (phase.action === 'approval' ? approver : 'Hive');
   const isLeftOut = !last && toneOf(run.status) === 'good' && lane.name === (run.winner ?? lane.name);
   const label = isLeftOut ? 'not needed' : who;
   return (

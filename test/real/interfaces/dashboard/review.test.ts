@@ -240,3 +240,23 @@ test('a gap is marked at its line in the diff, and named in the receipt', async 
   await follow(page, /^Receipt/);
   await shows(region(page, 'What the tests hold'), 'src/clamp.js:3');
 });
+
+test('of two approvals only one waits, and a finding in a deleted file stands at its line', async () => {
+  const finding = { message: 'Somebody may need two.', file: 'notes.txt', line: 2 };
+  const project = new Project({
+    files: { 'notes.txt': 'one\ntwo\nthree\n' },
+    config: { testChanges: 'person', workflows: { gated: ['executor', 'tester', 'reviewer', 'approval'] } },
+    turns: {
+      executor: [{ ...MENDS, sh: 'rm notes.txt' }],
+      reviewer: [{ say: { verdict: 'pass', score: 80, findings: [finding] } }],
+    },
+  });
+  const [{ id }, { url }] = await Promise.all([project.run('--workflow', 'gated'), serve(project)]);
+  const page = await openPage(url.replace('/?', `/runs/${id}?`));
+  await follow(region(page, 'Timeline'), 'notes.txt:2');
+  await shows(page.locator('tr[aria-current]:has-text("two") + tr'), finding.message);
+  expect(await page.locator('.node.waiting').count()).toBe(1);
+  await shows(page.locator('.node.pending'), 'if tests change');
+  await press(page, 'Approve');
+  await shows(page.locator('.node.pending'), 'not needed');
+});
