@@ -11,6 +11,7 @@ import { describeUnmatched } from '../services/config/copies.ts';
 import { DEFAULTS } from '../services/config/schema.ts';
 import { durationMs } from '../services/config/values.ts';
 import type { CheckContext } from '../services/proof/context.ts';
+import { findPython, type Python } from '../services/proof/environment/python.ts';
 import { checkoutVariables } from '../services/proof/environment/variables.ts';
 import { listNames } from '../services/proof/failures.ts';
 import { type Preparation, prepare } from '../services/proof/setup/prepare.ts';
@@ -38,6 +39,7 @@ export class Step<Context extends StepContext = RunContext> {
   readonly #env: Record<string, string>;
   readonly #key: string;
   readonly #diagnostics: string;
+  #python: Promise<Python | undefined> | undefined;
   /** Set as soon as an agent is called. */
   usage: Usage | undefined;
   /** The milliseconds that each named part of the step has taken. */
@@ -141,6 +143,10 @@ export class Step<Context extends StepContext = RunContext> {
       settings,
       run: (job) => this.run(job),
       exclusively: (name, work) => this.context.leases.exclusively(name, work, this.signal),
+      findPython: () => {
+        this.#python ??= findPython(how);
+        return this.#python;
+      },
     };
     return this.timed('preparing checkouts', () => prepare(checkout, commit, how));
   }

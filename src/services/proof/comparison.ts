@@ -4,7 +4,7 @@ import { type Edit, overlay } from './changes/overlay.ts';
 import type { TestChange } from './changes/test-side.ts';
 import type { Check, CheckRun } from './check.ts';
 import type { CheckContext } from './context.ts';
-import { orSetupError, runChecks } from './run-checks.ts';
+import { type CheckedTree, orSetupError, runChecks } from './run-checks.ts';
 import type { Tree } from './tree.ts';
 
 export interface Side {
@@ -27,6 +27,8 @@ export interface Comparison {
   seen: ReadonlySet<string>;
   /** The candidate's run of only its likeliest test files, if it had one. */
   firstRuns?: CheckRun[];
+  /** A run of some old tests over the new code, made beside those. */
+  oldTestsAhead?: { undone: TestChange[]; tree: CheckedTree; files: string[]; runs: CheckRun[] };
 }
 
 /** A comparison whose candidate has no runs yet. */

@@ -130,14 +130,11 @@ async function judgeByChecks(
   const isNew = inherited.length === 0 && !context.settings.checks;
   const checks = isNew ? listChecks(await checksOf(candidate)) : inherited;
   const unrun = { context, checks, changes, base: { tree: base, runs: [] }, candidate: { tree: candidate, runs: [] } };
-  const code = await findChangedCode(
-    context.root,
-    verdictOnly ? [] : changes,
-    (await compare(unrun, true)).testChanges,
-  );
+  const { testChanges } = await compare(unrun, true);
+  const code = await findChangedCode(context.root, verdictOnly ? [] : changes, testChanges);
   if (checks.length === 0) return judgeUnchecked(prove, verdictOnly ? {} : summariseDepth(code));
   const trace = new Trace(code.files, context.scratch);
-  const sides = await runSides(unrun, { isNew, failsEarly: !verdictOnly, survey, trace });
+  const sides = await runSides(unrun, { isNew, failsEarly: !verdictOnly, survey, trace, testChanges });
   if ('outcome' in sides) return sides;
   const comparison = await compare({ ...unrun, ...sides }, !onlyTestFilesNeedApproval);
   const outcome = await gatherEvidence(comparison, prove);

@@ -9,7 +9,7 @@ import { type Comparison, runOverlay } from './comparison.ts';
 import { type CheckFailure, failuresOf } from './failures.ts';
 import { type Inventory, identityOf, mergeInventories, testsWith } from './inventory.ts';
 import { type Context, findLosses, type Loss } from './lost.ts';
-import { runSomeOldTests } from './partial/old-tests.ts';
+import { ON_NEW_CODE, runSomeOldTests } from './partial/old-tests.ts';
 import { wasRetitled } from './retitled.ts';
 
 /** Runs the candidate's code with some of its test changes taken back. */
@@ -31,11 +31,10 @@ export class OldTests {
 
   async #runAfresh(undone: TestChange[]): Promise<CheckRun[] | SetupError> {
     const comparison = this.#comparison;
-    const what = "the base's tests over the new code";
     const edits = undone.flatMap((change) => change.undo);
     return (
-      (await runSomeOldTests(comparison, undone, what)) ??
-      runOverlay(comparison, comparison.candidate.tree, edits, what)
+      (await runSomeOldTests(comparison, undone)) ??
+      runOverlay(comparison, comparison.candidate.tree, edits, ON_NEW_CODE)
     );
   }
 

@@ -1,11 +1,12 @@
 import { realpath } from 'node:fs/promises';
 import { SetupError, TimeoutError } from '../../core/errors.ts';
-import { type Check, type CheckRun, runCheck } from './check.ts';
+import { type Check, type CheckRun, type RunOptions, runCheck } from './check.ts';
 import type { CheckContext } from './context.ts';
 import type { Trace } from './depth/lines/trace.ts';
 import { type CheckFailure, failuresOf } from './failures.ts';
 import { rememberDuration, usualMs } from './last-run.ts';
 import { withProgress } from './progress.ts';
+import type { CheckLocation } from './runners/location.ts';
 import type { Tree } from './tree.ts';
 import type { Turn } from './turns.ts';
 
@@ -14,9 +15,30 @@ export const PORT_TAKEN = /EADDRINUSE|address already in use/i;
 
 export type CheckedTree = Pick<Tree, 'commit' | 'files'>;
 
-interface Options {
+export interface RunsOptions {
   trace?: Trace;
   onlyFiles?: string[];
+  /** Only a green result is of use, so a red one is not confirmed. */
+  isTentative?: boolean;
+}
+
+async function runEach(
+  context: CheckContext,
+  checks: Check[],
+  location: CheckLocation,
+  what: string,
+  options: RunOptions,
+): Promise<CheckRun[]> {
+  const runs: CheckRun[] = [];
+  for (const check of checks) {
+    const text = `${check.run} on ${what}`;
+    const run = await withProgress(context, text, options.onlyFiles ? undefined : usualMs(context, check), () =>
+      context.timed(text, () => runCheck(context, check, location, options)),
+    );
+    if (!options.onlyFiles) rememberDuration(context, check, run);
+    runs.push(run);
+  }
+  return runs;
 }
 
 function runInCheckout(
@@ -25,22 +47,15 @@ function runInCheckout(
   tree: CheckedTree,
   what: string,
   alone: boolean,
-  { trace, onlyFiles }: Options,
+  { trace, onlyFiles }: RunsOptions,
 ): Promise<Turn<CheckRun[]>> {
   return context.withCheckout(tree.commit, async (directory) => {
     const location = { directory: await realpath(directory), files: tree.files };
     return context.inTurn(async () => {
-      const runs: CheckRun[] = [];
       const traced = await trace?.start(location);
-      for (const check of checks) {
-        const text = `${check.run} on ${what}`;
-        const run = await withProgress(context, text, onlyFiles ? undefined : usualMs(context, check), () =>
-          context.timed(text, () => runCheck(context, check, location, { traced, onlyFiles })),
-        );
-        if (!onlyFiles) rememberDuration(context, check, run);
-        runs.push(run);
-      }
-      return runs;
+      const run = (): Promise<CheckRun[]> => runEach(context, checks, location, what, { traced, onlyFiles });
+      // The whole run is the verdict, so its files stay as they are.
+      return trace && onlyFiles ? trace.withMarkedFiles(location, run) : run();
     }, alone);
   });
 }
@@ -54,18 +69,22 @@ export async function runChecks(
   checks: Check[],
   tree: CheckedTree,
   what: string,
-  options: Options = {},
+  options: RunsOptions = {},
 ): Promise<CheckRun[]> {
-  const { trace } = options;
-  const failuresIn = (runs: CheckRun[]): CheckFailure[] =>
-    runs.flatMap((run) => (run.machineFault ? [] : failuresOf(run, context.settings.knownFailures)));
+  const { trace, onlyFiles, isTentative } = options;
+  function failuresOfRun(run: CheckRun): CheckFailure[] {
+    // A run of some files may well miss a coverage threshold.
+    const badExit = run.badExit && !(onlyFiles && run.inventory?.tests.length);
+    return run.machineFault ? [] : failuresOf({ ...run, badExit }, context.settings.knownFailures);
+  }
+  const failuresIn = (runs: CheckRun[]): CheckFailure[] => runs.flatMap(failuresOfRun);
   const { result: first, overlapped } = await runInCheckout(context, checks, tree, what, false, options);
   const red = failuresIn(first);
-  if (trace?.usedCopies && red.some(({ cause }) => cause !== 'test')) {
+  if (trace?.mayHaveCaused(red)) {
     trace.discard();
-    return runChecks(context, checks, tree, `${what}, without marks`, { onlyFiles: options.onlyFiles });
+    return runChecks(context, checks, tree, `${what}, without marks`, { onlyFiles });
   }
-  if (!red.some(({ message }) => overlapped || PORT_TAKEN.test(message))) return first;
+  if (isTentative || !red.some(({ message }) => overlapped || PORT_TAKEN.test(message))) return first;
   const { result: second } = await runInCheckout(context, checks, tree, `${what}, alone`, true, options);
   const stillRed = new Set(failuresIn(second).map(({ name }) => name));
   const recovered = red.map(({ name }) => name).filter((name) => !stillRed.has(name));

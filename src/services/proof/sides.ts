@@ -1,19 +1,21 @@
 // Gets the results of the checks on the base and on the candidate.
 
-import { availableParallelism } from 'node:os';
 import { SetupError } from '../../core/errors.ts';
 import { type Failed, failed, type Rejected, rejected } from '../../core/outcome.ts';
-import { tryGit } from '../workspace/git.ts';
 import { baselineOf, cachedRuns, runAndCache } from './baseline.ts';
+import type { TestChange } from './changes/test-side.ts';
 import type { Comparison, Side, Unrun } from './comparison.ts';
 import type { Trace } from './depth/lines/trace.ts';
 import { listNames } from './failures.ts';
 import { rememberFailures } from './last-run.ts';
+import { mayOverlap } from './overlap.ts';
 import { runFirstTests } from './partial/first-tests.ts';
+import { runOldTestsAhead } from './partial/old-tests.ts';
 import { failBrokenSetup, rejectFailedChecks } from './refusal.ts';
 import { orSetupError } from './run-checks.ts';
 
-type Sides = Pick<Comparison, 'base' | 'candidate' | 'firstRuns'>;
+type EarlyRuns = Pick<Comparison, 'firstRuns' | 'oldTestsAhead'>;
+type Sides = Pick<Comparison, 'base' | 'candidate'> & EarlyRuns;
 
 export interface Order {
   /** The base has no check to run. */
@@ -23,19 +25,11 @@ export interface Order {
   /** Checks on the base that are under way elsewhere. */
   survey?: Promise<void>;
   trace: Trace;
+  /** As far as they are known before any run. */
+  testChanges: TestChange[];
 }
 
 export const WAITING_FOR_BASE = 'waiting for the checks on the base';
-/** Their compilers use every core already, and each checkout would build everything for itself. */
-const COMPILED = /(^|\/)(Cargo\.toml|go\.mod|pom\.xml|CMakeLists\.txt|[\w.-]+\.gradle(\.kts)?)$/;
-const SERVER = String.raw`\.listen\(|\.bind\(\(|serve_forever|localhost|127\.0\.0\.1|0\.0\.0\.0|DATABASE_URL`;
-
-/** Beside the base's run, the candidate's tests could reach the base's server and pass for that reason. */
-async function mayOverlap({ context, base, candidate }: Unrun): Promise<boolean> {
-  if (availableParallelism() < 2 || [...candidate.tree.files].some((path) => COMPILED.test(path))) return false;
-  const search = ['grep', '-qIE', SERVER, base.tree.commit, candidate.tree.commit, '--', ':!*.md', ':!*.rst'];
-  return (await tryGit(context.root, search)).code === 1;
-}
 
 function rejectSetup({ message }: SetupError): Rejected {
   return rejected('check_failed', 'Setup fails on the new code', [{ message }]);
@@ -54,12 +48,18 @@ async function refusalOf(
 async function refuseEarly(
   unrun: Unrun,
   base: Side,
-  trace: Trace,
-): Promise<Rejected | Failed | Pick<Sides, 'firstRuns'>> {
-  const first = await orSetupError(runFirstTests({ ...unrun, base }, trace));
+  { trace, testChanges }: Order,
+): Promise<Rejected | Failed | EarlyRuns> {
+  const both = [
+    orSetupError(runFirstTests({ ...unrun, base }, trace)),
+    runOldTestsAhead({ ...unrun, base }, testChanges),
+  ] as const;
+  // If one throws, the other must not go on after the step has ended.
+  await Promise.allSettled(both);
+  const [first, oldTestsAhead] = await Promise.all(both);
   if (first instanceof SetupError) return rejectSetup(first);
   const refusal = first?.isRed && (await refusalOf(unrun, base, { ...unrun.candidate, runs: first.runs }));
-  if (!first || !refusal) return { firstRuns: first?.runs };
+  if (!first || !refusal) return { firstRuns: first?.runs, oldTestsAhead };
   if (refusal.outcome === 'failed') return refusal;
   const message = `Hive ran ${listNames(first.files)} first and alone. The other tests run once these pass.`;
   return { ...refusal, findings: [...refusal.findings, { message }] };
@@ -77,7 +77,7 @@ export async function runSides(unrun: Unrun, order: Order): Promise<Sides | Reje
   await context.timed(WAITING_FOR_BASE, async () => order.survey);
   const before = needsBase ? await orSetupError(baselineOf(context, checks, base.tree)) : base;
   if (before instanceof SetupError) return failed('environment', before.message);
-  const early = needsBase && order.failsEarly && !overlapped ? await refuseEarly(unrun, before, order.trace) : {};
+  const early = needsBase && order.failsEarly && !overlapped ? await refuseEarly(unrun, before, order) : {};
   if ('outcome' in early) return early;
   const runs = overlapped ?? (await runCandidate());
   if (runs instanceof SetupError) return isSame ? failed('environment', runs.message) : rejectSetup(runs);

@@ -5,6 +5,7 @@ import { fields, git } from '../workspace/git.ts';
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
 const REMEMBERED_TREES = 3;
+const REMEMBERED_CHARACTERS = 2_000_000;
 
 /** The files of one commit. */
 export interface Tree {
@@ -16,19 +17,36 @@ export interface Tree {
   read(path: string): Promise<string>;
 }
 
+const blobs = new Map<string, Promise<string>>();
+let blobCharacters = 0;
+
+/** Without its byte order mark. The trees of one run have nearly all of their files in common. */
+export async function readBlob(root: string, object: string): Promise<string> {
+  const known = blobs.get(object);
+  if (known) return known;
+  const reading = git(root, ['cat-file', 'blob', object]).then((text) => text.replace(/^\uFEFF/, ''));
+  if (blobCharacters > REMEMBERED_CHARACTERS) {
+    blobs.clear();
+    blobCharacters = 0;
+  }
+  blobs.set(object, reading);
+  reading.then(
+    ({ length }) => (blobCharacters += length),
+    () => blobs.delete(object),
+  );
+  return reading;
+}
+
 async function listTree(root: string, commit: string): Promise<Tree> {
   const listing = await git(root, ['ls-tree', '-r', '-z', '--full-tree', commit]);
-  const files = new Set(fields(listing).map((entry) => entry.slice(entry.indexOf('\t') + 1)));
-  const texts = new Map<string, Promise<string>>();
+  const byPath = new Map(fields(listing).map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry]));
   return {
     commit,
     digest: digest(listing),
-    files,
+    files: new Set(byPath.keys()),
     async read(path) {
-      if (!files.has(path)) return '';
-      const text = texts.get(path) ?? git(root, ['cat-file', 'blob', `${commit}:${path}`]);
-      texts.set(path, text);
-      return (await text).replace(/^\uFEFF/, '');
+      const object = byPath.get(path)?.split(/\s/)[2];
+      return object ? readBlob(root, object) : '';
     },
   };
 }

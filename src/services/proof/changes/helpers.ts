@@ -13,7 +13,6 @@ export class HelperFinder {
   readonly #root: string;
   readonly #tree: Tree;
   readonly #isTest: (path: string) => boolean;
-  readonly #mentions = new Map<string, Promise<Mention[]>>();
 
   constructor(root: string, tree: Tree, isTest: (path: string) => boolean) {
     this.#root = root;
@@ -24,7 +23,9 @@ export class HelperFinder {
   async isHelper(path: string): Promise<boolean> {
     const [folder, parent = ''] = HELPER_FOLDER.exec(path) ?? [];
     if (!folder || PRODUCT_FOLDER.test(parent) || this.#tree.files.has(`${parent}__init__.py`)) return false;
-    const users = (await this.#mentionsOf(posix.basename(folder))).filter(({ file }) => !file.startsWith(folder));
+    const users = (await mentionsOf(this.#root, this.#tree, posix.basename(folder))).filter(
+      ({ file }) => !file.startsWith(folder),
+    );
     const byProduct = users.filter(({ file }) => !this.#isTest(file));
     // Some projects keep the tests themselves in testing/, beside their helpers.
     const holdsTests =
@@ -44,15 +45,9 @@ export class HelperFinder {
     if (byProduct.some(({ line }) => line.includes(stem) || !namesAFile.test(line))) return true;
     if (ENTRY_FILE.test(path) && byProduct.some(({ line }) => line.includes(posix.basename(posix.dirname(path)))))
       return true;
-    for (const { file } of await this.#mentionsOf(stem)) {
+    for (const { file } of await mentionsOf(this.#root, this.#tree, stem)) {
       if (file.startsWith(folder) && (await this.#isReached(file, folder, byProduct, visited))) return true;
     }
     return false;
-  }
-
-  #mentionsOf(word: string): Promise<Mention[]> {
-    const mentions = this.#mentions.get(word) ?? mentionsOf(this.#root, this.#tree, word);
-    this.#mentions.set(word, mentions);
-    return mentions;
   }
 }

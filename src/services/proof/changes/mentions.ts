@@ -8,8 +8,7 @@ export interface Mention {
   line: string;
 }
 
-/** The lines of code that use a word as part of a path or of a module's name. */
-export async function mentionsOf(root: string, tree: Tree, word: string): Promise<Mention[]> {
+async function search(root: string, tree: Tree, word: string): Promise<Mention[]> {
   const name = word.replace(/[^\w-]/g, '.');
   const pattern = `["'/]${name}["'/.]|^\\s*(from|import|use|mod) (.*[ .:,])?${name}([ .:,;]|\\s*$)`;
   const { stdout } = await tryGit(root, [
@@ -27,4 +26,15 @@ export async function mentionsOf(root: string, tree: Tree, word: string): Promis
     const [file, line] = fields(text.slice(tree.commit.length + 1));
     return file && line && !/^\s*(#|\/\/|\*)/.test(line) ? [{ file, line }] : [];
   });
+}
+
+const found = new WeakMap<Tree, Map<string, Promise<Mention[]>>>();
+
+/** The lines of code that use a word as part of a path or of a module's name. */
+export function mentionsOf(root: string, tree: Tree, word: string): Promise<Mention[]> {
+  const byWord = found.get(tree) ?? new Map<string, Promise<Mention[]>>();
+  const mentions = byWord.get(word) ?? search(root, tree, word);
+  found.set(tree, byWord.set(word, mentions));
+  mentions.catch(() => byWord.delete(word));
+  return mentions;
 }

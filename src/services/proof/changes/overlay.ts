@@ -31,7 +31,7 @@ export async function overlay(
   edits: Edit[],
 ): Promise<Pick<Tree, 'commit' | 'files'>> {
   const env = { ...IDENTITY, GIT_INDEX_FILE: join(scratch, `index-${randomUUID()}`) };
-  const parent = await git(root, ['rev-parse', tree.commit]);
+  const parent = tree.commit;
   const files = new Set(tree.files);
   let input = '';
   for (const edit of edits.toSorted((one, other) => Number('mode' in one) - Number('mode' in other))) {

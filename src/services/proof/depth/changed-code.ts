@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { git } from '../../workspace/git.ts';
 import type { Change, Version } from '../changes/diff.ts';
 import type { TestChange } from '../changes/test-side.ts';
+import { readBlob } from '../tree.ts';
 import { GRAMMARS, type Grammar } from './languages/grammars.ts';
 import { type OutlinedLine, type OutlinedStatement, outline, type Span } from './outline.ts';
 import { withSyntax } from './parse.ts';
@@ -92,12 +93,12 @@ function compareCode(hunks: Hunk[], old: Map<number, OutlinedLine>, now: Map<num
   return changed;
 }
 
-async function readBlob(root: string, version: Version | undefined): Promise<string> {
-  return version ? `${(await git(root, ['cat-file', 'blob', version.object])).replace(/^\uFEFF/, '')}\n` : '';
+async function textOf(root: string, version: Version | undefined): Promise<string> {
+  return version ? `${await readBlob(root, version.object)}\n` : '';
 }
 
 async function addFile(code: ChangedCode, root: string, change: Change, path: string, grammar: Grammar): Promise<void> {
-  const [old, text] = await Promise.all([readBlob(root, change.before), readBlob(root, change.after)]);
+  const [old, text] = await Promise.all([textOf(root, change.before), textOf(root, change.after)]);
   if (Math.max(old.length, text.length) > LARGEST_FILE || text.includes('\uFFFD')) return void code.unread.push(path);
   const hunks = await hunksOf(root, change, old, text);
   const [removedRows, addedRows] = [hunks.flatMap(({ removed }) => removed), hunks.flatMap(({ added }) => added)];

@@ -22,7 +22,7 @@ export interface Python {
   /** Changes when its packages do. */
   description: string;
   /** Makes the checkout's own virtualenv, which sees all of this Python's packages. */
-  createVenv(): Promise<void>;
+  createVenv(checkout: string): Promise<void>;
 }
 
 async function projectFiles(tree: Tree): Promise<{ folder: string; text: string }[]> {
@@ -55,17 +55,16 @@ async function writeStartup(root: string, directory: string, tree: Tree): Promis
   writeFileSync(join(startup, 'settings.json'), JSON.stringify(settings));
 }
 
-/** Makes any Python import the checkout's code. Undefined where the project needs no Python, or none is usable. */
-export async function preparePython(
-  { root, run }: Pick<CheckContext, 'root' | 'run'>,
-  checkout: string,
-  tree: Tree,
-  setup = '',
-): Promise<Python | undefined> {
-  const { startup, venv } = foldersOf(checkout);
-  rmSync(startup, { recursive: true, force: true });
-  if (!/\b(pip|python|uv\b|poetry)/.test(setup) && ![...tree.files].some((path) => PYTHON_FILE.test(path))) return;
-  await writeStartup(root, checkout, tree);
+/** Makes any Python import the checkout's code. False where the project needs no Python. */
+export async function redirectPython(root: string, checkout: string, tree: Tree, setup = ''): Promise<boolean> {
+  rmSync(foldersOf(checkout).startup, { recursive: true, force: true });
+  const isNeeded = /\b(pip|python|uv\b|poetry)/.test(setup) || [...tree.files].some((path) => PYTHON_FILE.test(path));
+  if (isNeeded) await writeStartup(root, checkout, tree);
+  return isNeeded;
+}
+
+/** Undefined where none is usable. */
+export async function findPython({ root, run }: Pick<CheckContext, 'root' | 'run'>): Promise<Python | undefined> {
   const program = locate('python3', root) ?? locate('python', root);
   if (!program) return;
   // A version manager chooses by the folder, and the user's choice may be in an untracked file.
@@ -75,7 +74,8 @@ export async function preparePython(
   if (described.code !== 0) return;
   return {
     description: described.tail,
-    async createVenv() {
+    async createVenv(checkout) {
+      const { startup, venv } = foldersOf(checkout);
       const { code, tail } = await run({ ...job, command: [program, SCRIPT, 'create', venv, startup] });
       if (code !== 0) throw new EnvironmentError(`Cannot make a virtualenv for the checkout with ${program}: ${tail}`);
     },

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { type Mention, mentionsOf } from '../changes/mentions.ts';
 import type { TestChange } from '../changes/test-side.ts';
 import type { CheckRun } from '../check.ts';
-import type { Comparison } from '../comparison.ts';
+import type { Unrun } from '../comparison.ts';
 import { isWorthSelecting, type Selection, testFilesOf } from './run.ts';
 
 const SCRIPT_ENDING = /\.[cm]?[jt]sx?$/;
@@ -23,7 +23,7 @@ function loads({ file, line }: Mention, path: string): boolean {
 }
 
 /** A test file that another file loads is a helper too. */
-async function isLoadedElsewhere({ context, base, candidate }: Comparison, path: string): Promise<boolean> {
+async function isLoadedElsewhere({ context, base, candidate }: Unrun, path: string): Promise<boolean> {
   const trees = [base.tree, candidate.tree].filter(({ files }) => files.has(path));
   const mentions = await Promise.all(trees.map((tree) => mentionsOf(context.root, tree, posix.parse(path).name)));
   return mentions.flat().some((mention) => loads(mention, path));
@@ -42,7 +42,7 @@ function resultsByFile(runs: CheckRun[]): Map<string, string[]> {
   return results;
 }
 
-function filesWithOtherResults({ base, candidate }: Comparison): string[] {
+function filesWithOtherResults({ base, candidate }: Unrun): string[] {
   const [before, after] = [resultsByFile(base.runs), resultsByFile(candidate.runs)];
   const differs = (file: string): boolean => before.get(file)?.sort().join('\0') !== after.get(file)?.sort().join('\0');
   return [...before.keys(), ...after.keys()].filter(differs);
@@ -52,7 +52,7 @@ function filesWithOtherResults({ base, candidate }: Comparison): string[] {
  * The files of these changes, and those whose results on the two sides differ. Undefined where the comparison must run
  * whole, as when a change is not simply to a file of tests.
  */
-export async function selectDiffering(comparison: Comparison, changes: TestChange[]): Promise<Selection | undefined> {
+export async function selectDiffering(comparison: Unrun, changes: TestChange[]): Promise<Selection | undefined> {
   const { base, candidate } = comparison;
   if (base.runs.length === 0 || base.runs.some((run) => run.machineFault)) return undefined;
   const withTests = testFilesOf([...base.runs, ...candidate.runs]);

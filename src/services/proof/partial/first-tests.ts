@@ -29,17 +29,20 @@ function chooseFiles({ context, checks, base, candidate, changes }: Unrun): stri
 }
 
 /** A file may need another to run before it. Its tests then fail on the base too when it runs alone. */
-async function needOtherFiles({ context, checks, base }: Unrun, failures: CheckFailure[]): Promise<boolean> {
+async function needOtherFiles(unrun: Unrun, first: CheckRun[], failures: CheckFailure[]): Promise<boolean> {
+  const { context, checks, base } = unrun;
   const failing = new Set(failures.map(({ file }) => file));
   const passedBefore = base.runs
     .flatMap((run) => testsWith(run.inventory, 'passed'))
     .filter(({ file }) => failing.has(file));
-  if (passedBefore.length === 0) return false;
+  function allPassIn(runs: CheckRun[]): boolean {
+    const passed = new Set(runs.flatMap((run) => testsWith(run.inventory, 'passed')).map(identityOf));
+    return passedBefore.every((test) => passed.has(identityOf(test)));
+  }
+  if (allPassIn(first)) return false;
   const selection = { files: [...new Set(passedBefore.map(({ file }) => file))], whole: base.runs };
   const runs = await orSetupError(runSelection(withTimeoutsAsKills(context), checks, base.tree, selection, 'the base'));
-  if (runs instanceof SetupError) return true;
-  const passedAlone = new Set(runs.flatMap((run) => testsWith(run.inventory, 'passed')).map(identityOf));
-  return !passedBefore.every((test) => passedAlone.has(identityOf(test)));
+  return runs instanceof SetupError || !allPassIn(runs);
 }
 
 /** Runs the test files that changed, are red on the base or failed last time. Undefined where that would not be quick. */
@@ -48,7 +51,7 @@ export async function runFirstTests(unrun: Unrun, trace: Trace): Promise<FirstTe
   const files = chooseFiles(unrun);
   const selection = { files, whole: base.runs };
   if (files.length === 0 || !isWorthSelecting(selection) || areSelectionsSlow(context, checks)) return undefined;
-  const all = await runSelection(context, checks, candidate.tree, selection, 'the new code', trace);
+  const all = await runSelection(context, checks, candidate.tree, selection, 'the new code', { trace });
   rememberSelection(context, checks, all, base.runs);
   // Only the tests' own results count here. The whole run judges exit codes and what was loaded from where.
   if (all.some((run) => run.machineFault || run.foreignCode.length > 0)) return undefined;
@@ -58,6 +61,6 @@ export async function runFirstTests(unrun: Unrun, trace: Trace): Promise<FirstTe
   const isRed =
     failures.length > 0 &&
     failures.every(({ file }) => files.includes(file)) &&
-    !(await needOtherFiles(unrun, failures));
+    !(await needOtherFiles(unrun, runs, failures));
   return { files, runs, isRed };
 }

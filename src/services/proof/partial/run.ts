@@ -2,9 +2,8 @@
 
 import type { Check, CheckRun } from '../check.ts';
 import type { CheckContext } from '../context.ts';
-import type { Trace } from '../depth/lines/trace.ts';
 import { isLinter } from '../linters.ts';
-import { type CheckedTree, runChecks } from '../run-checks.ts';
+import { type CheckedTree, type RunsOptions, runChecks } from '../run-checks.ts';
 
 /** With fewer test files, a run of some saves too little to pay for itself. */
 const FEWEST_FILES = 4;
@@ -55,11 +54,11 @@ export async function runSelection(
   tree: CheckedTree,
   { files, whole }: Selection,
   what: string,
-  trace?: Trace,
+  options?: Omit<RunsOptions, 'onlyFiles'>,
 ): Promise<CheckRun[]> {
   const needed = checks.filter((check, index) => whole[index]?.inventory?.tests.length || !isLinter(check));
   const onlyFiles = files.filter((file) => tree.files.has(file));
-  const runs = await runChecks(context, needed, tree, `${what}, some test files`, { onlyFiles, trace });
+  const runs = await runChecks(context, needed, tree, `${what}, some test files`, { ...options, onlyFiles });
   return whole.map((kept) => {
     const run = runs.find(({ name }) => name === kept.name);
     return run ? restrict(run, files) : kept;

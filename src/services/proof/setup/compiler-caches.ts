@@ -3,6 +3,7 @@
 import { join, posix } from 'node:path';
 import { listIfPresent, readIfPresent } from '../../workspace/files.ts';
 import { filesNamed, type Tree } from '../tree.ts';
+import { pruneBytecode } from './bytecode.ts';
 
 const CRATE_NAME = /^\[package\][^[]*?^name\s*=\s*["']([\w-]+)/m;
 /** The programs beside these folders are left out, since Cargo does not remove one whose source is gone. */
@@ -34,5 +35,5 @@ function tscCaches(checkout: string, tree: Tree): string[] {
 
 /** Paths in the checkout. */
 export function compilerCaches(checkout: string, tree: Tree): string[] {
-  return [...cargoCaches(checkout, tree), ...tscCaches(checkout, tree)];
+  return [...cargoCaches(checkout, tree), ...tscCaches(checkout, tree), ...pruneBytecode(checkout, tree)];
 }

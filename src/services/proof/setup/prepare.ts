@@ -13,7 +13,7 @@ import { detectSetup } from '../detect.ts';
 import { foldersOf } from '../environment/folders.ts';
 import { refuseSharedInstalls, setupVariables } from '../environment/installers.ts';
 import { choosePorts } from '../environment/ports.ts';
-import { type Python, preparePython, versionFilesOf } from '../environment/python.ts';
+import { type Python, redirectPython, versionFilesOf } from '../environment/python.ts';
 import { openTree, type Tree } from '../tree.ts';
 import { compilerCaches } from './compiler-caches.ts';
 import { copyInto } from './copy.ts';
@@ -26,6 +26,8 @@ import { readStamp, removeStamp, type Stamp, writeStamp } from './stamp.ts';
 export interface Preparation extends Pick<CheckContext, 'root' | 'settings' | 'run' | 'activity'> {
   /** Does `work` while no other process of the project does work of that name. */
   exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
+  /** The same for all checkouts that one step prepares. */
+  findPython(): Promise<Python | undefined>;
 }
 
 /** One checkout that is being prepared. */
@@ -98,11 +100,28 @@ async function runSetup(target: Target, command: string): Promise<string[]> {
   return products;
 }
 
-/** Starts from nothing but the user's own Python packages. Returns what `setup` made in the checkout. */
-async function install(target: Target, setup: string | undefined): Promise<string[]> {
-  remove(foldersOf(target.checkout.directory).installs);
-  await target.python?.createVenv();
-  return setup ? runSetup(target, setup) : [];
+/** Leaves nothing but the user's own Python packages. */
+async function resetInstalls({ checkout, python }: Target): Promise<void> {
+  remove(foldersOf(checkout.directory).installs);
+  await python?.createVenv(checkout.directory);
+}
+
+/** Returns what `setup` made in the checkout. */
+async function install(target: Target, setup: string): Promise<string[]> {
+  await resetInstalls(target);
+  return runSetup(target, setup);
+}
+
+/** Without a setup there is only the virtualenv, which is kept while it and the user's Python stay as they are. */
+async function provideVenv(target: Target): Promise<void> {
+  const { checkout, python } = target;
+  const inputs = digest([python?.description, process.env.PATH]);
+  const stamp = readStamp(checkout.directory);
+  if (stamp?.inputs === inputs && restoreToManifest(foldersOf(checkout.directory).installs, ['.'], stamp.installs))
+    return;
+  removeStamp(checkout.directory);
+  await resetInstalls(target);
+  if (python) writeStamp(checkout.directory, { inputs, products: [], ...manifestsOf(target, []) });
 }
 
 /** The other checkouts in which this setup has run on the same inputs. */
@@ -124,22 +143,23 @@ async function installOnce(target: Target, setup: string, copyAgain: () => Promi
     return { donors, products: donors.length === 0 ? await install(target, setup) : undefined };
   });
   if (first.products) return first.products;
-  for (const [donor, stamp] of first.donors.filter(([, { isMovable }]) => isMovable)) {
+  const movable = first.donors.filter(([, { isMovable }]) => isMovable);
+  for (const [donor, stamp] of movable) {
     target.activity('copying what setup installed');
     if (!(await moveInstall(donor, directory, stamp))) continue;
     writeStamp(directory, { ...stamp, ...manifestsOf(target, stamp.products) });
     return stamp.products;
   }
-  await copyAgain();
+  if (movable.length > 0) await copyAgain();
   return install(target, setup);
 }
 
 /** `copyAgain` brings back the files of `copy`, which a move that was given up may have taken with it. */
-async function provide(target: Target, setup: string | undefined, copyAgain: () => Promise<void>): Promise<string[]> {
+async function provide(target: Target, setup: string, copyAgain: () => Promise<void>): Promise<string[]> {
   const { checkout, root, tree } = target;
   removeStamp(checkout.directory);
-  if (setup) await linkNeighbours(checkout.directory, root, tree);
-  return setup && (await mayBeMovable(tree, setup)) ? installOnce(target, setup, copyAgain) : install(target, setup);
+  await linkNeighbours(checkout.directory, root, tree);
+  return (await mayBeMovable(tree, setup)) ? installOnce(target, setup, copyAgain) : install(target, setup);
 }
 
 /** Leaves the checkout with the files of `commit`, and nothing else but what `copy` and `setup` provide, and compilers' caches. */
@@ -148,7 +168,8 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
   const [tree] = await Promise.all([openTree(root, commit), checkout.moveTo(commit)]);
   await choosePorts(checkout.directory);
   const setup = settings.setup ?? (await detectSetup(root, commit, settings.checks !== undefined));
-  const target = { ...how, checkout, tree, python: await preparePython(how, checkout.directory, tree, setup) };
+  const needsPython = await redirectPython(root, checkout.directory, tree, setup);
+  const target = { ...how, checkout, tree, python: needsPython ? await how.findPython() : undefined };
   const reused = setup ? await reusableProducts(target, setup) : undefined;
   // A setup must start without them, or what it builds in their folders would not be seen as its own.
   const caches = checkout.isForChecks && (reused || !setup) ? compilerCaches(checkout.directory, tree) : [];
@@ -158,7 +179,8 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
   const copies = [...settings.copy.map((path) => path.replace(/^\.\//, '')), ...(await versionFilesOf(tree))];
   const copy = (): Promise<void> => copyInto(checkout.directory, root, copies, tree);
   await copy();
-  const products = reused ?? (await provide(target, setup, copy));
+  if (!setup) await provideVenv(target);
+  const products = reused ?? (setup ? await provide(target, setup, copy) : []);
   checkout.spared = [...products, ...copies, ...caches];
   // What an agent adds to any other folder that setup made is work.
   const others = products.filter((path) => !DEPENDENCY_FOLDER.test(path));

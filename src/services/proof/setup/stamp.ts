@@ -6,7 +6,7 @@ import type { Manifest } from './products.ts';
 
 /** What the last `setup` in a checkout read and made. */
 export interface Stamp {
-  /** Of the files that it may have read. Absent in a stamp of an older Hive. */
+  /** Of the files that it may have read. Absent where no setup ran, and in a stamp of an older Hive. */
   globs?: string[];
   inputs: string;
   products: string[];

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
@@ -86,7 +87,8 @@ describe.each([
     const { adding, play } = await suite(runner, await toolchain());
     const good = await play({ ...runner.source(2, 2), ...adding(2, '> 1') });
     expect(good).toMatchObject({ status: 'verified', proof: { redToGreen: ['test_new'], strength: 'strong' } });
-    expect(good.ran).toMatchObject({ test_old0: 1, test_old5: 1 });
+    // First, in the whole run, and in each comparison.
+    expect(good.ran).toMatchObject({ test_old0: 1, test_old5: 1, test_old2: 4 });
 
     const bad = await play({ ...runner.source(2, 2), ...adding(2, '> 2') });
     expect(bad.failure).toMatchObject({ kind: 'check_failed', message: expect.stringContaining('test_new') });
@@ -165,6 +167,58 @@ describe('where only some files could run', { concurrent: true }, () => {
       expect(result.status).toBe('verified');
     },
   );
+});
+
+describe('the old tests beside the first tests', { concurrent: true }, () => {
+  /** On the new code, the old test of file 2 holds a lock until another run has tried to take it, or for some seconds. */
+  const locking = (onTaken) => (testOf) => ({
+    'lock.js': `const fs = require('fs');
+const [lock, met] = ['lock', 'met'].map((name) => process.env.HOME + '/' + name);
+module.exports = () => {
+  if (require('./src/m2.js').value() === 1) return true;
+  try { fs.mkdirSync(lock); } catch { fs.writeFileSync(met, ''); return ${onTaken}; }
+  for (const end = Date.now() + 20000; Date.now() < end && !fs.existsSync(met); ) require('child_process').execSync('sleep 0.1');
+  fs.rmdirSync(lock);
+  return true;
+};
+`,
+    [NODE.path(2)]: testOf('test_old2', 2, "> 0 && require('../lock.js')()"),
+  });
+
+  test.each([
+    ['run at once', true],
+    ["run again alone where they get in each other's way", false],
+  ])('%s', async (_, mayShare) => {
+    const { project, play, adding } = await suite(NODE, {}, locking(mayShare));
+    const result = await play({ ...NODE.source(2, 2), ...adding(2, '> 1') });
+    const overlaps = availableParallelism() > 1;
+    expect(result).toMatchObject({ status: 'verified', proof: { redToGreen: ['test_new'] } });
+    expect(existsSync(join(project.env.HOME, 'met'))).toBe(overlaps);
+    expect(result.ran).toMatchObject({ test_old0: 1, test_old2: overlaps && !mayShare ? 5 : 4 });
+  });
+});
+
+test.each([
+  ['eslint .', 1],
+  ['eslint --fix .', 4],
+])('"%s" before the runner runs %i times for a change to code and tests', async (command, times) => {
+  const runner = javascript(
+    `node tools/node_modules/.bin/${command} && node --test test/*`,
+    "require('node:test').test",
+  );
+  const { project, play, adding } = await suite(runner, {}, () => ({
+    'tools/node_modules/.bin/eslint': "require('fs').appendFileSync(process.env.HOME + '/linted', '.');\n",
+  }));
+  rmSync(join(project.env.HOME, 'linted'));
+  const result = await play({ ...NODE.source(2, 2), ...adding(2, '> 1') });
+  expect(result).toMatchObject({ status: 'verified', proof: { redToGreen: ['test_new'] } });
+  expect(readFileSync(join(project.env.HOME, 'linted'), 'utf8')).toHaveLength(times);
+});
+
+test('a Rust test that fails only because of the marks in the first tests is not held against the change', async () => {
+  const { play, adding } = await suite(CARGO, await TOOLCHAINS['cargo test']());
+  const result = await play({ ...CARGO.source(2, 2), ...adding(2, '> 1 && include_str!("../src/m2.rs").len() < 50') });
+  expect(result).toMatchObject({ status: 'verified', proof: { redToGreen: ['test_new'], strength: 'strong' } });
 });
 
 test('hive show names the runs that a step spent its time on', async () => {

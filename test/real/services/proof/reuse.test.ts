@@ -162,6 +162,42 @@ describe("tsc's cache", { concurrent: true }, () => {
   });
 });
 
+describe('a Python project without a setup', { concurrent: true }, () => {
+  async function project(check, files = {}) {
+    const all = { '.gitignore': '__pycache__\n', 'one.py': 'one = 1\n', 'other.py': '', ...files };
+    const config = { checks: { test: check }, limits: { revisions: 0 } };
+    return equip(new Project({ files: all, config }), await TOOLCHAINS.pytest());
+  }
+
+  test('keeps its virtualenv, without what a check has added to it', async () => {
+    const added = '"$(dirname "$(command -v python)")/added"';
+    const checked = await project(`test ! -e ${added} && touch ${added}`);
+    const creations = async () => (await checked.hive('logs')).stdout.split('layered_venv.py create').length - 1;
+    expect((await playEdit(checked, { 'notes.txt': '1' })).status).toBe('verified');
+    expect(await creations()).toBeGreaterThan(0);
+    expect((await playEdit(checked, { 'notes.txt': '2' })).status).toBe('verified');
+    expect(await creations()).toBe(0);
+  });
+
+  test('keeps the bytecode of unchanged files, but not that of a file with the same size and time', async () => {
+    const checked = await project(
+      `! test -e __pycache__/other.*.pyc || ${COUNT}; touch -d @1000 one.py; python -c 'import one, other; assert one.one == 1'`,
+    );
+    const result = await playEdit(checked, { 'one.py': 'one = 2\n' }, 'test ! -e __pycache__');
+    expect(result.failure.kind).toBe('check_failed');
+    expect(tallyOf(checked)).toBe(1);
+  });
+
+  test("compiles again when the settings make errors of the compiler's warnings", async () => {
+    const checked = await project('python -m pytest', {
+      'other.py': 'same = len("") is 0\n',
+      'test_other.py': 'def test_loads():\n    import other\n',
+    });
+    const result = await playEdit(checked, { 'pytest.ini': '[pytest]\nfilterwarnings = error\n' });
+    expect(result.failure.kind).toBe('check_failed');
+  });
+});
+
 describe('hive check without a cached base', () => {
   // Each run of the check waits a while for another to start.
   const check = `${COUNT}; for n in $(seq 40); do [ "$(cat "$HOME/tally")" = . ] || exit 0; sleep 0.1; done; touch "$HOME/alone"`;

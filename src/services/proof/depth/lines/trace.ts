@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { injectedPath } from '../../../../base/process/injected.ts';
+import type { CheckFailure } from '../../failures.ts';
 import type { CheckLocation } from '../../runners/location.ts';
+import { withAltered } from '../altered.ts';
 import type { CodeFile, Statement } from '../changed-code.ts';
 import { withMarks } from './marks.ts';
 
@@ -15,6 +17,7 @@ export class Trace {
   readonly #scratch: string;
   #folder: string | undefined;
   #kept: string | undefined;
+  #hasMarkedFiles = false;
 
   constructor(files: CodeFile[], scratch: string) {
     this.#files = files;
@@ -26,9 +29,20 @@ export class Trace {
     return this.#folder && join(this.#folder, 'facts');
   }
 
-  /** Whether the last run built Go from marked copies. Those may not compile where the code itself does. */
-  get usedCopies(): boolean {
-    return this.facts !== undefined && existsSync(join(this.facts, 'started-go'));
+  /** Whether marks may be why the last run failed. Go's marked copies may not compile where the code itself does. */
+  mayHaveCaused(failures: CheckFailure[]): boolean {
+    if (this.facts === undefined) return false;
+    const usedCopies = existsSync(join(this.facts, 'started-go'));
+    return failures.some(({ cause }) => this.#hasMarkedFiles || (usedCopies && cause !== 'test'));
+  }
+
+  /** Has the files that no tracer can follow leave marks during `run`, which may spare them a run of their own. */
+  async withMarkedFiles<Result>({ directory }: CheckLocation, run: () => Promise<Result>): Promise<Result> {
+    const texts = new Map<string, string>();
+    for (const file of this.#filesFor(undefined))
+      if (this.facts) texts.set(file.path, await withMarks(file, file.statements, this.facts));
+    this.#hasMarkedFiles = texts.size > 0;
+    return (await withAltered(directory, texts, run)) ?? run();
   }
 
   /** Lets later runs start from what the last one saw, so that they need not watch those statements again. */
@@ -41,7 +55,7 @@ export class Trace {
     this.#folder = undefined;
   }
 
-  #filesFor(tracer: string): CodeFile[] {
+  #filesFor(tracer: string | undefined): CodeFile[] {
     return this.#files.filter(({ grammar, statements }) => grammar.language.tracer === tracer && statements.length > 0);
   }
 
@@ -70,6 +84,7 @@ export class Trace {
   async start({ directory: checkout, files }: CheckLocation): Promise<Record<string, string>> {
     const folder = await mkdtemp(join(this.#scratch, 'lines-'));
     this.#folder = folder;
+    this.#hasMarkedFiles = false;
     await mkdir(join(folder, 'facts'));
     if (this.#kept) await cp(this.#kept, join(folder, 'facts'), { recursive: true });
     await writeFile(join(folder, 'tracked.json'), JSON.stringify([...files]));

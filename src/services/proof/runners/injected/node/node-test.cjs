@@ -95,7 +95,7 @@ function watchTestFile() {
 }
 
 /**
- * The process of any other file only prints Node's version, which is ten times as quick as starting Node.
+ * The process of any other file does nothing, which is much quicker than starting Node.
  * @param {string[]} onlyFiles
  */
 function leaveOutOthers(onlyFiles) {
@@ -106,7 +106,9 @@ function leaveOutOthers(onlyFiles) {
     const { args, cwd = '.', envPairs = [] } = options;
     const isTestFile = envPairs.some((pair) => pair.startsWith('NODE_TEST_CONTEXT='));
     const isLeftOut = isTestFile && !args.some((word) => onlyFiles.includes(resolve(cwd, word)));
-    return spawn.call(this, isLeftOut ? { ...options, args: [args[0], '--version'] } : options);
+    const idle =
+      process.platform === 'win32' ? { args: [args[0], '--version'] } : { file: '/bin/sh', args: ['sh', '-c', ':'] };
+    return spawn.call(this, isLeftOut ? { ...options, ...idle } : options);
   };
 }
 

@@ -10,6 +10,7 @@ const isWanted = ['NODE_OPTIONS', 'PATH'].some((name) =>
 );
 
 if (isMainThread && isWanted) {
+  if (settings.onlyFiles && require('./linters.cjs').isLinter()) process.exit(0);
   /** @type {import('./recorder.cjs').Probe[]} */
   const probes = [
     require('./node-test.cjs'),
