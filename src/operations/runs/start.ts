@@ -25,9 +25,9 @@ export interface TaskOptions extends RunRequest, StartOptions, FinishOptions {
 }
 
 async function withForge(project: Project, options: TaskOptions): Promise<{ task: string; pull?: PullPlan }> {
-  const { task, issue, pr } = options;
+  const { task, issue, pr, from } = options;
   if (!pr && issue === undefined) return { task };
-  return (await import('../forge.ts')).prepareForgeRun(project, task, { issue, pr });
+  return (await import('../forge.ts')).prepareForgeRun(project, task, { issue, pr, from });
 }
 
 /** How a task would be run. It calls no agent, and works in an empty folder without making it a repository. */
