@@ -3,6 +3,7 @@ import type { RunResult } from '../core/schemas/run.ts';
 import { ForeignCommitsError } from '../orchestration/forges/branch-history.ts';
 import { type ConnectOptions, connect } from '../orchestration/forges/connection.ts';
 import { Failures } from '../orchestration/forges/errors.ts';
+import type { Pull } from '../orchestration/forges/forge.ts';
 import { readIssue } from '../orchestration/forges/issue-task.ts';
 import { type SyncReport, syncIssues } from '../orchestration/forges/issues.ts';
 import { planForRun, planPull } from '../orchestration/forges/plan.ts';
@@ -27,6 +28,18 @@ export async function prepareForgeRun(
       ? await planPull(connection, { start: options.from ?? 'HEAD', task, issue: issue?.number })
       : undefined,
   };
+}
+
+/** A follow-up from the old base would propose the merged change a second time. */
+export async function refuseIfMerged(project: Project, url: string): Promise<void> {
+  const ask = async (): Promise<Pull> => {
+    const connection = await connect(project);
+    return connection.forgeAt(await connection.findUpstream()).pull(Number(url.split('/').at(-1)));
+  };
+  // The work does not need the forge. If that is still away afterwards, the update of the pull request says so.
+  const pull = await ask().catch(() => undefined);
+  if (pull?.state === 'merged' && pull.url === url)
+    throw new UsageError(`${url} is merged, but your branch lacks it. Pull and try again, or start a new run.`);
 }
 
 /** A run's result with what became of its pull request. */

@@ -16,8 +16,13 @@ export function recordProposal(
   });
 }
 
+/** The address of the last pull request that one of these runs opened or updated for a change from `base`. */
+export function lastProposal({ runs, history }: Project, ids: string[], base: string): string | undefined {
+  const notices = ids.filter((run) => runs.find(run).base === base).flatMap((run) => history.find(run, 'notice'));
+  return notices.findLast(({ text }) => text.startsWith(OPENED))?.text.slice(OPENED.length);
+}
+
 /** Whether an earlier run with the same change has a pull request, which this one should then update. */
-export function followsUpProposal({ runs, history }: Project, { id, base }: RunResult): boolean {
-  const sameChange = (runs.spec(id).thread?.runs ?? []).filter((run) => runs.find(run).base === base);
-  return sameChange.some((run) => history.find(run, 'notice').some(({ text }) => text.startsWith(OPENED)));
+export function followsUpProposal(project: Project, { id, base }: RunResult): boolean {
+  return lastProposal(project, project.runs.spec(id).thread?.runs ?? [], base) !== undefined;
 }

@@ -15,6 +15,7 @@ import type { Config } from '../../services/config/schema.ts';
 import type { Picks } from '../../services/config/team.ts';
 import { workflowNames } from '../../services/config/workflows.ts';
 import { storeAttachments } from '../../services/workspace/attachments.ts';
+import { lastProposal } from '../proposals.ts';
 import { branchToApplyTo } from './apply-target.ts';
 import type { RunRequest } from './choose.ts';
 import { chooseWith } from './choose.ts';
@@ -118,6 +119,8 @@ export async function followUpSpec(
   const config = await loadConfig(project.root, supplied);
   const { isApplied, ...work } = await workToFollowUp(project, earlier);
   const runs = [...(spec.thread?.runs ?? []), earlier.id];
+  const proposal = isApplied ? undefined : lastProposal(project, runs, earlier.base);
+  if (proposal) await (await import('../forge.ts')).refuseIfMerged(project, proposal);
   const task = `${taskSoFar(project, spec, earlier)}\n\nFollow-up ${runs.length} from the user, which outweighs what stands above:\n${text}`;
   const request = { ...requestAfter(spec, earlier, config, options), task };
   if (isApplied) request.prove = options.prove;

@@ -19,6 +19,17 @@ test.each(['--pr', 'hive pr'])('a follow-up updates the pull request that %s ope
   expect(tip(pulls[0].source_branch)).toBe(second.commit);
 });
 
+test('a follow-up to a pull request that is merged but not pulled is refused before any agent is called', async () => {
+  const { project, forge } = await projectOnForge(server);
+  const { pullRequest } = await project.run('--pr');
+  await forge.merge(pullRequest.number);
+  expect(await project.hive('continue', 'Add more')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('is merged'),
+  });
+  expect(project.calls('executor')).toHaveLength(1);
+});
+
 test("a follow-up that lacks a person's commit is not pushed, and goes on top once the user has merged it", async () => {
   const { project, forge, tip, pushAsPerson } = await projectOnForge(server, {
     turns: { executor: [MENDS, adds('more'), adds('last')] },
