@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { clip } from '../../base/text/clip.ts';
+import { notesOf } from '../workspace/records.ts';
 import type { CheckContext } from './context.ts';
 import { watchLoads } from './environment/loads.ts';
 import { type Inventory, identityOf, inventorySchema, mergeInventories, testsWith } from './inventory.ts';
@@ -62,7 +63,10 @@ export function listChecks(checks: Record<string, CheckSettings>): Check[] {
 
 /** Makes a text the same in every checkout. */
 function normalize(text: string, { directory }: CheckLocation): string {
-  return stripVTControlCharacters(text).replaceAll(`${directory}/`, '').replaceAll(directory, '.');
+  return stripVTControlCharacters(text)
+    .replaceAll(`${directory}/`, '')
+    .replaceAll(notesOf(directory), '<notes>')
+    .replaceAll(directory, '.');
 }
 
 function normalizeInventory(inventory: Inventory, location: CheckLocation): Inventory {

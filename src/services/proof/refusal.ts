@@ -5,6 +5,7 @@ import type { CheckRun } from './check.ts';
 import type { Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
 import { describeForeignCode } from './environment/loads.ts';
+import { adviseOnVenv } from './environment/python.ts';
 import { type CheckFailure, failuresOf, listNames, outputOf, toFindings } from './failures.ts';
 import { testsWith } from './inventory.ts';
 import { findMissing } from './setup/missing.ts';
@@ -52,14 +53,16 @@ function sharedWithBase(failures: CheckFailure[], onBase: CheckFailure[]): Findi
 
 /** Undefined where every check passes on the candidate, apart from known failures. */
 export function rejectFailedChecks(
-  { settings }: CheckContext,
+  { root, settings }: CheckContext,
   base: Side,
   candidate: Side,
 ): Rejected | Failed | undefined {
   const pairs = candidate.runs.map((run, index) => ({ run, before: base.runs[index] }));
   const missing = pairs.find(({ run, before }) => isMachinesFault(run, before))?.run;
-  if (missing)
-    return failed('environment', `The check "${missing.name}" needs a program that is missing: ${outputOf(missing)}`);
+  if (missing) {
+    const cause = `The check "${missing.name}" needs a program that is missing: ${outputOf(missing)}`;
+    return failed('environment', cause + adviseOnVenv(root));
+  }
   const misled = pairs.find(({ run, before }) => run.foreignCode.length > 0 && before?.foreignCode.length)?.run;
   if (misled) {
     const advice =
@@ -91,7 +94,10 @@ export async function failBrokenSetup(context: CheckContext, base: Side, candida
     const missing = now.find(({ what }) => old.some((each) => each.what === what));
     if (!missing) continue;
     const cause = `The check "${run.name}" cannot load its tests, on the base either: they need ${missing.what}.`;
-    return failed('environment', `${cause} ${missing.remedy}\nThen go on with the work so far: ${GO_ON}`);
+    return failed(
+      'environment',
+      `${cause} ${missing.remedy}${adviseOnVenv(context.root)}\nThen go on with the work so far: ${GO_ON}`,
+    );
   }
   return undefined;
 }

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { injectedPath } from '../../../base/process/injected.ts';
 import { locate } from '../../../base/process/locate.ts';
@@ -7,6 +7,7 @@ import { isTestPath } from '../changes/conventions.ts';
 import type { CheckContext } from '../context.ts';
 import type { Tree } from '../tree.ts';
 import { foldersOf } from './folders.ts';
+import { isInside } from './variables.ts';
 
 const SCRIPT = injectedPath('services/proof/environment/injected/layered_venv.py');
 const PROJECT_FILE = /(^|\/)(pyproject\.toml|setup\.cfg|setup\.py)$/;
@@ -61,6 +62,14 @@ export async function redirectPython(root: string, checkout: string, tree: Tree,
   const isNeeded = /\b(pip|python|uv\b|poetry)/.test(setup) || [...tree.files].some((path) => PYTHON_FILE.test(path));
   if (isNeeded) await writeStartup(root, checkout, tree);
   return isNeeded;
+}
+
+/** Empty unless the user's checkout has a virtualenv that is not the Python on the PATH. */
+export function adviseOnVenv(root: string): string {
+  const name = ['.venv', 'venv', 'env'].find((folder) => existsSync(join(root, folder, 'pyvenv.cfg')));
+  const program = locate('python3', root) ?? locate('python', root);
+  if (!name || (program && isInside(join(root, name), program))) return '';
+  return `\nHive uses the Python on the PATH, and ${name} is not active. Activate it, and try again.`;
 }
 
 /** Undefined where none is usable. */

@@ -41,6 +41,12 @@ describe('Python', () => {
     return project;
   }
 
+  test('a virtualenv that is not active is named where the check lacks its program', async () => {
+    const project = await pythonProject('src', '', {}, '');
+    const { failure } = await playEdit(project, { 'src/calc/__init__.py': RIGHT });
+    expect(failure).toMatchObject({ kind: 'environment', message: expect.stringContaining('.venv is not active') });
+  });
+
   test.each([
     ['an editable install by path file', 'src', '-e .', {}],
     ['an editable install by import hook', '.', '-e .', {}],
