@@ -180,6 +180,7 @@ export class Step<Context extends StepContext = RunContext> {
         const text = `Red beside another run of the checks, and green alone: ${listNames(names)}.${more}`;
         this.context.emit({ type: 'notice', text });
       },
+      signal: this.signal,
       activity: (text) => this.activity(text),
       timed: (what, work) => this.timed(what, work),
       withCheckout: (commit, use) => this.withCleanCheckout(commit, ({ directory }) => use(directory)),

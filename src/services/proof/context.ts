@@ -28,6 +28,8 @@ export interface CheckContext {
   scratch: string;
   /** JSON that outlives the run. The key must name all that the value depends on. */
   cache: { get(key: string): unknown; set(key: string, value: unknown): void };
+  /** Aborts when the step is stopped. */
+  signal: AbortSignal;
   activity(text: string): void;
   /** Counts the time of `work` under this name, for the account of where a step's time went. */
   timed<Result>(what: string, work: () => Promise<Result>): Promise<Result>;

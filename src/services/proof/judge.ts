@@ -131,7 +131,7 @@ async function judgeByChecks(
   const checks = isNew ? listChecks(await checksOf(candidate)) : inherited;
   const unrun = { context, checks, changes, base: { tree: base, runs: [] }, candidate: { tree: candidate, runs: [] } };
   const { testChanges } = await compare(unrun, true);
-  const code = await findChangedCode(context.root, verdictOnly ? [] : changes, testChanges);
+  const code = await findChangedCode(context, verdictOnly ? [] : changes, testChanges);
   if (checks.length === 0) return judgeUnchecked(prove, verdictOnly ? {} : summariseDepth(code));
   const trace = new Trace(code.files, context.scratch);
   const sides = await runSides(unrun, { isNew, failsEarly: !verdictOnly, survey, trace, testChanges });

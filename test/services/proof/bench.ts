@@ -23,6 +23,7 @@ export class Bench extends Project {
       phaseCommands: [],
       scratch: mkdtempSync(join(this.outside, 'step é ')),
       cache: { get: (key) => cache.get(key), set: (key, value) => cache.set(key, JSON.parse(JSON.stringify(value))) },
+      signal: new AbortController().signal,
       activity() {},
       timed: (_, work) => work(),
       inTurn: async (work) => ({ result: await work(), overlapped: false }),

@@ -5,10 +5,15 @@ import { summariseDepth } from '../../../src/services/proof/depth/measure.ts';
 import { listMutants } from '../../../src/services/proof/depth/mutants/choose.ts';
 import { Project } from '../../support/project.ts';
 
-async function codeOf(before, after) {
+async function codeOf(before, after, signal = new AbortController().signal) {
   const project = new Project({ files: before, config: null });
+  project.git('rm', '-qr', '--ignore-unmatch', '.');
   project.write(after);
-  return findChangedCode(project.root, await listChanges(project.root, project.base, project.commit('Change')), []);
+  return findChangedCode(
+    { root: project.root, signal },
+    await listChanges(project.root, project.base, project.commit('Change')),
+    [],
+  );
 }
 
 // A line that holds code ends in a comment with `!`.
@@ -47,6 +52,16 @@ test.each([
   ['a language without a parser', 'a.c', 'int a;\n', 'int b;\n', 'unknown'],
 ])('%s, changed in %s', async (_what, path, before, after, strength) => {
   expect(summariseDepth(await codeOf({ [path]: before }, { [path]: after })).strength).toBe(strength);
+});
+
+test('a deleted script is not among the files whose lines are unknown', async () => {
+  expect(await codeOf({ 'build.sh': 'make\n' }, {})).toEqual({ files: [], unread: [], shrunk: ['build.sh'] });
+});
+
+test('a huge change is read only up to a limit, and not at all once the step is stopped', async () => {
+  const files = { 'a.py': 'a = 1\n'.repeat(10_000), 'b.py': 'b = 1\n', 'venv/site-packages/c.py': 'c = 1\n' };
+  expect((await codeOf({}, files)).unread).toEqual(['b.py']);
+  await expect(codeOf({}, files, AbortSignal.abort(new Error('Stopped')))).rejects.toThrow('Stopped');
 });
 
 test('each line gets a mutant before any gets two, and logging, messages and deleting get none', async () => {

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { git } from '../../workspace/git.ts';
 import type { Change, Version } from '../changes/diff.ts';
 import type { TestChange } from '../changes/test-side.ts';
+import type { CheckContext } from '../context.ts';
 import { readBlob } from '../tree.ts';
 import { GRAMMARS, type Grammar } from './languages/grammars.ts';
 import { type OutlinedLine, type OutlinedStatement, outline, type Span } from './outline.ts';
@@ -10,8 +11,10 @@ import { withSyntax } from './parse.ts';
 const OTHER_CODE =
   /\.(c|cc|cpp|cxx|h|hpp|cs|fs|kt|scala|groovy|clj|swift|m|mm|rb|php|pl|pm|lua|sh|bash|ps1|exs?|erl|hs|ml|dart|zig|nim|r|jl|sql|vue|svelte|astro|coffee|pyx|sol)$/i;
 const NOT_THE_PRODUCT =
-  /^(?!(.*\/)?(src|lib|app)\/)(.*\/)?(docs?|examples?|bench|benches|benchmarks?)\/|(^|\/)(node_modules|vendor)\/|\.(d\.[cm]?ts|min\.js|bench\.[jt]s)$|^([^/]+\.config\.[cm]?[jt]s|setup\.py)$/;
+  /^(?!(.*\/)?(src|lib|app)\/)(.*\/)?(docs?|examples?|bench|benches|benchmarks?)\/|(^|\/)(node_modules|site-packages|vendor)\/|\.(d\.[cm]?ts|min\.js|bench\.[jt]s)$|^([^/]+\.config\.[cm]?[jt]s|setup\.py)$/;
 const LARGEST_FILE = 1_000_000;
+/** More than this is hardly written by hand, and reading it would take minutes. */
+const MOST_LINES = 10_000;
 
 export interface Statement {
   /** No other statement of the change has it. */
@@ -40,7 +43,7 @@ export interface CodeFile {
 
 export interface ChangedCode {
   files: CodeFile[];
-  /** Changed source files that Hive cannot parse. */
+  /** Changed source files that Hive cannot parse, or that are past its limit. */
   unread: string[];
   /** Files from which code was only taken away. */
   shrunk: string[];
@@ -125,21 +128,31 @@ async function addFile(code: ChangedCode, root: string, change: Change, path: st
   });
 }
 
+async function addChange(code: ChangedCode, root: string, change: Change): Promise<void> {
+  const { path = '', mode = '' } = change.after ?? change.before ?? {};
+  if (!mode.startsWith('100') || change.before?.object === change.after?.object) return;
+  const grammar = GRAMMARS.get(posix.extname(path));
+  const hasRoom = code.files.reduce((sum, file) => sum + file.lines.length, 0) < MOST_LINES;
+  if (grammar && hasRoom) await addFile(code, root, change, path, grammar);
+  else if (grammar || OTHER_CODE.test(path) || mode === '100755') (change.after ? code.unread : code.shrunk).push(path);
+}
+
 function testPathsOf(testChanges: TestChange[]): Set<string> {
   return new Set(testChanges.flatMap(({ redo, paths }) => (redo.some((edit) => 'text' in edit) ? [] : paths)));
 }
 
 /** Finds the changed lines that hold the product's code. */
-export async function findChangedCode(root: string, changes: Change[], tests: TestChange[]): Promise<ChangedCode> {
+export async function findChangedCode(
+  { root, signal }: Pick<CheckContext, 'root' | 'signal'>,
+  changes: Change[],
+  tests: TestChange[],
+): Promise<ChangedCode> {
   const code: ChangedCode = { files: [], unread: [], shrunk: [] };
   const testPaths = testPathsOf(tests);
   for (const change of changes) {
-    const { path = '', mode = '' } = change.after ?? change.before ?? {};
-    if (!mode.startsWith('100') || change.before?.object === change.after?.object) continue;
-    if (testPaths.has(path) || NOT_THE_PRODUCT.test(path)) continue;
-    const grammar = GRAMMARS.get(posix.extname(path));
-    if (grammar) await addFile(code, root, change, path, grammar);
-    else if (OTHER_CODE.test(path) || mode === '100755') code.unread.push(path);
+    signal.throwIfAborted();
+    const { path = '' } = change.after ?? change.before ?? {};
+    if (!testPaths.has(path) && !NOT_THE_PRODUCT.test(path)) await addChange(code, root, change);
   }
   return code;
 }

@@ -1,6 +1,5 @@
 import {
   constants,
-  copyFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -11,29 +10,36 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { tryGit } from '../../workspace/git.ts';
+import type { CheckContext } from '../context.ts';
 import { isInside } from '../environment/variables.ts';
 import type { Tree } from '../tree.ts';
 import { fileDependenciesOf, nodePackagesOf } from './packages.ts';
 
 const INSTALLED_PACKAGE = /(?:^|\/)node_modules\/((?:@[^/]+\/)?[^/]+)$/;
 
+type Context = Pick<CheckContext, 'root' | 'signal' | 'activity'>;
+
 /** Copies ignored files from the user's checkout, so that nothing in the copy leads back to the user's sources. */
 class Copier {
   readonly #root: string;
+  readonly #signal: AbortSignal;
   readonly #checkout: string;
   readonly #paths: string[];
   readonly #fileDependencies: Map<string, string>;
 
-  constructor(root: string, checkout: string, paths: string[], fileDependencies: Map<string, string>) {
+  constructor({ root, signal }: Context, checkout: string, paths: string[], fileDependencies: Map<string, string>) {
     this.#root = root;
+    this.#signal = signal;
     this.#checkout = checkout;
     this.#paths = paths;
     this.#fileDependencies = fileDependencies;
   }
 
   async copy(path: string): Promise<void> {
+    this.#signal.throwIfAborted();
     const [source, target] = [join(this.#root, path), join(this.#checkout, path)];
     const stat = statSync(source, { throwIfNoEntry: false });
     const present = lstatSync(target, { throwIfNoEntry: false });
@@ -45,7 +51,7 @@ class Copier {
       mkdirSync(target, { recursive: true });
       for (const name of readdirSync(source)) await this.copy(`${path}/${name}`);
       if (!present && existsSync(join(target, 'pyvenv.cfg'))) this.#relocateVenv(path);
-    } else if (stat.isFile()) copyFileSync(source, target, constants.COPYFILE_FICLONE);
+    } else if (stat.isFile()) await copyFile(source, target, constants.COPYFILE_FICLONE);
   }
 
   /** The path in the checkout that the copy of `path` should be a link to, if any. Other links are followed. */
@@ -74,12 +80,14 @@ class Copier {
   }
 }
 
-/** Copies those of `paths` that exist from the user's checkout `root`. */
-export async function copyInto(checkout: string, root: string, paths: string[], tree: Tree): Promise<void> {
+/** Copies those of `paths` that exist from the user's checkout. */
+export async function copyInto(checkout: string, context: Context, paths: string[], tree: Tree): Promise<void> {
+  const { root } = context;
   const existing = paths.map((path) => path.replace(/\/$/, '')).filter((path) => existsSync(join(root, path)));
   if (existing.length === 0) return;
-  const copier = new Copier(root, checkout, existing, fileDependenciesOf(await nodePackagesOf(tree)));
+  const copier = new Copier(context, checkout, existing, fileDependenciesOf(await nodePackagesOf(tree)));
   for (const path of existing) {
+    context.activity(`copying ${path}`);
     mkdirSync(dirname(join(checkout, path)), { recursive: true });
     await copier.copy(path);
   }

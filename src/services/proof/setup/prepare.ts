@@ -23,7 +23,7 @@ import { linkNeighbours } from './neighbours.ts';
 import { FOLDER, restoreToManifest, takeManifest } from './products.ts';
 import { readStamp, removeStamp, type Stamp, writeStamp } from './stamp.ts';
 
-export interface Preparation extends Pick<CheckContext, 'root' | 'settings' | 'run' | 'activity'> {
+export interface Preparation extends Pick<CheckContext, 'root' | 'settings' | 'run' | 'signal' | 'activity'> {
   /** Does `work` while no other process of the project does work of that name. */
   exclusively<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
   /** The same for all checkouts that one step prepares. */
@@ -177,7 +177,7 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
   await checkout.clean({ ignoredToo: true });
 
   const copies = [...settings.copy.map((path) => path.replace(/^\.\//, '')), ...(await versionFilesOf(tree))];
-  const copy = (): Promise<void> => copyInto(checkout.directory, root, copies, tree);
+  const copy = (): Promise<void> => copyInto(checkout.directory, how, copies, tree);
   await copy();
   if (!setup) await provideVenv(target);
   const products = reused ?? (setup ? await provide(target, setup, copy) : []);
