@@ -1,8 +1,11 @@
 // Shared by the probes that Node runs. Hive copies this folder for each run of a check and adds settings.json.
 'use strict';
-const { randomUUID } = require('node:crypto');
 const { openSync, readFileSync, writeFileSync, writeSync } = require('node:fs');
 const { join } = require('node:path');
+
+// Taken now, since tests replace the clock.
+const { pid } = process;
+const now = process.hrtime.bigint;
 
 /** @type {import('../runner.ts').ProbeSettings} */
 const settings = JSON.parse(readFileSync(join(__dirname, 'settings.json'), 'utf8'));
@@ -22,7 +25,8 @@ function removeProbes() {
  * @returns {(line: string) => void}
  */
 function openRecord(runner) {
-  const descriptor = openSync(join(__dirname, 'records', runner, randomUUID()), 'a');
+  // Loading node:crypto for a name would slow down every test file's process.
+  const descriptor = openSync(join(__dirname, 'records', runner, `${pid}-${now()}`), 'a');
   return (line) => writeSync(descriptor, `${line}\n`);
 }
 

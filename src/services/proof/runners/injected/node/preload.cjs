@@ -9,11 +9,9 @@ const isWanted = ['NODE_OPTIONS', 'PATH'].some((name) =>
   process.env[name]?.includes(settings.added[name]?.trim() ?? ''),
 );
 
-if (isMainThread && isWanted) {
-  if (settings.onlyFiles && require('./linters.cjs').isLinter()) process.exit(0);
-  /** @type {import('./recorder.cjs').Probe[]} */
-  const probes = [
-    require('./node-test.cjs'),
+/** @returns {import('./recorder.cjs').Probe[]} */
+function otherProbes() {
+  return [
     require('./vitest.cjs'),
     require('./jest.cjs'),
     require('./mocha.cjs'),
@@ -21,6 +19,14 @@ if (isMainThread && isWanted) {
     require('./ava.cjs'),
     require('./tap.cjs'),
   ];
+}
+
+if (isMainThread && isWanted) {
+  if (settings.onlyFiles && require('./linters.cjs').isLinter()) process.exit(0);
+  /** @type {import('./recorder.cjs').Probe} */
+  const nodeTest = require('./node-test.cjs');
+  // node:test has a process for each file, and those need no other probe.
+  const probes = nodeTest.ownsProcess?.() ? [nodeTest] : [nodeTest, ...otherProbes()];
   const owner = probes.find((probe) => probe.ownsProcess?.());
   for (const probe of owner ? [owner] : probes) probe.install(probe === owner);
 }
