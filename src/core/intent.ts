@@ -69,6 +69,9 @@ const QUESTION_OPENING = /^(?:does|do|did|is|are|was|were|has|have|can|could|wil
 const UNMARKED_QUESTION =
   /^(?:(?:is|are)(?= (?:this|it|there|these)\b)|does(?= (?!not\b)\S+ (?:support|handle|work|have)\b))/i;
 
+/** These ask after a lead-in, as in "It loops. Why?" and "Read a.py and tell me if it is safe". */
+const LATE_QUESTION = /(?<=[.,;] )why(?=\?$)|(?<=\band )tell me(?= (?:if|whether|why|what|how)\b)/i;
+
 export function asksForAnswer(intent: Intent): boolean {
   return QUESTIONS.includes(intent);
 }
@@ -90,7 +93,7 @@ function questionWordOf(text: string): string | undefined {
   // "Can you do X?" is an order.
   if (/\b(?:can|could|will|would) you\b/i.test(asked)) return undefined;
   const openings = asked.split(/[,:;] /).flatMap((part) => part.replace(COURTESY, '').match(QUESTION_OPENING) ?? []);
-  return (openings[0] ?? text.match(UNMARKED_QUESTION)?.[0])?.toLowerCase();
+  return (openings[0] ?? (text.match(UNMARKED_QUESTION) ?? text.match(LATE_QUESTION))?.[0])?.toLowerCase();
 }
 
 /** Any order to change something outweighs every question, since a change is the stricter thing to check. */

@@ -4,7 +4,7 @@ import { formatPlan } from '../base/text/plan.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { GAPS } from '../core/gaps.ts';
 import { asksForAnswer } from '../core/intent.ts';
-import { phasesOf } from '../core/workflow.ts';
+import { phasesOf, type Workflow } from '../core/workflow.ts';
 import { detectChecks } from '../services/proof/detect.ts';
 import { git } from '../services/workspace/git.ts';
 import { composePrompt, describeMessage, describeRejection, section } from './prompt.ts';
@@ -66,10 +66,17 @@ async function recentSubjects(root: string, base: string): Promise<string> {
   return bullets(subjects.map((subject) => firstLine(subject, 100)));
 }
 
+/** What such a phase rejected was the plan, and the planner has answered that. */
+function comesBeforeWork(workflow: Workflow, phase: string): boolean {
+  const phases = phasesOf(workflow);
+  const firstBuild = phases.findIndex(({ action }) => action === 'build');
+  return phases.slice(0, firstBuild).some(({ name }) => name === phase);
+}
+
 export async function buildPrompt(step: Step, request: StepRequest): Promise<string> {
   const { spec, repository } = step.context;
   const { work, plan, rejections } = request.facts;
-  const rejection = rejections.at(-1);
+  const rejection = rejections.findLast(({ phase }) => !comesBeforeWork(spec.workflow, phase));
   const answers = asksForAnswer(spec.intent);
   const [checks, subjects] = answers
     ? []

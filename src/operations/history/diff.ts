@@ -7,7 +7,7 @@ import { git, tryGit } from '../../services/workspace/git.ts';
 import { isAncestor } from '../../services/workspace/repository.ts';
 import { requireCommit, tipOf } from './branch.ts';
 import { changedFiles } from './changed-files.ts';
-import { editsUnderWay } from './live-edits.ts';
+import { cutOffEdits, editsUnderWay } from './live-edits.ts';
 import { baseOfCandidate, timelineOfRun } from './timeline.ts';
 
 export interface DiffOptions {
@@ -69,7 +69,8 @@ async function sidesOfRun(project: Project, result: RunResult, options: DiffOpti
   const commit = wanted ?? (isUnderWay ? latest : result.commit);
   for (const side of [base, commit]) if (side) await requireCommit(root, side);
   const editing = !wanted && result.status === 'running' ? await editsUnderWay(project, result.id) : undefined;
-  return { base, commit, folder: editing?.folder ?? root, to: editing?.tree ?? commit ?? base };
+  const cutOff = wanted ? undefined : await cutOffEdits(project, result);
+  return { base, commit, folder: editing?.folder ?? root, to: editing?.tree ?? cutOff ?? commit ?? base };
 }
 
 async function sidesOf(project: Project, name: string | undefined, options: DiffOptions): Promise<Sides> {

@@ -1,6 +1,10 @@
+// The files of an executor that are in no candidate yet.
+
 import { join } from 'node:path';
 import { CHECKOUT_LEASES } from '../../base/store/leases.ts';
+import type { RunResult } from '../../core/schemas/run.ts';
 import type { Project } from '../../orchestration/project/project.ts';
+import { git } from '../../services/workspace/git.ts';
 import { snapshotWorkingTree } from '../../services/workspace/working-tree.ts';
 
 /** The files of an executor that is at work, read without disturbing it. In a race it is the first one's. */
@@ -16,4 +20,13 @@ export async function editsUnderWay(
   // The checkout may be half made, or its files may vanish while git reads them. The last commit is then shown.
   const tree = await snapshotWorkingTree(folder, ['**/node_modules/**', '**/.venv/**', ...copy]).catch(() => undefined);
   return tree === undefined ? undefined : { folder, tree };
+}
+
+/** A commit of what an executor had written when the run was cancelled. */
+export async function cutOffEdits({ root, history }: Project, { id, status }: RunResult): Promise<string | undefined> {
+  if (status !== 'cancelled') return undefined;
+  const last = history.find(id, 'step.started').findLast(({ action }) => action !== 'examine');
+  if (last?.action !== 'build') return undefined;
+  const listing = ['for-each-ref', '--sort=-committerdate', '--count=1', '--format=%(objectname)'];
+  return (await git(root, [...listing, `refs/hive/interrupted/${id}`])) || undefined;
 }

@@ -7,8 +7,9 @@ import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import { INTEGRATION_BRANCH } from '../../orchestration/loop/integration.ts';
 import type { Project } from '../../orchestration/project/project.ts';
-import { git, tryGit } from '../../services/workspace/git.ts';
+import { tryGit } from '../../services/workspace/git.ts';
 import { currentBranch, isAncestor, resolveCommit, workAt, workAtHead } from '../../services/workspace/repository.ts';
+import { cutOffEdits } from '../history/live-edits.ts';
 
 /** Whether the user's branch has the change, however it got there. Being on a run's own branch does not count. */
 async function isApplied(root: string, commit: string, head: Work): Promise<boolean> {
@@ -19,19 +20,12 @@ async function isApplied(root: string, commit: string, head: Work): Promise<bool
   return merged.code === 0 && merged.stdout.trim() === head.tree;
 }
 
-/** What an executor had written when the run was cancelled. */
-async function interruptedEdits(root: string, run: string): Promise<string | undefined> {
-  const listing = ['for-each-ref', '--sort=-committerdate', '--count=1', '--format=%(objectname)'];
-  return (await git(root, [...listing, `refs/hive/interrupted/${run}`])) || undefined;
-}
-
 /** The newest state of an ended run's files: the user's commits on its branch, else cut-off edits, else its commit. */
-async function tipOf({ root, history }: Project, { id, status, branch, commit }: RunResult): Promise<string | null> {
-  const onBranch = branch && (await resolveCommit(root, `refs/heads/${branch}`));
+async function tipOf(project: Project, result: RunResult): Promise<string | null> {
+  const { branch, commit } = result;
+  const onBranch = branch && (await resolveCommit(project.root, `refs/heads/${branch}`));
   if (onBranch && onBranch !== commit) return onBranch;
-  const last = history.find(id, 'step.started').findLast(({ action }) => action !== 'examine');
-  const wasCutOff = status === 'cancelled' && last?.action === 'build';
-  return (wasCutOff && (await interruptedEdits(root, id))) || commit;
+  return (await cutOffEdits(project, result)) ?? commit;
 }
 
 /** The proof of a follow-up is from the first run's base, unless that run's work has been applied. */

@@ -58,6 +58,7 @@ test('after Ctrl-C the run says how to go on, and a follow-up has the files that
   });
   child.kill('SIGINT');
   expect((await ended).stdout).toContain('hive continue');
+  expect((await project.hive('diff')).stdout).toContain('src/half.js');
   expect(project.filesAt((await followUp(project, 'go on')).commit)).toContain('src/half.js');
 });
 

@@ -12,6 +12,7 @@ test('a rejected plan is made again, and a note with the approval reaches the ex
   expect(project.calls('planner')[1].prompt).toContain('TOO-VAGUE');
   expect((await project.json('approve', id, '--note', 'KEEP-IT-SHORT', '--resume')).status).toBe('verified');
   expect(project.calls('executor').map(({ prompt }) => prompt.includes('KEEP-IT-SHORT'))).toEqual([true]);
+  expect(project.calls('executor')[0].prompt).not.toContain('why_it_was_sent_back');
 });
 
 test('a note between the last approval and the resume still reaches the executor', async () => {
