@@ -215,6 +215,16 @@ test.each([
   expect(readFileSync(join(project.env.HOME, 'linted'), 'utf8')).toHaveLength(times);
 });
 
+test('a line that only the linter runs is not run by a test', async () => {
+  const runner = javascript('node tools/node_modules/.bin/eslint && node --test test/*', "require('node:test').test");
+  const { play } = await suite(runner, {}, () => ({
+    'src/rule.js': '',
+    'tools/node_modules/.bin/eslint': "require('../../../src/rule.js');\n",
+  }));
+  const { proof } = await play({ 'src/rule.js': 'console.log(1);\n' });
+  expect(proof.lines.notRun).toEqual([{ file: 'src/rule.js', line: 1 }]);
+});
+
 test('a Rust test that fails only because of the marks in the first tests is not held against the change', async () => {
   const { play, adding } = await suite(CARGO, await TOOLCHAINS['cargo test']());
   const result = await play({ ...CARGO.source(2, 2), ...adding(2, '> 1 && include_str!("../src/m2.rs").len() < 50') });

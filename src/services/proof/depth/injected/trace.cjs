@@ -3,7 +3,10 @@
 'use strict';
 const { checkout, tell, isTold, files } = require('./facts.cjs');
 
-const isPackageManager = /[\\/](npm|npx|pnpm|yarn|corepack)(-cli)?(\.c?js)?$/.test(process.argv[1] ?? '');
+// Package managers and TypeScript's checkers run none of the project's code themselves.
+const isTool = /[\\/](npm|npx|pnpm|yarn|corepack|node_modules[\\/]\.bin[\\/]ts[cd])(-cli)?(\.c?js)?$/.test(
+  process.argv[1] ?? '',
+);
 // `node --test` has no inspector itself, and runs each file in a process that has one.
 const flags = process.execArgv.join(' ');
 const onlyStartsTests = process.execArgv.includes('--test') && !/test-isolation[= ]none/.test(flags);
@@ -62,7 +65,7 @@ function trace() {
 }
 
 try {
-  if (!isPackageManager && !isDone()) {
+  if (!isTool && !isDone()) {
     if (!onlyStartsTests) trace();
     require('./children.cjs').watchChildren();
   }

@@ -1,4 +1,4 @@
-// In `npm run lint && mocha`, the linter has nothing to add to a run of some test files. The whole run has its verdict.
+// Finds the linter in a check such as `npm run lint && mocha`.
 'use strict';
 
 /** Type checkers are not among them, since a test may fail only by its types. */

@@ -22,7 +22,12 @@ function otherProbes() {
 }
 
 if (isMainThread && isWanted) {
-  if (settings.onlyFiles && require('./linters.cjs').isLinter()) process.exit(0);
+  if (require('./linters.cjs').isLinter()) {
+    // The whole run has its verdict, so it has nothing to add to a run of some test files.
+    if (settings.onlyFiles) process.exit(0);
+    // What it runs is not run by a test, and the tracer would make it several times as slow.
+    delete process.env.HIVE_NODE_LINES;
+  }
   /** @type {import('./recorder.cjs').Probe} */
   const nodeTest = require('./node-test.cjs');
   // node:test has a process for each file, and those need no other probe.
