@@ -2,9 +2,11 @@ import { clip, firstLine } from '../base/text/clip.ts';
 import { bullets } from '../base/text/findings.ts';
 import { formatPlan } from '../base/text/plan.ts';
 import type { StepRequest } from '../core/engine.ts';
+import type { Facts, Rejection } from '../core/facts.ts';
 import { GAPS } from '../core/gaps.ts';
 import { asksForAnswer } from '../core/intent.ts';
-import { phasesOf, type Workflow } from '../core/workflow.ts';
+import { phasesOf } from '../core/workflow.ts';
+import type { RunSpec } from '../services/config/run-spec.ts';
 import { detectChecks } from '../services/proof/detect.ts';
 import { git } from '../services/workspace/git.ts';
 import { composePrompt, describeMessage, describeRejection, section } from './prompt.ts';
@@ -66,17 +68,20 @@ async function recentSubjects(root: string, base: string): Promise<string> {
   return bullets(subjects.map((subject) => firstLine(subject, 100)));
 }
 
-/** What such a phase rejected was the plan, and the planner has answered that. */
-function comesBeforeWork(workflow: Workflow, phase: string): boolean {
+/** Leaves out a rejection of the plan, which the planner has answered. A later approval has the same name as the plan's. */
+function lastRejectionOfWork({ workflow, given }: RunSpec, { work, rejections }: Facts): Rejection | undefined {
   const phases = phasesOf(workflow);
   const firstBuild = phases.findIndex(({ action }) => action === 'build');
-  return phases.slice(0, firstBuild).some(({ name }) => name === phase);
+  const last = rejections.at(-1);
+  const isUnbuilt = work.commit === given.work.commit && work.reply === given.work.reply;
+  const isOfPlan = isUnbuilt && phases.slice(0, firstBuild).some(({ name }) => name === last?.phase);
+  return isOfPlan ? given.rejections.at(-1) : last;
 }
 
 export async function buildPrompt(step: Step, request: StepRequest): Promise<string> {
   const { spec, repository } = step.context;
-  const { work, plan, rejections } = request.facts;
-  const rejection = rejections.findLast(({ phase }) => !comesBeforeWork(spec.workflow, phase));
+  const { work, plan } = request.facts;
+  const rejection = lastRejectionOfWork(spec, request.facts);
   const answers = asksForAnswer(spec.intent);
   const [checks, subjects] = answers
     ? []

@@ -52,6 +52,8 @@ export async function surveyBase(context: CheckContext, base: string): Promise<{
   const tree = await openTree(context.root, base);
   const checks = listChecks(context.settings.checks ?? (await checksOf(tree)));
   const runs = checks.length > 0 ? (await baselineOf(context, checks, tree)).runs : [];
-  const failures = runs.flatMap((run) => failuresOf(run, context.settings.knownFailures));
+  // A missing program is no red test, and gets its own message once the candidate has run.
+  const started = runs.filter((run) => run.machineFault !== 'missing');
+  const failures = started.flatMap((run) => failuresOf(run, context.settings.knownFailures));
   return { red: [...new Set(failures.map((failure) => failure.name))] };
 }

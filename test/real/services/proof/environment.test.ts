@@ -43,8 +43,13 @@ describe('Python', () => {
 
   test('a virtualenv that is not active is named where the check lacks its program', async () => {
     const project = await pythonProject('src', '', {}, '');
-    const { failure } = await playEdit(project, { 'src/calc/__init__.py': RIGHT });
-    expect(failure).toMatchObject({ kind: 'environment', message: expect.stringContaining('.venv is not active') });
+    project.write({ 'src/calc/__init__.py': RIGHT });
+    const { json, stderr } = await project.hive('check', '--json');
+    expect(json.failure).toMatchObject({
+      kind: 'environment',
+      message: expect.stringContaining('.venv is not active'),
+    });
+    expect(stderr).not.toContain('already red');
   });
 
   test.each([

@@ -83,13 +83,17 @@ describe.each([
   ['pytest', PYTEST, TOOLCHAINS.pytest],
   ['cargo test', CARGO, TOOLCHAINS['cargo test']],
 ])('%s', { concurrent: true }, (_, runner, toolchain) => {
-  test('runs the other files once for a good change, and not at all for one whose test fails', async () => {
+  // Each has its own project, since Hive gives up first tests that were slow, as they are on a busy machine.
+  test('runs the other files once for a good change', async () => {
     const { adding, play } = await suite(runner, await toolchain());
     const good = await play({ ...runner.source(2, 2), ...adding(2, '> 1') });
     expect(good).toMatchObject({ status: 'verified', proof: { redToGreen: ['test_new'], strength: 'strong' } });
     // First, in the whole run, and in each comparison.
     expect(good.ran).toMatchObject({ test_old0: 1, test_old5: 1, test_old2: 4 });
+  });
 
+  test('runs no other file for a change whose test fails', async () => {
+    const { adding, play } = await suite(runner, await toolchain());
     const bad = await play({ ...runner.source(2, 2), ...adding(2, '> 2') });
     expect(bad.failure).toMatchObject({ kind: 'check_failed', message: expect.stringContaining('test_new') });
     expect(Object.keys(bad.ran).sort()).toEqual(['test_new', 'test_old2']);
