@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import { hive, type Run, type RunDetail, type Wait } from '../api.ts';
+import { hive, type Run, type RunDetail, type Task, useOverview, type Wait } from '../api.ts';
 import { formatDuration, useNow } from '../format.ts';
 import { type Field, Form } from '../parts/Form.tsx';
 import { Markdown } from '../parts/Markdown.tsx';
@@ -15,11 +15,15 @@ export function needOf({ status, waits }: RunDetail): string {
   return status === 'interrupted' ? 'Interrupted' : 'Paused';
 }
 
-function Questions({ run: { id }, questions }: { run: RunDetail; questions: Wait[] }): ReactNode {
+function Questions({ run: { id, byLoop, task }, questions }: { run: RunDetail; questions: Wait[] }): ReactNode {
   const isOne = questions.length === 1;
-  async function answer(field: Field): Promise<Run> {
+  const isLoopRunning = useOverview().data?.loop.running;
+  async function answer(field: Field): Promise<Run | Task> {
     const answers = questions.map(({ gate }) => ({ gate, text: field(gate) ?? '' })).filter(({ text }) => text);
-    if (answers.length === 0) throw new Error('Answer at least one of the questions.');
+    const [first] = answers;
+    if (!first) throw new Error('Answer at least one of the questions.');
+    // The loop then goes on with it, and so counts it among its jobs and tells of its landing.
+    if (isLoopRunning && byLoop && task && isOne) return hive.answerTask({ id: task, text: first.text });
     return hive.resumeRun({ id, answers });
   }
   return (

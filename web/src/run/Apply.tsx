@@ -98,7 +98,15 @@ function Preview({ id, commit, onDone }: ApplyProps & { onDone(): void }): React
   });
   return (
     <Loaded query={query}>
-      {(incoming) => <ApplyForm id={id} commit={seen} incoming={incoming} onDone={onDone} />}
+      {(incoming) =>
+        incoming.commit === seen ? (
+          <ApplyForm id={id} commit={seen} incoming={incoming} onDone={onDone} />
+        ) : (
+          <p className="callout warn">
+            It has moved since you opened the page. Close this, and look at it as it is now.
+          </p>
+        )
+      }
     </Loaded>
   );
 }

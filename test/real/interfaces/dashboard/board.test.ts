@@ -97,7 +97,8 @@ test("a running loop's blocked tasks take what they need, and its branch is appl
   await follow(region(page, 'blocked'), /Add prices.*Needs an answer/);
   await shows(page.getByRole('dialog'), 'Which currency?');
   await page.getByLabel('Your answer').fill('IN-EUROS');
-  await press(page, 'Answer');
+  // The answer goes to the task, so that the loop and not the server goes on with it.
+  await Promise.all([page.waitForResponse(/tasks\/t2\/answer/), press(page, 'Answer')]);
   await page.getByRole('dialog').locator('.status', { hasText: 'done' }).waitFor();
   expect(project.calls('builder').at(-1).prompt).toContain('IN-EUROS');
 
@@ -107,15 +108,19 @@ test("a running loop's blocked tasks take what they need, and its branch is appl
   const branch = await openPage(url);
   await follow(branch, 'Review and apply');
   await shows(branch, '2 files changed');
+  await press(branch, 'Apply');
+  await button(branch, 'Apply to main').waitFor();
   await page.getByLabel('A hint for the next attempt').fill('BUY-CHEESE');
   await press(page, 'Try again');
   await shows(branch, 'The branch has moved');
   expect(project.calls('builder').at(-1).prompt).toContain('BUY-CHEESE');
   expect(await page.evaluate(() => document.activeElement.tagName)).not.toBe('BODY');
 
-  await press(branch, 'Apply');
   await press(branch, 'Apply to main');
   await shows(branch.getByRole('alert'), 'not the commit that you saw');
+  await branch.keyboard.press('Escape');
+  await press(branch, 'Apply');
+  await shows(dialog(branch, 'Apply'), 'It has moved');
   await branch.keyboard.press('Escape');
   await press(branch, 'Show it as it is now');
   await press(branch, 'Apply');
