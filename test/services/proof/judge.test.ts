@@ -82,11 +82,11 @@ test('testFiles says what counts as a test, and what does not', async () => {
 });
 
 test.each([
-  ['a missing program', 'no-such-program', { outcome: 'failed', kind: 'environment' }],
-  ['a killed check', 'kill -KILL $$', { kind: 'check_failed' }],
-])('%s is not remembered', async (_, command, outcome) => {
+  ['a missing program', 'no-such-program', [], { outcome: 'failed', kind: 'environment' }],
+  ['a killed check', 'kill -KILL $$', ['test'], { kind: 'check_failed' }],
+])('%s is not remembered', async (_, command, red, outcome) => {
   const bench = new Bench({ 'a.txt': '' }, { checks: { test: command } });
-  expect(await surveyBase(bench.context, bench.base)).toEqual({ red: ['test'] });
+  expect(await surveyBase(bench.context, bench.base)).toEqual({ red });
   expect(await bench.judge({ 'a.txt': 'a' })).toMatchObject(outcome);
   expect(bench.checkouts).toBe(3);
 });
