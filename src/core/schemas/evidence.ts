@@ -47,6 +47,17 @@ const mutantResults = z.object({
 export interface MutantResults extends z.infer<typeof mutantResults> {}
 const mutantResultsSchema: z.ZodType<MutantResults> = mutantResults;
 
+const changedFile = z.object({
+  path: z.string(),
+  role: z.enum(['code', 'test', 'gate', 'docs', 'unknown']),
+  /** Why it has that role, for a person. */
+  reason: z.string(),
+  /** Whether Hive saw how the tests use it. */
+  measured: z.boolean(),
+});
+export interface ChangedFile extends z.infer<typeof changedFile> {}
+const changedFileSchema: z.ZodType<ChangedFile> = changedFile;
+
 export const evidenceSchema = z.object({
   checks: z.array(checkSummarySchema),
   redToGreen: texts,
@@ -54,6 +65,13 @@ export const evidenceSchema = z.object({
   testChanges: z.array(testChange),
   /** Plain sentences on what the checks could not show. */
   notChecked: texts,
+  files: z.array(changedFileSchema).optional(),
+  /** How many of the candidate's tests ran. */
+  tests: z.object({ ran: z.number(), of: z.number() }).optional(),
+  /** Unedited tests that fail on the base too, and run nothing that the change touches. */
+  oldFailures: texts.optional(),
+  /** Tests that failed, and passed when they were run again. */
+  flaky: texts.optional(),
   /** Null where not measured. */
   lines: lineCoverageSchema.nullable().optional(),
   /** Null where none could be tried. */
