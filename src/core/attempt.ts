@@ -108,7 +108,7 @@ export async function attempt(engine: Engine, assignment: Assignment, retries: n
     const key = `${assignment.key}.${wave}`;
     const outcome = await withFallback(engine, { ...assignment, key, facts }, assignment.phase.agents, retries, drafts);
     if (outcome.outcome !== 'failed' || !['wait', 'nextOrWait'].includes(RESPONSE[outcome.kind])) return outcome;
-    const { kind, message, retryAfterMs } = outcome;
+    const { kind, message, code, retryAfterMs } = outcome;
 
     // What an agent had done when it stopped to ask is the work from now on, whoever continues it.
     if (kind === 'blocked' && outcome.work) {
@@ -120,7 +120,7 @@ export async function attempt(engine: Engine, assignment: Assignment, retries: n
     else if (await engine.answer(key)) shortWaits = 0;
     else {
       const work = workToShow(facts.work, drafts);
-      return { outcome: 'waiting', kind, message, work, gates: [{ key, needs: 'resume', retryAfterMs }] };
+      return { outcome: 'waiting', kind, message, code, work, gates: [{ key, needs: 'resume', retryAfterMs }] };
     }
   }
 }

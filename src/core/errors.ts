@@ -1,5 +1,14 @@
 /** Bad usage or configuration: exit 2, with a message and no stack trace. */
-export class UsageError extends Error {}
+export class UsageError extends Error {
+  /** The message without the advice that is of use only in a terminal. */
+  readonly reason: string;
+
+  /** `inTerminal` names commands or flags. The API and the dashboard leave it out. */
+  constructor(reason: string, { inTerminal, ...options }: ErrorOptions & { inTerminal?: string } = {}) {
+    super(inTerminal ? `${reason} ${inTerminal}` : reason, options);
+    this.reason = reason.trim();
+  }
+}
 
 /** The machine or the repository is not fit for the work, through no fault of an agent. */
 export class EnvironmentError extends Error {}

@@ -18,6 +18,12 @@ interface StepEnd extends StepName {
   usage?: Usage;
 }
 
+export interface Notice {
+  text: string;
+  /** Advice that names commands or flags, which the dashboard leaves out. */
+  inTerminal?: string;
+}
+
 /** The history of a run. Resuming, the results, the cost and every view are read from it. */
 export type RecordedEvent =
   | { type: 'run.started'; title: string; workflow: string }
@@ -32,7 +38,7 @@ export type RecordedEvent =
   | { type: 'note'; text: string; lane?: string }
   /** The user ends the steps under way. With `resume` the run goes on by itself; without, it waits. */
   | { type: 'interrupt'; resume: boolean }
-  | { type: 'notice'; text: string };
+  | ({ type: 'notice' } & Notice);
 
 /** Only for those who listen while it happens. */
 export interface ProgressEvent {

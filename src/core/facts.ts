@@ -1,4 +1,4 @@
-import type { RejectionKind } from './outcome.ts';
+import type { RejectionKind, SetbackCode } from './outcome.ts';
 import type { Values, Work } from './schemas/facts.ts';
 import type { Finding } from './schemas/finding.ts';
 
@@ -6,6 +6,7 @@ export interface Rejection {
   phase: string;
   kind: RejectionKind;
   message: string;
+  code?: SetbackCode;
   findings: Finding[];
 }
 

@@ -50,8 +50,8 @@ async function follow(engine: Engine, lane: Lane, given: Facts, rules: Rules): P
     if ('resume' in result) return void progress.interrupt(result.work, result.notes);
     if (result.outcome !== 'rejected') return result;
     progress.work = result.work ?? progress.work;
-    const { kind, message, findings } = result;
-    const canRevise = progress.sendBack(phase, { phase: phase.name, kind, message, findings });
+    const { kind, message, code, findings } = result;
+    const canRevise = progress.sendBack(phase, { phase: phase.name, kind, message, ...(code && { code }), findings });
     return canRevise && revisions.allowAnother(phase, result, progress.work) ? undefined : result;
   }
 
@@ -118,7 +118,9 @@ function questionOf({ forTestChanges }: Phase, { evidence, plan, work }: Facts):
 }
 
 function stop(phase: Phase, result: Halt, known: Facts): Ending {
-  const failure = { phase: phase.name, kind: result.kind, message: result.message };
+  const { kind, message, code } = result;
+  const needsApproval = result.outcome === 'rejected' && result.needsApproval;
+  const failure = { phase: phase.name, kind, message, ...(code && { code }), ...(needsApproval && { needsApproval }) };
   // After a failure, keep the last finished commit. Keep the broken step's draft only if there is none.
   const keepsDraft = result.outcome === 'waiting' || known.work.commit === known.work.base;
   const facts = { ...known, work: (keepsDraft && result.work) || known.work };

@@ -25,6 +25,10 @@ export type RejectionKind = (typeof REJECTION_KINDS)[number];
 export type FaultKind = (typeof FAULT_KINDS)[number];
 export type FailureKind = RejectionKind | FaultKind;
 
+/** Tells setbacks of one kind apart: `gaps` in the tests from other unproven work, and `paused` from a question. */
+export const SETBACK_CODES = ['gaps', 'paused'] as const;
+export type SetbackCode = (typeof SETBACK_CODES)[number];
+
 export interface Passed<Value> {
   outcome: 'passed';
   value: Value;
@@ -36,6 +40,9 @@ export interface Rejected {
   /** One line for a person; the evidence is in the findings. */
   message: string;
   findings: Finding[];
+  code?: SetbackCode;
+  /** The files whose approval by the user would lift this refusal. */
+  needsApproval?: string[];
   /** The checks also fail without the change, so the next task would meet the same failure. */
   baseIsRed?: boolean;
   /** Other work landed first, which is not the builder's fault and so costs no revision. */
@@ -48,6 +55,7 @@ export interface Failed {
   outcome: 'failed';
   kind: FaultKind;
   message: string;
+  code?: SetbackCode;
   /** How long the provider or the budget asks Hive to wait. */
   retryAfterMs?: number;
   /** The provider is having trouble that may pass, so a retry is worth a pause first. */

@@ -31,7 +31,7 @@ export {
 export type { Agent, AgentCall, AgentResult } from '../services/agents/agent.ts';
 export { appendDiagnostic, countDiagnostics, type Diagnostic } from '../services/board/diagnostics.ts';
 export type { Receipt } from '../services/receipts/schema.ts';
-export type { Applied, Diff, FinishedRun, LoopSummary, LoopSummary as Account, RunResult, Verification };
+export type { Applied, Diff, FinishedRun, LoopSummary, RunResult, Verification };
 
 interface Place {
   /** Any folder of the repository; the current one by default. */

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import type { StepOutcome } from '../engine.ts';
-import { FAULT_KINDS, REJECTION_KINDS } from '../outcome.ts';
+import { FAULT_KINDS, REJECTION_KINDS, SETBACK_CODES } from '../outcome.ts';
 import type { Action } from './facts.ts';
 import { valueSchemas, workSchema } from './facts.ts';
 import { findingSchema } from './finding.ts';
 
 const flag = z.literal(true).optional();
-const setback = z.object({ message: z.string(), work: workSchema.optional() });
+const setback = z.object({ message: z.string(), code: z.enum(SETBACK_CODES).optional(), work: workSchema.optional() });
 
 /** The outcome of one step of `action`, for reading it from another process. */
 export function stepOutcomeSchema(action: Action): z.ZodType<StepOutcome> {
@@ -16,6 +16,7 @@ export function stepOutcomeSchema(action: Action): z.ZodType<StepOutcome> {
       outcome: z.literal('rejected'),
       kind: z.enum(REJECTION_KINDS),
       findings: z.array(findingSchema),
+      needsApproval: z.array(z.string()).optional(),
       baseIsRed: z.boolean().optional(),
       unreproduced: flag,
     }),

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { INTENTS } from '../intent.ts';
-import { FAULT_KINDS, REJECTION_KINDS } from '../outcome.ts';
+import { FAULT_KINDS, REJECTION_KINDS, SETBACK_CODES } from '../outcome.ts';
 import type { Proof } from './evidence.ts';
 import { proofSchema } from './evidence.ts';
 import { planSchema } from './facts.ts';
@@ -33,6 +33,8 @@ const failure = z.object({
   phase: z.string(),
   kind: z.enum([...REJECTION_KINDS, ...FAULT_KINDS]),
   message: z.string(),
+  code: z.enum(SETBACK_CODES).optional(),
+  needsApproval: texts.optional().describe("The files whose approval by the user would lift a check's refusal"),
 });
 export interface Failure extends z.infer<typeof failure> {}
 

@@ -4,7 +4,7 @@ import type { Project } from '../../orchestration/project/project.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
 import { receiptOfCommit } from '../../services/receipts/storage.ts';
 import { fields, git, tryGit } from '../../services/workspace/git.ts';
-import { currentBranch, isAncestor, resolveCommit } from '../../services/workspace/repository.ts';
+import { currentBranch, isAncestor, resolveCommit, treeOf } from '../../services/workspace/repository.ts';
 import { changedFiles } from './changed-files.ts';
 
 /** What a branch, such as the loop's, would bring onto the current one. */
@@ -33,6 +33,12 @@ export async function isApplied(root: string, commit: string): Promise<boolean> 
   if (await isAncestor(root, commit, 'HEAD')) return true;
   const { code, stdout } = await tryGit(root, ['cherry', 'HEAD', commit]);
   return code === 0 && /^-/.test(stdout) && !/^\+/m.test(stdout);
+}
+
+/** Whether merging a commit would change no file of the current branch, as after a squash. */
+export async function hasChange(root: string, commit: string): Promise<boolean> {
+  const merged = await tryGit(root, ['merge-tree', '--write-tree', '--no-messages', 'HEAD', commit]);
+  return merged.code === 0 && merged.stdout.trim() === (await treeOf(root, 'HEAD'));
 }
 
 /** Undefined if the name is a run's, or no branch's. */

@@ -7,17 +7,15 @@ import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import { INTEGRATION_BRANCH } from '../../orchestration/loop/integration.ts';
 import type { Project } from '../../orchestration/project/project.ts';
-import { tryGit } from '../../services/workspace/git.ts';
-import { currentBranch, isAncestor, resolveCommit, workAt, workAtHead } from '../../services/workspace/repository.ts';
+import { currentBranch, resolveCommit, workAt, workAtHead } from '../../services/workspace/repository.ts';
+import { hasChange, isApplied } from '../history/branch.ts';
 import { cutOffEdits } from '../history/live-edits.ts';
 
 /** Whether the user's branch has the change, however it got there. Being on a run's own branch does not count. */
-async function isApplied(root: string, commit: string, head: Work): Promise<boolean> {
+async function isOnUsersBranch(root: string, commit: string): Promise<boolean> {
   const branch = await currentBranch(root);
   if (!branch || (branch.startsWith('hive/') && branch !== INTEGRATION_BRANCH)) return false;
-  if (await isAncestor(root, commit, head.commit)) return true;
-  const merged = await tryGit(root, ['merge-tree', '--write-tree', '--no-messages', head.commit, commit]);
-  return merged.code === 0 && merged.stdout.trim() === head.tree;
+  return (await isApplied(root, commit)) || hasChange(root, commit);
 }
 
 /** The newest state of an ended run's files: the user's commits on its branch, else cut-off edits, else its commit. */
@@ -39,7 +37,7 @@ export async function workToFollowUp(project: Project, earlier: RunResult): Prom
   if (!work) throw new UsageError(`The work of run ${earlier.id} is gone from this repository. Start a new run.`);
   // A checked commit is on the user's branch from the start, and its proof is what the follow-up is about.
   const isUsersOwn = runs.spec(earlier.id).check && earlier.status === 'failed';
-  if (tip && !isUsersOwn && (await isApplied(root, tip, head))) return { ...head, reply, author, isApplied: true };
+  if (tip && !isUsersOwn && (await isOnUsersBranch(root, tip))) return { ...head, reply, author, isApplied: true };
   // Each member of a panel has its own held tests, and the later record of a test is the one that counts.
   const onCommit = [runs.spec(earlier.id).given.work, ...finished].filter(
     ({ commit }) => commit === (earlier.commit ?? earlier.base),

@@ -103,7 +103,7 @@ function requestAfter(
 export function requireEnded(result: RunResult): void {
   const { id, status } = result;
   const way = status === 'running' ? `hive tell ${id} "text"` : `hive resume ${id} --note "text"`;
-  if (!hasEnded(result)) throw new UsageError(`Run ${id} is ${status}. To add to its task: ${way}`);
+  if (!hasEnded(result)) throw new UsageError(`Run ${id} is ${status}.`, { inTerminal: `To add to its task: ${way}` });
 }
 
 /** The specification of a run that goes on from an ended one. */

@@ -14,7 +14,8 @@ const PAUSE_PATIENCE_MS = 90_000;
 
 function requireUnended(result: RunResult): void {
   const { id, status } = result;
-  if (hasEnded(result)) throw new UsageError(`Run ${id} has ended (${status}). Go on with: hive continue ${id} "text"`);
+  if (hasEnded(result))
+    throw new UsageError(`Run ${id} has ended (${status}).`, { inTerminal: `Go on with: hive continue ${id} "text"` });
 }
 
 /** Records the events once a step is sure to see them. */

@@ -68,12 +68,12 @@ export class Journal {
     const finished = project.history.find(spec.id, 'step.finished');
     const served = finished.findLast(({ id, outcome }) => id < started && 'interrupted' in outcome)?.id ?? 0;
     if (interrupts.some(({ id, resume }) => !resume && id > resumed)) {
-      return { ...failed('blocked', PAUSED), interrupted: true };
+      return { ...failed('blocked', PAUSED), code: 'paused', interrupted: true };
     }
     // A step on a worker can outlive its owner. A pause that it missed is over, since the run has been resumed.
     const due = interrupts.findLast(({ id }) => id > started || id > Math.max(resumed, served));
     const message = due?.resume ? 'Interrupted by a note.' : PAUSED;
-    return due && { ...failed('blocked', message), interrupted: true, resume: true };
+    return due && { ...failed('blocked', message), code: 'paused', interrupted: true, resume: true };
   }
 
   /** The user's notes up to the step's latest start. */

@@ -1,4 +1,5 @@
 import { StillRunningError } from '../../core/errors.ts';
+import type { Notice } from '../../core/events.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
 import type { Driver } from '../engines/driver.ts';
@@ -14,7 +15,7 @@ export async function execute(
   project: Project,
   spec: RunSpec,
   controls: RunOptions,
-  notices: string[] = [],
+  notices: (Notice | string)[] = [],
 ): Promise<RunResult> {
   const context = openContext(project, spec, controls);
   const cancel = new AbortController();
@@ -24,7 +25,8 @@ export async function execute(
   });
   try {
     context.emit({ type: 'run.started', title: spec.title, workflow: spec.workflow.name });
-    for (const text of [...notices, ...(await context.pool.reclaim())]) context.emit({ type: 'notice', text });
+    for (const notice of [...notices, ...(await context.pool.reclaim())])
+      context.emit({ type: 'notice', ...(typeof notice === 'string' ? { text: notice } : notice) });
     const ending = await driver.drive(context, signal);
     await context.close();
     if (ending) return await settle(context, ending);

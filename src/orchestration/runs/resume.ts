@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { sweep } from '../../base/process/sweep.ts';
 import type { Gate } from '../../core/ending.ts';
 import { UsageError } from '../../core/errors.ts';
-import { laneOf } from '../../core/events.ts';
+import { laneOf, type Notice } from '../../core/events.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import { RESUMED } from '../../services/board/task.ts';
 import { loadSettings } from '../../services/config/load.ts';
@@ -37,7 +37,7 @@ export function engineNotices({ runs }: Project, { id, config }: RunSpec): strin
     : [];
 }
 
-async function ignoredSettings({ root }: Project, { id, config }: RunSpec): Promise<string[]> {
+async function ignoredSettings({ root }: Project, { id, config }: RunSpec): Promise<Notice[]> {
   const now = await loadSettings(root);
   const keys = [
     'checks',
@@ -51,8 +51,9 @@ async function ignoredSettings({ root }: Project, { id, config }: RunSpec): Prom
   ] as const;
   const changed = keys.filter((key) => !isDeepStrictEqual(config[key], now[key]));
   if (changed.length === 0) return [];
-  const way = `To use them, end the run and go on with: hive continue ${id} "go on"`;
-  return [`This run keeps the settings that it started with, and ignores changes to: ${changed.join(', ')}. ${way}`];
+  const inTerminal = `To use them, end the run and go on with: hive continue ${id} "go on"`;
+  const text = `This run keeps the settings that it started with, and ignores changes to: ${changed.join(', ')}.`;
+  return [{ text, inTerminal }];
 }
 
 /** Records the answers, and returns the gates that the run may pass. */
@@ -77,7 +78,9 @@ function claimTaskOf({ board }: Project, { id, task }: RunResult): void {
   if (!task) return;
   const { state, run } = board.get(task);
   if (run !== id)
-    throw new UsageError(`Run ${id} cannot go on, since ${task} was closed. End it with: hive cancel ${id}`);
+    throw new UsageError(`Run ${id} cannot go on, since ${task} was closed.`, {
+      inTerminal: `End it with: hive cancel ${id}`,
+    });
   if (state !== 'active') board.reassign(task, RESUMED);
 }
 

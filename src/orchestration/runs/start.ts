@@ -1,4 +1,5 @@
 import { titleOf } from '../../base/text/task.ts';
+import type { Notice } from '../../core/events.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
 import { newRunId } from '../../services/config/run-spec.ts';
@@ -14,7 +15,7 @@ export function startRun(
   project: Project,
   draft: Omit<RunSpec, 'id'>,
   controls: Controls,
-  notices: string[] = [],
+  notices: (Notice | string)[] = [],
 ): Promise<RunResult> {
   const title = titleOf(new Secrets(project.root, draft.config).hideIn(draft.title));
   const spec: RunSpec = { ...draft, id: newRunId(project.runs), title };

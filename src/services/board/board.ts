@@ -47,7 +47,7 @@ export class Board {
 
   get(id: string): Task {
     const [task] = this.#select('WHERE id = ?', id.toLowerCase().replace(/^#?(?=\d)/, 't'));
-    if (!task) throw new UsageError(`No task "${id}". "hive board list --all" lists them.`);
+    if (!task) throw new UsageError(`No task "${id}".`, { inTerminal: '"hive board list --all" lists them.' });
     return task;
   }
 

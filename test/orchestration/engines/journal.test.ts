@@ -50,7 +50,7 @@ test('a pause ends every step until the run is resumed', async () => {
   start('a');
   expect(journal.interruptionOf('a')).toBeUndefined();
   emit(PAUSE);
-  const paused = { ...failed('blocked', 'Paused by the user.'), interrupted: true };
+  const paused = { ...failed('blocked', 'Paused by the user.'), code: 'paused', interrupted: true };
   expect(finish('a', journal.interruptionOf('a'))).toEqual(paused);
   expect(start('b')).toEqual(paused);
   emit(RESUMED);

@@ -3,10 +3,14 @@ import { formatDuration } from '../../../base/text/duration.ts';
 import { plain } from '../../../base/text/plain.ts';
 import { formatTokens } from '../../../base/text/spend.ts';
 import type { StepOutcome } from '../../../core/engine.ts';
-import type { Listener, RunEvent, StepName } from '../../../core/events.ts';
+import type { Listener, Notice, RunEvent, StepName } from '../../../core/events.ts';
 import type { Usage } from '../../../core/schemas/usage.ts';
 import { spendOf } from '../../../core/usage.ts';
 import { paint, tell } from '../terminal.ts';
+
+function textOf({ text, inTerminal }: Notice): string {
+  return inTerminal ? `${text} ${inTerminal}` : text;
+}
 
 export interface ProgressView {
   onEvent: Listener;
@@ -103,7 +107,7 @@ export async function showProgress({ manyRuns = false } = {}): Promise<ProgressV
         print(`${paint('bold', `Run ${event.run}`, stderr)}  ${plain(event.title)}`);
         break;
       case 'notice':
-        onNotice(event.text);
+        onNotice(textOf(event));
         break;
       case 'step.started':
         live.set(id, { ...event, since: event.at });
@@ -135,5 +139,5 @@ export async function showProgress({ manyRuns = false } = {}): Promise<ProgressV
 /** For work that has no steps to show, such as checking a merge. */
 export function tellActivity(event: RunEvent): void {
   if (event.type === 'step.progress' && event.activity) tell(`… ${event.activity}`);
-  if (event.type === 'notice') tell(event.text);
+  if (event.type === 'notice') tell(textOf(event));
 }

@@ -37,7 +37,7 @@ async function requireSubject(project: Project, name: OperationName, id: string)
     if (OPERATIONS[name].path.startsWith('/runs')) project.runs.find(id);
     else project.board.get(id);
   } catch (error) {
-    throw error instanceof UsageError ? new HTTPException(404, { message: error.message }) : error;
+    throw error instanceof UsageError ? new HTTPException(404, { message: error.reason }) : error;
   }
 }
 

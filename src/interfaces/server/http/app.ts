@@ -24,7 +24,9 @@ function statusOf(error: Error): ContentfulStatusCode {
 
 export function createApp(hive: Hive, { host, token }: { host: string; token: string }): Hono {
   const app = new Hono();
-  app.onError((error, context) => context.json({ error: error.message }, statusOf(error)));
+  app.onError((error, context) =>
+    context.json({ error: error instanceof UsageError ? error.reason : error.message }, statusOf(error)),
+  );
   app.use(secureHeaders({ contentSecurityPolicy: OWN_FILES_ONLY, strictTransportSecurity: false }), sameSite(host));
   app.use((context, next) => {
     context.header('cache-control', context.req.path.startsWith('/assets/') ? 'private, max-age=86400' : 'no-store');

@@ -34,7 +34,14 @@ export const workerSpecSchema = z.object({
   attachments: z.object({ commit: sha, names: texts }).optional(),
   check: z.object({ approved: texts }).optional(),
   loop: z.object({ into: z.string(), task: z.string().optional() }).optional(),
-  briefing: z.object({ lessons: texts, account: z.string().optional() }).optional(),
+  briefing: z
+    .object({
+      lessons: texts,
+      account: z.string().optional(),
+      shown: z.string().optional(),
+      beside: z.string().optional(),
+    })
+    .optional(),
 });
 
 /** The agents stay out, since their `env` and `args` may hold credentials. A worker has its own. */
