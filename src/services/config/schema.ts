@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { confineSettings } from '../../base/process/confine/settings.ts';
 import { sandboxSettings } from '../../base/process/sandbox-settings.ts';
 import { ROLES } from '../../core/workflow.ts';
 import { agentSettings } from '../agents/settings.ts';
@@ -79,6 +80,9 @@ export const configFile = z
     strict: z.boolean().describe('Changed lines that the tests do not hold go back, and then need approval'),
     secrets: z.array(text).describe('Names of further environment variables whose values must not be shown'),
     sandbox: sandboxSettings.describe("Confines checks, command agents and the built-in agent's shell"),
+    confine: confineSettings.describe(
+      'What mutants, probes and attached tests may further do; false to run them unconfined',
+    ),
     notify: text.describe('A command that the loop calls when something lands, fails or needs a person'),
     forge: forgeSettings,
     engine: engine.describe('Where the steps are done; on this machine by default'),
