@@ -7,7 +7,7 @@ import { GAPS } from '../core/gaps.ts';
 import { asksForAnswer } from '../core/intent.ts';
 import { phasesOf } from '../core/workflow.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
-import { detectChecks } from '../services/proof/detect.ts';
+import { detectChecks } from '../services/ecosystems/detect.ts';
 import { git } from '../services/workspace/git.ts';
 import { composePrompt, describeMessage, describeRejection, section } from './prompt.ts';
 import type { Step } from './step.ts';

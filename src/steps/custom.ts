@@ -3,7 +3,7 @@ import { clip } from '../base/text/clip.ts';
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { SetupError } from '../core/errors.ts';
 import { passed, rejected } from '../core/outcome.ts';
-import { describeForeignCode, watchLoads } from '../services/proof/environment/loads.ts';
+import { describeForeignCode, watchLoads } from '../services/checkouts/loads.ts';
 import { wroteFiles } from './consult.ts';
 import type { Step } from './step.ts';
 

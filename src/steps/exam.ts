@@ -1,10 +1,10 @@
 import { firstLine } from '../base/text/clip.ts';
+import { listNames } from '../base/text/names.ts';
 import type { Setback } from '../core/engine.ts';
 import type { Facts } from '../core/facts.ts';
 import { withHeldTests } from '../core/held-tests.ts';
 import { type Passed, passed, rejected } from '../core/outcome.ts';
 import type { Evidence } from '../core/schemas/evidence.ts';
-import { listNames } from '../services/proof/failures.ts';
 import { underFreeName } from '../services/proof/given-paths.ts';
 import { type Bench, tryTests } from '../services/proof/given-tests.ts';
 import { hold, idOf } from './held-tests.ts';

@@ -1,6 +1,6 @@
 import { clip } from '../base/text/clip.ts';
 import type { Work } from '../core/schemas/facts.ts';
-import { isTestPath } from '../services/proof/changes/conventions.ts';
+import { isTestPath } from '../services/source/names.ts';
 import { git } from '../services/workspace/git.ts';
 
 const DIFF_CHARACTERS = 200_000;

@@ -3,18 +3,18 @@ import { join } from 'node:path';
 import { type Finished, type Job, runProcess } from '../base/process/run.ts';
 import { type Confine, openSandbox } from '../base/process/sandbox.ts';
 import { firstLine } from '../base/text/clip.ts';
+import { listNames } from '../base/text/names.ts';
 import { plain } from '../base/text/plain.ts';
 import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
 import { type Failed, failed, type Rejected } from '../core/outcome.ts';
 import type { Usage } from '../core/schemas/usage.ts';
+import { type Preparation, prepare } from '../services/checkouts/prepare.ts';
+import { checkoutVariables } from '../services/checkouts/variables.ts';
 import { describeUnmatched } from '../services/config/copies.ts';
 import { DEFAULTS } from '../services/config/schema.ts';
 import { durationMs } from '../services/config/values.ts';
+import { findPython, type Python } from '../services/ecosystems/python/environment.ts';
 import type { CheckContext } from '../services/proof/context.ts';
-import { findPython, type Python } from '../services/proof/environment/python.ts';
-import { checkoutVariables } from '../services/proof/environment/variables.ts';
-import { listNames } from '../services/proof/failures.ts';
-import { type Preparation, prepare } from '../services/proof/setup/prepare.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { remove } from '../services/workspace/files.ts';
 import { scratchFolderOf } from '../services/workspace/pool.ts';
@@ -144,7 +144,7 @@ export class Step<Context extends StepContext = RunContext> {
       run: (job) => this.run(job),
       exclusively: (name, work) => this.context.leases.exclusively(name, work, this.signal),
       findPython: () => {
-        this.#python ??= findPython(how);
+        this.#python ??= findPython(how.root, how.run);
         return this.#python;
       },
     };

@@ -1,13 +1,14 @@
+import { listNames } from '../../base/text/names.ts';
 import { messageOf } from '../../core/errors.ts';
 import { openProject } from '../../orchestration/project/project.ts';
 import { openStepContext } from '../../orchestration/project/step-context.ts';
+import { findMissing } from '../../services/checkouts/missing.ts';
+import { checksOf } from '../../services/ecosystems/detect.ts';
 import { type CheckRun, listChecks } from '../../services/proof/check.ts';
 import type { CheckContext } from '../../services/proof/context.ts';
-import { checksOf } from '../../services/proof/detect.ts';
-import { failuresOf, listNames, outputOf } from '../../services/proof/failures.ts';
+import { failuresOf, outputOf } from '../../services/proof/failures.ts';
 import { runChecks } from '../../services/proof/run-checks.ts';
-import { findMissing } from '../../services/proof/setup/missing.ts';
-import { openTree, type Tree } from '../../services/proof/tree.ts';
+import { openTree, type Tree } from '../../services/source/tree.ts';
 import { resolveCommit } from '../../services/workspace/repository.ts';
 import { Step } from '../../steps/step.ts';
 import type { DoctorContext } from './context.ts';

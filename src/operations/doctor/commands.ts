@@ -1,7 +1,7 @@
 import { isPath, locate } from '../../base/process/locate.ts';
 import type { Commands } from '../../services/config/detected.ts';
 import { listChecks } from '../../services/proof/check.ts';
-import { commandsOf } from '../../services/proof/shell.ts';
+import { commandsOf } from '../../services/source/shell.ts';
 import { type Observation, ok, problem, warning } from './observation.ts';
 
 const BUILT_IN = /^(cd|echo|exit|set|test|true|false|:|\[)$/;

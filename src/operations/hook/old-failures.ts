@@ -1,11 +1,12 @@
+import { listNames } from '../../base/text/names.ts';
 import { mapPassed, type Outcome, type Rejected, rejected } from '../../core/outcome.ts';
 import type { Evidence } from '../../core/schemas/evidence.ts';
+import { checksOf } from '../../services/ecosystems/detect.ts';
 import { baselineOf } from '../../services/proof/baseline.ts';
 import { type Check, type CheckRun, listChecks } from '../../services/proof/check.ts';
-import { checksOf } from '../../services/proof/detect.ts';
-import { type CheckFailure, failuresOf, listNames, toFindings } from '../../services/proof/failures.ts';
+import { type CheckFailure, failuresOf, toFindings } from '../../services/proof/failures.ts';
 import { findLosses } from '../../services/proof/lost.ts';
-import { openTree } from '../../services/proof/tree.ts';
+import { openTree } from '../../services/source/tree.ts';
 import { fields, git } from '../../services/workspace/git.ts';
 import type { StepContext } from '../../steps/context.ts';
 import { type Recheck, recheckAlone } from '../../steps/recheck.ts';

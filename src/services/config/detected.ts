@@ -1,4 +1,4 @@
-import { detectChecks, detectSetup } from '../proof/detect.ts';
+import { detectChecks, detectSetup } from '../ecosystems/detect.ts';
 import { resolveCommit } from '../workspace/repository.ts';
 import type { ConfigFile } from './schema.ts';
 

@@ -3,7 +3,7 @@ import { confineSettings } from '../../base/process/confine/settings.ts';
 import { sandboxSettings } from '../../base/process/sandbox-settings.ts';
 import { ROLES } from '../../core/workflow.ts';
 import { agentSettings } from '../agents/settings.ts';
-import { checkSettings } from '../proof/settings.ts';
+import { checkSettings } from '../checkouts/settings.ts';
 import { forgeSettings } from './forge-settings.ts';
 import { agentNames, amount, count, duration, durationMs, insidePath, name, text } from './values.ts';
 

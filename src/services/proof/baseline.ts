@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { digest } from '../../base/text/digest.ts';
+import { takeManifest } from '../checkouts/products.ts';
+import { checksOf } from '../ecosystems/detect.ts';
+import { openTree, type Tree } from '../source/tree.ts';
 import { type Check, type CheckRun, checkRunSchema, listChecks } from './check.ts';
 import type { Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
 import type { Trace } from './depth/lines/trace.ts';
-import { checksOf } from './detect.ts';
 import { failuresOf } from './failures.ts';
 import { runChecks, withTimeoutsAsKills } from './run-checks.ts';
-import { takeManifest } from './setup/products.ts';
-import { openTree, type Tree } from './tree.ts';
 
 /** Raise it when a reader names tests differently, or old results would look like lost tests. */
 const FORMAT = 3;

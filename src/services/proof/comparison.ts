@@ -1,11 +1,11 @@
 import type { SetupError } from '../../core/errors.ts';
-import type { Change } from './changes/diff.ts';
-import { type Edit, overlay } from './changes/overlay.ts';
+import type { Change } from '../source/diff.ts';
+import { type Edit, overlay } from '../source/overlay.ts';
+import type { Tree } from '../source/tree.ts';
 import type { TestChange } from './changes/test-side.ts';
 import type { Check, CheckRun } from './check.ts';
 import type { CheckContext } from './context.ts';
 import { type CheckedTree, orSetupError, runChecks } from './run-checks.ts';
-import type { Tree } from './tree.ts';
 
 export interface Side {
   tree: Tree;

@@ -1,5 +1,5 @@
 import type { Finished, Job } from '../../base/process/run.ts';
-import type { ProofSettings } from './settings.ts';
+import type { ProofSettings } from '../checkouts/settings.ts';
 import type { Turn } from './turns.ts';
 
 /** What the proof needs from the rest of Hive. */

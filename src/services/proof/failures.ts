@@ -1,6 +1,6 @@
 import type { Finding } from '../../core/schemas/finding.ts';
+import { describeForeignCode } from '../checkouts/loads.ts';
 import type { CheckRun } from './check.ts';
-import { describeForeignCode } from './environment/loads.ts';
 import { unknownFailures } from './known.ts';
 
 const LISTED = 20;
@@ -48,9 +48,4 @@ export function toFindings(entries: { file: string; message: string }[], files: 
     ...(files.has(file) ? { file } : {}),
   }));
   return entries.length > LISTED ? [...findings, { message: `And ${entries.length - LISTED} more.` }] : findings;
-}
-
-export function listNames(names: string[]): string {
-  const unique = [...new Set(names)];
-  return unique.slice(0, 3).join(', ') + (unique.length > 3 ? ` and ${unique.length - 3} more` : '');
 }

@@ -1,5 +1,5 @@
+import { identityOf } from '../ecosystems/inventory.ts';
 import type { Comparison } from './comparison.ts';
-import { identityOf } from './inventory.ts';
 import type { Loss } from './lost.ts';
 
 /**

@@ -2,9 +2,9 @@
 
 import { posix } from 'node:path';
 import type { GivenTest } from '../../core/schemas/finding.ts';
+import { isConfigPath } from '../source/names.ts';
+import type { Tree } from '../source/tree.ts';
 import { tryGit } from '../workspace/git.ts';
-import { isConfigPath } from './changes/conventions.ts';
-import type { Tree } from './tree.ts';
 
 const MAX_NAME_BYTES = 200;
 const MAX_PATH_CHARACTERS = 1000;

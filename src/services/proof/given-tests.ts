@@ -3,17 +3,17 @@
 import { clip } from '../../base/text/clip.ts';
 import { SetupError } from '../../core/errors.ts';
 import type { GivenTest } from '../../core/schemas/finding.ts';
+import { checksOf } from '../ecosystems/detect.ts';
+import { identityOf, type TestResult } from '../ecosystems/inventory.ts';
+import { isTestPath } from '../source/names.ts';
+import { type Edit, overlay } from '../source/overlay.ts';
+import { openTree, type Tree } from '../source/tree.ts';
 import { baselineOf } from './baseline.ts';
-import { isTestPath } from './changes/conventions.ts';
-import { type Edit, overlay } from './changes/overlay.ts';
 import { type Check, type CheckRun, listChecks } from './check.ts';
 import type { CheckContext } from './context.ts';
-import { checksOf } from './detect.ts';
 import { failuresOf } from './failures.ts';
 import { refusePath } from './given-paths.ts';
-import { identityOf, type TestResult } from './inventory.ts';
 import { orSetupError, runChecks, withTimeoutsAsKills } from './run-checks.ts';
-import { openTree, type Tree } from './tree.ts';
 
 /** Each may need a run of the checks of its own. */
 export const MAX_GIVEN_TESTS = 10;

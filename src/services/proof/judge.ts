@@ -1,9 +1,13 @@
+import { listNames } from '../../base/text/names.ts';
 import { SetupError } from '../../core/errors.ts';
 import { type Outcome, passed, type Rejected, rejected } from '../../core/outcome.ts';
 import type { Evidence } from '../../core/schemas/evidence.ts';
+import { checksOf } from '../ecosystems/detect.ts';
+import { describeUnreached } from '../ecosystems/unreached.ts';
+import { type Change, listChanges } from '../source/diff.ts';
+import { openTree, type Tree } from '../source/tree.ts';
 import { runAndCache } from './baseline.ts';
 import { blame, describeChange, namesOf } from './blame.ts';
-import { type Change, listChanges } from './changes/diff.ts';
 import { findGateChanges } from './changes/gates.ts';
 import { findTestChanges } from './changes/test-side.ts';
 import { listChecks } from './check.ts';
@@ -12,10 +16,8 @@ import type { CheckContext } from './context.ts';
 import { findChangedCode } from './depth/changed-code.ts';
 import { Trace } from './depth/lines/trace.ts';
 import { type Depth, measureDepth, summariseDepth } from './depth/measure.ts';
-import { checksOf } from './detect.ts';
-import { describeUnreached } from './detection/unreached.ts';
 import { findEditedTests } from './edited-tests.ts';
-import { listNames, toFindings } from './failures.ts';
+import { toFindings } from './failures.ts';
 import { wasGenerated } from './generated.ts';
 import type { Loss } from './lost.ts';
 import { OldTests } from './old-tests.ts';
@@ -23,7 +25,6 @@ import { findRedToGreen } from './red-to-green.ts';
 import { runSides } from './sides.ts';
 import { describeSkippedNewTests } from './skipped-tests.ts';
 import { listNotChecked, summarise } from './summary.ts';
-import { openTree, type Tree } from './tree.ts';
 
 export interface Case {
   base: string;

@@ -1,4 +1,4 @@
-import { type Inventory, identityOf, type TestResult, testsWith } from './inventory.ts';
+import { type Inventory, identityOf, type TestResult, testsWith } from '../ecosystems/inventory.ts';
 
 /** A test answers to its name with or without its suites, its file, its package and its parameters. */
 function matchesEntry({ file, name, title }: TestResult, entry: string): boolean {

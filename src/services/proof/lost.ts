@@ -1,4 +1,4 @@
-import { emptyInventory, type Inventory, identityOf, type TestResult } from './inventory.ts';
+import { emptyInventory, type Inventory, identityOf, type TestResult } from '../ecosystems/inventory.ts';
 
 /** Something that ran in one inventory and does not in another. */
 export interface Loss {

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { SetupError } from '../../core/errors.ts';
-import { isTestPath } from './changes/conventions.ts';
-import { pathsOf } from './changes/diff.ts';
-import { followCommands } from './changes/named.ts';
+import { followCommands } from '../ecosystems/commands.ts';
+import { type Inventory, identityOf, mergeInventories, testsWith } from '../ecosystems/inventory.ts';
+import { pathsOf } from '../source/diff.ts';
+import { isTestPath } from '../source/names.ts';
 import type { TestChange } from './changes/test-side.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
 import { type CheckFailure, failuresOf } from './failures.ts';
-import { type Inventory, identityOf, mergeInventories, testsWith } from './inventory.ts';
 import { type Context, findLosses, type Loss } from './lost.ts';
 import { ON_NEW_CODE, runSomeOldTests } from './partial/old-tests.ts';
 import { wasRetitled } from './retitled.ts';

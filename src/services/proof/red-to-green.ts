@@ -1,10 +1,10 @@
 import { SetupError } from '../../core/errors.ts';
+import { identityOf, type TestResult, testsWith } from '../ecosystems/inventory.ts';
+import { pathsOf } from '../source/diff.ts';
+import { type Edit, overlay } from '../source/overlay.ts';
 import { runBase } from './baseline.ts';
-import { pathsOf } from './changes/diff.ts';
-import { type Edit, overlay } from './changes/overlay.ts';
 import type { CheckRun } from './check.ts';
 import { type Comparison, runOverlay } from './comparison.ts';
-import { identityOf, type TestResult, testsWith } from './inventory.ts';
 import { areSelectionsSlow } from './last-run.ts';
 import { selectDiffering } from './partial/differing.ts';
 import { runSelection, type Selection, testFilesOf } from './partial/run.ts';

@@ -1,14 +1,15 @@
 import which from 'which';
+import { listNames } from '../../base/text/names.ts';
 import { type Failed, failed, type Rejected, rejected } from '../../core/outcome.ts';
 import type { Finding } from '../../core/schemas/finding.ts';
+import { describeForeignCode } from '../checkouts/loads.ts';
+import { findMissing } from '../checkouts/missing.ts';
+import { testsWith } from '../ecosystems/inventory.ts';
+import { adviseOnVenv } from '../ecosystems/python/environment.ts';
 import type { CheckRun } from './check.ts';
 import type { Side } from './comparison.ts';
 import type { CheckContext } from './context.ts';
-import { describeForeignCode } from './environment/loads.ts';
-import { adviseOnVenv } from './environment/python.ts';
-import { type CheckFailure, failuresOf, listNames, outputOf, toFindings } from './failures.ts';
-import { testsWith } from './inventory.ts';
-import { findMissing } from './setup/missing.ts';
+import { type CheckFailure, failuresOf, outputOf, toFindings } from './failures.ts';
 
 /** A follow-up in which the executor changes nothing is refused, unless it says that nothing is left to do. */
 const GO_ON = 'hive continue "The set-up is mended. Report unchanged if the work is complete."';

@@ -1,8 +1,8 @@
+import { identityOf, type TestResult } from '../ecosystems/inventory.ts';
+import type { Tree } from '../source/tree.ts';
 import { bodiesOf, partsOf } from './changes/test-body.ts';
 import type { Comparison, Side } from './comparison.ts';
-import { identityOf, type TestResult } from './inventory.ts';
 import type { Loss } from './lost.ts';
-import type { Tree } from './tree.ts';
 
 /** What may keep the statements after it from running. */
 const WAY_OUT = /\breturn\b|\/\*|"""|'''/;

@@ -1,13 +1,13 @@
 import { realpath } from 'node:fs/promises';
 import { SetupError, TimeoutError } from '../../core/errors.ts';
+import type { CheckLocation } from '../ecosystems/location.ts';
+import type { Tree } from '../source/tree.ts';
 import { type Check, type CheckRun, type RunOptions, runCheck } from './check.ts';
 import type { CheckContext } from './context.ts';
 import type { Trace } from './depth/lines/trace.ts';
 import { type CheckFailure, failuresOf } from './failures.ts';
 import { rememberDuration, usualMs } from './last-run.ts';
 import { withProgress } from './progress.ts';
-import type { CheckLocation } from './runners/location.ts';
-import type { Tree } from './tree.ts';
 import type { Turn } from './turns.ts';
 
 /** An agent's own run of the tests is not among the turns, and shows only in such an error. */

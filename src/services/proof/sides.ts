@@ -1,12 +1,12 @@
 // Gets the results of the checks on the base and on the candidate.
 
+import { listNames } from '../../base/text/names.ts';
 import { SetupError } from '../../core/errors.ts';
 import { type Failed, failed, type Rejected, rejected } from '../../core/outcome.ts';
 import { baselineOf, cachedRuns, runAndCache } from './baseline.ts';
 import type { TestChange } from './changes/test-side.ts';
 import type { Comparison, Side, Unrun } from './comparison.ts';
 import type { Trace } from './depth/lines/trace.ts';
-import { listNames } from './failures.ts';
 import { rememberFailures } from './last-run.ts';
 import { mayOverlap } from './overlap.ts';
 import { runFirstTests } from './partial/first-tests.ts';

@@ -1,5 +1,5 @@
+import type { TestResult } from '../ecosystems/inventory.ts';
 import type { Comparison, Side } from './comparison.ts';
-import type { TestResult } from './inventory.ts';
 
 const MAX_NAMED = 10;
 

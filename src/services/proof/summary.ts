@@ -1,6 +1,6 @@
 import type { CheckSummary } from '../../core/schemas/evidence.ts';
+import { testsWith } from '../ecosystems/inventory.ts';
 import type { CheckRun } from './check.ts';
-import { testsWith } from './inventory.ts';
 
 /** For a run that passed, so that its failed tests are known failures. */
 export function summarise({ name, command, exitCode, inventory, flaky }: CheckRun): CheckSummary {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { evidenceSchema, proofSchema } from '../../core/schemas/evidence.ts';
 import { dissentSchema, planSchema, reviewSchema, sha } from '../../core/schemas/facts.ts';
 import { spendSchema } from '../../core/schemas/usage.ts';
-import { checkSettings } from '../proof/settings.ts';
+import { checkSettings } from '../checkouts/settings.ts';
 
 const texts = z.array(z.string());
 

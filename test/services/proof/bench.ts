@@ -5,7 +5,7 @@ import { SetupError } from '../../../src/core/errors.ts';
 import { listChecks } from '../../../src/services/proof/check.ts';
 import { judge } from '../../../src/services/proof/judge.ts';
 import { runChecks } from '../../../src/services/proof/run-checks.ts';
-import { openTree } from '../../../src/services/proof/tree.ts';
+import { openTree } from '../../../src/services/source/tree.ts';
 import { Project } from '../../support/project.ts';
 
 /** A repository with a CheckContext of plain worktrees, which counts how often the checks are run. */

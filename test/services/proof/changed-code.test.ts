@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { listChanges } from '../../../src/services/proof/changes/diff.ts';
 import { findChangedCode } from '../../../src/services/proof/depth/changed-code.ts';
 import { summariseDepth } from '../../../src/services/proof/depth/measure.ts';
 import { listMutants } from '../../../src/services/proof/depth/mutants/choose.ts';
+import { listChanges } from '../../../src/services/source/diff.ts';
 import { Project } from '../../support/project.ts';
 
 async function codeOf(before, after, signal = new AbortController().signal) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { isTestPath } from '../../../src/services/proof/changes/conventions.ts';
 import { HelperFinder } from '../../../src/services/proof/changes/helpers.ts';
-import { openTree } from '../../../src/services/proof/tree.ts';
+import { isTestPath } from '../../../src/services/source/names.ts';
+import { openTree } from '../../../src/services/source/tree.ts';
 import { Project } from '../../support/project.ts';
 import { Bench } from './bench.ts';
 

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { TestChange } from '../../../core/schemas/evidence.ts';
-import type { Tree } from '../tree.ts';
-import { type Change, pathsOf } from './diff.ts';
-import { followCommands, isProductPath, type Named } from './named.ts';
+import { followCommands, isProductPath, type Named } from '../../ecosystems/commands.ts';
+import { type Change, pathsOf } from '../../source/diff.ts';
+import type { Tree } from '../../source/tree.ts';
 
 const HIVE_CONFIG = /^hive\.ya?ml$/i;
 const JS_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)/g;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Tree } from '../tree.ts';
+import type { Tree } from '../../source/tree.ts';
 import { type Mention, mentionsOf } from './mentions.ts';
 
 /** The first folder of a path that has a name which helpers of tests often have. Products use these names too. */

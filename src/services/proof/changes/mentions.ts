@@ -1,5 +1,5 @@
+import type { Tree } from '../../source/tree.ts';
 import { fields, tryGit } from '../../workspace/git.ts';
-import type { Tree } from '../tree.ts';
 
 const LOADING_FILES = '*.[jt]s *.[cm][jt]s *.[jt]sx *.vue *.svelte *.py *.go *.rs *.rb *.php *.sh *package.json *.toml';
 

@@ -1,17 +1,17 @@
 import { posix } from 'node:path';
-import { graftGradle } from '../mixed/gradle.ts';
-import { graftMakefile } from '../mixed/makefile.ts';
-import { graftPackageJson } from '../mixed/package-json.ts';
-import type { Graft } from '../mixed/parts.ts';
-import { graftPom } from '../mixed/pom.ts';
-import { graftRust } from '../mixed/rust.ts';
-import { graftCargoToml, graftPythonProject } from '../mixed/sections.ts';
-import { MAKEFILES, type Tree } from '../tree.ts';
-import { isConfigPath, isTestPath } from './conventions.ts';
-import { type Change, pathsOf, type Version } from './diff.ts';
+import { followCommands, type Named } from '../../ecosystems/commands.ts';
+import { graftGradle } from '../../ecosystems/jvm/gradle-script.ts';
+import { graftPom } from '../../ecosystems/jvm/pom.ts';
+import { graftMakefile } from '../../ecosystems/make/makefile.ts';
+import { graftPackageJson } from '../../ecosystems/node/test-settings.ts';
+import { graftCargoToml, graftPythonProject } from '../../ecosystems/python/settings-files.ts';
+import { graftRust } from '../../ecosystems/rust/inline-tests.ts';
+import { type Change, pathsOf, type Version } from '../../source/diff.ts';
+import { isConfigPath, isTestPath } from '../../source/names.ts';
+import type { Edit } from '../../source/overlay.ts';
+import type { Graft } from '../../source/parts.ts';
+import { MAKEFILES, type Tree } from '../../source/tree.ts';
 import { HelperFinder } from './helpers.ts';
-import { followCommands, type Named } from './named.ts';
-import type { Edit } from './overlay.ts';
 
 const MANIFESTS = new Map<string, Graft>([
   ['package.json', graftPackageJson],

@@ -1,6 +1,6 @@
 // Compares the tests in two versions of a file by their text.
 
-import { isTestPath } from './conventions.ts';
+import { isTestPath } from '../../source/names.ts';
 
 /** The line on which a test starts, in the languages whose runners Hive reads. */
 const TEST_START = new RegExp(

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
+import { GRAMMARS, type Grammar } from '../../ecosystems/grammars.ts';
+import type { Change, Version } from '../../source/diff.ts';
+import { type OutlinedLine, type OutlinedStatement, outline, type Span } from '../../source/outline.ts';
+import { withSyntax } from '../../source/parse.ts';
+import { readBlob } from '../../source/tree.ts';
 import { git } from '../../workspace/git.ts';
-import type { Change, Version } from '../changes/diff.ts';
 import type { TestChange } from '../changes/test-side.ts';
 import type { CheckContext } from '../context.ts';
-import { readBlob } from '../tree.ts';
-import { GRAMMARS, type Grammar } from './languages/grammars.ts';
-import { type OutlinedLine, type OutlinedStatement, outline, type Span } from './outline.ts';
-import { withSyntax } from './parse.ts';
 
 const OTHER_CODE =
   /\.(c|cc|cpp|cxx|h|hpp|cs|fs|kt|scala|groovy|clj|swift|m|mm|rb|php|pl|pm|lua|sh|bash|ps1|exs?|erl|hs|ml|dart|zig|nim|r|jl|sql|vue|svelte|astro|coffee|pyx|sol)$/i;

@@ -1,7 +1,7 @@
+import { listNames } from '../../../base/text/names.ts';
 import { SetupError } from '../../../core/errors.ts';
 import type { Evidence, LineCoverage, MutantResults } from '../../../core/schemas/evidence.ts';
 import type { Comparison } from '../comparison.ts';
-import { listNames } from '../failures.ts';
 import { orSetupError } from '../run-checks.ts';
 import { type ChangedCode, type CodeFile, withoutTests } from './changed-code.ts';
 import { hasRun, type Reach, readTrace, runMarked } from './lines/read-lines.ts';

@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { TimeoutError } from '../../../core/errors.ts';
+import type { CheckLocation } from '../../ecosystems/location.ts';
 import { type Check, type CheckRun, runCheck } from '../check.ts';
 import type { Comparison } from '../comparison.ts';
 import type { CheckContext } from '../context.ts';
 import { isLinter } from '../linters.ts';
-import type { CheckLocation } from '../runners/location.ts';
 import { withAltered } from './altered.ts';
 import { type Verdict, verdictOf, verdictOfPart } from './verdict.ts';
 

@@ -1,5 +1,5 @@
+import { testsWith } from '../../ecosystems/inventory.ts';
 import type { CheckRun } from '../check.ts';
-import { testsWith } from '../inventory.ts';
 import { isKnown } from '../known.ts';
 import { PORT_TAKEN } from '../run-checks.ts';
 

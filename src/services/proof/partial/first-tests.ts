@@ -1,12 +1,12 @@
 // Runs the tests that are most likely to fail before the whole suite.
 
 import { SetupError } from '../../../core/errors.ts';
-import { isTestPath } from '../changes/conventions.ts';
+import { identityOf, testsWith } from '../../ecosystems/inventory.ts';
+import { isTestPath } from '../../source/names.ts';
 import type { CheckRun } from '../check.ts';
 import type { Unrun } from '../comparison.ts';
 import type { Trace } from '../depth/lines/trace.ts';
 import { type CheckFailure, failuresOf } from '../failures.ts';
-import { identityOf, testsWith } from '../inventory.ts';
 import { areSelectionsSlow, lastFailedFiles, rememberSelection } from '../last-run.ts';
 import { orSetupError, withTimeoutsAsKills } from '../run-checks.ts';
 import { isWorthSelecting, runSelection, SELECTABLE, testFilesOf } from './run.ts';

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { SetupError } from '../../../core/errors.ts';
-import { overlay } from '../changes/overlay.ts';
+import { emptyInventory, type Inventory, identityOf, mergeInventories, testsWith } from '../../ecosystems/inventory.ts';
+import { overlay } from '../../source/overlay.ts';
 import type { TestChange } from '../changes/test-side.ts';
 import type { CheckRun } from '../check.ts';
 import type { Comparison, Unrun } from '../comparison.ts';
 import { failuresOf } from '../failures.ts';
-import { emptyInventory, type Inventory, identityOf, mergeInventories, testsWith } from '../inventory.ts';
 import { areSelectionsSlow } from '../last-run.ts';
 import { mayOverlap } from '../overlap.ts';
 import { type CheckedTree, orSetupError } from '../run-checks.ts';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { takeManifest } from '../../../../src/services/proof/setup/products.ts';
+import { takeManifest } from '../../../../src/services/checkouts/products.ts';
 import { Bench } from '../../../services/proof/bench.ts';
 import { Project } from '../../../support/project.ts';
 import { newerNode, pythonWheels, TOOLCHAINS } from './toolchains.ts';

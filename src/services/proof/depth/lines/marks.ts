@@ -1,9 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { applySplices } from '../../../source/language.ts';
+import { withSyntax } from '../../../source/parse.ts';
 import type { CodeFile, Statement } from '../changed-code.ts';
-import { applySplices } from '../languages/language.ts';
-import { withSyntax } from '../parse.ts';
 
 function nodeOf(root: Node, { type, start, end }: Statement): Node | null {
   let node = root.descendantForIndex(start, end);

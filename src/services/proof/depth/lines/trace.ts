@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { injectedPath } from '../../../../base/process/injected.ts';
+import type { CheckLocation } from '../../../ecosystems/location.ts';
 import type { CheckFailure } from '../../failures.ts';
-import type { CheckLocation } from '../../runners/location.ts';
 import { withAltered } from '../altered.ts';
 import type { CodeFile, Statement } from '../changed-code.ts';
 import { withMarks } from './marks.ts';
@@ -88,7 +88,7 @@ export class Trace {
     await mkdir(join(folder, 'facts'));
     if (this.#kept) await cp(this.#kept, join(folder, 'facts'), { recursive: true });
     await writeFile(join(folder, 'tracked.json'), JSON.stringify([...files]));
-    const preload = `--require ${JSON.stringify(injectedPath('services/proof/depth/injected/trace.cjs'))} `;
+    const preload = `--require ${JSON.stringify(injectedPath('services/ecosystems/node/injected/lines/trace.cjs'))} `;
     return {
       ...((await this.#writeList(folder, 'node', checkout)) && { HIVE_NODE_LINES: folder, NODE_OPTIONS: preload }),
       ...((await this.#writeList(folder, 'python', checkout)) && { HIVE_PYTHON_LINES: folder }),

@@ -1,6 +1,6 @@
+import { withSyntax } from '../../../source/parse.ts';
 import type { CodeFile } from '../changed-code.ts';
 import { hasRun, type Reach } from '../lines/read-lines.ts';
-import { withSyntax } from '../parse.ts';
 import { type Fault, findFaults } from './faults.ts';
 
 const NEAR_ROWS = 3;

@@ -1,6 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { childrenOf, type Faults, hasAncestor, type Language, type Splice, words } from '../languages/language.ts';
-import { touches } from '../outline.ts';
+import { childrenOf, type Faults, hasAncestor, type Language, type Splice, words } from '../../../source/language.ts';
+import { touches } from '../../../source/outline.ts';
 
 /** One small fault. Of those on a line, the lowest rank is tried first. */
 export interface Fault extends Splice {

@@ -1,5 +1,5 @@
 import type { MutantResults } from '../../../../core/schemas/evidence.ts';
-import { applySplices } from '../languages/language.ts';
+import { applySplices } from '../../../source/language.ts';
 import { isLive, type Trials } from '../trials.ts';
 import type { Verdict } from '../verdict.ts';
 import type { Mutant } from './choose.ts';

@@ -1,0 +1,111 @@
+import { existsSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { quote } from 'shell-quote';
+import type { Inventory } from '../ecosystems/inventory.ts';
+import { nodePackagesOf } from '../ecosystems/node/packages.ts';
+import { filesMatching } from '../source/folder.ts';
+import type { Tree } from '../source/tree.ts';
+import { tryGit } from '../workspace/git.ts';
+import type { ProofSettings } from './settings.ts';
+
+const NODE_MODULE = /Cannot find (?:module|package) '([^'\n]+)'/g;
+const PYTHON_MODULE = /No module named '([\w.]+)'/g;
+const FILE = /(?:ENOENT: no such file or directory, open|No such file or directory:) '([^'\n]+)'/g;
+const BUILD_OUTPUT = /(^|\/)(dist|build|lib|out|target)\//;
+
+/** What a check needs in order to load its tests, and no change to the code would provide. */
+export interface Missing {
+  what: string;
+  remedy: string;
+}
+
+interface Context {
+  /** The user's checkout. */
+  root: string;
+  settings: ProofSettings;
+}
+
+interface CheckRun {
+  inventory: Inventory | null;
+  badExit: boolean;
+  output: string;
+}
+
+function namesIn(text: string, pattern: RegExp): string[] {
+  return [...new Set([...text.matchAll(pattern)].map(([, name = '']) => name))];
+}
+
+/** The paths that an error may mean. Node names the file that asked for a module on the line after it. */
+function pathsIn(text: string, file: string): string[] {
+  const importers = [file, ...namesIn(text, /Require stack:\W*- (.+)/g)];
+  const folders = ['.', ...importers.map((path) => posix.dirname(path))];
+  const names = [
+    ...namesIn(text, NODE_MODULE).flatMap((name) => ['', '.js', '.ts', '.json'].map((ending) => name + ending)),
+    ...namesIn(text, PYTHON_MODULE).flatMap((name) =>
+      ['', 'src/'].map((top) => `${top}${name.replaceAll('.', '/')}.py`),
+    ),
+    ...namesIn(text, FILE),
+  ];
+  const paths = names
+    .filter((name) => !name.startsWith('/'))
+    .flatMap((name) => folders.map((folder) => posix.join(folder, name)));
+  return [...new Set(paths)].filter((path) => !/^(\.\.|\/)|(^|\/)node_modules\//.test(path));
+}
+
+async function ignoredFile({ root, settings }: Context, tree: Tree, paths: string[]): Promise<Missing | undefined> {
+  for (const path of paths) {
+    const isCopied = settings.copy.some((each) => `${path}/`.startsWith(posix.join(each, '/')));
+    const isFile = existsSync(join(root, path)) && statSync(join(root, path)).isFile();
+    if (!isFile || isCopied || tree.files.has(path)) continue;
+    if ((await tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`])).code !== 0) continue;
+    const copy = `copy: ${JSON.stringify([...settings.copy, path])}`;
+    return {
+      what: `${path}, which you have but git ignores`,
+      // A copy of built code would be tested in place of the change.
+      remedy: BUILD_OUTPUT.test(path)
+        ? `If your build makes it, put the install and build commands under "setup" in hive.yaml. Otherwise write there: ${copy}`
+        : `Write in hive.yaml: ${copy}`,
+    };
+  }
+  return undefined;
+}
+
+function notInstalled({ settings }: Context, name: string, list: string, install: string): Missing {
+  const setup = JSON.stringify([settings.setup, install].filter(Boolean).join(' && '));
+  return { what: `${name}, which ${list} lists but is not installed`, remedy: `Write in hive.yaml: setup: ${setup}` };
+}
+
+/** Only a listed dependency counts. Adding one that is not listed is the executor's job. */
+async function dependency(context: Context, tree: Tree, text: string): Promise<Missing | undefined> {
+  for (const name of namesIn(text, NODE_MODULE).filter((each) => !each.startsWith('.'))) {
+    const packages = await nodePackagesOf(tree);
+    const owner = packages.find(({ manifest }) =>
+      /^[\^~]?\d/.test({ ...manifest.dependencies, ...manifest.devDependencies }[name] ?? ''),
+    );
+    if (!owner || packages.some(({ manifest }) => manifest.name === name)) continue;
+    const install = owner.folder === '.' ? 'npm install' : `npm install --prefix ${quote([owner.folder])}`;
+    return notInstalled(context, name, posix.join(owner.folder, 'package.json'), install);
+  }
+  for (const name of namesIn(text, PYTHON_MODULE).filter((each) => !each.includes('.'))) {
+    if (filesMatching(tree, new RegExp(`(^|/)${name}(/|\\.py$)`)).length > 0) continue;
+    const line = new RegExp(`^${name.replaceAll('_', '[-_]')}(?![\\w.-])`, 'im');
+    for (const list of filesMatching(tree, /(^|\/)[\w-]*requirements[\w/-]*\.txt$/)) {
+      if (line.test(await tree.read(list))) return notInstalled(context, name, list, `pip install -r ${quote([list])}`);
+    }
+  }
+  return undefined;
+}
+
+/** Looks only at what failed outside any test. A module that nobody has written yet is not missing in this sense. */
+export async function findMissing(context: Context, tree: Tree, run: CheckRun): Promise<Missing[]> {
+  const { inventory, badExit, output } = run;
+  const neverStarted = badExit && !inventory?.tests.length && !inventory?.broken.length;
+  const errors = neverStarted ? [{ file: '', message: output }] : (inventory?.broken ?? []);
+  const found = new Map<string, Missing>();
+  for (const { file, message } of errors) {
+    const missing =
+      (await ignoredFile(context, tree, pathsIn(message, file))) ?? (await dependency(context, tree, message));
+    if (missing) found.set(missing.what, missing);
+  }
+  return [...found.values()];
+}

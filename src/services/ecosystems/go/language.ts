@@ -1,0 +1,37 @@
+import { childrenOf, hasAncestor, insert, type Language, words } from '../../source/language.ts';
+
+const INERT = words('package_clause type_declaration');
+const DECLARATIONS = words('import_declaration const_declaration');
+
+export const go: Language = {
+  tracer: 'go',
+  grammars: { '.go': 'go' },
+  isInert: ({ type }) => INERT.has(type),
+  isStatement: (node) =>
+    node.parent?.type === 'statement_list' &&
+    // A jump to a label would pass by a mark before it.
+    !/^(labeled_statement|const_declaration|block)$/.test(node.type) &&
+    !hasAncestor(node, ({ type }) => type === 'const_declaration'),
+  isDeclaration: ({ type }) => DECLARATIONS.has(type),
+  functions: words('function_declaration method_declaration'),
+  mark(marks, root) {
+    const clause = childrenOf(root).find(({ type }) => type === 'package_clause');
+    if (!clause || marks.length === 0) return [];
+    // Every line keeps its number, for messages and for tests that look at them.
+    return [
+      insert(clause.endIndex, '; import hiveOs "os"; import hiveSync "sync"'),
+      ...marks.flatMap(({ node, id, folder }) => [
+        insert(node.startIndex, `hiveOnce${id}.Do(func() { _ = hiveOs.Mkdir(${folder}, 0700) }); `),
+        insert(root.endIndex, `\nvar hiveOnce${id} hiveSync.Once\n`),
+      ]),
+    ];
+  },
+  faults: {
+    true: 'true',
+    false: 'false',
+    nothing: '{}',
+    noValue: 'nil',
+    // Go refuses a variable that is no longer used.
+    force: (condition, outcome) => `${outcome ? 'true ||' : 'false &&'} (${condition})`,
+  },
+};

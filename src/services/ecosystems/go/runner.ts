@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { filesNamed } from '../../source/tree.ts';
+import { emptyInventory, type Inventory, mergeInventories, type TestResult } from '../inventory.ts';
+import { readFolder } from '../reports/read-folder.ts';
+import type { Runner } from '../runner.ts';
+
+const eventSchema = z.object({
+  Action: z.string(),
+  Package: z.string().optional(),
+  Test: z.string().optional(),
+  Output: z.string().optional(),
+});
+type Event = z.infer<typeof eventSchema>;
+
+const STATUSES: Record<string, TestResult['status']> = { pass: 'passed', fail: 'failed', skip: 'skipped' };
+
+function parentsOf(name: string): string[] {
+  return [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
+}
+
+function readTests(file: string, events: Event[]): TestResult[] {
+  const outputs = new Map<string, string>();
+  for (const { Test = '', Output = '' } of events) outputs.set(Test, (outputs.get(Test) ?? '') + Output);
+  // A test fails with its subtests. Naming both would make one failure two.
+  const parents = new Set(events.flatMap(({ Action, Test = '' }) => (Action === 'fail' ? parentsOf(Test) : [])));
+  return events.flatMap(({ Action, Test: name = '' }) => {
+    const status = Action === 'fail' && parents.has(name) ? 'passed' : STATUSES[Action];
+    if (!name || !status) return [];
+    return [{ file, name, title: name, status, message: status === 'failed' ? outputs.get(name) : undefined }];
+  });
+}
+
+function readPackage(file: string, events: Event[]): Inventory {
+  const inventory = { ...emptyInventory(), tests: readTests(file, events) };
+  const own = events.filter((event) => !event.Test);
+  const result = own.findLast((event) => event.Action in STATUSES)?.Action ?? 'fail';
+  // The test program prints this line last, unless it panics or exits.
+  const finished = own.some((event) => /^(PASS|FAIL)\n$/.test(event.Output ?? ''));
+  const hasFailure = inventory.tests.some((test) => test.status === 'failed');
+  if (result === 'fail' && !(finished && hasFailure)) {
+    const output = (finished ? own : events).map((event) => event.Output ?? '').join('');
+    inventory.broken.push({ file, message: output.slice(-2000) });
+  } else if (result === 'pass' && !finished) {
+    inventory.cutShort.push({ file, message: 'The test program exited with 0 before it had run its tests.' });
+  }
+  return inventory;
+}
+
+/** Reads the output of `go test -json`. Go names a test's package, not its file. */
+function readGo(text: string): Inventory {
+  const packages = new Map<string, Event[]>();
+  for (const line of text.split('\n').filter((each) => each.startsWith('{"'))) {
+    const event = eventSchema.parse(JSON.parse(line));
+    if (!event.Package) continue;
+    const events = packages.get(event.Package) ?? [];
+    packages.set(event.Package, events);
+    events.push(event);
+  }
+  return mergeInventories([...packages].map(([file, events]) => readPackage(file, events)));
+}
+
+export const go: Runner = {
+  name: 'go',
+  attach: ({ watchFolder, records, location }) => ({
+    shims:
+      filesNamed(location.files, 'go.mod').length > 0
+        ? [{ program: 'go', testWrapper: join(watchFolder, 'go/injected/runners/go.cjs') }]
+        : [],
+    read: () => readFolder(records, readGo),
+  }),
+};

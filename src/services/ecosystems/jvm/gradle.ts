@@ -1,0 +1,30 @@
+import { posix } from 'node:path';
+import { watchReportFiles } from '../reports/files.ts';
+import type { Runner } from '../runner.ts';
+
+/** A daemon would be shared with other checkouts, and ended with the first check that is done. */
+const OPTIONS = '-Dorg.gradle.daemon=false -Dorg.gradle.continue=true ';
+
+/** Each test task writes a report for each class. Without its reports, a task is never up to date. */
+export const gradle: Runner = {
+  name: 'gradle',
+  async attach({ location }) {
+    const files = [...location.files];
+    const scripts = files.filter((path) => /(^|\/)[\w.-]+\.gradle(\.kts)?$/.test(path));
+    if (scripts.length === 0) return { read: async () => ({ inventories: [] }) };
+    // A subproject need not have a script of its own.
+    const withSources = files.flatMap(
+      (path) => /^(.*?)\/src\/\w+\/(?:java|kotlin|groovy|scala)\//.exec(path)?.[1] ?? [],
+    );
+    const folders = new Set([...scripts.map((path) => posix.dirname(path)), ...withSources]);
+    const patterns = [...folders].map((folder) => posix.join(folder, 'build/test-results/*/TEST-*.xml'));
+    const readReports = await watchReportFiles(location, patterns);
+    return {
+      prepend: { GRADLE_OPTS: OPTIONS },
+      async read() {
+        const inventories = await readReports();
+        return { inventories, failuresSetExitCode: inventories.length > 0 };
+      },
+    };
+  },
+};

@@ -1,0 +1,31 @@
+import { type Language, prefix, words } from '../../source/language.ts';
+
+const INERT = words('package_declaration module_declaration annotation_type_declaration type_parameters throws');
+const STATEMENTS = words(`
+  expression_statement local_variable_declaration return_statement throw_statement if_statement for_statement
+  enhanced_for_statement while_statement do_statement break_statement continue_statement yield_statement
+  try_statement try_with_resources_statement synchronized_statement assert_statement switch_expression`);
+const LISTS = words('block constructor_body switch_block_statement_group');
+const DECLARATIONS = words('import_declaration class_declaration field_declaration');
+
+export const java: Language = {
+  grammars: { '.java': 'java' },
+  isInert: (node) => INERT.has(node.type) || (node.type === 'method_declaration' && !node.childForFieldName('body')),
+  isStatement({ type, parent, id }) {
+    if (!STATEMENTS.has(type) || !parent) return false;
+    if (LISTS.has(parent.type)) return true;
+    const isBody = ['body', 'consequence', 'alternative'].some((field) => parent.childForFieldName(field)?.id === id);
+    return isBody && parent.type.endsWith('_statement');
+  },
+  isDeclaration: ({ type }) => DECLARATIONS.has(type),
+  functions: words('method_declaration constructor_declaration'),
+  mark: (marks) =>
+    marks.flatMap(({ node, id, folder }) =>
+      prefix(
+        node,
+        `if (System.getProperties().put("hive.${id}", "") == null) { new java.io.File(${folder}).mkdir(); } `,
+        LISTS.has(node.parent?.type ?? ''),
+      ),
+    ),
+  faults: { true: 'true', false: 'false', nothing: '{}', noValue: 'null' },
+};

@@ -1,0 +1,91 @@
+// Writes the lines that reports/records.ts reads.
+'use strict';
+const { settings, stopWatching, openRecord } = require('../../../injected/runners/support.cjs');
+
+/**
+ * What each Node runner's module exports.
+ * @typedef {object} Watcher
+ * @property {() => boolean} [ownsProcess] Whether it is certain from the start that this process is the runner's.
+ * @property {(ownsProcess: boolean) => void} install Waits for the runner, and records its results if it comes.
+ */
+
+/** @typedef {{ file: string, titles: string[], status: string, message?: string, inline?: boolean }} Test */
+
+// Tests may replace JSON.stringify or process.argv.
+const { stringify } = JSON;
+const entry = process.argv[1] ?? '';
+
+class Recorder {
+  #append = openRecord('node');
+  #sawFailure = false;
+
+  constructor(file = '') {
+    this.#write({ kind: 'begin', file });
+  }
+
+  /** @param {object} record */
+  #write(record) {
+    this.#append(stringify(record));
+  }
+
+  /** @param {Test} test */
+  test(test) {
+    this.#sawFailure ||= test.status === 'failed';
+    this.#write({ kind: 'test', ...test });
+  }
+
+  /**
+   * @param {'broken' | 'cutShort'} kind
+   * @param {string} file
+   * @param {string} message
+   */
+  problem(kind, file, message) {
+    this.#write({ kind, file, message });
+  }
+
+  end() {
+    this.#write({ kind: 'end' });
+  }
+
+  /** Lets the rest of the check's command run after failed tests, if Hive asked for that. */
+  adjustExitCode() {
+    if (settings.continueAfterFailures && this.#sawFailure) process.exitCode = 0;
+  }
+}
+
+/** @param {any} error */
+function textOf(error) {
+  const message = String(error?.message ?? error ?? '');
+  const stack = String(error?.stack ?? '');
+  return stack.includes(message) ? stack : `${message}\n${stack}`;
+}
+
+/**
+ * Runs `action` after all listeners of 'exit', since they may set the exit code.
+ * @param {() => void} action
+ */
+function atExit(action) {
+  /** @type {NodeJS.EventEmitter} */
+  const emitter = process;
+  const { emit } = emitter;
+  emitter.emit = function (event, ...rest) {
+    const result = emit.call(this, event, ...rest);
+    if (event === 'exit') action();
+    return result;
+  };
+}
+
+/** Records an empty run at once, since a runner that finds no test files may exit before it calls its reporters. */
+function lazyRecorder() {
+  stopWatching();
+  new Recorder().end();
+  /** @type {Recorder | undefined} */
+  let recorder;
+  atExit(() => recorder?.adjustExitCode());
+  return () => {
+    recorder ??= new Recorder();
+    return recorder;
+  };
+}
+
+module.exports = { Recorder, entry, textOf, atExit, lazyRecorder };

@@ -1,0 +1,39 @@
+import { posix } from 'node:path';
+import { quote } from 'shell-quote';
+import { type Folder, filesMatching } from '../../source/folder.ts';
+
+export const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
+export const PYTHON_PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini'];
+const SETTINGS = /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|[\w-]*requirements[\w/-]*\.txt)$/;
+
+/** Undefined unless nothing asks for pytest and unittest would find every test. */
+async function unittestArguments(folder: Folder, tests: string[]): Promise<string | undefined> {
+  if (filesMatching(folder, /(^|\/)(conftest\.py|\.?pytest\.(ini|toml))$/).length > 0) return undefined;
+  if (!tests.every((path) => posix.basename(path).startsWith('test'))) return undefined;
+  for (const path of filesMatching(folder, SETTINGS))
+    if ((await folder.read(path)).includes('pytest')) return undefined;
+  for (const path of tests) {
+    const text = await folder.read(path);
+    if (!/^(import|from) unittest\b/m.test(text) || !text.includes('TestCase')) return undefined;
+    if (/pytest|^(async )?def test|^class Test\w*(\((object)?\))?:/m.test(text)) return undefined;
+  }
+  const isPackage = (path: string): boolean =>
+    path === '.' || (folder.files.has(`${path}/__init__.py`) && isPackage(posix.dirname(path)));
+  const folders = [...new Set(tests.map((path) => posix.dirname(path)))];
+  if (folders.every(isPackage)) return 'unittest';
+  const isPlainFolder = folders.length === 1 && !folder.files.has(`${folders[0]}/__init__.py`);
+  return isPlainFolder ? `unittest discover -s ${quote(folders)}` : undefined;
+}
+
+export async function pythonCheck(folder: Folder): Promise<string | undefined> {
+  const tests = filesMatching(folder, PYTHON_TEST);
+  if (tests.length === 0) return undefined;
+  const runner = (await unittestArguments(folder, tests)) ?? 'pytest';
+  if (folder.files.has('uv.lock')) return `uv run python -m ${runner}`;
+  return folder.files.has('poetry.lock') ? `poetry run python -m ${runner}` : `python3 -m ${runner}`;
+}
+
+export function pythonSetup(folder: Folder): string | undefined {
+  if (folder.files.has('uv.lock')) return 'uv sync --locked';
+  return folder.files.has('poetry.lock') ? 'poetry install --no-interaction' : undefined;
+}

@@ -1,0 +1,102 @@
+"""A pytest plugin that writes the lines which reports/records.ts reads."""
+
+from __future__ import annotations
+
+import json
+import os
+import uuid
+from typing import Any
+
+import pytest
+
+HOME = os.path.abspath(os.path.join(__file__, "../../../.."))
+RECORDS = os.path.join(HOME, "records", "pytest")
+FALLBACK_OPTION = "--junitxml=" + os.path.join(RECORDS, "fallback.xml")
+
+with open(os.path.join(HOME, "settings.json"), encoding="utf-8") as source:
+    SETTINGS = json.load(source)
+
+
+class Recorder:
+    def __init__(self, config: Any) -> None:
+        self.root = str(getattr(config, "rootpath", None) or config.rootdir)
+        self.running: dict[str, dict[str, str]] = {}
+        self.inline: set[str] = set()
+        self.failures = 0
+
+    def write(self, **record: object) -> None:
+        self.out.write(json.dumps(record) + "\n")
+        self.out.flush()
+
+    def locate(self, nodeid: str) -> tuple[str, list[str]]:
+        head, bracket, parameters = nodeid.partition("[")
+        file, *titles = head.split("::")
+        if titles:
+            titles[-1] += bracket + parameters
+        return os.path.join(self.root, file), titles
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        self.out = open(os.path.join(RECORDS, uuid.uuid4().hex), "a", encoding="utf-8")
+        self.write(kind="begin", file="")
+
+    def pytest_itemcollected(self, item: Any) -> None:
+        # Doctests and the items of lint plugins stand for source files.
+        if not isinstance(item, pytest.Function):
+            self.inline.add(item.nodeid)
+
+    def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+        open(os.path.join(HOME, "records", "selects-files"), "w").close()
+        if "onlyFiles" in SETTINGS:
+            items[:] = [item for item in items if self.locate(item.nodeid)[0] in SETTINGS["onlyFiles"]]
+
+    def pytest_collectreport(self, report: Any) -> None:
+        file, titles = self.locate(report.nodeid)
+        if report.failed:
+            self.write(kind="broken", file=file, message=report.longreprtext)
+        elif report.skipped:
+            self.write(kind="test", file=file, titles=titles, status="skipped")
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        test = self.running.setdefault(report.nodeid, {"status": "skipped"})
+        if report.failed:
+            test.update(status="failed", message=report.longreprtext)
+        elif report.when == "call" and test["status"] != "failed":
+            test["status"] = "passed" if report.passed and not hasattr(report, "wasxfail") else "skipped"
+        # xdist reports a crashed worker with "???".
+        if report.when in ("teardown", "???"):
+            file, titles = self.locate(report.nodeid)
+            self.failures += test["status"] == "failed"
+            inline = report.nodeid in self.inline
+            self.write(kind="test", file=file, titles=titles, inline=inline, **self.running.pop(report.nodeid))
+
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        self.write(kind="broken", file="", message="pytest was stopped: " + excinfo.exconly())
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: Any) -> None:
+        self.write(kind="end")
+        self.out.close()
+        if SETTINGS["continueAfterFailures"] and self.failures and session.exitstatus == 1:
+            session.exitstatus = 0
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: Any, args: list[str]) -> None:
+    if FALLBACK_OPTION not in args:
+        return
+    args.remove(FALLBACK_OPTION)
+    # A runner that a test starts as a fixture must not be read.
+    for name, text in SETTINGS["added"].items():
+        rest = os.environ.pop(name, "").replace(text, "", 1)
+        if rest:
+            os.environ[name] = rest
+    args[:0] = ["--continue-on-collection-errors"]
+    early_config.hive_proof = True
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: Any) -> None:
+    if getattr(config, "hive_proof", False) and not hasattr(config, "workerinput"):
+        config.option.maxfail = int(SETTINGS["stopAtFailure"])
+        config.pluginmanager.register(Recorder(config))

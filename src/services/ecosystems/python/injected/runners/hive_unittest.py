@@ -1,0 +1,93 @@
+"""Makes unittest write the lines which reports/records.ts reads."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import unittest
+import uuid
+from typing import Any
+
+HOME = os.path.abspath(os.path.join(__file__, "../../../.."))
+RECORDS = os.path.join(HOME, "records", "unittest", uuid.uuid4().hex)
+
+with open(os.path.join(HOME, "settings.json"), encoding="utf-8") as source:
+    SETTINGS = json.load(source)
+
+
+def write(**record: object) -> None:
+    with open(RECORDS, "a", encoding="utf-8") as out:
+        out.write(json.dumps(record) + "\n")
+
+
+def file_of(module: str) -> str:
+    """Also finds a module that could not be imported."""
+    files = [os.path.join(folder, *module.split(".")) + ".py" for folder in sys.path]
+    loaded = getattr(sys.modules.get(module), "__file__", None)
+    return os.path.abspath(loaded or next(filter(os.path.exists, files), module))
+
+
+def record(test: Any, status: str, message: str = "") -> None:
+    module = type(test).__module__
+    if module == "unittest.loader":
+        # The loader puts a test of its own in the place of a module that fails or is skipped on import.
+        file = file_of(test._testMethodName)
+        if status == "failed":
+            write(kind="broken", file=file, message=message)
+        else:
+            write(kind="test", file=file, titles=[], status=status)
+    elif module == "doctest":
+        file = test._dt_test.filename or ""
+        write(kind="test", file=file, titles=[test.id()], status=status, message=message, inline=True)
+    else:
+        titles = [type(test).__qualname__, test._testMethodName]
+        write(kind="test", file=file_of(module), titles=titles, status=status, message=message)
+
+
+class Recording(unittest.TextTestResult):
+    def startTestRun(self) -> None:
+        super().startTestRun()
+        self.failfast = SETTINGS["stopAtFailure"]
+        self.marks = [0] * 5
+        write(kind="begin", file="")
+
+    def stopTest(self, test: Any) -> None:
+        super().stopTest(test)
+        lists: list[Any] = [self.errors, self.failures, self.skipped, self.expectedFailures, self.unexpectedSuccesses]
+        new = [entries[mark:] for entries, mark in zip(lists, self.marks)]
+        errors, failures, skipped, expected, unexpected = new
+        self.marks = [len(entries) for entries in lists]
+        messages = [text for case, text in errors + failures if isinstance(case, unittest.TestCase)]
+        if messages or unexpected:
+            record(test, "failed", "\n".join(messages))
+        else:
+            record(test, "skipped" if expected or any(case is test for case, _ in skipped) else "passed")
+
+    def stopTestRun(self) -> None:
+        super().stopTestRun()
+        for case, text in self.errors:
+            # An error in setUpClass or setUpModule belongs to no test.
+            if not isinstance(case, unittest.TestCase):
+                write(kind="broken", file="", message=f"{case}\n{text}")
+        write(kind="end")
+
+    def wasSuccessful(self) -> bool:
+        return bool(SETTINGS["continueAfterFailures"]) or super().wasSuccessful()
+
+
+def make_result(runner: Any) -> Any:
+    """Only the first run is read, since a test may run unittest itself."""
+    RUNNER._makeResult = original
+    return Recording(runner.stream, runner.descriptions, runner.verbosity)
+
+
+RUNNER: Any = unittest.TextTestRunner
+original = RUNNER._makeResult
+RUNNER._makeResult = make_result
+
+# A runner that a test starts as a fixture must not be read.
+for name, text in SETTINGS["added"].items():
+    rest = os.environ.pop(name, "").replace(text, "", 1)
+    if rest:
+        os.environ[name] = rest

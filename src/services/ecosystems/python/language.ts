@@ -1,0 +1,34 @@
+import { childrenOf, insert, type Language, words } from '../../source/language.ts';
+
+const INERT = words('type type_parameter type_alias_statement future_import_statement line_continuation');
+const DOCSTRINGS = words('string concatenated_string ellipsis');
+const DECLARATIONS = words('global_statement nonlocal_statement pass_statement');
+
+export const python: Language = {
+  tracer: 'python',
+  grammars: { '.py': 'python' },
+  isInert(node) {
+    const { type } = node;
+    if (type === 'expression_statement') return childrenOf(node).every((child) => DOCSTRINGS.has(child.type));
+    if (type === 'if_statement')
+      return (
+        /^(\w+\.)?TYPE_CHECKING$/.test(node.childForFieldName('condition')?.text ?? '') &&
+        !node.childForFieldName('alternative')
+      );
+    if (type === 'decorated_definition') return childrenOf(node).some(({ text }) => /^@(\w+\.)?overload$/.test(text));
+    return INERT.has(type);
+  },
+  isStatement: ({ type, parent }) =>
+    /^(block|module)$/.test(parent?.type ?? '') && /_(statement|definition)$/.test(type) && !DECLARATIONS.has(type),
+  isDeclaration: ({ type }) => DECLARATIONS.has(type),
+  functions: new Set(),
+  mark(marks, root) {
+    const source = ' '.repeat(root.startIndex) + root.text;
+    return marks.map(({ node, folder }) => {
+      const before = source.slice(node.startIndex - node.startPosition.column, node.startIndex);
+      const separator = before.trim() ? '; ' : `\n${before}`;
+      return insert(node.startIndex, `__import__('os').makedirs(${folder}, exist_ok=True)${separator}`);
+    });
+  },
+  faults: { true: 'True', false: 'False', nothing: 'pass', noValue: 'None' },
+};

@@ -1,0 +1,13 @@
+import { join } from 'node:path';
+import { readFolder } from '../reports/read-folder.ts';
+import { readRecords } from '../reports/records.ts';
+import type { Runner } from '../runner.ts';
+
+/** The checkout's sitecustomize.py runs the file that the variable names, in `python -m unittest` only. */
+export const unittest: Runner = {
+  name: 'unittest',
+  attach: ({ watchFolder, records, location }) => ({
+    prepend: { HIVE_UNITTEST_WATCHER: join(watchFolder, 'python/injected/runners/hive_unittest.py') },
+    read: () => readFolder(records, (text) => readRecords(text, location)),
+  }),
+};

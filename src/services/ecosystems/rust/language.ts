@@ -1,0 +1,42 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { hasAncestor, insert, type Language, prefix, words } from '../../source/language.ts';
+import { TEST_ATTRIBUTE } from './inline-tests.ts';
+
+const INERT = words(`
+  attribute_item inner_attribute_item struct_item enum_item union_item type_item associated_type
+  function_signature_item type_parameters where_clause`);
+
+function attributesOf(node: Node): Node[] {
+  const before = node.previousNamedSibling;
+  return before && /^attribute_item$|comment$/.test(before.type) ? [...attributesOf(before), before] : [];
+}
+
+/** What the compiler works out cannot leave a mark. */
+function isConstant(node: Node): boolean {
+  if (/^(const_item|static_item|const_block)$/.test(node.type)) return true;
+  return node.type === 'function_item' && /^[^(]*(\([\w :]*\))?\s*\bconst\b[^(]*\bfn\b/.test(node.text);
+}
+
+export const rust: Language = {
+  grammars: { '.rs': 'rust' },
+  isInert: (node) =>
+    INERT.has(node.type) ||
+    (/_item$|^use_declaration$|^macro_/.test(node.type) &&
+      attributesOf(node).some(({ type, text }) => type === 'attribute_item' && TEST_ATTRIBUTE.test(text))),
+  isStatement(node) {
+    const { type, parent } = node;
+    const isArm = parent?.type === 'match_arm' && parent.childForFieldName('value')?.id === node.id && type !== 'block';
+    const isListed =
+      parent?.type === 'block' && !/_item$|^(use_declaration|macro_definition|label|empty_statement)$/.test(type);
+    return (isArm || isListed) && !hasAncestor(node, isConstant);
+  },
+  isDeclaration: ({ type }) => /^(const_item|static_item|use_declaration|macro_definition)$/.test(type),
+  functions: words('function_item match_arm'),
+  mark: (marks) =>
+    marks.flatMap(({ node, folder }) => {
+      const text = `{ static HIVE: ::std::sync::Once = ::std::sync::Once::new(); HIVE.call_once(|| drop(::std::fs::create_dir(${folder}))); }; `;
+      if (node.parent?.type === 'match_arm') return prefix(node, text, false);
+      return [insert((attributesOf(node)[0] ?? node).startIndex, text)];
+    }),
+  faults: { true: 'true', false: 'false', nothing: '{}', noValue: 'Default::default()' },
+};
