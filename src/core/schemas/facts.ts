@@ -5,7 +5,12 @@ import { findingSchema, givenTestSchema } from './finding.ts';
 const texts = z.array(z.string());
 export const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
 
-const plan = z.object({ summary: z.string(), steps: texts, acceptance: texts });
+const plan = z.object({
+  summary: z.string(),
+  steps: texts,
+  acceptance: texts,
+  text: z.string().optional().describe('The plan as a person wrote it'),
+});
 export interface Plan extends z.infer<typeof plan> {}
 export const planSchema: z.ZodType<Plan> = plan;
 

@@ -1,4 +1,3 @@
-import { parsePlan } from '../../base/text/plan.ts';
 import { checkTaskText } from '../../base/text/task.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
@@ -54,7 +53,8 @@ export async function answerRun(
   if (decision === 'reject' && note === undefined)
     throw new UsageError('A rejection needs a note on what must change.');
   if (plan !== undefined) checkTaskText(plan);
-  const answer = { decision, note, plan: plan === undefined ? undefined : parsePlan(plan) };
+  const own = plan === undefined ? undefined : (await import('../../base/text/parse-plan.ts')).parsePlan(plan);
+  const answer = { decision, note, plan: own };
   const result = answerApproval(project, run, answer, { gate, commit });
   // A live loop takes an answered task up by itself.
   const isLoops = result.task !== null && isLoopRunning(project);

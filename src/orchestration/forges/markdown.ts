@@ -1,5 +1,6 @@
 // Text on its way to and from a forge.
 
+import { withoutComments } from '../../base/text/markdown.ts';
 import { literal } from '../../services/receipts/render.ts';
 
 const MARK = '<!-- hive:';
@@ -15,7 +16,7 @@ export function endsWithMark(body: string): boolean {
 
 /** A page does not show HTML comments, so whoever labelled an issue has not seen them. */
 export function visibleText(body: string): string {
-  return body.replace(/(```[\s\S]*?```|`[^`\n]*`)|<!--[\s\S]*?(?:-->|$)/g, '$1').trim();
+  return withoutComments(body).trim();
 }
 
 /** One paragraph that stays text. GitLab would run a line such as "/merge" as a command. */

@@ -1,6 +1,8 @@
 // The repository's pull request template.
 
 import { posix } from 'node:path';
+import type { List, RootContent } from 'mdast';
+import { endOf, parseMarkdown, sourceOf, startOf } from '../../base/text/markdown.ts';
 import { UsageError } from '../../core/errors.ts';
 import { fields, git } from '../../services/workspace/git.ts';
 import type { Connection } from './connection.ts';
@@ -38,17 +40,29 @@ export async function readTemplate(
   return text.replace(/^---\n\w+:[\s\S]*?\n---\n/, '').trim();
 }
 
-/** Comments and code blocks are matched only to pass over what is inside them. */
-const PASSED_OVER = /<!--[\s\S]*?-->|```[\s\S]*?```/;
-/** A heading, or a line that is bold or ends in a colon, and the empty bullets that wait for its answer. */
-const QUESTION = /^(#{1,6} .*|\*\*.+\*\*:?|[A-Z].*:)$((?:\s*^[*-] *$)*)/;
-const BLANK_ISSUE = /^((?:fixes|closes|resolves):? #) *$/;
+const BLANK_ISSUE = /^((?:fixes|closes|resolves):? #) *$/gim;
 
-function replaceVisible(text: string, pattern: RegExp, replace: (...groups: string[]) => string | undefined): string {
-  return text.replace(
-    new RegExp(`${PASSED_OVER.source}|${pattern.source}`, 'gim'),
-    (match, first: string | undefined, second: string) => (first && replace(first, second)) ?? match,
-  );
+interface Edit {
+  from: number;
+  to: number;
+  text: string;
+}
+
+function isBlankList(node: RootContent | undefined): node is List {
+  return node?.type === 'list' && node.children.every(({ children }) => children.length === 0);
+}
+
+/** A heading and a bold line ask. A plain line may be an instruction, such as "Run the tests:", unless blanks follow. */
+function asks(node: RootContent, next: RootContent | undefined): boolean {
+  if (node.type !== 'paragraph') return node.type === 'heading';
+  const [first, ...rest] = node.children;
+  const isBold = first?.type === 'strong' && rest.every((part) => part.type === 'text' && part.value === ':');
+  return isBold || isBlankList(next);
+}
+
+function answerAfter(template: string, node: RootContent, next: RootContent | undefined, answer: string): Edit {
+  if (!isBlankList(next)) return { from: endOf(node), to: endOf(node), text: `\n\n${answer}\n` };
+  return { from: endOf(node), to: endOf(next), text: `\n\n${sourceOf(template, [next]).split(/\s/, 1)} ${answer}` };
 }
 
 /**
@@ -60,14 +74,17 @@ export function fillTemplate(template: string, summary: string, closes?: number)
     [TESTING_HEADING, "See Hive's report below."],
     [SUMMARY_HEADING, summary],
   ]);
-  const linked = closes ? replaceVisible(template, BLANK_ISSUE, (start) => `${start}${closes}`) : template;
-  const filled = replaceVisible(linked, QUESTION, (heading, bullets) => {
-    // A plain line may be an instruction, such as "Run the tests:". It asks only if empty bullets follow.
-    if (!/^[#*]/.test(heading) && !bullets) return undefined;
-    const [question, answer] = [...answers].find(([pattern]) => pattern.test(heading)) ?? [];
-    if (!question) return undefined;
-    answers.delete(question);
-    return bullets ? `${heading}\n\n${bullets.trim()[0]} ${answer}` : `${heading}\n\n${answer}\n`;
+  const nodes = parseMarkdown(template).children;
+  const edits = nodes.flatMap((node, index): Edit[] => {
+    const source = template.slice(startOf(node), endOf(node));
+    const [question, answer] = [...answers].find(([pattern]) => pattern.test(source)) ?? [];
+    if (question && answer && asks(node, nodes[index + 1])) {
+      answers.delete(question);
+      return [answerAfter(template, node, nodes[index + 1], answer)];
+    }
+    if (!closes || node.type !== 'paragraph') return [];
+    return [{ from: startOf(node), to: endOf(node), text: source.replace(BLANK_ISSUE, (_, start) => start + closes) }];
   });
+  const filled = edits.reduceRight((all, { from, to, text }) => all.slice(0, from) + text + all.slice(to), template);
   return answers.has(SUMMARY_HEADING) ? `${summary}\n\n${filled}` : filled;
 }

@@ -1,24 +1,12 @@
 import { Map as MapIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { formatPlan } from '../../../src/base/text/plan.ts';
 import type { RunDetail } from '../api.ts';
-import { List } from '../parts/List.tsx';
 import { Markdown } from '../parts/Markdown.tsx';
 import { Card, Empty } from '../parts/Page.tsx';
 
-export function PlanText({
-  plan: { summary, steps, acceptance },
-}: {
-  plan: NonNullable<RunDetail['plan']>;
-}): ReactNode {
-  const rendered = (items: string[]): ReactNode[] => items.map((item) => <Markdown key={item}>{item}</Markdown>);
-  return (
-    <>
-      {summary && <Markdown>{summary}</Markdown>}
-      <List as="ol" items={rendered(steps)} />
-      {acceptance.length > 0 && <h3>Done when</h3>}
-      <List items={rendered(acceptance)} />
-    </>
-  );
+export function PlanText({ plan }: { plan: NonNullable<RunDetail['plan']> }): ReactNode {
+  return <Markdown>{formatPlan(plan)}</Markdown>;
 }
 
 export function Plan({ run: { request, plan, lanes } }: { run: RunDetail }): ReactNode {

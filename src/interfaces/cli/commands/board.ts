@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { readUserFile } from '../../../base/text/read.ts';
 import { UsageError } from '../../../core/errors.ts';
 import { answerTask, createTask, dropTask, listTasks } from '../../../operations/board.ts';
-import { importTasks } from '../../../operations/import-tasks.ts';
 import { openProject } from '../../../operations/project.ts';
 import { isLoopRunning } from '../../../operations/reports/status.ts';
 import { commentOn, describeTask, editTask, reopenTask } from '../../../services/board/actions.ts';
@@ -36,6 +35,7 @@ export async function add(title: string, options: GlobalOptions & Omit<NewTask, 
 export async function importChecklist(file: string, options: GlobalOptions): Promise<number> {
   const project = await openProject(options.C ?? '.');
   const text = await readUserFile(file === '-' ? file : resolve(options.C ?? '.', file), MAX_CHECKLIST_BYTES);
+  const { importTasks } = await import('../../../operations/import-tasks.ts');
   const added = importTasks(project, text, file);
   present(options, added, (tasks) => renderTasks(tasks) || 'Every item is on the board already.');
   return 0;
