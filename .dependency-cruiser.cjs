@@ -41,7 +41,7 @@ module.exports = {
       ),
     ),
     forbid('every-folder-has-a-place-in-the-order', { path: '^src/', pathNot: anyOf(ORDER) }, {}),
-    forbid('no-cycles', {}, { circular: true, viaOnly: AT_RUNTIME }),
+    forbid('no-cycles', {}, { circular: true }),
     forbid('core-does-no-io', { path: '^src/core/' }, { pathNot: '^src/core/|node_modules/zod/' }),
     // This keeps zod out of the Temporal workflow's bundle.
     forbid(

@@ -1,6 +1,7 @@
-import { UNAPPROVED_GAPS } from './gaps.ts';
+import { type Rejected, type RejectionKind, rejected } from './outcome.ts';
 import type { TestChange } from './schemas/evidence.ts';
-import type { Failure, RunResult } from './schemas/run.ts';
+import type { Finding } from './schemas/finding.ts';
+import type { RunResult } from './schemas/run.ts';
 
 /** Consent to a changed test file. With `tests` it covers only those; without, all that the file's change affects. */
 export type Approval = Pick<TestChange, 'file' | 'tests'>;
@@ -15,15 +16,16 @@ export function isApproved({ file, tests = [] }: TestChange, approvals: Approval
 }
 
 export function awaitsPlanApproval({ waitsFor, steps }: RunResult): boolean {
-  // Steps of format 1 have no action.
-  const last = steps.findLast(({ action }) => action !== 'custom');
-  return waitsFor === 'approval' && (last?.action ? last.action === 'plan' : last?.phase === 'planner');
+  return waitsFor === 'approval' && steps.findLast(({ action }) => action !== 'custom')?.action === 'plan';
 }
 
-/** Ends the message of a refusal that the user's approval of its findings' files would lift. */
-export const UNAPPROVED = 'Tests were changed without approval.';
-
-/** Whether a check failed only for want of the user's approval of its findings' files. */
-export function isForApproval(failure: Failure | null): boolean {
-  return failure?.message === UNAPPROVED || failure?.message === UNAPPROVED_GAPS;
+/** A refusal that the user's approval of the findings' files would lift. `others` need no approval. */
+export function awaitingApproval(
+  kind: RejectionKind,
+  message: string,
+  findings: Finding[],
+  others: Finding[] = [],
+): Rejected {
+  const needsApproval = [...new Set(findings.flatMap(({ file }) => file ?? []))];
+  return { ...rejected(kind, message, [...findings, ...others]), needsApproval };
 }

@@ -7,8 +7,7 @@ import type { Usage } from './schemas/usage.ts';
 export interface StepName {
   key: string;
   phase: string;
-  /** Absent in events of format 1. */
-  action?: Action;
+  action: Action;
   agent: string | null;
 }
 

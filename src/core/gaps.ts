@@ -14,10 +14,7 @@ export interface Gap {
 
 const MAX_LISTED = 20;
 
-/** Starts the message of a refusal for gaps. */
 export const GAPS = 'The tests do not hold every changed line';
-/** The message of a refusal that the user's approval of its findings' files would lift. */
-export const UNAPPROVED_GAPS = `${GAPS}, and nobody approved that.`;
 
 function unrunRanges({ lines }: Depth): Gap[] {
   const gaps: Gap[] = [];

@@ -1,6 +1,5 @@
 import { clip } from '../base/text/clip.ts';
 import { describeFindings } from '../base/text/findings.ts';
-import { UNAPPROVED } from '../core/approvals.ts';
 import type { Setback } from '../core/engine.ts';
 
 /** Why `apply` or `verify` said no. */
@@ -12,8 +11,6 @@ export interface RefusedChange {
 
 export function refusalOf(setback: Setback): RefusedChange {
   const { kind, message } = setback;
-  const findings = setback.outcome === 'rejected' ? setback.findings : [];
-  const files = kind === 'tampering' && message.endsWith(UNAPPROVED) ? findings.flatMap(({ file }) => file ?? []) : [];
-  const failure = { kind, message, details: clip(describeFindings(findings), 4000) };
-  return { failure, needsApproval: files.length > 0 ? files : undefined };
+  const { findings = [], needsApproval } = setback.outcome === 'rejected' ? setback : {};
+  return { failure: { kind, message, details: clip(describeFindings(findings), 4000) }, needsApproval };
 }

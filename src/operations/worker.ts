@@ -5,8 +5,9 @@ import { type ServeOptions, serveSteps, type WorkerInfo } from '../orchestration
 import type { Project } from '../orchestration/project/project.ts';
 import { keyVariableOf } from '../services/agents/api/presets.ts';
 import { type AgentSettings, programOf } from '../services/agents/settings.ts';
-import { loadSettings, requireAgent } from '../services/config/load.ts';
+import { loadSettings } from '../services/config/load.ts';
 import type { Config } from '../services/config/schema.ts';
+import { requireAgent } from '../services/config/team.ts';
 
 export interface WorkerOptions extends Omit<ServeOptions, 'project' | 'config' | 'info'> {
   /** The agents whose steps it takes. By default, all that this machine can call. */

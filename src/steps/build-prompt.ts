@@ -3,7 +3,6 @@ import { bullets } from '../base/text/findings.ts';
 import { formatPlan } from '../base/text/plan.ts';
 import type { StepRequest } from '../core/engine.ts';
 import type { Facts, Rejection } from '../core/facts.ts';
-import { GAPS } from '../core/gaps.ts';
 import { asksForAnswer } from '../core/intent.ts';
 import { phasesOf } from '../core/workflow.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
@@ -98,7 +97,7 @@ export async function buildPrompt(step: Step, request: StepRequest): Promise<str
     section('last_reply_on_this_task', work.reply),
     section('commit_message_so_far', describeMessage(work)),
     section('why_it_was_sent_back', rejection && describeRejection(rejection)),
-    rejection && (rejection.message.startsWith(GAPS) ? CLOSE_GAPS : MEND),
+    rejection && (rejection.code === 'gaps' ? CLOSE_GAPS : MEND),
     section(
       'tests_that_joined_the_change',
       bullets(work.heldTests?.map(({ file, by }) => `${file}, by the ${by}`) ?? []),

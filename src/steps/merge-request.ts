@@ -3,7 +3,18 @@ import type { Setback } from '../core/engine.ts';
 import type { Passed } from '../core/outcome.ts';
 import type { Evidence } from '../core/schemas/evidence.ts';
 import type { Config } from '../services/config/schema.ts';
-import type { Recheck } from './recheck.ts';
+
+/** A change that is to be proved without a reviewer. */
+export interface Recheck {
+  base: string;
+  candidate: string;
+  approvals: Approval[];
+  /** Whether it passes in a project that has no check. */
+  allowsNoChecks?: boolean;
+  onlyTestFilesNeedApproval?: boolean;
+  /** Also measures which changed lines the tests hold. */
+  withDepth?: boolean;
+}
 
 /** A commit that is to be brought onto a branch. */
 export interface MergeRequest {

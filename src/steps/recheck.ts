@@ -1,23 +1,12 @@
-import type { Approval } from '../core/approvals.ts';
-import { isApproved, UNAPPROVED } from '../core/approvals.ts';
+import { awaitingApproval, isApproved } from '../core/approvals.ts';
 import type { Setback } from '../core/engine.ts';
 import type { Passed } from '../core/outcome.ts';
 import { rejected } from '../core/outcome.ts';
 import type { Evidence } from '../core/schemas/evidence.ts';
 import { judge } from '../services/proof/judge.ts';
 import type { StepContext } from './context.ts';
+import type { Recheck } from './merge-request.ts';
 import { faultOf, Step } from './step.ts';
-
-export interface Recheck {
-  base: string;
-  candidate: string;
-  approvals: Approval[];
-  /** Whether it passes in a project that has no check. */
-  allowsNoChecks?: boolean;
-  onlyTestFilesNeedApproval?: boolean;
-  /** Also measures which changed lines the tests hold. */
-  withDepth?: boolean;
-}
 
 /** Proves a change without a reviewer, as for a merged tree. Only the approvals that are given count. */
 export async function recheck(
@@ -39,7 +28,9 @@ export async function recheck(
   const { checks, testChanges } = outcome.value;
   if (checks.length === 0 && !allowsNoChecks) return rejected('check_failed', 'The project has no check to run.');
   const unapproved = testChanges.filter((change) => !isApproved(change, approvals));
-  return unapproved.length > 0 ? rejected('tampering', UNAPPROVED, unapproved) : outcome;
+  return unapproved.length > 0
+    ? awaitingApproval('tampering', 'Tests were changed without approval.', unapproved)
+    : outcome;
 }
 
 /** `recheck` in a step of its own, for work that is no phase of a run. */

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { clip, firstLine } from '../base/text/clip.ts';
+import { awaitingApproval } from '../core/approvals.ts';
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import type { Facts } from '../core/facts.ts';
-import { UNAPPROVED_GAPS } from '../core/gaps.ts';
 import { withHeldTests } from '../core/held-tests.ts';
 import { passed, type Rejected, rejected } from '../core/outcome.ts';
 import type { Finding } from '../core/schemas/finding.ts';
@@ -15,7 +15,7 @@ import { reproduce, type TriedFinding } from './reproduce.ts';
 import { diffOf } from './review-diff.ts';
 import { reviewPrompt } from './review-prompt.ts';
 import type { Step } from './step.ts';
-import { unapprovedGaps } from './strict.ts';
+import { refuseGaps, unapprovedGaps } from './strict.ts';
 
 const finding = z.object({
   message: z.string(),
@@ -60,7 +60,7 @@ function refuseTestChanges(
   const unapproved = changed.filter(({ file }) => !approved.includes(file));
   if (unapproved.length === 0) return undefined;
   const message = `What the tests expect was changed without approval: ${unapproved.map(({ file }) => file).join(', ')}`;
-  return rejected('tampering', message, [...unapproved, ...findings]);
+  return awaitingApproval('tampering', message, unapproved, findings);
 }
 
 function refuseWork(
@@ -102,7 +102,7 @@ export async function review(step: Step, request: StepRequest): Promise<StepOutc
   if (score < minScore)
     return refuseWork(request, `The score of ${score} is under ${minScore}`, summary, tried, standing);
   const gaps = evidence?.gapsToApprove ? unapprovedGaps(spec, evidence, reply.approvedGaps) : [];
-  if (gaps.length > 0) return rejected('unproven', UNAPPROVED_GAPS, [...gaps, ...standing]);
+  if (gaps.length > 0) return refuseGaps(gaps, standing);
   const passing = { agent: request.agent ?? '', score, findings: findingsOf(tried), sawCutDiff: diff.isCut };
   return passed({ reviews: [{ ...passing, summary: clip(summary, 1000) || undefined }] });
 }

@@ -11,7 +11,6 @@ import type { Usage } from '../core/schemas/usage.ts';
 import { type Preparation, prepare } from '../services/checkouts/prepare.ts';
 import { checkoutVariables } from '../services/checkouts/variables.ts';
 import { describeUnmatched } from '../services/config/copies.ts';
-import { DEFAULTS } from '../services/config/schema.ts';
 import { durationMs } from '../services/config/values.ts';
 import { findPython, type Python } from '../services/ecosystems/python/environment.ts';
 import type { CheckContext } from '../services/proof/context.ts';
@@ -162,8 +161,7 @@ export class Step<Context extends StepContext = RunContext> {
 
   get checkContext(): CheckContext {
     const { repository, config, cache, turns } = this.context;
-    // A run that an older Hive stored has neither.
-    const { mutants, mutationTime } = { ...DEFAULTS.limits, ...config.limits };
+    const { mutants, mutationTime } = config.limits;
     return {
       root: repository.root,
       settings: config,

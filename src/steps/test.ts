@@ -1,5 +1,5 @@
 import { aborted } from 'node:util';
-import { UNAPPROVED } from '../core/approvals.ts';
+import { awaitingApproval } from '../core/approvals.ts';
 import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
 import type { Facts } from '../core/facts.ts';
 import { mapPassed, type Passed, passed, type Rejected, rejected } from '../core/outcome.ts';
@@ -22,9 +22,8 @@ function hasApprover({ config, workflow }: RunSpec): boolean {
 function refuseTestChanges(spec: RunSpec, { testChanges }: Evidence): Rejected | undefined {
   const unapproved = hasApprover(spec) ? [] : testChanges.filter(({ file }) => !spec.check?.approved.includes(file));
   if (unapproved.length === 0) return undefined;
-  const message = spec.check
-    ? UNAPPROVED
-    : 'What the tests expect or how work is judged was changed, which nobody may approve here.';
+  if (spec.check) return awaitingApproval('tampering', 'Tests were changed without approval.', unapproved);
+  const message = 'What the tests expect or how work is judged was changed, which nobody may approve here.';
   return rejected('tampering', message, unapproved);
 }
 

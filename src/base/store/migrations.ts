@@ -1,3 +1,5 @@
+import { ADD_CODES } from './add-codes.ts';
+
 /** The format's version is the number of migrations applied. Never edit a released one; add another. */
 export const MIGRATIONS: readonly string[] = [
   `
@@ -76,4 +78,5 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE VIRTUAL TABLE lesson_search USING fts5 (words, tokenize = 'porter unicode61');
   `,
+  ADD_CODES,
 ];

@@ -120,12 +120,11 @@ export class Runs<Spec extends StoredSpec> {
 
   /** How each step and approval ended, oldest first, in the verified and failed runs that started since then. */
   verdictsSince(since: number): Verdict[] {
-    // Steps of format 1 have no action.
     const sql = `WITH ended AS MATERIALIZED (
         SELECT id, status, result ->> 'intent' AS intent FROM runs
         WHERE status IN ('verified', 'failed') AND result ->> 'startedAt' >= ? AND result ->> 'workflow' != 'race')
       SELECT run, status, intent, key, data ->> 'agent' AS agent, data ->> '$.outcome.kind' AS kind,
-        ifnull(data ->> 'action' = 'build', data ->> 'phase' IN ('executor', 'builder')) AS builds,
+        data ->> 'action' = 'build' AS builds,
         ifnull(data ->> '$.outcome.outcome', 'rejected') AS outcome
       FROM ended JOIN events ON run = ended.id AND type IN ('step.finished', 'answer')
       WHERE ifnull(data ->> 'decision', 'reject') = 'reject' AND data ->> '$.outcome.passedOver' IS NULL

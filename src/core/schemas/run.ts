@@ -34,7 +34,7 @@ const failure = z.object({
   kind: z.enum([...REJECTION_KINDS, ...FAULT_KINDS]),
   message: z.string(),
   code: z.enum(SETBACK_CODES).optional(),
-  needsApproval: texts.optional().describe("The files whose approval by the user would lift a check's refusal"),
+  needsApproval: texts.optional().describe('The files whose approval by the user would lift the refusal'),
 });
 export interface Failure extends z.infer<typeof failure> {}
 
@@ -45,7 +45,7 @@ export type TimeParts = z.infer<typeof timeParts>;
 
 const stepSummary = z.object({
   phase: z.string(),
-  action: z.string().optional().describe("What the phase does, such as build or review, whatever the phase's name"),
+  action: z.string().describe("What the phase does, such as build or review, whatever the phase's name"),
   agent: maybeText,
   outcome: outcomeName,
   message: z.string().optional().describe('Why it did not pass'),

@@ -9,12 +9,16 @@ import type { FinishedRun } from '../../operations/runs/finish.ts';
 import { continueRun } from '../../operations/runs/follow-up.ts';
 import type { AnswerOptions } from '../../operations/runs/resume.ts';
 import { answerRun, hasEnded, resumeRun } from '../../operations/runs/resume.ts';
+import type { TaskOptions } from '../../operations/runs/start.ts';
+import type { Controls } from '../../orchestration/engines/run-context.ts';
 import { apply } from './commands/apply.ts';
 import { printDiff } from './commands/diff.ts';
 import { askChoice, askText, editText } from './input.ts';
-import type { RunCall } from './show-run.ts';
 import type { GlobalOptions } from './terminal.ts';
 import { tell } from './terminal.ts';
+
+/** Something that takes a run to its next ending. */
+export type RunCall = (controls: Controls & Pick<TaskOptions, 'onChoice'>) => Promise<FinishedRun>;
 
 type Next = RunCall | number | undefined;
 

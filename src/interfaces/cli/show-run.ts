@@ -1,18 +1,14 @@
 import type { Listener } from '../../core/events.ts';
 import type { Project } from '../../operations/project.ts';
 import type { FinishedRun } from '../../operations/runs/finish.ts';
-import type { TaskOptions } from '../../operations/runs/start.ts';
-import type { Controls } from '../../orchestration/engines/run-context.ts';
 import { exitCodeOf, stopSignal, wasStopped } from './exit.ts';
+import type { RunCall } from './menu.ts';
 import type { GlobalOptions } from './terminal.ts';
 import { isInteractive, lines, present, tell } from './terminal.ts';
 import { showProgress } from './views/progress.ts';
 import { renderOutcome, renderResult } from './views/result.ts';
 import { renderApplied } from './views/setback.ts';
 import { renderChoice } from './views/workflow.ts';
-
-/** Something that takes a run to its next ending. */
-export type RunCall = (controls: Controls & Pick<TaskOptions, 'onChoice'>) => Promise<FinishedRun>;
 
 function renderFinished(result: FinishedRun): string {
   return result.apply ? lines('', renderOutcome(result), renderApplied(result.apply, result.id)) : renderResult(result);

@@ -8,11 +8,10 @@ import { rolePhase, sequence, TESTER } from '../../core/workflow.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
-import { requireAgent } from '../../services/config/load.ts';
-import type { RunSpec } from '../../services/config/run-spec.ts';
+import type { CheckDraft, RunSpec } from '../../services/config/run-spec.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { DEFAULTS } from '../../services/config/schema.ts';
-import { pickTeam } from '../../services/config/team.ts';
+import { pickTeam, requireAgent } from '../../services/config/team.ts';
 import { type CheckBase, findCheckBase } from '../../services/workspace/check-base.ts';
 import { git } from '../../services/workspace/git.ts';
 import { resolveCommit, treeOf, workAt } from '../../services/workspace/repository.ts';
@@ -123,7 +122,7 @@ export async function checkChange(project: Project, options: CheckOptions): Prom
   const workflow = sequence('check', [TESTER, ...reviewPhases(config, options)]);
   const shortStat = (await git(root, ['diff', '--shortstat', work.base, work.commit])).trim();
   options.onComparison?.(`Checking ${name} against ${baseName} (${work.base.slice(0, 8)}): ${shortStat}`);
-  const spec: Omit<RunSpec, 'id'> = {
+  const spec: CheckDraft = {
     title: options.task ?? `Check ${name} against ${baseName}`,
     subject: options.task === undefined && work.reply ? titleOf(work.reply) : undefined,
     task: options.task ?? NO_TASK,
@@ -134,7 +133,7 @@ export async function checkChange(project: Project, options: CheckOptions): Prom
     config,
     uncommitted,
     includes,
-    check: { approved, approvedGaps: strict ? named : undefined },
+    check: { approved, approvedGaps: strict ? named : undefined, ref: options.ref, base: options.base },
   };
   return startRun(project, spec, options, [...notices, ...(await unusedSettingsNotices(root, work, named))]);
 }

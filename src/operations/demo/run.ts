@@ -7,7 +7,7 @@ import type { RunResult } from '../../core/schemas/run.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
 import { openProject, type Project } from '../../orchestration/project/project.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
-import type { RunSpec } from '../../services/config/run-spec.ts';
+import type { TaskDraft } from '../../services/config/run-spec.ts';
 import { pickTeam } from '../../services/config/team.ts';
 import { resolveWorkflow } from '../../services/config/workflows.ts';
 import { Pool } from '../../services/workspace/pool.ts';
@@ -46,7 +46,7 @@ export async function inSample<Result>({ root }: Sample, work: (project: Project
 export async function runDemo(project: Project, { config }: Sample, controls: Controls): Promise<RunResult> {
   const workflow = resolveWorkflow('planExecuteReview', config, pickTeam(config));
   const given = { work: await workAtHead(project.root), rejections: [] };
-  const spec: Omit<RunSpec, 'id'> = {
+  const spec: TaskDraft = {
     title: TASK,
     task: TASK,
     intent: 'coding',

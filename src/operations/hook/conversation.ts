@@ -70,3 +70,9 @@ export function writeConversation(file: string, state: Conversation): void {
   writeFileSync(`${file}.${process.pid}`, JSON.stringify(state));
   renameSync(`${file}.${process.pid}`, file);
 }
+
+export interface Limits {
+  seconds: number;
+  /** Called before a check starts. From then on the caller's signals must abort the check instead of killing it. */
+  stopSignal(): AbortSignal;
+}

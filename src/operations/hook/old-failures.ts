@@ -9,7 +9,8 @@ import { findLosses } from '../../services/proof/lost.ts';
 import { openTree } from '../../services/source/tree.ts';
 import { fields, git } from '../../services/workspace/git.ts';
 import type { StepContext } from '../../steps/context.ts';
-import { type Recheck, recheckAlone } from '../../steps/recheck.ts';
+import type { Recheck } from '../../steps/merge-request.ts';
+import { recheckAlone } from '../../steps/recheck.ts';
 import { Step } from '../../steps/step.ts';
 
 type Change = Pick<Recheck, 'base' | 'candidate'>;

@@ -12,9 +12,8 @@ import { git, HIVE_IDENTITY } from '../../services/workspace/git.ts';
 import { resolveCommit } from '../../services/workspace/repository.ts';
 import { refuseEditedSubmodules } from '../../services/workspace/working-tree.ts';
 import { configOfBase } from './base.ts';
-import type { Conversation, Verdict } from './conversation.ts';
+import type { Conversation, Limits, Verdict } from './conversation.ts';
 import { recheckExcusingOldFailures } from './old-failures.ts';
-import type { Limits } from './stop.ts';
 
 /** The programs cut a hook's text at about 10,000 characters. */
 const MAX_CHARACTERS = 6000;

@@ -3,6 +3,7 @@ import { dirname, sep } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import { findRepository, type Repository, workAt } from '../../services/workspace/repository.ts';
 import { snapshotWorkingTree } from '../../services/workspace/working-tree.ts';
+import type { Limits } from './conversation.ts';
 import {
   type Conversation,
   conversationFile,
@@ -12,7 +13,7 @@ import {
 } from './conversation.ts';
 import { type HookEvent, parseEvent } from './event.ts';
 import { type HookProgram, PROTOCOLS } from './programs.ts';
-import { ACCEPT, type Answer, answerStop, type Limits } from './stop.ts';
+import { ACCEPT, type Answer, answerStop } from './stop.ts';
 
 /** What the program reads on the hook's stdout. */
 export interface HookOutput {

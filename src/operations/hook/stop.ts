@@ -1,5 +1,5 @@
 import { GAPS } from '../../core/gaps.ts';
-import type { Conversation, Verdict } from './conversation.ts';
+import type { Conversation, Limits, Verdict } from './conversation.ts';
 
 /** A message that starts with these words moves the base. Only the user can send a message. */
 export const ACCEPT = 'hive accept';
@@ -12,12 +12,6 @@ export interface Answer {
   /** Blocks the stop. */
   toAgent?: string;
   toUser?: string;
-}
-
-export interface Limits {
-  seconds: number;
-  /** Called before a check starts. From then on the caller's signals must abort the check instead of killing it. */
-  stopSignal(): AbortSignal;
 }
 
 interface Stop {

@@ -10,7 +10,7 @@ import type { RunResult } from '../../core/schemas/run.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
 import { loadConfig } from '../../services/config/load.ts';
-import type { RunSpec } from '../../services/config/run-spec.ts';
+import type { RunSpec, TaskDraft } from '../../services/config/run-spec.ts';
 import type { Config } from '../../services/config/schema.ts';
 import type { Picks } from '../../services/config/team.ts';
 import { workflowNames } from '../../services/config/workflows.ts';
@@ -107,11 +107,7 @@ export function requireEnded(result: RunResult): void {
 }
 
 /** The specification of a run that goes on from an ended one. */
-export async function followUpSpec(
-  project: Project,
-  earlier: RunResult,
-  options: FollowUpOptions,
-): Promise<Omit<RunSpec, 'id'>> {
+export async function followUpSpec(project: Project, earlier: RunResult, options: FollowUpOptions): Promise<TaskDraft> {
   const { text } = options;
   checkTaskText(text);
   const spec = project.runs.spec(earlier.id);

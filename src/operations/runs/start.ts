@@ -3,7 +3,7 @@ import { UsageError } from '../../core/errors.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { openProject } from '../../orchestration/project/project.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
-import type { PullPlan, RunSpec } from '../../services/config/run-spec.ts';
+import type { PullPlan, TaskDraft } from '../../services/config/run-spec.ts';
 import { storeAttachments } from '../../services/workspace/attachments.ts';
 import { findRepository, isEmptyFolder } from '../../services/workspace/repository.ts';
 import { branchToApplyTo } from './apply-target.ts';
@@ -52,7 +52,7 @@ export async function runTask(project: Project, options: TaskOptions): Promise<F
   const { work, notices, ...start } =
     (isReview && (await reviewSubjectOf(root, task))) || (await startPointOf(root, options));
   options.onChoice?.(choice);
-  const spec: Omit<RunSpec, 'id'> = {
+  const spec: TaskDraft = {
     title: task,
     task,
     ...start,

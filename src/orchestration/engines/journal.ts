@@ -2,13 +2,14 @@ import { formatDuration } from '../../base/text/duration.ts';
 import type { Setback, StepOutcome, StepRequest } from '../../core/engine.ts';
 import type { RecordedEvent, StepName } from '../../core/events.ts';
 import { failed } from '../../core/outcome.ts';
-import { PAUSED } from '../../core/pause.ts';
 import type { TimeParts } from '../../core/schemas/run.ts';
 import type { Usage } from '../../core/schemas/usage.ts';
 import { Breaker } from '../../services/agents/breaker.ts';
 import { appendDiagnostic } from '../../services/board/diagnostics.ts';
 import { spentBudget } from './budget.ts';
 import type { EngineContext } from './run-context.ts';
+
+const PAUSED = 'Paused by the user.';
 
 const MAX_DEATHS = 5;
 

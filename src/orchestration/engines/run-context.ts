@@ -1,4 +1,5 @@
 import { clip } from '../../base/text/clip.ts';
+import type { Ending } from '../../core/ending.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Listener } from '../../core/events.ts';
 import { asksForAnswer } from '../../core/intent.ts';
@@ -88,4 +89,15 @@ export function openContext(project: Project, spec: RunSpec, options: RunOptions
     options.onEvent?.(event);
   };
   return openUnrecordedContext(project, spec, { ...options, onEvent });
+}
+
+/** What the owner of a run needs of an engine. */
+export interface Driver {
+  /**
+   * Takes the run to its next ending, or gives null if the run was stopped, by the signal or by someone at the engine.
+   * Once the signal fires it may reject instead, with nothing left running.
+   */
+  drive(context: EngineContext, signal: AbortSignal): Promise<Ending | null>;
+  /** Ends what a run that had no owner has under way on other machines. */
+  recall(context: EngineContext): Promise<void>;
 }

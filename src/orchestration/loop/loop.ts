@@ -133,8 +133,7 @@ export class Loop {
     const { status, steps } = await this.#runner.runPlanning(context, `planning/${digest(goal)}`, (work) =>
       planningSpec(context, work, goal, briefOfBoard(this.#project.board)),
     );
-    if (status === 'completed')
-      this.#since.pmIsContent = !steps.some(({ action, phase }) => (action ?? phase) === 'architect');
+    if (status === 'completed') this.#since.pmIsContent = !steps.some(({ action }) => action === 'architect');
     if (status === 'completed') this.#since.milestones++;
     this.#planningWasCancelled = status === 'cancelled';
     return status === 'completed' && !this.#since.pmIsContent;

@@ -3,7 +3,7 @@ import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import type { Task } from '../../services/board/task.ts';
 import { RESUMED } from '../../services/board/task.ts';
-import type { RunSpec } from '../../services/config/run-spec.ts';
+import type { LoopSpec } from '../../services/config/run-spec.ts';
 import { withDriver } from '../engines/driver.ts';
 import type { Controls } from '../engines/run-context.ts';
 import type { Project } from '../project/project.ts';
@@ -60,7 +60,7 @@ export class LoopRunner {
   }
 
   /** Planning or reflection. One that was interrupted goes on under the same `name`. */
-  runPlanning(context: LoopContext, name: string, makeSpec: (work: Work) => RunSpec): Promise<RunResult> {
+  runPlanning(context: LoopContext, name: string, makeSpec: (work: Work) => LoopSpec): Promise<RunResult> {
     const { project } = context;
     const earlier = this.isUnfinished(project, name) ? project.state.get<string>(`${PLANNING_RUNS}${name}`) : undefined;
     return this.#run(context, earlier, makeSpec, (run) => project.state.set(`${PLANNING_RUNS}${name}`, run));
@@ -87,7 +87,7 @@ export class LoopRunner {
   async #run(
     context: LoopContext,
     earlier: string | null | undefined,
-    makeSpec: (work: Work) => RunSpec,
+    makeSpec: (work: Work) => LoopSpec,
     remember: (run: string) => void,
     task?: Task,
   ): Promise<RunResult> {

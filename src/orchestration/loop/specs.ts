@@ -8,6 +8,7 @@ import { LAND, type Phase, type Role, rolePhase, sequence, TESTER } from '../../
 import { Memory } from '../../services/board/memory.ts';
 import { planningSoFar } from '../../services/board/planning.ts';
 import type { Fix, Task } from '../../services/board/task.ts';
+import type { LoopSpec } from '../../services/config/run-spec.ts';
 import { newRunId, type RunSpec } from '../../services/config/run-spec.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { Secrets } from '../../services/config/secrets.ts';
@@ -40,7 +41,7 @@ function specOf(
   name: string,
   phases: Phase[],
   task: string,
-): RunSpec {
+): LoopSpec {
   return {
     id: newRunId(project.runs),
     title: titleOf(new Secrets(project.root, config).hideIn(task)),
@@ -56,20 +57,20 @@ function specOf(
 }
 
 /** Only the planning phases that the present milestone still needs. */
-export function planningSpec(context: LoopContext, work: Work, goal: string, account: string): RunSpec {
+export function planningSpec(context: LoopContext, work: Work, goal: string, account: string): LoopSpec {
   const soFar = planningSoFar(context.project);
   const roles: Role[] = ['pm', 'scout', 'architect'];
   const phases = roles
     .slice(Number(Boolean(soFar.milestone)) + Number(Boolean(soFar.report)))
     .map((role) => phaseOf(role, context));
   const spec = specOf(context, work, 'planning', phases, goal);
-  const briefing = { lessons: spec.briefing?.lessons ?? [], account };
+  const briefing = { ...spec.briefing, account };
   return { ...spec, originalTask: goal, intent: 'planning', given: { ...spec.given, ...soFar }, briefing };
 }
 
-export function reflectionSpec(context: LoopContext, work: Work, account: string): RunSpec {
+export function reflectionSpec(context: LoopContext, work: Work, account: string): LoopSpec {
   const spec = specOf(context, work, 'reflection', [phaseOf('reflector', context)], 'Learn from the last cycle');
-  return { ...spec, intent: 'review', briefing: { lessons: spec.briefing?.lessons ?? [], account } };
+  return { ...spec, intent: 'review', briefing: { ...spec.briefing, account } };
 }
 
 function textOf({ project }: LoopContext, { id, title, body }: Task): string {
@@ -106,7 +107,7 @@ function isGate({ name, action, prompt, agents, forTestChanges }: Phase, fix: Fi
 }
 
 /** A fix must pass the phase that failed. A failed planning phase is run again after the fix has been built. */
-function fixSpec(context: LoopContext, work: Work, task: Task, fix: Fix): RunSpec {
+function fixSpec(context: LoopContext, work: Work, task: Task, fix: Fix): LoopSpec {
   const failed = context.project.runs.spec(fix.run);
   const phases = phasesNow(context, failed);
   const phase = phases.find(({ name }) => name === fix.phase);
@@ -118,7 +119,7 @@ function fixSpec(context: LoopContext, work: Work, task: Task, fix: Fix): RunSpe
       subject: `Mend what broke the ${fix.phase} phase`,
       originalTask: failed.originalTask ?? failed.task,
       given: { ...spec.given, ...fix.input },
-      briefing: { ...failed.briefing, lessons: spec.briefing?.lessons ?? [] },
+      briefing: { ...failed.briefing, ...spec.briefing },
     };
   }
   const checks = [TESTER, ...phases.filter((other) => isGate(other, fix, context))];
@@ -135,7 +136,7 @@ function fixSpec(context: LoopContext, work: Work, task: Task, fix: Fix): RunSpe
   };
 }
 
-export function taskSpec(context: LoopContext, work: Work, task: Task): RunSpec {
+export function taskSpec(context: LoopContext, work: Work, task: Task): LoopSpec {
   const spec = task.fix
     ? fixSpec(context, work, task, task.fix)
     : specOf(context, work, 'task', buildingPhases(context), textOf(context, task));

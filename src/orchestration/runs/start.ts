@@ -1,7 +1,7 @@
 import { titleOf } from '../../base/text/task.ts';
 import type { Notice } from '../../core/events.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
-import type { RunSpec } from '../../services/config/run-spec.ts';
+import type { CheckDraft, RunSpec, TaskDraft } from '../../services/config/run-spec.ts';
 import { newRunId } from '../../services/config/run-spec.ts';
 import { Secrets } from '../../services/config/secrets.ts';
 import { keepWork } from '../../services/workspace/repository.ts';
@@ -13,7 +13,7 @@ import { execute } from './execute.ts';
 /** Stores a new run, and takes it to its first ending. */
 export function startRun(
   project: Project,
-  draft: Omit<RunSpec, 'id'>,
+  draft: TaskDraft | CheckDraft,
   controls: Controls,
   notices: (Notice | string)[] = [],
 ): Promise<RunResult> {

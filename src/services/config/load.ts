@@ -2,13 +2,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import which from 'which';
-import { suggest } from '../../base/text/nearest.ts';
 import { readUserFile } from '../../base/text/read.ts';
 import { UsageError } from '../../core/errors.ts';
 import { PROGRAMS } from '../agents/settings.ts';
 import { pathsToCopy } from './copies.ts';
 import { parseConfig } from './parse.ts';
 import { type Config, type ConfigFile, DEFAULTS } from './schema.ts';
+import { requireAgent } from './team.ts';
 import { BUILT_IN_WORKFLOWS } from './workflows.ts';
 
 const MAX_CONFIG_BYTES = 1_000_000;
@@ -43,13 +43,6 @@ export async function loadSharedLayers(): Promise<Layer[]> {
 /** The strongest first. */
 export async function loadLayers(root: string): Promise<Layer[]> {
   return [...(await readLayer(findConfigFile(root))), ...(await loadSharedLayers())];
-}
-
-export function requireAgent(name: string, known: string[], where: string): void {
-  if (known.includes(name)) return;
-  const isProgram = PROGRAMS.some((program) => program === name);
-  const hint = isProgram ? 'It is not on the PATH; install it, or give its "bin".' : suggest(name, known);
-  throw new UsageError(`${where}: unknown agent "${name}". ${hint}`);
 }
 
 function checkNames({ source, values }: Layer, agents: string[]): void {

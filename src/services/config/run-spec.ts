@@ -6,11 +6,15 @@ import type { StoredAttachments } from '../workspace/attachments.ts';
 import type { Config } from './schema.ts';
 import type { Picks } from './team.ts';
 
-/** What the loop tells its agents beyond the task. */
+/** What agents are told beyond the task. */
 interface Briefing {
-  lessons: string[];
+  lessons?: string[];
   /** What is done, waiting and broken. */
   account?: string;
+  /** For a follow-up: what the user was shown about the earlier work. */
+  shown?: string;
+  /** The tasks that other builders work at the same time. */
+  beside?: string;
 }
 
 /** The pull request that a run's change is for. */
@@ -34,38 +38,69 @@ interface Thread {
   fixTasks: string[];
 }
 
-/** All that a run is given. It is stored at the start and never changes. */
-export interface RunSpec {
-  id: string;
+interface CommonSpec {
   title: string;
   /** The commit's subject, where the title is not a good one. */
   subject?: string;
   /** For the loop's planning, the goal. */
   task: string;
-  /** For a fix task, the input that the failed planning phase had, and gets again. */
-  originalTask?: string;
   intent: Intent;
   workflow: Workflow;
   given: Facts;
   prove: boolean;
   config: Config;
-  /** The agents that the user named. A follow-up keeps them. */
-  picks?: Picks;
-  /** The folder inside the repository where the user started Hive, unless that is the root. */
-  folder?: string;
+  briefing?: Briefing;
+}
+
+/** The part of a change that the user made. */
+interface UsersWork {
   /** The tree of the user's uncommitted work, if the change includes it. */
   uncommitted?: string;
   /** The user's own last commit in a checked change. A follow-up's single commit includes all up to it. */
   includes?: string;
+}
+
+interface TaskFields extends UsersWork {
+  /** The agents that the user named. A follow-up keeps them. */
+  picks?: Picks;
+  /** The folder inside the repository where the user started Hive, unless that is the root. */
+  folder?: string;
   thread?: Thread;
   attachments?: StoredAttachments;
-  /** Set by `hive check`: the files whose test changes, and whose gaps, the user approved beforehand. */
-  check?: { approved: string[]; approvedGaps?: string[] };
-  briefing?: Briefing;
   pull?: PullPlan;
-  /** Set by the loop: the branch to land on, and the board task being worked, if any. */
-  loop?: { into: string; task?: string };
 }
+
+interface CheckFields extends UsersWork {
+  check: {
+    /** The files whose test changes the user approved beforehand. */
+    approved: string[];
+    approvedGaps?: string[];
+    /** What the user named as the change and as its base. */
+    ref?: string;
+    base?: string;
+  };
+}
+
+interface LoopFields {
+  /** The branch to land on, and the board task being worked, if any. */
+  loop: { into: string; task?: string };
+  /** For a fix task, the input that the failed planning phase had, and gets again. */
+  originalTask?: string;
+  pull?: PullPlan;
+}
+
+/** One kind of run. The fields of the other kinds can be read, and never set. */
+type Kind<Fields> = CommonSpec &
+  Fields & { [Other in Exclude<keyof (TaskFields & CheckFields & LoopFields), keyof Fields>]?: undefined };
+
+/** A task of the user's, or a follow-up. */
+export type TaskDraft = Kind<TaskFields>;
+/** A change that no executor made. */
+export type CheckDraft = Kind<CheckFields>;
+export type LoopSpec = Kind<LoopFields> & { id: string };
+
+/** All that a run is given. It is stored at the start and never changes. */
+export type RunSpec = ((TaskDraft | CheckDraft) & { id: string }) | LoopSpec;
 
 /** Without look-alike characters, and without vowels, so that no id is a word. */
 const ID_CHARACTERS = 'bcdfghjkmnpqrstvwxz23456789';

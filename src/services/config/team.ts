@@ -1,6 +1,7 @@
+import { suggest } from '../../base/text/nearest.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Role } from '../../core/workflow.ts';
-import { requireAgent } from './load.ts';
+import { PROGRAMS } from '../agents/settings.ts';
 import type { Config } from './schema.ts';
 
 interface RoleAgents {
@@ -15,6 +16,13 @@ export type Team = Record<Role, RoleAgents>;
 
 /** Agents named on the command line. */
 export type Picks = Partial<Record<'planner' | 'executor' | 'reviewer', string[]>>;
+
+export function requireAgent(name: string, known: string[], where: string): void {
+  if (known.includes(name)) return;
+  const isProgram = PROGRAMS.some((program) => program === name);
+  const hint = isProgram ? 'It is not on the PATH; install it, or give its "bin".' : suggest(name, known);
+  throw new UsageError(`${where}: unknown agent "${name}". ${hint}`);
+}
 
 export function pickTeam(config: Config, picks: Picks = {}, supplied: string[] = []): Team {
   const all = [...new Set([...supplied, ...Object.keys(config.agents)])];

@@ -1,7 +1,5 @@
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
-import { UNAPPROVED } from '../../../src/core/approvals.ts';
-import { UNAPPROVED_GAPS } from '../../../src/core/gaps.ts';
 import { hive, type RunDetail } from '../api.ts';
 import { count } from '../format.ts';
 import { Form } from '../parts/Form.tsx';
@@ -32,8 +30,8 @@ export function WhereTheWorkIs({ run }: { run: RunDetail }): ReactNode {
 /** A check never waits, so an approval means checking the very same commit again. */
 function ApproveTests({ run }: { run: RunDetail }): ReactNode {
   const [, navigate] = useLocation();
-  const { base, commit, title, findings = [], lanes, options } = run;
-  const approve = [...new Set(findings.flatMap(({ file }) => file ?? []))];
+  const { base, commit, title, failure, lanes, options } = run;
+  const approve = failure?.needsApproval ?? [];
   const review = lanes.some(({ phases }) => phases.some(({ action }) => action === 'review'));
   async function check(): Promise<void> {
     const same = { ref: commit ?? undefined, base, task: title, review, prove: options.prove, strict: options.strict };
@@ -66,7 +64,7 @@ export function Failure({ run, failure }: { run: RunDetail; failure: NonNullable
       <WhereTheWorkIs run={run} />
       <h3>What you can do</h3>
       <p>{isOwnFault ? 'Mend it and check again, or follow up to have an executor mend it.' : advice}</p>
-      {isCheck(run) && (message.endsWith(UNAPPROVED) || message === UNAPPROVED_GAPS) && <ApproveTests run={run} />}
+      {isCheck(run) && failure.needsApproval && <ApproveTests run={run} />}
       <p className="row links">
         {step && <Link href={logAddress(id, step.key)}>Read the log</Link>}
         {fixTask && <Link href={`/board/${fixTask}`}>Filed as fix task {fixTask}</Link>}

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, sep } from 'node:path';
 import { stringify } from 'yaml';
-import type { ConfinedRun } from './index.ts';
+import type { ConfinedRun } from './result.ts';
 import { type Allowances, allowancesOf, type ConfineSettings, sizeOf } from './settings.ts';
 
 /** The nearest folder that outlasts the run, since the file's own name may be new each time. */

@@ -1,4 +1,5 @@
 // Runs code that Hive or a model made up, so that it cannot harm the user's files or servers.
+
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { homedir, networkInterfaces, tmpdir } from 'node:os';
@@ -6,9 +7,10 @@ import { join, resolve } from 'node:path';
 import { EnvironmentError } from '../../../core/errors.ts';
 import { clip } from '../../text/clip.ts';
 import { injectedPath } from '../injected.ts';
-import { type Finished, type Job, runProcess } from '../run.ts';
+import { type Job, runProcess } from '../run.ts';
 import { cacheVariables } from './caches.ts';
-import { type Refusal, type Report, type Rules, report } from './protocol.ts';
+import { type Report, type Rules, report } from './protocol.ts';
+import type { ConfinedRun } from './result.ts';
 import { allowancesOf, type ConfineSettings, memoryCap } from './settings.ts';
 
 export { allowingLine } from './advice.ts';
@@ -28,12 +30,7 @@ export interface Bounds {
   explain?: boolean;
 }
 
-export interface ConfinedRun extends Finished {
-  /** It was killed at the cap. */
-  outOfMemory: boolean;
-  peakBytes: number;
-  refused: Refusal[];
-}
+export type { ConfinedRun };
 
 const ASIDE_PREFIX = 'HIVE_ASIDE_';
 const WAY_OUT = 'To run such code with all your rights, put `confine: false` in hive.yaml.';

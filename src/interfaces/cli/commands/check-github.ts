@@ -1,5 +1,4 @@
 import { appendFileSync } from 'node:fs';
-import { isForApproval } from '../../../core/approvals.ts';
 import { messageOf, UsageError } from '../../../core/errors.ts';
 import { gapsOf } from '../../../core/gaps.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
@@ -28,7 +27,7 @@ interface Report {
 
 function adviceFor({ status, failure }: RunResult, label: string): string | undefined {
   if (status === 'unverified') return 'Name the test command under "checks" in hive.yaml on the base branch.';
-  if (!isForApproval(failure)) return undefined;
+  if (!failure?.needsApproval) return undefined;
   return `If these changes are right, a person with triage or write access approves them by adding the label "${label}" to the pull request. If it has the label already, remove it and add it again: an approval counts only for the commit at which it was given.`;
 }
 

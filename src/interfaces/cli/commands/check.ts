@@ -1,4 +1,3 @@
-import { isForApproval } from '../../../core/approvals.ts';
 import { UsageError } from '../../../core/errors.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import type { CheckOptions } from '../../../operations/check/check.ts';
@@ -17,12 +16,8 @@ interface Options extends GlobalOptions, Omit<CheckOptions, 'ref'> {
 }
 
 /** The same check again, with the approvals that it lacked. */
-function approvalCommand(
-  { failure, findings = [] }: RunResult,
-  ref: string | undefined,
-  options: Options,
-): string | false {
-  const files = isForApproval(failure) ? [...new Set(findings.flatMap(({ file }) => file ?? []))] : [];
+function approvalCommand({ failure }: RunResult, ref: string | undefined, options: Options): string | false {
+  const files = failure?.needsApproval ?? [];
   const { base, task, reviewer, review, prove, strict } = options;
   const values = { '--base': base, '--task': task, '--reviewer': reviewer?.join(',') };
   const flags = Object.entries(values).flatMap(([flag, value]) => (value ? [flag, value] : []));

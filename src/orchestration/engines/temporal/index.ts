@@ -5,7 +5,7 @@ import packageJson from '../../../../package.json' with { type: 'json' };
 import { UsageError } from '../../../core/errors.ts';
 import type { TemporalSettings } from '../../../services/config/schema.ts';
 import type { Project } from '../../project/project.ts';
-import type { Driver } from '../driver.ts';
+import type { Driver } from '../run-context.ts';
 import type { TemporalConnection } from './connection.ts';
 import type { ServeOptions } from './worker/serve.ts';
 

@@ -9,9 +9,7 @@ import { usageSchema } from '../../../core/schemas/usage.ts';
 import { configFile } from '../../../services/config/schema.ts';
 
 /** Raise it when a worker of the last release would misread a step's input, or the owner its report. */
-export const PROTOCOL = 2;
-/** For a step that is not strict and has no held tests, which a worker of the first release can do too. */
-export const FIRST_PROTOCOL = 1;
+export const PROTOCOL = 3;
 
 const texts = z.array(z.string());
 const action = z.keyof(z.object(valueSchemas));
@@ -19,30 +17,29 @@ const action = z.keyof(z.object(valueSchemas));
 /** A commit, and a ref on the remote that holds it. */
 export const remoteCommitSchema = z.object({ commit: sha, ref: z.string().regex(/^refs\/hive\/runs\/[\w/]+$/) });
 
-/** The fields of `RunSpec` that a worker gets. To send another, add it here; nothing else needs to change. */
-export const workerSpecSchema = z.object({
+const commonSpec = z.object({
   id: z.string().regex(/^[a-z\d]+$/),
   title: z.string(),
   subject: z.string().optional(),
   task: z.string(),
-  originalTask: z.string().optional(),
   intent: z.enum(INTENTS),
   prove: z.boolean(),
-  /** Hive 0.1.0 did not send it. */
-  given: z.object({ work: workSchema }).optional(),
-  folder: z.string().optional(),
-  attachments: z.object({ commit: sha, names: texts }).optional(),
-  check: z.object({ approved: texts }).optional(),
-  loop: z.object({ into: z.string(), task: z.string().optional() }).optional(),
+  given: z.object({ work: workSchema }),
   briefing: z
-    .object({
-      lessons: texts,
-      account: z.string().optional(),
-      shown: z.string().optional(),
-      beside: z.string().optional(),
-    })
+    .object({ lessons: texts, account: z.string(), shown: z.string(), beside: z.string() })
+    .partial()
     .optional(),
 });
+
+/** The fields of `RunSpec` that a worker gets. To send another, add it here; nothing else needs to change. */
+export const workerSpecSchema = z.union([
+  commonSpec.extend({
+    loop: z.object({ into: z.string(), task: z.string().optional() }),
+    originalTask: z.string().optional(),
+  }),
+  commonSpec.extend({ check: z.object({ approved: texts }) }),
+  commonSpec.extend({ folder: z.string().optional(), attachments: z.object({ commit: sha, names: texts }).optional() }),
+]);
 
 /** The agents stay out, since their `env` and `args` may hold credentials. A worker has its own. */
 export const workerConfigSchema = configFile
@@ -51,7 +48,7 @@ export const workerConfigSchema = configFile
 
 /** What a worker needs for a step beyond its request. */
 const stepInputSchema = z.object({
-  protocol: z.literal([FIRST_PROTOCOL, PROTOCOL]),
+  protocol: z.literal(PROTOCOL),
   spec: workerSpecSchema,
   config: workerConfigSchema,
   /** Whether the workflow has a reviewer decides who may approve a changed test. */
@@ -87,8 +84,6 @@ export const heartbeatSchema = effortSchema.extend({
 export const reportSchema = effortSchema.extend({
   log: z.string(),
   baseLog: z.string(),
-  /** Hive 0.1.0 has it only here, and not in the outcome. */
-  baseIsRed: z.boolean(),
   notices: texts,
   /** The files of an agent that was stopped. */
   draft: workSchema.optional(),

@@ -107,7 +107,7 @@ export class StepActivities {
     const id = randomBytes(8).toString('hex');
     const delivery = { ...name, action: phase.action, id, logStart: sizeOf(logOf(context, key)) };
     this.#handedOut.set(key, delivery);
-    const brief = stepInputOf(context, request.facts.work, needs, journal.notesFor(key));
+    const brief = stepInputOf(context, needs, journal.notesFor(key));
     return { order: { delivery, queue: stepQueue(connection.queue, agent), heartbeatMs, brief } };
   }
 

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { Ending } from '../../../../core/ending.ts';
 import type { TemporalSettings } from '../../../../services/config/schema.ts';
 import type { Project } from '../../../project/project.ts';
-import type { Driver } from '../../driver.ts';
+import type { Driver } from '../../run-context.ts';
 import { connect } from '../connection.ts';
 import { WORKFLOW_BUNDLE } from '../protocol.ts';
 import { RunClient } from './run-client.ts';

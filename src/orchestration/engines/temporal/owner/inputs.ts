@@ -3,17 +3,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Answer } from '../../../../core/engine.ts';
-import type { Work } from '../../../../core/schemas/facts.ts';
 import { phasesOf } from '../../../../core/workflow.ts';
 import type { EngineContext } from '../../run-context.ts';
-import {
-  FIRST_PROTOCOL,
-  PROTOCOL,
-  type RemoteCommit,
-  type StepInput,
-  workerConfigSchema,
-  workerSpecSchema,
-} from '../messages.ts';
+import { PROTOCOL, type RemoteCommit, type StepInput, workerConfigSchema, workerSpecSchema } from '../messages.ts';
 import type { RunInput } from '../protocol.ts';
 
 /** The user's answers, by gate. */
@@ -42,10 +34,10 @@ export function workflowInputOf(context: EngineContext): RunInput {
   };
 }
 
-export function stepInputOf(context: EngineContext, work: Work, needs: RemoteCommit[], notes: string[]): StepInput {
+export function stepInputOf(context: EngineContext, needs: RemoteCommit[], notes: string[]): StepInput {
   const { project, spec, secrets } = context;
   return {
-    protocol: spec.config.strict || work.heldTests ? PROTOCOL : FIRST_PROTOCOL,
+    protocol: PROTOCOL,
     spec: { ...secrets.hideIn(workerSpecSchema.parse(spec)), id: spec.id, intent: spec.intent },
     config: workerConfigSchema.parse(spec.config),
     phases: phasesOf(spec.workflow).map(({ name, action }) => ({ name, action })),

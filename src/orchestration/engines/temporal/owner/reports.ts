@@ -53,7 +53,6 @@ async function importReport(
   const pushed = work && work.commit !== work.base ? { commit: work.commit, ref } : undefined;
   if (pushed) await keepWork(project.root, spec.id, pushed.commit);
   if (!outcome) return { ms, usage, pushed, draft, whyUnfinished: `The worker ${worker} was stopped` };
-  if (outcome.outcome === 'rejected' && data.baseIsRed) outcome.baseIsRed = true;
   // The user must know which machine to mend.
   if (outcome.outcome === 'failed' && ['environment', 'auth'].includes(outcome.kind))
     outcome.message = `On the worker ${worker}: ${outcome.message}`;

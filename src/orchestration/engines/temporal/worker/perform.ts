@@ -46,7 +46,7 @@ function specOf({ spec, config, phases }: StepInput, { facts }: StepRequest, own
     ...spec,
     workflow: sequence(spec.id, withoutAgents),
     // The base to check is the step's own, which a merge conflict may have moved since the run began.
-    given: { ...facts, work: { ...(spec.given ?? facts).work, base: facts.work.base } },
+    given: { ...facts, work: { ...spec.given.work, base: facts.work.base } },
     config: { ...rules, agents: own.agents, secrets, sandbox: own.sandbox || rules.sandbox },
   };
 }
@@ -113,9 +113,8 @@ export async function performStep(
     if (!outcome && (notFound || timedOut)) return { trouble: `${where} was given up.` };
 
     isFinal = outcome !== null;
-    const baseIsRed = outcome?.outcome === 'rejected' && Boolean(outcome.baseIsRed);
     const logs = { log: readLog(name.key), baseLog: readLog('base') };
-    const report: Report = { worker, ...runner.effort, outcome, draft, ...logs, baseIsRed, notices };
+    const report: Report = { worker, ...runner.effort, outcome, draft, ...logs, notices };
     const work = outcome ? workIn(outcome) : draft;
     const commit = await transport.commitJson(JSON.stringify(report), work?.commit);
     // A worker may be cut off from the remote for as long as from the server.
