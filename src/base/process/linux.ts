@@ -1,10 +1,12 @@
 // Reads processes from /proc, which is no snapshot: they fork, change program and end while it is read.
-import { readdirSync, readFileSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Bounds that only a machine which never rests can reach. */
 const MAX_LISTINGS = 100;
 const MAX_EXEC_MS = 2000;
+/** Linux gives a program at most this much for its arguments and its environment. */
+const MAX_ENVIRONMENT_BYTES = 6 * 2 ** 20;
 
 interface Stat {
   parent: number;
@@ -15,17 +17,17 @@ interface Stat {
   environmentBytes: number;
 }
 
-/** One character for each byte. Undefined if the process has ended or belongs to another user. */
-function readProc(pid: number, file: string): string | undefined {
+/** Undefined if the process has ended. */
+function readStat(pid: number): string | undefined {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+    return readFileSync(`/proc/${pid}/stat`, 'latin1');
   } catch {
     return undefined;
   }
 }
 
 export function linuxStat(pid: number): Stat | undefined {
-  const stat = readProc(pid, 'stat');
+  const stat = readStat(pid);
   if (!stat) return undefined;
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   if (fields[0] === 'Z') return undefined;
@@ -53,15 +55,31 @@ export function* linuxPids(): Generator<number> {
   }
 }
 
-/** Waits out an exec, during which Linux shows no environment, or cuts short one that is being read. */
+let buffer: Buffer | undefined;
+
+/** In one read, which gives all or nothing. An exec between two reads would look like the end of the file. */
+function readEnvironment(pid: number): string | undefined {
+  buffer ??= Buffer.allocUnsafe(MAX_ENVIRONMENT_BYTES);
+  let file: number | undefined;
+  try {
+    file = openSync(`/proc/${pid}/environ`, 'r');
+    return buffer.toString('latin1', 0, readSync(file, buffer));
+  } catch {
+    return undefined;
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+/** Waits out an exec, during which Linux shows no environment. */
 export async function linuxEnvironment(pid: number): Promise<string> {
   const begun = performance.now();
   for (;;) {
     const stat = linuxStat(pid);
-    const environment = readProc(pid, 'environ');
-    if (!stat || environment === undefined) return '';
-    const isPartial = environment.length < stat.environmentBytes || (stat.isLoading && environment === '');
-    if (!isPartial || performance.now() - begun > MAX_EXEC_MS) return environment;
+    const environment = readEnvironment(pid);
+    if (!stat || environment !== '') return environment ?? '';
+    const hasNone = !stat.isLoading && stat.environmentBytes === 0;
+    if (hasNone || performance.now() - begun > MAX_EXEC_MS) return '';
     await sleep(1);
   }
 }
