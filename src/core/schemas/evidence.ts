@@ -2,6 +2,7 @@
 // A new field must be optional, since stored runs and receipts lack it.
 
 import * as z from 'zod';
+import { behaviourSchema } from './behaviour.ts';
 import { findingShape } from './finding.ts';
 
 const texts = z.array(z.string());
@@ -81,6 +82,8 @@ export const evidenceSchema = z.object({
   editedTests: texts.optional(),
   /** The examiner's tests that pass, and that the executor never saw. */
   unseenTests: texts.optional(),
+  /** The reviewers' probes, as they ran on this tree and its base. */
+  behaviour: z.array(behaviourSchema).optional(),
   /** Under `strict`, the files with a gap, which count only once someone approves them by name. */
   gapsToApprove: texts.optional(),
 });

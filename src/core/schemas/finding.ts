@@ -6,8 +6,13 @@ export interface GivenTest extends z.infer<typeof givenTest> {}
 export const givenTestSchema: z.ZodType<GivenTest> = givenTest;
 
 export const findingShape = { message: z.string(), file: z.string().optional(), line: z.number().optional() };
+export const FINDING_KINDS = ['regression', 'unmet', 'sibling'] as const;
 const finding = z.object({
   ...findingShape,
+  kind: z
+    .enum(FINDING_KINDS)
+    .optional()
+    .describe('A sibling is a fault like the one in the task, which did not name it'),
   test: givenTestSchema.optional().describe('The test with which Hive reproduced it'),
 });
 

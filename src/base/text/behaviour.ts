@@ -1,0 +1,41 @@
+import type { Behaviour, Observed, Probe } from '../../core/schemas/behaviour.ts';
+import { clip } from './clip.ts';
+import { plain } from './plain.ts';
+
+const DOUBTS: Record<NonNullable<Behaviour['doubt']>, string> = {
+  unstable: 'unstable: a side differs from itself when it is run again',
+  unfinished: 'unknown: it ended on neither side',
+  not_started: 'unknown: the command could not be started',
+  foreign_code: "unknown: it loaded the project's code from outside its checkout",
+};
+
+function describeEnd({ exit, limit }: Observed): string {
+  if (limit) return `stopped at the limit on ${limit}`;
+  return exit === null ? 'no exit code' : `exit ${exit}`;
+}
+
+/** As in "changed (exit 0 before, exit 1 after)". */
+export function summariseBehaviour({ before, after, changed, doubt }: Behaviour): string {
+  const [was, is] = [describeEnd(before), describeEnd(after)];
+  const verdict = (doubt && DOUBTS[doubt]) ?? (changed ? 'changed' : 'the same on both sides');
+  return `${verdict} (${was === is ? is : `${was} before, ${is} after`})`;
+}
+
+/** The lines that differ come first, since the rest is often long and mostly warnings. */
+export function describeBehaviour(behaviour: Behaviour, characters: number): string {
+  const { name, difference, before, after } = behaviour;
+  const shown = ({ output }: Observed): string => clip(output.trimEnd(), characters) || '(nothing)';
+  const whole = new Set(difference.split('\n').map((line) => line.slice(2)));
+  const saysAll = `${before.output}\n${after.output}`.split('\n').every((line) => !line || whole.has(line));
+  const parts = [
+    `Probe "${name}": ${summariseBehaviour(behaviour)}`,
+    difference && `Lines that differ (- on the base, + on the new code):\n${difference}`,
+    !(difference && saysAll) && `Output on the new code:\n${shown(after)}`,
+  ];
+  return plain(parts.filter(Boolean).join('\n'));
+}
+
+/** All that is needed to run it by hand. */
+export function describeProbe({ run, files = [] }: Probe): string {
+  return [`Command: ${run}`, ...files.map(({ path, content }) => `File ${path}:\n${content.trimEnd()}`)].join('\n');
+}
