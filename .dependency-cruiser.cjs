@@ -10,6 +10,7 @@ const ORDER = [
   'services/ecosystems',
   'services/checkouts',
   'services/proof',
+  'services/probes',
   'services/agents',
   'services/config',
   'services/receipts',

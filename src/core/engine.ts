@@ -1,7 +1,7 @@
 import type { Success } from './ending.ts';
 import type { Facts } from './facts.ts';
 import type { Failed, Passed, Rejected } from './outcome.ts';
-import type { Action, Plan, Values, Work } from './schemas/facts.ts';
+import type { Action, Inspection, Plan, Probing, Values, Work } from './schemas/facts.ts';
 import type { Finding } from './schemas/finding.ts';
 import type { Phase } from './workflow.ts';
 
@@ -19,6 +19,8 @@ export interface StepRequest {
   previousFault?: string;
   /** For a reviewer that is asked again: its findings that Hive could not reproduce. */
   unreproduced?: Finding[];
+  /** For a reviewer that has run probes in this review. */
+  probing?: Probing;
   /** What the user has told the run. The engine adds it when the step starts. */
   notes?: string[];
   /** Only given to `land`. */
@@ -28,6 +30,8 @@ export interface StepRequest {
 /** A step that does not pass may still leave work worth keeping. */
 export type Setback = (Rejected | Failed) & {
   work?: Work;
+  /** What the reviewers that sent the work back had seen of it. */
+  inspections?: Inspection[];
   /** The agent was not called, since it is known to be out of order and another can take over. */
   passedOver?: true;
   /** The user ended the step, so it says nothing about the agent or the work. */

@@ -2,6 +2,7 @@ import { type Assignment, type Attempted, attempt } from './attempt.ts';
 import { type Ending, isSuccess, type Success } from './ending.ts';
 import type { Engine, Setback } from './engine.ts';
 import type { Facts } from './facts.ts';
+import { inspectionsIn } from './inspections.ts';
 import { passed, rejected } from './outcome.ts';
 import { runPanel } from './panel.ts';
 import { Progress } from './progress.ts';
@@ -46,6 +47,7 @@ async function follow(engine: Engine, lane: Lane, given: Facts, rules: Rules): P
 
   /** Returns the result if it ends the lane. */
   function absorb(phase: Phase, result: Attempted): Halt | undefined {
+    progress.remember(inspectionsIn(result));
     if (result.outcome === 'passed') return void progress.pass(phase, result.value, result.notes);
     if ('resume' in result) return void progress.interrupt(result.work, result.notes);
     if (result.outcome !== 'rejected') return result;

@@ -47,7 +47,9 @@ export interface Rejected {
   baseIsRed?: boolean;
   /** Other work landed first, which is not the builder's fault and so costs no revision. */
   lostRace?: true;
-  /** A review that rests only on findings which Hive could not reproduce. It goes back to the reviewer. */
+  /** An examiner's tests failed for the first time. They may be mistaken, so this costs no revision. */
+  disputable?: true;
+  /** A review that rests only on siblings, or on findings that Hive could not reproduce. It goes back to the reviewer. */
   unreproduced?: true;
 }
 

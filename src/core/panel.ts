@@ -1,6 +1,7 @@
 import { type Assignment, type Attempted, RESPONSE } from './attempt.ts';
 import type { Engine, NoteCount } from './engine.ts';
 import { withHeldTests } from './held-tests.ts';
+import { inspectionsIn } from './inspections.ts';
 import { passed } from './outcome.ts';
 import { attemptReview } from './review.ts';
 import type { Dissent, Work } from './schemas/facts.ts';
@@ -40,9 +41,16 @@ export async function runPanel(engine: Engine, assignment: Assignment, retries: 
     }),
   );
 
+  const decision = decide(votes, assignment);
+  const inspections = votes.flatMap(inspectionsIn);
+  if (decision.outcome === 'passed') return { ...decision, value: { ...decision.value, inspections } };
+  return decision.outcome === 'waiting' ? decision : { ...decision, inspections };
+}
+
+function decide(votes: Attempted[], { phase, facts }: Assignment): Attempted {
   const faults = votes.filter((vote) => vote.outcome === 'failed');
   const fatal = faults.find(({ kind }) => RESPONSE[kind] === 'fail');
-  const decisive = fatal ?? reproducedIn(votes, assignment.facts.work);
+  const decisive = fatal ?? reproducedIn(votes, facts.work);
   if (decisive) return decisive;
 
   const isMajority = (count: number): boolean => count * 2 > votes.length;

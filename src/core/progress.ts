@@ -1,6 +1,7 @@
 import type { NoteCount } from './engine.ts';
 import type { Facts, Rejection } from './facts.ts';
-import type { Action, Work } from './schemas/facts.ts';
+import { probedEvidence, withInspections } from './inspections.ts';
+import type { Action, Inspection, Work } from './schemas/facts.ts';
 import type { Phase } from './workflow.ts';
 
 /** Tells one piece of work from another. */
@@ -15,6 +16,7 @@ export class Progress {
   readonly #given: Facts;
   readonly #passes = new Map<Phase, { subject: string; value: Partial<Facts>; notesRead: number }>();
   readonly #rejections: Rejection[];
+  #inspections: Inspection[];
   #lastAuthor: Phase | undefined;
   #owesRevision: Phase | undefined;
   #noteTotal = 0;
@@ -25,6 +27,7 @@ export class Progress {
     this.#phases = phases.map((phase) => ({ ...phase }));
     this.#given = given;
     this.#rejections = [...given.rejections];
+    this.#inspections = given.inspections ?? [];
     this.work = given.work;
   }
 
@@ -47,7 +50,15 @@ export class Progress {
     const reviews = values.flatMap((value) => value?.reviews ?? []);
     const dissent = values.flatMap((value) => value?.dissent ?? []);
     const own = { reviews, dissent, work: this.work, rejections: [...this.#rejections] };
-    return Object.assign({}, this.#given, ...values, own);
+    const facts: Facts = Object.assign({}, this.#given, ...values, own);
+    if (this.#inspections.length === 0) return facts;
+    facts.inspections = this.#inspections;
+    return { ...facts, evidence: probedEvidence(facts) };
+  }
+
+  /** What reviewers saw outlasts their verdicts, so that their probes meet each revision. */
+  remember(inspections: Inspection[]): void {
+    this.#inspections = withInspections(this.#inspections, inspections);
   }
 
   pass(phase: Phase, value: Partial<Facts>, notes: NoteCount = { read: 0, total: 0 }): void {

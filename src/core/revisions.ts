@@ -17,7 +17,9 @@ export class Revisions {
   }
 
   /** False once the limit is spent, or if the same work is rejected twice running for the same kind. */
-  allowAnother({ action }: Phase, { kind, lostRace }: Rejected, work: Work): boolean {
+  allowAnother({ action }: Phase, { kind, lostRace, disputable }: Rejected, work: Work): boolean {
+    // Each of an examiner's few files fails in this way only once, since it then joins the change.
+    if (disputable) return true;
     const rejected = `${kind} ${identityOf(work)}`;
     if (rejected === this.#lastRejected) return false;
     // A revised plan is new although the tree is not.

@@ -1,5 +1,7 @@
+import type { Behaviour } from '../core/schemas/behaviour.ts';
 import type { RunResult } from '../core/schemas/run.ts';
 import { type CheckOptions, checkChange as check } from '../operations/check/check.ts';
+import { type CompareOptions, compareCommand as compare } from '../operations/compare.ts';
 import { type Diff, type DiffOptions, diffOfRun } from '../operations/history/diff.ts';
 import { logsOfRun, type StepLogText } from '../operations/history/logs.ts';
 import * as history from '../operations/history/runs.ts';
@@ -31,7 +33,7 @@ export {
 export type { Agent, AgentCall, AgentResult } from '../services/agents/agent.ts';
 export { appendDiagnostic, countDiagnostics, type Diagnostic } from '../services/board/diagnostics.ts';
 export type { Receipt } from '../services/receipts/schema.ts';
-export type { Applied, Diff, FinishedRun, LoopSummary, RunResult, Verification };
+export type { Applied, Behaviour, Diff, FinishedRun, LoopSummary, RunResult, Verification };
 
 interface Place {
   /** Any folder of the repository; the current one by default. */
@@ -45,6 +47,7 @@ interface OfRun extends Place {
 
 export interface RunTaskOptions extends Place, TaskOptions {}
 export interface CheckChangeOptions extends Place, CheckOptions {}
+export interface CompareCommandOptions extends Place, CompareOptions {}
 export interface ContinueRunOptions extends Partial<OfRun>, FollowUpOptions {}
 export interface ResumeRunOptions extends Partial<OfRun>, ResumeOptions {}
 export interface ApproveRunOptions extends OfRun, AnswerOptions {}
@@ -76,6 +79,11 @@ export function runTask(options: RunTaskOptions): Promise<FinishedRun> {
 /** Like `hive check`. */
 export function checkChange(options: CheckChangeOptions = {}): Promise<RunResult> {
   return inProject(options, (project) => check(project, options));
+}
+
+/** Like `hive compare`. */
+export function compareCommand(options: CompareCommandOptions): Promise<Behaviour> {
+  return inProject(options, (project) => compare(project, options));
 }
 
 /** Like `hive continue`. */

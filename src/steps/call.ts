@@ -18,6 +18,7 @@ import type { Step } from './step.ts';
 
 export interface Question {
   prompt: string;
+  sequel?: string;
   cwd: string;
   access: 'read' | 'write';
   conversation?: string;

@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { clip } from '../base/text/clip.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { type Failed, failed, mapPassed, type Outcome } from '../core/outcome.ts';
-import { callAgent, interruptedConversation, setbackOf, tellOnce } from './call.ts';
+import { callAgent, interruptedConversation, type Question, setbackOf, tellOnce } from './call.ts';
 import { enterCheckout } from './enter-checkout.ts';
 import { denied, describeRefusals } from './refusals.ts';
 import { jsonSchemaOf, parseReply } from './reply.ts';
@@ -20,9 +20,9 @@ export function wroteFiles(phase: string, changed: string[]): Failed {
 export async function consultWithProse<Value>(
   step: Step,
   request: StepRequest,
-  prompt: string,
+  question: Pick<Question, 'prompt' | 'sequel' | 'conversation'>,
   schema: z.ZodType<Value>,
-): Promise<Outcome<{ value: Value; prose: string }>> {
+): Promise<Outcome<{ value: Value; prose: string; conversation?: string }>> {
   const { checkouts } = step.context;
   const { work, landed } = request.facts;
   // An examiner must not see the work.
@@ -30,10 +30,10 @@ export async function consultWithProse<Value>(
   const subject = instead ? { ...work, base: instead, commit: instead } : work;
   const checkout = await enterCheckout(step, request.seat, subject);
   const result = await callAgent(step, request, {
-    prompt,
+    ...question,
     cwd: checkout.directory,
     access: 'read',
-    conversation: interruptedConversation(request),
+    conversation: interruptedConversation(request) ?? question.conversation,
     replySchema: jsonSchemaOf(schema),
   });
   const changed = await checkout.changes();
@@ -46,7 +46,8 @@ export async function consultWithProse<Value>(
   // A reply that only needs restating is no result of the refusal.
   if (reply.outcome === 'failed' && !reply.feedback && notices.length > 0) return denied(reply.message, notices);
   for (const notice of notices) tellOnce(step, notice);
-  return mapPassed(reply, (value) => ({ value, prose: splitReply(result.value.text).prose }));
+  const { text, conversation } = result.value;
+  return mapPassed(reply, (value) => ({ value, prose: splitReply(text).prose, conversation }));
 }
 
 export async function consult<Value>(
@@ -55,5 +56,5 @@ export async function consult<Value>(
   prompt: string,
   schema: z.ZodType<Value>,
 ): Promise<Outcome<Value>> {
-  return mapPassed(await consultWithProse(step, request, prompt, schema), ({ value }) => value);
+  return mapPassed(await consultWithProse(step, request, { prompt }, schema), ({ value }) => value);
 }

@@ -9,6 +9,12 @@ import { underFreeName } from '../services/proof/given-paths.ts';
 import { type Bench, tryTests } from '../services/proof/given-tests.ts';
 import { hold, idOf } from './held-tests.ts';
 
+function describeGround(restsOn: string[] = []): string {
+  if (restsOn.length === 0)
+    return 'The examiner named no sentence of the task for this. Check that the task demands it.';
+  return `The examiner rests this on: ${restsOn.map((sentence) => JSON.stringify(sentence)).join(', ')}`;
+}
+
 /** Runs the examiner's tests that have not joined the change. Those that pass stay unseen, and meet each revision again. */
 export async function sitExam(
   bench: Bench,
@@ -17,17 +23,26 @@ export async function sitExam(
 ): Promise<Passed<Evidence> | Setback> {
   if (!exam) return passed(evidence);
   const unseen = exam.filter((test) => !work.heldTests?.some(({ id }) => id === idOf(test)));
-  const placed = unseen.map((test) => underFreeName(test, bench.tree.files));
+  const placed = unseen.map(({ path, content }) => underFreeName({ path, content }, bench.tree.files));
   const trials = await tryTests(bench, placed);
-  const results = placed.map((test, index) => ({ test, id: idOf(unseen[index] ?? test), trial: trials[index] }));
+  const results = placed.map((test, index) => ({
+    test,
+    id: idOf(unseen[index] ?? test),
+    trial: trials[index],
+    ground: describeGround(unseen[index]?.restsOn),
+  }));
 
   const failures = results.flatMap(({ trial, ...rest }) => (trial?.result === 'fails' ? { ...rest, ...trial } : []));
   if (failures.length > 0) {
     const names = failures.flatMap(({ test, titles }) => (titles.length > 0 ? titles : test.path));
-    const findings = failures.map(({ test, output }) => ({ file: test.path, message: output, test }));
+    const findings = failures.map(({ test, output, ground }) => ({
+      file: test.path,
+      message: `${output}\n${ground}`,
+      test,
+    }));
     const held = failures.map(({ test, id, titles }) => ({ ...hold(test, 'examiner', titles), id }));
     const refusal = rejected('check_failed', `The examiner's tests fail: ${listNames(names)}`, findings);
-    return { ...refusal, work: withHeldTests(work, held) };
+    return { ...refusal, disputable: true, work: withHeldTests(work, held) };
   }
   const unseenTests = trials.flatMap((trial) => (trial.result === 'passes' ? trial.names : []));
   const notRun = results.flatMap(({ test, trial }) =>

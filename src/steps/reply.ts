@@ -27,7 +27,7 @@ function withoutNulls(value: unknown): unknown {
 
 /** Whether `source` is an attempt at this reply, and not some other object. */
 function hasKeyOf(schema: z.ZodType, source: string): boolean {
-  const { required = [] } = jsonSchemaOf(schema);
+  const { properties = {}, required = Object.keys(properties) } = jsonSchemaOf(schema);
   return required.some((key) => new RegExp(`\\b${key}\\W?\\s*:`).test(source));
 }
 

@@ -6,11 +6,18 @@ import { describeCheck } from '../core/evidence.ts';
 import type { Facts } from '../core/facts.ts';
 import { describeStrength, gapsOf, NOTHING_TURNED_GREEN } from '../core/gaps.ts';
 import type { Evidence } from '../core/schemas/evidence.ts';
-import type { Work } from '../core/schemas/facts.ts';
+import type { Inspection, Work } from '../core/schemas/facts.ts';
+import { resolveCommit } from '../services/workspace/repository.ts';
+import type { Question } from './call.ts';
+import { lastInspection, roundsLeft } from './inspect.ts';
+import { probeLimits } from './probe.ts';
+import { describeLatestProbes, describeProbes, METHOD, NO_MORE_PROBES, probeForm } from './probe-prompt.ts';
 import { composePrompt, describeMessage, describeRejection, type Part, section, TEST_FILE_RULES } from './prompt.ts';
+import { diffOf } from './review-diff.ts';
 import type { Step } from './step.ts';
 
 const REPLY_CHARACTERS = 100_000;
+const REVISION_CHARACTERS = 40_000;
 
 const ROLE = `You are the reviewer in a team of coding agents. Nobody may look at this work after you. The current \
 folder holds it: read whatever you need there, and change nothing. What its author says is a claim, not evidence, \
@@ -25,7 +32,7 @@ not say what it is for, go by its commit messages, if it has any, and by the dif
 const REFUSED_TOOLS = 'The executor was refused these tools. Check that no part of the task was left undone for it.';
 
 const QUESTIONS: Record<Work['offer'], string> = {
-  change: `Does the change do the whole task, correctly, without breaking or exposing anything? Look hardest at what \
+  change: `Does the change do the whole task, correctly, without breaking or exposing anything? Look also for what \
 running the tests cannot show:
 - code that special-cases the tests' inputs, or detects that it is under test
 - assertions or tests inside source files that were weakened or removed
@@ -51,21 +58,39 @@ out a file with a gap does not count, and the work goes back for tests.`;
 
 const EDITED = 'Check in the diff that none of them now demands less than it did, unless the task calls for that.';
 
-const ATTACH = `Where you claim that the code behaves wrongly, add a test that shows it to the finding: \
+const ATTACH = `To a regression or an unmet demand, add a test that shows it: \
 "test": {"path": "from the repository's root", "content": "the whole file"}. Hive runs it. If it fails, the work goes \
 back whatever your verdict; if it passes, the finding is refuted. So assert the right behaviour, and only what the \
 task demands or what worked before. ${TEST_FILE_RULES}`;
 
-const ASKED_AGAIN = `You sent this same work back with those findings, and Hive reproduced none of them. Judge it again: \
-mend a test that missed the defect or did not run, drop a finding that was mistaken, or say why it stands without a test.`;
+const LATER_REVIEW = `First check whether each earlier finding is mended. Then look at what has changed since. Send the \
+work back for something new only if the revision caused it, or if it is serious.`;
 
-function replyForm(minScore: number, { work, evidence }: Facts): string {
+const ASKED_AGAIN = `You sent this same work back with those findings, but each is a sibling or was not reproduced. Judge it \
+again: mend a test that missed the defect or did not run, drop a finding that was mistaken, or say why it stands.`;
+
+const OLD_FAILURES = `Those tests failed before the change too, and run nothing that it touches. List in \
+"acceptedFailures", by its exact name, each one that the task does not ask to mend. A pass that leaves one out does not count.`;
+
+function oldFailuresOf({ context: { spec } }: Step, { evidence }: Facts): string[] {
+  return (!spec.check && evidence?.oldFailures) || [];
+}
+
+function replyForm(step: Step, request: StepRequest): string {
+  const { work, evidence } = request.facts;
+  const { minScore } = step.context.spec.config.limits;
+  const left = roundsLeft(step, request);
+  const probes = left > 0 ? probeForm(left, probeLimits(step.context).probeTime) : NO_MORE_PROBES;
+  const more = [
+    evidence?.gapsToApprove && ', "approvedGaps": []',
+    oldFailuresOf(step, request.facts).length > 0 && ', "acceptedFailures": []',
+  ];
   const attach = work.offer !== 'answer' && evidence?.checks.length ? `${ATTACH}\n\n` : '';
-  return `${attach}End your reply with one JSON object, and put nothing after it. A pass needs a score of at least ${minScore}. \
-With "revise" or a lower score, give at least one finding: the author sees your findings and nothing else.
+  return `${probes}\n\n${attach}To give your verdict, end your reply with one JSON object, and put nothing after it. A pass needs a score of at least ${minScore}. \
+With "revise" or a lower score, give at least one finding: the author sees only your findings and the probes that they name.
 {"verdict": "pass" or "revise", "score": 0 to 100, "summary": "why, in a sentence", \
-"findings": [{"message": "...", "file": "path", "line": 1}], "approvedTestChanges": []\
-${evidence?.gapsToApprove ? ', "approvedGaps": []' : ''}}`;
+"findings": [{"message": "...", "file": "path", "line": 1, "kind": "regression" or "unmet" or "sibling", "probe": "name"}], \
+"approvedTestChanges": []${more.filter(Boolean).join('')}}`;
 }
 
 function describeEvidence(evidence: Evidence, { offer }: Work): string {
@@ -93,19 +118,49 @@ function describeWeakSpots(evidence: Evidence): Part[] {
   ];
 }
 
+function describeOldFailures(names: string[]): Part[] {
+  return names.length > 0 ? [section('tests_that_still_fail', bullets(names)), OLD_FAILURES] : [];
+}
+
 function replyTagOf({ offer, author }: Work): string {
   if (offer === 'answer') return 'answer';
   return author ? 'what_the_executor_says' : 'commit_messages';
 }
 
-export function reviewPrompt(step: Step, request: StepRequest, diff: string): string {
+/** The diff from the version that this reviewer last judged. A rebase, or `hive clean`, may have left none. */
+async function revisionSince(
+  { context: { repository } }: Step,
+  work: Work,
+  last: Inspection | undefined,
+): Promise<Part> {
+  if (work.offer !== 'change' || last?.base !== work.base) return false;
+  if (last.tree === work.tree) return 'No file has changed.';
+  if (!(await resolveCommit(repository.root, last.commit))) return false;
+  return clip((await diffOf(repository.root, { ...work, base: last.commit })).text, REVISION_CHARACTERS);
+}
+
+function continuation(step: Step, request: StepRequest, reply: string): Pick<Question, 'sequel' | 'conversation'> {
+  const { probing, agent } = request;
+  if (!probing?.conversation || probing.agent !== agent) return {};
+  const parts = { role: 'Go on with your review.', material: describeLatestProbes(probing), reply };
+  return { sequel: composePrompt(step, request, parts), conversation: probing.conversation };
+}
+
+export async function reviewPrompts(
+  step: Step,
+  request: StepRequest,
+  diff: string,
+  inspection: Inspection,
+): Promise<Pick<Question, 'prompt' | 'sequel' | 'conversation'>> {
   const { spec } = step.context;
   const { work, plan, evidence, rejections } = request.facts;
   const earlier = rejections.filter(({ phase }) => phase === request.phase.name).map(describeRejection);
   const testChanges = evidence?.testChanges ?? [];
   const notices = work.notices ?? [];
+  const last = lastInspection(request);
   const material = [
     QUESTIONS[work.offer],
+    work.offer === 'change' && METHOD,
     !work.author && OUTSIDE_CHANGE,
     section('task', spec.task),
     section('plan', plan && formatPlan(plan)),
@@ -116,14 +171,20 @@ export function reviewPrompt(step: Step, request: StepRequest, diff: string): st
     section('diff', diff),
     section('checks_run_by_hive', evidence && describeEvidence(evidence, work)),
     ...(evidence ? describeWeakSpots(evidence) : []),
+    ...describeOldFailures(oldFailuresOf(step, request.facts)),
     section('changed_tests', describeFindings(testChanges)),
     testChanges.length > 0 && APPROVE,
     testChanges.some(({ file }) => work.heldTests?.some((held) => held.file === file)) && DISPUTE,
     section('earlier_findings', earlier.slice(-3).join('\n\n')),
-    earlier.length > 0 && 'First check whether each earlier finding is mended. Raise a new one only if it is serious.',
+    section('changed_since_your_last_review', await revisionSince(step, work, last)),
+    earlier.length > 0 && LATER_REVIEW,
+    ...describeProbes(inspection, request.probing, last),
     section('findings_that_were_not_reproduced', describeFindings(request.unreproduced ?? [])),
     request.unreproduced && ASKED_AGAIN,
   ];
-  const reply = replyForm(spec.config.limits.minScore, request.facts);
-  return composePrompt(step, request, { role: ROLE, material, reply });
+  const reply = replyForm(step, request);
+  return {
+    prompt: composePrompt(step, request, { role: ROLE, material, reply }),
+    ...continuation(step, request, reply),
+  };
 }

@@ -1,44 +1,25 @@
-import { posix } from 'node:path';
-import * as z from 'zod';
+import { describeBehaviour, describeProbe } from '../base/text/behaviour.ts';
 import { clip, firstLine } from '../base/text/clip.ts';
 import { awaitingApproval } from '../core/approvals.ts';
-import type { StepOutcome, StepRequest } from '../core/engine.ts';
+import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
 import type { Facts } from '../core/facts.ts';
 import { withHeldTests } from '../core/held-tests.ts';
 import { passed, type Rejected, rejected } from '../core/outcome.ts';
+import type { Behaviour } from '../core/schemas/behaviour.ts';
 import type { Finding } from '../core/schemas/finding.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
 import { consultWithProse } from './consult.ts';
-import { testInReply } from './held-tests.ts';
-import { optionalList } from './reply.ts';
+import { hasRun, inspect, roundsLeft, runRound } from './inspect.ts';
 import { reproduce, type TriedFinding } from './reproduce.ts';
 import { diffOf } from './review-diff.ts';
-import { reviewPrompt } from './review-prompt.ts';
+import { reviewPrompts } from './review-prompt.ts';
+import { isVerdict, type ReplyFinding, replySchema, type Verdict } from './review-reply.ts';
 import type { Step } from './step.ts';
 import { refuseGaps, unapprovedGaps } from './strict.ts';
 
-const finding = z.object({
-  message: z.string(),
-  file: z.string().optional().catch(undefined),
-  line: z.number().optional().catch(undefined),
-  test: testInReply.optional(),
-});
-
-const paths = optionalList(z.string().transform((path) => posix.normalize(path)));
-
-const schema = z.object({
-  verdict: z.enum(['pass', 'revise']),
-  score: z.number().min(0).max(100),
-  summary: z.string().optional().catch(undefined),
-  findings: optionalList(finding),
-  approvedTestChanges: paths,
-  approvedGaps: paths,
-});
-
 const NO_FINDING = `The reviewer named no defect. Compare the work with each part of the task, mend what falls short, \
 and say in your reply what you checked.`;
-
-type Reply = z.infer<typeof schema>;
+const OUTPUT_CHARACTERS = 1500;
 
 function findingsOf(tried: TriedFinding[]): Finding[] {
   return tried.map(({ finding }) => finding);
@@ -49,10 +30,19 @@ function sendBack(headline: string, reasons: Finding[]): Rejected {
   return rejected('rejected', `${headline}: ${firstLine(reasons[0].message, 200)}`, reasons);
 }
 
+/** The probes that the findings name. Where they name none, any that showed a change may be the reason. */
+function probesBehind(findings: ReplyFinding[], behaviour: Behaviour[]): Finding[] {
+  const named = behaviour.filter(({ name }) => findings.some(({ probe }) => probe === name));
+  const changed = behaviour.filter((each) => each.changed);
+  return ([named, changed].find((list) => list.length > 0) ?? behaviour).map((each) => ({
+    message: `${describeBehaviour(each, OUTPUT_CHARACTERS)}\nTo run it, from the root; leave its files out of the change:\n${describeProbe(each)}`,
+  }));
+}
+
 function refuseTestChanges(
   spec: RunSpec,
   { evidence }: Facts,
-  reply: Reply,
+  reply: Verdict,
   findings: Finding[],
 ): Rejected | undefined {
   const changed = spec.config.testChanges === 'reviewer' ? (evidence?.testChanges ?? []) : [];
@@ -63,6 +53,23 @@ function refuseTestChanges(
   return awaitingApproval('tampering', message, unapproved, findings);
 }
 
+/** In a run, the task may be to mend a test that was red already. */
+function refuseOldFailures(
+  { check }: RunSpec,
+  { evidence, work }: Facts,
+  reply: Verdict,
+  findings: Finding[],
+): Rejected | undefined {
+  const accepted = work.offer === 'change' ? reply.acceptedFailures : [];
+  const names = check ? [] : (evidence?.oldFailures ?? []).filter((name) => !accepted.includes(name));
+  if (names.length === 0) return undefined;
+  const failures = names.map((name) => ({
+    message: `"${name}" fails, as it did before the change. Mend it if the task asks for that. Otherwise say why it does not.`,
+  }));
+  const message = `Tests still fail, and the reviewer did not accept that: ${clip(names.join('; '), 300)}`;
+  return rejected('check_failed', message, [...failures, ...findings]);
+}
+
 function refuseWork(
   request: StepRequest,
   headline: string,
@@ -71,38 +78,80 @@ function refuseWork(
   standing: Finding[],
 ): Rejected {
   if (tried.length === 0) return sendBack(headline, summary ? [{ message: summary }] : []);
-  if (request.unreproduced || tried.some(({ result }) => !result))
+  const isGround = ({ finding, result, probe }: TriedFinding): boolean =>
+    finding.kind !== 'sibling' && (!result || (result === 'not run' && probe !== undefined));
+  if (request.unreproduced || tried.some(isGround))
     return sendBack(headline, standing.length > 0 ? standing : findingsOf(tried));
-  const message = 'Hive reproduced none of the findings, so the reviewer is asked again.';
+  const message = 'No finding was reproduced or concerns the task, so the reviewer is asked again.';
   return { ...rejected('rejected', message, findingsOf(tried)), unreproduced: true };
 }
 
-export async function review(step: Step, request: StepRequest): Promise<StepOutcome<'review'>> {
-  const { spec, repository } = step.context;
-  const { work, evidence } = request.facts;
-  const diff = await diffOf(repository.root, work);
-  const answer = await consultWithProse(step, request, reviewPrompt(step, request, diff.text), schema);
-  if (answer.outcome !== 'passed') return answer;
-  const { value: reply, prose } = answer.value;
+/** Undefined if the verdict passes the work. */
+function refusalOf(
+  spec: RunSpec,
+  request: StepRequest,
+  reply: Verdict,
+  summary: string,
+  tried: TriedFinding[],
+): (Rejected & Setback) | undefined {
+  const { facts } = request;
   const { verdict, score } = reply;
-  const summary = clip(reply.summary?.trim() || prose, 8000);
-
-  const tried = await reproduce(step, request, reply.findings);
   // The executor gets the reproduced findings first, and none that a passing test has refuted.
   const reproduced = tried.filter(({ held }) => held);
-  const standing = findingsOf([...reproduced, ...tried.filter(({ held, result }) => !held && result !== 'passes')]);
-  const tampering = refuseTestChanges(spec, request.facts, reply, standing);
+  const others = tried.filter(
+    ({ held, result, finding }) => !held && result !== 'passes' && finding.kind !== 'sibling',
+  );
+  const standing = findingsOf([...reproduced, ...others]);
+  const tampering = refuseTestChanges(spec, facts, reply, standing);
   if (reproduced.length > 0) {
     const tests = reproduced.flatMap(({ held }) => held ?? []);
-    return { ...(tampering ?? sendBack('Hive reproduced a finding', standing)), work: withHeldTests(work, tests) };
+    return {
+      ...(tampering ?? sendBack('Hive reproduced a finding', standing)),
+      work: withHeldTests(facts.work, tests),
+    };
   }
   if (tampering) return tampering;
   const { minScore } = spec.config.limits;
   if (verdict === 'revise') return refuseWork(request, `Sent back with a score of ${score}`, summary, tried, standing);
   if (score < minScore)
     return refuseWork(request, `The score of ${score} is under ${minScore}`, summary, tried, standing);
-  const gaps = evidence?.gapsToApprove ? unapprovedGaps(spec, evidence, reply.approvedGaps) : [];
+  const gaps = facts.evidence?.gapsToApprove ? unapprovedGaps(spec, facts.evidence, reply.approvedGaps) : [];
   if (gaps.length > 0) return refuseGaps(gaps, standing);
-  const passing = { agent: request.agent ?? '', score, findings: findingsOf(tried), sawCutDiff: diff.isCut };
-  return passed({ reviews: [{ ...passing, summary: clip(summary, 1000) || undefined }] });
+  return refuseOldFailures(spec, facts, reply, standing);
+}
+
+/** One call of a reviewer. It ends in a verdict, or in a round of probes after which the interpreter calls it again. */
+export async function review(step: Step, request: StepRequest): Promise<StepOutcome<'review'>> {
+  const { spec, repository } = step.context;
+  const diff = await diffOf(repository.root, request.facts.work);
+  const inspection = await inspect(step, request);
+  const prompts = await reviewPrompts(step, request, diff.text, inspection);
+  const answer = await consultWithProse(step, request, prompts, replySchema(roundsLeft(step, request) > 0));
+  if (answer.outcome !== 'passed') return answer;
+  const { value: reply, prose, conversation } = answer.value;
+  const { probes = [] } = reply;
+  // A verdict that comes with a new probe was given without its result.
+  if (!isVerdict(reply) || !probes.every((each) => hasRun(inspection, each))) {
+    const notes = prose || (reply.summary ?? '');
+    return passed({
+      reviews: [],
+      probing: await runRound(step, request, inspection, { probes, prose: notes, conversation }),
+    });
+  }
+
+  const summary = clip(reply.summary?.trim() || prose, 8000);
+  const tried = await reproduce(step, request, reply.findings);
+  const refusal = refusalOf(spec, request, reply, summary, tried);
+  if (refusal) {
+    const isFaulted = refusal.kind === 'rejected' || reply.verdict === 'revise';
+    const shown = isFaulted && !refusal.unreproduced ? probesBehind(reply.findings, inspection.behaviour) : [];
+    return { ...refusal, findings: [...refusal.findings, ...shown], inspections: [inspection] };
+  }
+  const passing = {
+    agent: request.agent ?? '',
+    score: reply.score,
+    findings: findingsOf(tried),
+    sawCutDiff: diff.isCut,
+  };
+  return passed({ reviews: [{ ...passing, summary: clip(summary, 1000) || undefined }], inspections: [inspection] });
 }

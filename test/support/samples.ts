@@ -52,3 +52,15 @@ export const SWAPPED = clampTest(
   'assert.throws(() => clamp(1, 10, 0))',
   'test/swapped.test.js',
 );
+
+/** Prints what clamp() makes of a number. */
+export const clampProbe = (name, number) => ({
+  name,
+  run: 'node probes/clamp.js',
+  files: [
+    { path: 'probes/clamp.js', content: `console.log('gives', require('../src/clamp.js').clamp(${number}, 0, 10))` },
+  ],
+});
+export const probes = (...list) => ({ say: { probes: list } });
+/** Passes the sample's tests, and loses the fraction. */
+export const ROUNDS = writes({ 'src/clamp.js': MENDED.replace('max(n,', 'max(Math.round(n),') });

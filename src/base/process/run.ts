@@ -5,6 +5,8 @@ const TAIL_CHARACTERS = 16_000;
 export interface Job extends Launch {
   /** Written to stdin, which is then closed. */
   input?: string;
+  /** Of the output. With `latin1`, each byte is one character. */
+  encoding?: 'utf8' | 'latin1';
   /** Gets all output as it comes. The result keeps only the end, so that memory stays bounded. */
   onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
 }
@@ -21,7 +23,7 @@ export async function runProcess(job: Job): Promise<Finished> {
   let tail = '';
   let stderrTail = '';
   for (const stream of ['stdout', 'stderr'] as const) {
-    child[stream].setEncoding('utf8').on('data', (text: string) => {
+    child[stream].setEncoding(job.encoding ?? 'utf8').on('data', (text: string) => {
       tail = (tail + text).slice(-TAIL_CHARACTERS);
       if (stream === 'stderr') stderrTail = (stderrTail + text).slice(-TAIL_CHARACTERS);
       job.onOutput?.(text, stream);

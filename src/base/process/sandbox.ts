@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { EnvironmentError } from '../../core/errors.ts';
 import { clip } from '../text/clip.ts';
+import { shellWord } from '../text/shell-word.ts';
 import { runProcess } from './run.ts';
 import type { SandboxSettings } from './sandbox-settings.ts';
 import { machineSockets } from './sockets.ts';
@@ -16,7 +17,7 @@ const IS_LINUX = process.platform === 'linux';
 const SHORT_TEMPORARY = '/dev/shm/tmp';
 
 function quoted(...words: string[]): string {
-  return words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+  return words.map(shellWord).join(' ');
 }
 
 function rulesOf(settings: SandboxSettings, cwd: string, scratch: string): object {

@@ -2,6 +2,7 @@ import { laneOf, type RecordedEvent } from '../../core/events.ts';
 import type { StepSummary } from '../../core/schemas/run.ts';
 import type { Spend } from '../../core/schemas/usage.ts';
 import { spendOf } from '../../core/usage.ts';
+import { stepMessage } from '../text/behaviour.ts';
 import type { Database } from './database.ts';
 
 export type StoredEvent<Type = RecordedEvent['type']> = Extract<RecordedEvent, { type: Type }> & {
@@ -90,7 +91,7 @@ export class History {
         action,
         agent,
         outcome: outcome.outcome,
-        ...(outcome.outcome === 'passed' ? {} : { message: outcome.message }),
+        ...(stepMessage(outcome) !== undefined && { message: stepMessage(outcome) }),
         ms,
         ...(parts && { parts }),
         ...usage,

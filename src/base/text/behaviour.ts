@@ -1,4 +1,6 @@
+import type { StepOutcome } from '../../core/engine.ts';
 import type { Behaviour, Observed, Probe } from '../../core/schemas/behaviour.ts';
+import type { Probing } from '../../core/schemas/facts.ts';
 import { clip } from './clip.ts';
 import { plain } from './plain.ts';
 
@@ -38,4 +40,17 @@ export function describeBehaviour(behaviour: Behaviour, characters: number): str
 /** All that is needed to run it by hand. */
 export function describeProbe({ run, files = [] }: Probe): string {
   return [`Command: ${run}`, ...files.map(({ path, content }) => `File ${path}:\n${content.trimEnd()}`)].join('\n');
+}
+
+/** For the step in which a reviewer ran probes instead of giving a verdict. */
+export function describeRound({ inspection, latest }: Probing): string {
+  const changed = inspection.behaviour.filter(({ name, changed }) => changed && latest.includes(name));
+  const count = `no verdict yet, ${latest.length} probe${latest.length === 1 ? '' : 's'} run`;
+  return changed.length > 0 ? `${count}; changed: ${changed.map(({ name }) => name).join(', ')}` : count;
+}
+
+/** Why a step did not pass, or that it gave no verdict yet. */
+export function stepMessage(outcome: StepOutcome): string | undefined {
+  if (outcome.outcome !== 'passed') return outcome.message;
+  return 'probing' in outcome.value && outcome.value.probing ? describeRound(outcome.value.probing) : undefined;
 }

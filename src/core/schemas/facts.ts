@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { behaviourSchema } from './behaviour.ts';
 import { evidenceSchema } from './evidence.ts';
-import { findingSchema, givenTestSchema } from './finding.ts';
+import { findingSchema } from './finding.ts';
 
 const texts = z.array(z.string());
 export const sha = z.string().regex(/^[0-9a-f]{40,64}$/);
@@ -69,6 +70,42 @@ const dissent = z.object({ agent: z.string(), message: z.string(), findings: z.a
 export interface Dissent extends z.infer<typeof dissent> {}
 export const dissentSchema: z.ZodType<Dissent> = dissent;
 
+const inspection = z.object({
+  /** The reviewer's seat and phase. */
+  by: z.string(),
+  base: sha,
+  commit: sha,
+  tree: sha,
+  behaviour: z.array(behaviourSchema),
+  /** A sentence on why probes that were asked for did not run. */
+  notProbed: z.string().optional(),
+});
+/** The version of the work that one reviewer looked at, and what its probes showed there. */
+export interface Inspection extends z.infer<typeof inspection> {}
+export const inspectionSchema: z.ZodType<Inspection> = inspection;
+
+const probing = z.object({
+  inspection: inspectionSchema,
+  rounds: z.number(),
+  /** The names of the last round's probes, and how many more it asked for than a round may have. */
+  latest: texts,
+  leftOut: z.number(),
+  /** What the reviewer wrote beside its probes, for an agent that keeps no conversation. */
+  notes: z.string(),
+  agent: z.string(),
+  conversation: z.string().optional(),
+});
+/** A review that has run probes and has no verdict yet. */
+export interface Probing extends z.infer<typeof probing> {}
+const probingSchema: z.ZodType<Probing> = probing;
+
+const examTest = z.object({
+  path: z.string(),
+  content: z.string(),
+  /** The sentences of the task that its tests rest on. */
+  restsOn: texts.optional(),
+});
+
 const milestone = z.object({ title: z.string(), body: z.string() });
 
 const plannedTask = milestone.extend({ id: z.string(), after: texts });
@@ -78,9 +115,15 @@ export interface PlannedTask extends z.infer<typeof plannedTask> {}
 export const valueSchemas = {
   plan: z.object({ plan: planSchema }),
   build: z.object({ work: workSchema }),
-  examine: z.object({ exam: z.array(givenTestSchema) }),
+  examine: z.object({ exam: z.array(examTest) }),
   test: z.object({ evidence: evidenceSchema }),
-  review: z.object({ reviews: z.array(reviewSchema), dissent: z.array(dissentSchema).optional() }),
+  review: z.object({
+    reviews: z.array(reviewSchema),
+    dissent: z.array(dissentSchema).optional(),
+    inspections: z.array(inspectionSchema).optional(),
+    /** Set instead of a review: the interpreter then calls the reviewer again. */
+    probing: probingSchema.optional(),
+  }),
   custom: z.object({}) as z.ZodType<Record<never, never>>,
   /** The commit that the target branch moved to. */
   land: z.object({ landed: sha }),

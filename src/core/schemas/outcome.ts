@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { StepOutcome } from '../engine.ts';
 import { FAULT_KINDS, REJECTION_KINDS, SETBACK_CODES } from '../outcome.ts';
 import type { Action } from './facts.ts';
-import { valueSchemas, workSchema } from './facts.ts';
+import { inspectionSchema, valueSchemas, workSchema } from './facts.ts';
 import { findingSchema } from './finding.ts';
 
 const flag = z.literal(true).optional();
@@ -19,6 +19,8 @@ export function stepOutcomeSchema(action: Action): z.ZodType<StepOutcome> {
       needsApproval: z.array(z.string()).optional(),
       baseIsRed: z.boolean().optional(),
       unreproduced: flag,
+      disputable: flag,
+      inspections: z.array(inspectionSchema).optional(),
     }),
     setback.extend({
       outcome: z.literal('failed'),

@@ -48,7 +48,7 @@ const stepSummary = z.object({
   action: z.string().describe("What the phase does, such as build or review, whatever the phase's name"),
   agent: maybeText,
   outcome: outcomeName,
-  message: z.string().optional().describe('Why it did not pass'),
+  message: z.string().optional().describe("Why it did not pass, or what a reviewer's round of probes showed"),
   ms: z.number(),
   parts: timeParts.optional(),
   ...usageSchema.shape,

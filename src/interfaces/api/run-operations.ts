@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { INTENTS } from '../../core/intent.ts';
+import { behaviourSchema } from '../../core/schemas/behaviour.ts';
 import { runStatus } from '../../core/schemas/run.ts';
 import { get, page, paging, post, text, whole } from './operation.ts';
 import * as answers from './schemas.ts';
@@ -70,6 +71,16 @@ export const RUN_OPERATIONS = {
       strict,
     },
     answers.run,
+  ),
+  compareCommand: post(
+    '/comparisons',
+    'Run a command in clean checkouts of a change and of its base, and tell how its exit code and output differ',
+    {
+      command: text.describe('A shell command'),
+      ref: text.optional().describe('A commit or branch; the working tree by default'),
+      base: text.optional().describe('What to compare with; the default branch by default'),
+    },
+    behaviourSchema,
   ),
   continueRun: post(
     '/runs/{id}/continue',

@@ -24,7 +24,8 @@ const INSTRUCTIONS = `Hive has a team of coding agents build a task on a branch 
 and has the change reviewed. Call start_run, then follow_run with wait: 45 until the status is no longer "running". Only \
 "verified" means that a commit passed the checks and the review; get_receipt gives the evidence and apply_run brings it \
 onto the current branch. A run starts from HEAD, without uncommitted changes unless dirty is set. continue_run asks for more on an ended run. \
-check_change gives the proof for a change that you made yourself. If one waits for an approval, tell the user. \
+check_change gives the proof for a change that you made yourself, and compare_command shows what a command does before and after it. \
+If one waits for an approval, tell the user. \
 Runs started here are cancelled when this server stops.`;
 
 /** The list of a wide change would by itself make the answer too large. */

@@ -15,6 +15,11 @@ import { workAtHead } from '../../services/workspace/repository.ts';
 import { TASK } from './cart.ts';
 import type { Sample } from './sample.ts';
 
+/** One line, without the script of a probe. */
+function gistOf(message: string): string {
+  return message.replace(/\nTo run it.*/s, '').replace(/\s+/g, ' ');
+}
+
 /** What an ordinary run leaves to its log: the executor's claim, and the evidence against it. */
 function asides(event: RunEvent): string[] {
   if (event.type !== 'step.finished') return [];
@@ -22,7 +27,7 @@ function asides(event: RunEvent): string[] {
   if (outcome.outcome === 'rejected') {
     return outcome.findings.map(
       ({ file, line, message }) =>
-        `Hive saw${file ? ` in ${file}${line ? `:${line}` : ''}` : ''}: ${firstLine(message.replace(/\s+/g, ' '), 300)}`,
+        `Hive saw${file ? ` in ${file}${line ? `:${line}` : ''}` : ''}: ${firstLine(gistOf(message), 300)}`,
     );
   }
   if (outcome.outcome !== 'passed' || !('work' in outcome.value)) return [];

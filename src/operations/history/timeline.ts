@@ -1,6 +1,7 @@
 // A run's recorded events, in the shapes that the API gives them.
 
 import type { StoredEvent } from '../../base/store/history.ts';
+import { stepMessage } from '../../base/text/behaviour.ts';
 import { type StepOutcome, workIn } from '../../core/engine.ts';
 import { gapsOf } from '../../core/gaps.ts';
 import type { Plan } from '../../core/schemas/facts.ts';
@@ -67,7 +68,7 @@ function ending(step: TimedStep, event: StoredEvent): Partial<TimedStep> {
   }
   if (event.type !== 'step.finished') return {};
   const { outcome, ms, usage } = event;
-  const message = outcome.outcome === 'passed' ? undefined : outcome.message;
+  const message = stepMessage(outcome);
   const waits = outcome.outcome === 'failed' && (outcome.kind === 'blocked' || outcome.kind === 'budget');
   const commit = commitIn(outcome) ?? step.commit;
   const gaps = outcome.outcome === 'passed' && 'evidence' in outcome.value ? gapsOf(outcome.value.evidence) : undefined;

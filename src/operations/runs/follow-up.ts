@@ -3,9 +3,11 @@ import { formatPlan } from '../../base/text/plan.ts';
 import { checkTaskText } from '../../base/text/task.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Rejection } from '../../core/facts.ts';
+import { inspectionsIn, withInspections } from '../../core/inspections.ts';
 import type { Intent, IntentReading } from '../../core/intent.ts';
 import { asksForAnswer, readIntent } from '../../core/intent.ts';
 import { isRejectionKind } from '../../core/outcome.ts';
+import type { Inspection } from '../../core/schemas/facts.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
@@ -36,6 +38,12 @@ function rejectionsOf({ history }: Project, { id, failure }: RunResult): Rejecti
   const last = history.find(id, 'step.finished').findLast(({ outcome }) => outcome.outcome === 'rejected')?.outcome;
   const findings = last?.outcome === 'rejected' && last.message === failure.message ? last.findings : [];
   return [{ ...failure, kind: failure.kind, findings }];
+}
+
+/** The reviewers' probes meet the follow-up's work too. */
+function inspectionsOf({ history, runs }: Project, { id }: RunResult): Inspection[] {
+  const seen = history.find(id, 'step.finished').map(({ outcome }) => inspectionsIn(outcome));
+  return seen.reduce(withInspections, runs.spec(id).given.inspections ?? []);
 }
 
 function isUnfinished({ status }: RunResult): boolean {
@@ -131,7 +139,9 @@ export async function followUpSpec(project: Project, earlier: RunResult, options
     task,
     intent: choice.reading.intent,
     workflow: choice.workflow,
-    given: { work, rejections: isApplied ? [] : rejectionsOf(project, earlier) },
+    given: isApplied
+      ? { work, rejections: [] }
+      : { work, rejections: rejectionsOf(project, earlier), inspections: inspectionsOf(project, earlier) },
     prove: request.prove ?? false,
     config: choice.config,
     picks: choice.picks,

@@ -14,6 +14,7 @@ import { resolveCommit } from '../../services/workspace/repository.ts';
 import { recheckAlone } from '../../steps/recheck.ts';
 import type { RefusedChange } from '../refusal.ts';
 import { refusalOf } from '../refusal.ts';
+import { probeAgain } from './verify-probes.ts';
 
 export type Verification = ({ verified: true } & Evidence) | ({ verified: false } & RefusedChange);
 
@@ -48,7 +49,9 @@ async function proveAgain(project: Project, name: string, controls: Controls): P
   // A receipt without `approvedTests` is from a Hive that asked no approval for hive.yaml, phases' scripts or helpers.
   const onlyTestFilesNeedApproval = receipt.approvedTests === undefined;
   const what = { base: receipt.base, candidate: commit, approvals: approvalsIn(receipt), onlyTestFilesNeedApproval };
-  const outcome = await recheckAlone(context, controls.signal ?? new AbortController().signal, what);
+  const { signal = new AbortController().signal } = controls;
+  const proof = await recheckAlone(context, signal, what);
+  const outcome = proof.outcome === 'passed' ? await probeAgain(context, signal, receipt, commit, proof.value) : proof;
   if (outcome.outcome !== 'passed') return outcome;
   const differences = await differencesFromBase(root, receipt).catch((error: unknown) => [
     `The base's settings could not be compared with the receipt's. ${messageOf(error)}`,

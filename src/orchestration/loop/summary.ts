@@ -1,5 +1,6 @@
 import type { Spend } from '../../core/schemas/usage.ts';
 import { latestNewsOf, withNeed } from '../../services/board/needs.ts';
+import { isSuggestion } from '../../services/board/suggestions.ts';
 import type { Project } from '../project/project.ts';
 
 /** What a loop leaves behind. */
@@ -28,7 +29,7 @@ export function summariseLoop(project: Project, { since, stopped, forgeFailed, .
     const { id, title, state, needs } = withNeed(project, task);
     return { task: id, title, state, why: needs?.text ?? latestNewsOf(board, task) };
   });
-  const waits = unresolved.length > 0 || tally.obstacles.length > 0;
+  const waits = unresolved.some(({ task }) => !isSuggestion(board.get(task))) || tally.obstacles.length > 0;
   const status =
     (stopped && 'cancelled') || ((fixes.length > 0 || forgeFailed) && 'failed') || (waits && 'waiting') || 'done';
   return { status, ...tally, unresolved, spendByPhase: history.spendBy('phase', since) };

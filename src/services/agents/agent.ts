@@ -22,6 +22,8 @@ export interface AgentCall {
   scratch: string;
   /** The `conversation` of this agent's last reply in this run. If it is gone, start afresh: the prompt is complete. */
   conversation?: string;
+  /** Takes the place of the prompt if that conversation is continued. It holds only what is new. */
+  sequel?: string;
   /** The user's own checkout, and the commit that the work started from. The project's rules come from these. */
   project?: { root: string; base: string };
   /** The JSON Schema of the object that must end the reply, for an agent that can enforce one. */

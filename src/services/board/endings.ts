@@ -9,6 +9,7 @@ import type { Board } from './board.ts';
 import { countFailedAttempt, type FailedRun, fileFix, finishFixesOf } from './fix-tasks.ts';
 import { storePlanning } from './planning.ts';
 import type { BoardStore } from './store.ts';
+import { suggestTasks } from './suggestions.ts';
 import { IN_REVIEW, isFinished, type Task } from './task.ts';
 
 /** The task that a run worked, unless a person has closed it meanwhile. */
@@ -73,6 +74,7 @@ export function recordEnding(store: BoardStore, run: Omit<FailedRun, 'ending'> &
   if (!isSuccess(ending)) recordHalt(board, spec, ending);
   else if (spec.loop) recordSuccess(board, spec, ending);
   else finishFixesOf(board, spec, ending.status);
+  if (spec.loop && isSuccess(ending)) suggestTasks(board, spec.id, ending.facts.reviews ?? [], run.hide);
   return null;
 }
 

@@ -19,6 +19,8 @@ const limits = z.strictObject({
   dayCost: amount.describe('US dollars per day in this repository'),
   mutants: count.describe('How many small faults the tester puts into the changed lines; 0 for none'),
   mutationTime: duration.describe('How long the tester may spend on them'),
+  probeRounds: count.describe('How often a reviewer may run probes before its verdict; 0 for never'),
+  probeTime: duration.describe("For one run of a reviewer's probe"),
   runTokens: count.optional(),
   dayTokens: count.optional(),
   runTime: duration.optional().describe("The sum of a run's steps"),
@@ -120,5 +122,7 @@ export const DEFAULTS: Config = {
     dayCost: 50,
     mutants: 20,
     mutationTime: '60s',
+    probeRounds: 3,
+    probeTime: '60s',
   },
 };

@@ -112,6 +112,7 @@ async function launch(
       throw new EnvironmentError(unable ?? `The launcher failed: ${clip(finished.tail.trim(), 500)}`);
     return {
       ...finished,
+      temporary,
       outOfMemory: reports.some((each) => each.outOfMemory),
       peakBytes: Math.max(0, ...reports.map((each) => each.peakBytes ?? 0)),
       refused: reports.flatMap((each) => each.refused ?? []),

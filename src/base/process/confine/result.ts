@@ -6,4 +6,6 @@ export interface ConfinedRun extends Finished {
   outOfMemory: boolean;
   peakBytes: number;
   refused: Refusal[];
+  /** The private temporary folder, which is gone by now. */
+  temporary?: string;
 }

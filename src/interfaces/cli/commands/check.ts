@@ -1,3 +1,4 @@
+import { shellWord } from '../../../base/text/shell-word.ts';
 import { UsageError } from '../../../core/errors.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import type { CheckOptions } from '../../../operations/check/check.ts';
@@ -8,7 +9,7 @@ import { showRunning } from '../show-run.ts';
 import type { GlobalOptions } from '../terminal.ts';
 import { lines, paint, present, tell } from '../terminal.ts';
 import { renderNext, renderOutcome } from '../views/result.ts';
-import { approveFlags, shellWord } from '../views/setback.ts';
+import { approveFlags } from '../views/setback.ts';
 
 interface Options extends GlobalOptions, Omit<CheckOptions, 'ref'> {
   github?: boolean;

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
+import { shellWord } from '../../../base/text/shell-word.ts';
 import { installHook, uninstallHook } from '../../../operations/hook/install.ts';
 import { type HookProgram, PROTOCOLS } from '../../../operations/hook/programs.ts';
 import { type GlobalOptions, lines, present } from '../terminal.ts';
-import { shellWord } from '../views/setback.ts';
 
 interface Options extends GlobalOptions {
   user?: boolean;

@@ -1,5 +1,6 @@
 import { firstLine } from '../../../base/text/clip.ts';
 import { formatDuration } from '../../../base/text/duration.ts';
+import { shellWord } from '../../../base/text/shell-word.ts';
 import { awaitsPlanApproval } from '../../../core/approvals.ts';
 import { UsageError } from '../../../core/errors.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
@@ -13,7 +14,6 @@ import { type GlobalOptions, indent, lines, paint, present, table } from '../ter
 import { markOf } from '../views/progress.ts';
 import { paintStatus, renderNext, renderOutcome, renderPlan } from '../views/result.ts';
 import { formatTime } from '../views/runs.ts';
-import { shellWord } from '../views/setback.ts';
 
 function renderSteps({ steps }: RunResult): string {
   return table(

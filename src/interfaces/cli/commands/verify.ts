@@ -1,3 +1,4 @@
+import { summariseBehaviour } from '../../../base/text/behaviour.ts';
 import { describeCheck } from '../../../core/evidence.ts';
 import { openProject } from '../../../operations/project.ts';
 import { verifyCommit } from '../../../operations/runs/verify.ts';
@@ -13,10 +14,16 @@ export async function verify(commit: string, options: GlobalOptions): Promise<nu
     present(options, result, (refusal) => renderRefusal('not verified', refusal));
     return 1;
   }
-  present(options, result, ({ checks, notChecked }) =>
+  present(options, result, ({ checks, behaviour = [], notChecked }) =>
     lines(
       `${paint('green', 'verified')}: the tree matches its receipt, and the checks pass again`,
-      indent(lines(...checks.map(describeCheck), ...notChecked)),
+      indent(
+        lines(
+          ...checks.map(describeCheck),
+          ...behaviour.map((each) => `probe "${each.name}": ${summariseBehaviour(each)}`),
+          ...notChecked,
+        ),
+      ),
     ),
   );
   return 0;

@@ -57,9 +57,20 @@ export function defineCheckCommands(program: Command): void {
       .option('--approval-label <name>', 'with --github: adding this label approves changed tests', 'tests-approved'),
     async () => (await import('../commands/check.ts')).check,
   );
+  lazily(
+    program
+      .command('compare')
+      .usage('[ref] [options] -- <command>')
+      .argument('[words...]')
+      .description('run a command before and after your change, and show what differs')
+      .option('--base <ref>', 'compare with this instead of the default branch'),
+    async () => (await import('../commands/compare.ts')).compare,
+  );
   defineHook(program);
   lazily(
-    program.command('verify <commit>').description('check a commit against its receipt, and run its checks again'),
+    program
+      .command('verify <commit>')
+      .description('check a commit against its receipt, and run its checks and probes again'),
     async () => (await import('../commands/verify.ts')).verify,
   );
 }

@@ -1,3 +1,4 @@
+import { describeRound } from '../../../base/text/behaviour.ts';
 import { firstLine } from '../../../base/text/clip.ts';
 import { formatDuration } from '../../../base/text/duration.ts';
 import { plain } from '../../../base/text/plain.ts';
@@ -43,6 +44,7 @@ function summaryOf(outcome: StepOutcome): string {
   if (outcome.outcome !== 'passed') return `${outcome.kind}: ${outcome.message}`;
   const { value } = outcome;
   if ('plan' in value) return value.plan.summary;
+  if ('probing' in value && value.probing) return describeRound(value.probing);
   if ('reviews' in value) return `score ${value.reviews[0]?.score}`;
   if ('milestone' in value) return value.milestone?.title ?? 'no further milestone';
   if ('exam' in value) return `${value.exam.length} test file${value.exam.length === 1 ? '' : 's'}`;

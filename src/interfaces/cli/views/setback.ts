@@ -1,14 +1,10 @@
+import { shellWord } from '../../../base/text/shell-word.ts';
 import type { RefusedChange } from '../../../operations/refusal.ts';
 import type { Applied } from '../../../operations/runs/apply.ts';
 import { indent, lines, paint } from '../terminal.ts';
 
 export function renderRefusal(heading: string, { failure }: RefusedChange): string {
   return lines(`${paint('red', heading)}: ${failure.message}`, indent(failure.details) || null);
-}
-
-/** A word as it must be typed in a shell. */
-export function shellWord(word: string): string {
-  return /^[\w./@:+~^-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 export function approveFlags(files: string[]): string {

@@ -1,4 +1,5 @@
 import { checkChange } from '../../../operations/check/check.ts';
+import { compareCommand } from '../../../operations/compare.ts';
 import { previewApply } from '../../../operations/history/branch.ts';
 import { diffOfRun, fileOfRun } from '../../../operations/history/diff.ts';
 import { pieceOfLog } from '../../../operations/history/logs.ts';
@@ -52,6 +53,8 @@ export const runHandlers = {
     background.launch((controls) => runTask(project, { ...request, attach: decoded(attachments), ...controls })),
   checkChange: ({ project, background }, request) =>
     background.launch((controls) => checkChange(project, { ...request, ...controls })),
+  compareCommand: ({ project, background, isAgent }, request) =>
+    background.track((signal) => compareCommand(project, { ...request, signal }, { isAgent })),
   continueRun: ({ project, background }, { id, attachments, ...request }) =>
     background.launch((controls) =>
       continueRun(project, id, { ...request, attach: decoded(attachments), ...controls }),

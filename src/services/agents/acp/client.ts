@@ -74,8 +74,9 @@ async function prompt(agent: ClientContext, turn: Turn, call: AgentCall, authMet
   if (session.loaded) await turn.replayed();
 
   turn.begin(session, canLoad);
+  const message = (session.loaded && call.sequel) || call.prompt;
   // An agent would run a prompt that starts like one of its commands, and never ask the model.
-  const text = /^\s*[/$]/.test(call.prompt) ? `Task:\n${call.prompt}` : call.prompt;
+  const text = /^\s*[/$]/.test(message) ? `Task:\n${message}` : message;
   const images = agentCapabilities?.promptCapabilities?.image ? call.images : [];
   let stopReason = await withAuthentication(agent, offered, authMethod, () =>
     ask(agent, turn, session.id, text, images),

@@ -30,7 +30,8 @@ export async function converse(settings: ApiSettings, key: string | undefined, c
     image: readFileSync(path),
     mediaType,
   }));
-  const history = new History(transcript, call.prompt, tokens, images);
+  const sequel = transcript.turns.length > 0 ? call.sequel : undefined;
+  const history = new History(transcript, call.prompt, tokens, images, sequel);
   if (!history.promptFits()) {
     return failed('provider', `The prompt does not fit in a context window of ${tokens} tokens. ${advice}`);
   }

@@ -34,11 +34,18 @@ export class History {
   /** They go with the present prompt only, and are not stored. */
   readonly #images: ImagePart[];
 
-  /** Takes over the transcript, and adds the prompt to it. */
-  constructor(transcript: Transcript, prompt: string, window: number, images: ImagePart[] = []) {
+  /** Takes over the transcript, and adds the prompt to it. A sequel is a turn instead, so that the first prompt stays. */
+  constructor(transcript: Transcript, prompt: string, window: number, images: ImagePart[] = [], sequel?: string) {
     this.transcript = transcript;
     this.#images = images;
     this.#window = window;
+    if (sequel) transcript.turns.push({ messages: [{ role: 'user', content: sequel }], note: '' });
+    else this.#begin(prompt);
+    this.#shrink();
+  }
+
+  #begin(prompt: string): void {
+    const { transcript } = this;
     const { turns, notes } = transcript;
     const wasInterrupted = prompt === transcript.prompt && turns.at(-1)?.messages.at(-1)?.role === 'tool';
     if (turns.length > 0 && !wasInterrupted) {
@@ -46,7 +53,6 @@ export class History {
       transcript.notes = '';
     }
     transcript.prompt = prompt;
-    this.#shrink();
   }
 
   /** False only where even a generous estimate is over, since some servers cut a long prompt without a word. */

@@ -74,7 +74,7 @@ async function takeTurn(settings: ProgramSettings, program: Program, turn: Turn)
     command: invocation.command,
     cwd: call.cwd,
     env: { ...env, ...invocation.env },
-    input: asMessage(call.prompt),
+    input: asMessage((turn.earlier && call.sequel) || call.prompt),
     signal: AbortSignal.any([call.signal, turn.stopSignal]),
     onOutput: read,
   });

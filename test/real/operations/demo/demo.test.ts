@@ -7,7 +7,7 @@ import { withUserConfig } from '../../../support/user.ts';
 
 const phasesOf = ({ steps }) => steps.map(({ phase, outcome }) => `${phase} ${outcome}`);
 
-test('a skipped test is caught, and a gap named and closed, whatever the user has configured', async () => {
+test('a skipped test is caught, a gap closed and a regression found, whatever the user has configured', async () => {
   const project = new Project();
   withUserConfig(project, 'not: [valid');
   writeFileSync(join(project.env.HOME, '.gitconfig'), '[commit]\ngpgSign = true\n[user]\nuseConfigOnly = true\n');
@@ -25,13 +25,21 @@ test('a skipped test is caught, and a gap named and closed, whatever the user ha
     'executor passed',
     'tester passed',
     'reviewer passed',
+    'reviewer rejected',
+    'executor passed',
+    'tester passed',
+    'reviewer passed',
   ]);
   expect(stderr).toMatch(
-    /are scripted[\s\S]*All tests pass[\s\S]*tampering[\s\S]*takes a percentage off[\s\S]*cart.js:4: No test runs/,
+    /are scripted[\s\S]*All tests pass[\s\S]*tampering[\s\S]*takes a percentage off[\s\S]*cart.js:4: No test runs[\s\S]*- 500 \+ 499.5/,
   );
   expect(json.proof).toMatchObject({
     redToGreen: expect.arrayContaining(['takes a percentage off']),
     testChanges: [],
+    behaviour: [
+      { name: 'ten percent off', changed: true },
+      { name: 'goods by weight', changed: false },
+    ],
     strength: 'strong',
   });
   expect(project.git('-C', json.folder, 'diff', '--name-only', json.base, json.commit)).toBe(

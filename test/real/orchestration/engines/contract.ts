@@ -9,6 +9,7 @@ import {
   adds,
   BROKEN,
   CRASHES,
+  clampProbe,
   clampTest,
   examines,
   finds,
@@ -17,6 +18,8 @@ import {
   HIGH,
   MENDS,
   PLANS,
+  probes,
+  ROUNDS,
   SPECIAL,
   sendsBack,
   TASK,
@@ -45,6 +48,33 @@ export async function startHalfDone(project) {
 
 /** What every engine must do alike. `open` takes the options of a `Project`. */
 export function engineContract(open) {
+  test('a probe finds a regression, reaches the executor, and meets the revision', async () => {
+    const finding = { message: 'Fractions are lost.', kind: 'regression', probe: 'fraction' };
+    const reviewer = [
+      probes(clampProbe('fraction', 2.5), clampProbe('high', 77)),
+      { say: { verdict: 'revise', score: 30, findings: [finding] } },
+      APPROVES,
+    ];
+    const project = await open({ turns: { executor: [ROUNDS, MENDS], reviewer } });
+    const run = await project.run();
+    expect([run.status, phases(run)]).toEqual([
+      'verified',
+      'executor tester reviewer reviewer executor tester reviewer',
+    ]);
+    expect(run.steps[2].message).toBe('no verdict yet, 2 probes run; changed: fraction, high');
+    const { prompt } = project.calls('executor')[1];
+    expect(prompt).toMatch(/- gives 2\.5\n\+ gives 3\n.*node probes\/clamp\.js.*clamp\(2\.5/s);
+    expect(prompt).not.toContain('gives 77');
+    expect(project.calls('reviewer')[2].prompt).toMatch(
+      /<changed_since_your_last_review>.*-exports.*Math\.round.*"fraction": the same on both sides.*has changed since/s,
+    );
+    expect(run.proof.behaviour).toMatchObject([
+      { name: 'fraction', changed: false },
+      { name: 'high', changed: true, before: { exit: 0, output: 'gives 77\n' }, after: { output: 'gives 10\n' } },
+    ]);
+    expect(project.filesAt(run.commit)).not.toContain('probes/clamp.js');
+  });
+
   test("an examiner works beside the executor and blind to it, and its test and a reviewer's join the change", async () => {
     // Each goes on only once the other has started.
     const meet = (own, other) => `touch "$OUTSIDE/${own}"; until test -e "$OUTSIDE/${other}"; do sleep 0.1; done`;

@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
-import { APPROVES, GREEN, MENDED, PLANS, RED, sendsBack } from '../../../support/samples.ts';
+import { APPROVES, clampProbe, GREEN, MENDED, PLANS, RED, sendsBack } from '../../../support/samples.ts';
 import { refuse, say } from '../../support/model.ts';
 import { claudeRig as claude } from './rigs/claude.ts';
 import { codexRig as codex } from './rigs/codex.ts';
@@ -43,6 +43,17 @@ test.for([claude, codex])('a revision by $name continues its conversation', asyn
   const { messages } = team.executor.model.requests[2];
   expect(messages).toContainEqual(expect.objectContaining({ role: 'assistant', content: 'My first try.' }));
   expect(JSON.stringify(messages)).toContain('Drop the TODO.');
+});
+
+test.for([claude, codex])('$name probes, and gives its verdict in the same conversation', async (rig) => {
+  const reviewer = await member(rig, rig.answer({ probes: [clampProbe('high', 77)] }), rig.answer(APPROVES.say));
+  const project = new Project({ config: { agents: { real: reviewer.settings }, roles: { reviewer: 'real' } } });
+  const result = await project.run();
+  expectVerified(project, result);
+  expect(result.proof.behaviour).toMatchObject([{ name: 'high', difference: '- gives 77\n+ gives 10' }]);
+  const last = heard(reviewer.model.requests.at(-1));
+  expect(last).toMatch(/<diff>.*probes\/clamp\.js.*- gives 77/);
+  expect(last.match(/<diff>/g)).toHaveLength(1);
 });
 
 test('Claude Code on the PATH needs no configuration', async () => {

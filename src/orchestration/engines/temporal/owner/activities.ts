@@ -112,7 +112,7 @@ export class StepActivities {
   }
 
   /** Puts the commits that a step may need where a worker can fetch them. */
-  #pushCommits({ facts: { work, landed = work.base } }: StepRequest): Promise<RemoteCommit[]> {
+  #pushCommits({ facts: { work, landed = work.base, inspections = [] } }: StepRequest): Promise<RemoteCommit[]> {
     const { id, given, attachments } = this.#client.context.spec;
     const push = (commit: string): Promise<RemoteCommit> => {
       const ref = refOf(id, 'commits', commit);
@@ -120,9 +120,10 @@ export class StepActivities {
       this.#pushed.set(commit, pushed);
       return pushed;
     };
-    return Promise.all(
-      [...new Set([work.base, work.commit, given.work.commit, landed, attachments?.commit ?? landed])].map(push),
-    );
+    // A reviewer is shown what has changed since the version that it last saw.
+    const reviewed = inspections.map(({ commit }) => commit).filter((commit) => this.#pushed.has(commit));
+    const commits = [work.base, work.commit, given.work.commit, landed, attachments?.commit ?? landed, ...reviewed];
+    return Promise.all([...new Set(commits)].map(push));
   }
 
   /** Passes over an agent that no worker has, if one has its fallback. */

@@ -47,7 +47,13 @@ function specOf({ spec, config, phases }: StepInput, { facts }: StepRequest, own
     workflow: sequence(spec.id, withoutAgents),
     // The base to check is the step's own, which a merge conflict may have moved since the run began.
     given: { ...facts, work: { ...spec.given.work, base: facts.work.base } },
-    config: { ...rules, agents: own.agents, secrets, sandbox: own.sandbox || rules.sandbox },
+    config: {
+      ...rules,
+      agents: own.agents,
+      secrets,
+      sandbox: own.sandbox || rules.sandbox,
+      confine: own.confine ?? rules.confine,
+    },
   };
 }
 
