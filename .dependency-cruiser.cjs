@@ -11,6 +11,7 @@ const ORDER = [
   'services/checkouts',
   'services/proof',
   'services/probes',
+  'services/attention',
   'services/agents',
   'services/config',
   'services/receipts',

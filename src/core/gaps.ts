@@ -1,6 +1,7 @@
 // What the tests leave open about the changed lines, in the words that every view uses.
 
 import type { Evidence } from './schemas/evidence.ts';
+import { whatToTest } from './what-to-test.ts';
 
 type Depth = Pick<Evidence, 'lines' | 'mutants' | 'strength'>;
 
@@ -28,28 +29,30 @@ function unrunRanges({ lines }: Depth): Gap[] {
 }
 
 export function gapsOf(depth: Depth): Gap[] {
-  const survivors = (depth.mutants?.survived ?? []).map(({ file, line, change }) => ({
+  const survivors = (depth.mutants?.survived ?? []).map(({ file, line, ...survivor }) => ({
     file,
     line,
     lastLine: line,
-    message: `No test fails with this fault put in: ${change}`,
+    message: whatToTest(survivor),
   }));
   return [...unrunRanges(depth), ...survivors];
 }
 
-/** One sentence. Undefined for evidence from before Hive measured this. */
+/** Undefined for evidence from before Hive measured this. */
 export function describeStrength({ strength, lines, mutants }: Depth): string | undefined {
   if (strength === undefined) return undefined;
   if (strength === 'no_code') return "No changed line holds the product's code.";
-  if (strength === 'unknown') return 'Hive could not measure which changed lines the tests hold.';
-  const ran = lines
-    ? `the tests ran ${lines.changed - lines.notRun.length} of ${lines.changed} changed lines`
-    : 'which changed lines ran was not measured';
-  const untried = mutants?.untried ? ` (${mutants.untried} left untried)` : '';
-  const caught = mutants?.tried
-    ? `they caught ${mutants.tried - mutants.survived.length} of ${mutants.tried} faults put into the change${untried}`
-    : `no fault was tried${untried}`;
-  return `Strength ${strength}: ${ran}; ${lines ? caught : caught.replace('they', 'the tests')}.`;
+  if (strength === 'unknown') return 'Hive could not measure how well the tests hold the changed lines.';
+  const ran = lines && `run ${lines.changed - lines.notRun.length} of ${lines.changed} changed lines`;
+  const caught =
+    mutants?.tried && `notice ${mutants.tried - mutants.survived.length} of ${mutants.tried} mistakes that Hive put in`;
+  const sentences = [
+    (ran || caught) && `The tests ${[ran, caught].filter(Boolean).join(', and ')}.`,
+    !lines && 'Which lines they run was not measured.',
+    !caught && strength !== 'untested' && 'Whether they would notice a mistake was not tried.',
+    caught && mutants.untried && `${mutants.untried} more were left untried.`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 /** The strength, and then each gap. */

@@ -31,7 +31,10 @@ not guess and do not fake it. End your reply with {"status": "blocked", "reason"
 
 const CHANGE_REPLY = `Reply with a few plain sentences for the reviewer. End with the commit message for the whole change, \
 earlier work on this task included, in the style of any recent commits shown above:
-{"subject": "one short line", "body": "why, if the subject does not say it"}
+{"subject": "one short line", "body": "why, if the subject does not say it", "risks": []}
+Under "risks" put what a person must know or do before shipping this, one sentence each, such as data to check before \
+a migration, a setting to add, or callers that break. They do not read your prose. Your list replaces any earlier one. \
+Most changes have none.
 If the code already does what the task asks, change nothing and end with \
 {"status": "unchanged", "reason": "how you know"} instead.
 ${BLOCKED}`;
@@ -47,6 +50,9 @@ That counts only if it is approved by name.`;
 const CLOSE_GAPS = `For each line named, add a test that runs it and would fail if it were wrong, or take the change to it \
 back if the task does not need it. Do not reshape code only to hide a gap. Where no test can hold a line, say why in \
 your reply: the reviewer may approve it.`;
+const BESIDE = `Those tasks start from the same code as yours, and land before or after it. Leave their work to them. \
+Where both of you would take the next free number or name, as for a migration, say so under "risks".`;
+
 const MEND = 'Mend the cause of each finding. If one is mistaken, say why in your reply.';
 const CHECKS = 'These must pass when Hive runs them at the root of a clean checkout. Run them before you reply.';
 const NO_CHECKS = 'Hive finds no test command in this project. If you change what code does, add one with your tests.';
@@ -91,6 +97,8 @@ export async function buildPrompt(step: Step, request: StepRequest): Promise<str
     phasesOf(spec.workflow).some(({ action }) => action === 'examine') && EXAMINED,
     section('task', spec.task),
     section('plan', plan && formatPlan(plan)),
+    section('tasks_that_others_build_now', spec.briefing?.beside),
+    spec.briefing?.beside && BESIDE,
     section('checks', checks),
     section('recent_commits', subjects),
     work.commit !== work.base && `The checkout already holds work on this task ("git diff ${work.base}"). Build on it.`,

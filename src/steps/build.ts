@@ -11,7 +11,7 @@ import { buildPrompt } from './build-prompt.ts';
 import { callAgent, interruptedConversation, setbackOf, tellOnce } from './call.ts';
 import { collectWork, findConflictMarkers } from './collect.ts';
 import { commitWork } from './commit.ts';
-import { commitMessage, givenMessage } from './commit-message.ts';
+import { commitMessage, givenMessage, givenRisks } from './commit-message.ts';
 import { enterCheckout } from './enter-checkout.ts';
 import { heldTestsAfterHooks, joinHeldTests } from './held-tests.ts';
 import { denied, describeRefusals } from './refusals.ts';
@@ -45,7 +45,8 @@ function judgeUntouched(step: Step, work: Work, saysUnchanged: boolean, commit =
 function withMessage(work: Work, text: string): Work {
   const { prose, object } = splitReply(text);
   const message = givenMessage.safeParse(object).data;
-  return message ? { ...work, ...message, reply: prose || message.body || message.subject } : work;
+  const withRisks = { ...work, ...givenRisks.safeParse(object).data };
+  return message ? { ...withRisks, ...message, reply: prose || message.body || message.subject } : withRisks;
 }
 
 async function commitChange(

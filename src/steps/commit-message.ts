@@ -18,6 +18,14 @@ export const givenMessage = z.object({
     .catch(''),
 });
 
+/** An executor may name risks with or without a commit message, and a single one without a list. */
+export const givenRisks = z.object({
+  risks: z
+    .union([z.string().transform((risk) => [risk]), z.array(z.json())])
+    .transform((risks) => risks.map((risk) => (typeof risk === 'string' ? risk.trim() : JSON.stringify(risk))))
+    .transform((risks) => risks.filter(Boolean).map((risk) => clip(risk, 2000))),
+});
+
 function wrap(text: string): string {
   return text.replace(/^(?![ \t]).{73,}$/gm, (line) => line.replace(/(.{1,72})(?: +|$)/g, '$1\n').trimEnd());
 }

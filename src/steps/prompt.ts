@@ -24,8 +24,8 @@ export function describeRejection({ phase, kind, message, findings }: Rejection)
   return `From the ${phase} phase (${kind}): ${message}\n${describeFindings(findings)}`.trim();
 }
 
-export function describeMessage({ subject, body }: Work): string {
-  return [subject, body].filter(Boolean).join('\n\n');
+export function describeMessage({ subject, body, risks = [] }: Work): string {
+  return [subject, body, risks.length > 0 && `Risks:\n${bullets(risks)}`].filter(Boolean).join('\n\n');
 }
 
 function describeFolder(folder: string): string {
@@ -48,6 +48,7 @@ export function composePrompt(step: Step, request: StepRequest, { role, material
     RULES,
     section('instructions_for_this_phase', request.phase.prompt),
     ...material,
+    section('what_the_user_was_shown_about_the_earlier_work', spec.briefing?.shown),
     spec.folder && describeFolder(spec.folder),
     section('files_that_the_user_attached', bullets(attachmentPaths(spec.attachments))),
     section('notes_from_the_user', bullets(request.notes ?? [])),

@@ -3,6 +3,7 @@ import { type ReactNode, useLayoutEffect, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { type Connection, useConnection, useOverview } from './api.ts';
 import logo from './logo.svg';
+import { Unsent } from './parts/Unsent.tsx';
 
 const CONNECTIONS: Record<Connection, { label: string; advice?: string }> = {
   connecting: { label: 'Connecting' },
@@ -76,6 +77,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         {advice && <p className="callout warn">{advice}</p>}
         {children}
       </main>
+      <Unsent />
     </div>
   );
 }

@@ -30,7 +30,7 @@ function takeToken(): string {
   return localStorage.getItem('token') ?? '';
 }
 
-export const hive = createClient({ url: location.origin, token: takeToken() });
+export const hive = createClient({ url: location.origin, token: takeToken(), unanswered: sessionStorage });
 
 // The server is on this machine, so the browser's idea of being offline does not count.
 export const queries = new QueryClient({

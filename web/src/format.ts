@@ -1,11 +1,8 @@
 import { useEffect, useState } from 'react';
 
+export { count } from '../../src/base/text/count.ts';
 export { formatDuration } from '../../src/base/text/duration.ts';
 export { formatCost, formatSpend } from '../../src/base/text/spend.ts';
-
-export function count(n: number, noun: string): string {
-  return `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
-}
 
 export function ago(time: string, now: number): string {
   const minutes = Math.floor((now - Date.parse(time)) / 60_000);

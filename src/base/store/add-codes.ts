@@ -1,5 +1,6 @@
 // The migration from format 1, which told setbacks apart by their sentences, and whose first release stored no
-// actions and no limits for mutants. Only this file knows those shapes.
+// actions and no limits for mutants. Checks lacked their subject's name, and fix tasks their work's.
+// Only this file knows those shapes.
 
 const PAUSED = "'Paused by the user.'";
 const GAPS = "'The tests do not hold every changed line%'";
@@ -26,6 +27,10 @@ export const ADD_CODES = `
     WHERE json_array_length(result, '$.steps') > 0 AND result ->> '$.steps[0].action' IS NULL;
 
   UPDATE specs SET spec = json_insert(spec, '$.config.limits.mutants', 20, '$.config.limits.mutationTime', '60s');
+  UPDATE specs SET spec = json_set(spec, '$.check.ref', spec ->> '$.given.work.commit', '$.check.base', spec ->> '$.given.work.base')
+    WHERE spec -> 'check' IS NOT NULL AND spec -> 'uncommitted' IS NULL;
+  UPDATE tasks SET fix = json_set(fix, '$.work', (SELECT result ->> 'title' FROM runs WHERE runs.id = fix ->> 'run'))
+    WHERE fix IS NOT NULL;
 
   ${addCodes('events', 'data', '$.outcome')}
   ${addCodes('runs', 'result', '$.failure')}

@@ -1,5 +1,6 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { EnvironmentError, messageOf, UsageError } from '../../core/errors.ts';
+import { holdsWords } from '../text/search.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 type Parameter = string | number | null;
@@ -14,6 +15,8 @@ export class Database {
   constructor(file: string) {
     this.#file = file;
     this.#connection = this.#guarded(() => new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS }));
+    // SQLite itself ignores the case only of ASCII letters.
+    this.#connection.function('holds_words', (text: string, search: string) => Number(holdsWords(text, search)));
     if (this.#version() < MIGRATIONS.length) this.#migrate();
   }
 

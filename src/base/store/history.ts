@@ -83,9 +83,10 @@ export class History {
     return this.#database.get<{ id: number | null }>('SELECT max(id) AS id FROM events')?.id ?? 0;
   }
 
-  steps(run: string): StepSummary[] {
+  /** Of one lane, or of all. */
+  steps(run: string, lane?: string): StepSummary[] {
     return this.find(run, 'step.finished')
-      .filter(({ outcome }) => !('passedOver' in outcome))
+      .filter(({ key, outcome }) => !('passedOver' in outcome) && laneOf(key) === (lane ?? laneOf(key)))
       .map(({ phase, action, agent, outcome, ms, parts, usage }) => ({
         phase,
         action,

@@ -19,15 +19,17 @@ export interface RunFilter {
   task?: string;
   /** Only runs older than this one. */
   before?: string;
-  /** Part of the title or the id. */
+  /** Words that the id, the title or the task must all hold. */
   search?: string;
 }
+
+const LISTING = { inTerminal: '"hive runs" lists them.' };
 
 const CONDITIONS: Record<Exclude<keyof RunFilter, 'limit'>, string> = {
   status: 'status = ?',
   task: 'task = ?',
   before: 'seq < (SELECT seq FROM runs WHERE id = ?)',
-  search: "instr(lower(id || ' ' || (result ->> 'title')), lower(?))",
+  search: "holds_words(concat_ws(' ', id, result ->> 'title', (SELECT spec ->> 'task' FROM specs WHERE run = id)), ?)",
 };
 
 export interface Verdict extends Pick<RunResult, 'status' | 'intent'>, Pick<StepSummary, 'agent' | 'outcome'> {
@@ -97,9 +99,11 @@ export class Runs<Spec extends StoredSpec> {
       start === undefined
         ? this.#database.all<Row>('SELECT * FROM runs ORDER BY seq DESC LIMIT 1')
         : this.#database.all<Row>("SELECT * FROM runs WHERE id >= ? AND id < ? || '~' LIMIT 2", start, start);
-    if (rows.length > 1) throw new UsageError(`Several runs start with "${prefix}". "hive runs" lists them.`);
+    if (rows.length > 1) throw new UsageError(`Several runs start with "${prefix}".`, LISTING);
     if (rows[0]) return this.#resultOf(rows[0]);
-    throw new UsageError(prefix === undefined ? 'There is no run yet.' : `No run "${prefix}". "hive runs" lists them.`);
+    throw prefix === undefined
+      ? new UsageError('There is no run yet.')
+      : new UsageError(`No run "${prefix}".`, LISTING);
   }
 
   /** Newest first. An interrupted run is stored as running, so that filter finds both. */

@@ -1,27 +1,9 @@
 import type { StepOutcome } from '../../core/engine.ts';
 import type { Behaviour, Observed, Probe } from '../../core/schemas/behaviour.ts';
 import type { Probing } from '../../core/schemas/facts.ts';
+import { summariseBehaviour } from './behaviour-summary.ts';
 import { clip } from './clip.ts';
 import { plain } from './plain.ts';
-
-const DOUBTS: Record<NonNullable<Behaviour['doubt']>, string> = {
-  unstable: 'unstable: a side differs from itself when it is run again',
-  unfinished: 'unknown: it ended on neither side',
-  not_started: 'unknown: the command could not be started',
-  foreign_code: "unknown: it loaded the project's code from outside its checkout",
-};
-
-function describeEnd({ exit, limit }: Observed): string {
-  if (limit) return `stopped at the limit on ${limit}`;
-  return exit === null ? 'no exit code' : `exit ${exit}`;
-}
-
-/** As in "changed (exit 0 before, exit 1 after)". */
-export function summariseBehaviour({ before, after, changed, doubt }: Behaviour): string {
-  const [was, is] = [describeEnd(before), describeEnd(after)];
-  const verdict = (doubt && DOUBTS[doubt]) ?? (changed ? 'changed' : 'the same on both sides');
-  return `${verdict} (${was === is ? is : `${was} before, ${is} after`})`;
-}
 
 /** The lines that differ come first, since the rest is often long and mostly warnings. */
 export function describeBehaviour(behaviour: Behaviour, characters: number): string {

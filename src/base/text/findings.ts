@@ -1,5 +1,5 @@
-import type { Finding } from '../../core/schemas/finding.ts';
-import { clip } from './clip.ts';
+import type { Remark } from '../../core/schemas/finding.ts';
+import { clip, firstLine } from './clip.ts';
 
 const MAX_FINDINGS_CHARACTERS = 30_000;
 /** Shorter repeats, such as the two values of a failed assertion, are easier to read where they stand. */
@@ -31,10 +31,30 @@ function collapseRepeats(text: string): string {
   return kept.join('\n');
 }
 
-export function describeFinding({ file, line, message }: Finding): string {
+export function describeFinding({ file, line, message }: Remark): string {
   return `${file ? `${file}${line ? `:${line}` : ''}: ` : ''}${message}`;
 }
 
-export function describeFindings(findings: Finding[]): string {
-  return clip(collapseRepeats(bullets(findings.map(describeFinding))), MAX_FINDINGS_CHARACTERS);
+/** The error below a finding's first line, without the frames that lead to it. Pytest marks its error's lines. */
+function causeOf({ message }: Remark): string {
+  const lines = message.split('\n').slice(1);
+  const marked = lines.filter((line) => line.startsWith('E  '));
+  return (marked.length > 0 ? marked : lines.filter((line) => !/^\s*(at |❯ |File ")/.test(line))).join('\n').trim();
+}
+
+/** Of several failures with one error, only the first keeps it and its frames. */
+function withEachCauseOnce(findings: Remark[]): Remark[] {
+  const seen = new Map<string, string>();
+  return findings.map((finding) => {
+    const [cause, first] = [causeOf(finding), firstLine(finding.message, 300)];
+    const earlier = seen.get(cause);
+    if (cause && !earlier) seen.set(cause, first);
+    return earlier && finding.message.length >= REPEAT.characters
+      ? { ...finding, message: `${first} [the same error as: ${firstLine(earlier, 60)}]` }
+      : finding;
+  });
+}
+
+export function describeFindings(findings: Remark[]): string {
+  return clip(collapseRepeats(bullets(withEachCauseOnce(findings).map(describeFinding))), MAX_FINDINGS_CHARACTERS);
 }

@@ -42,6 +42,8 @@ export const workSchema = z.object({
   /** The commit's message, where its author gave one. */
   subject: z.string().optional(),
   body: z.string().optional(),
+  /** What its author says a person must know or do before shipping it. */
+  risks: texts.optional(),
   /** Sentences on the tools that its authors were refused. */
   notices: texts.optional(),
   /** The conversation that a usage limit broke off, for that agent to continue after the wait. */

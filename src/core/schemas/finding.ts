@@ -17,4 +17,6 @@ const finding = z.object({
 });
 
 export interface Finding extends z.infer<typeof finding> {}
+/** What is said about a place in the code. */
+export type Remark = Pick<Finding, 'message' | 'file' | 'line'>;
 export const findingSchema: z.ZodType<Finding> = finding;

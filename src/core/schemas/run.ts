@@ -3,9 +3,10 @@
 import * as z from 'zod';
 import { INTENTS } from '../intent.ts';
 import { FAULT_KINDS, REJECTION_KINDS, SETBACK_CODES } from '../outcome.ts';
+import { attentionSchema } from './attention.ts';
 import type { Proof } from './evidence.ts';
-import { proofSchema } from './evidence.ts';
-import { planSchema } from './facts.ts';
+import { evidenceSchema, proofSchema } from './evidence.ts';
+import { planSchema, reviewSchema } from './facts.ts';
 import { findingSchema } from './finding.ts';
 import type { Spend } from './usage.ts';
 import { spendSchema, usageSchema } from './usage.ts';
@@ -70,6 +71,13 @@ export const runResultSchema = z.object({
   failure: z.nullable<z.ZodType<Failure>>(failure),
   findings: z.array(findingSchema).optional().describe('The evidence for a failure, or what passing reviewers noted'),
   proof: z.nullable<z.ZodType<Proof>>(proofSchema),
+  change: z
+    .object({ subject: z.string(), files: z.number(), additions: z.number(), deletions: z.number() })
+    .optional()
+    .describe("The commit's subject and size"),
+  checks: evidenceSchema.shape.checks.optional(),
+  reviews: z.array(reviewSchema).optional().describe('The reviews that passed the work'),
+  attention: attentionSchema.optional(),
   notChecked: texts.describe('Plain sentences on what Hive did not see, also why a run is unverified'),
   waitsFor: z.enum(['approval', 'resume']).nullable(),
   resumesAt: z.string().optional().describe('When the quota or budget that the run waits for is back'),

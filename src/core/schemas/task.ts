@@ -12,6 +12,8 @@ const fixSummary = z.object({
   phase: z.string(),
   kind: z.enum([...REJECTION_KINDS, ...FAULT_KINDS]),
   run: z.string().describe('The run that failed first'),
+  work: z.string().describe('The title of the work that failed'),
+  holdsBoard: z.literal(true).optional().describe('Its cause would stop any task, so the loop starts no other'),
   origin: z.string().optional().describe('The board task that it came from, which is done when the fix is'),
 });
 export interface FixSummary extends z.infer<typeof fixSummary> {}

@@ -26,11 +26,19 @@ export class ApiError extends Error {
   }
 }
 
+interface Notes {
+  getItem(name: string): string | null;
+  setItem(name: string, value: string): void;
+  removeItem(name: string): void;
+}
+
 export interface ClientOptions {
   /** As `hive serve` prints it. */
   url: string;
   /** By default the one in the address. */
   token?: string;
+  /** Where it notes the requests that got no answer, such as a page's `sessionStorage`. By default in memory. */
+  unanswered?: Notes;
 }
 
 export interface Watch {
@@ -57,7 +65,10 @@ export interface Client extends Calls {
   board: OwnBoard;
 }
 
-type Send = (path: string, init: RequestInit & { headers: Record<string, string> }) => Promise<Response>;
+type Send = (
+  path: string,
+  init: Omit<RequestInit, 'headers'> & { headers: Record<string, string> },
+) => Promise<Response>;
 
 function sender({ url, token = new URL(url).searchParams.get('token') ?? '' }: ClientOptions): Send {
   return async (path, init) => {
@@ -66,6 +77,32 @@ function sender({ url, token = new URL(url).searchParams.get('token') ?? '' }: C
     if (response.ok) return response;
     const said = problem.safeParse(await response.json().catch(() => null));
     throw new ApiError(response.status, said.data?.error ?? `The server answered ${response.status}.`);
+  };
+}
+
+/** These would add a second task, run or comment if they were sent again after their answer was lost. */
+const ADDING: OperationName[] = ['createTask', 'commentTask', 'startRun', 'checkChange', 'continueRun', 'tellRun'];
+
+function notesInMemory(): Notes {
+  const notes = new Map<string, string>();
+  return {
+    getItem: (name) => notes.get(name) ?? null,
+    setItem: (name, value) => notes.set(name, value),
+    removeItem: (name) => notes.delete(name),
+  };
+}
+
+/** A request that got no answer is sent again under its earlier key, so that the server performs it only once. */
+function sendingOnce(send: Send, unanswered: Notes): Send {
+  return async (path, init) => {
+    const body = String(init.body);
+    const name = `unanswered ${path} ${body.length} ${body.slice(0, 10_000)}`;
+    const key = unanswered.getItem(name) ?? crypto.getRandomValues(new Uint32Array(4)).join('-');
+    unanswered.removeItem(name);
+    return send(path, { ...init, headers: { ...init.headers, 'idempotency-key': key } }).catch((error: unknown) => {
+      if (!(error instanceof ApiError)) unanswered.setItem(name, key);
+      throw error;
+    });
   };
 }
 
@@ -118,8 +155,12 @@ async function watch(send: Send, { signal, after, onEvent, onChange, onConnectio
 
 export function createClient(options: ClientOptions): Client {
   const send = sender(options);
+  const sendOnce = sendingOnce(send, options.unanswered ?? notesInMemory());
   const calls = Object.fromEntries(
-    OPERATION_NAMES.map((name) => [name, (request?: Record<string, unknown>) => call(send, name, request)]),
+    OPERATION_NAMES.map((name) => [
+      name,
+      (request?: Record<string, unknown>) => call(ADDING.includes(name) ? sendOnce : send, name, request),
+    ]),
   ) as Record<OperationName, unknown> as Calls;
   return {
     ...calls,

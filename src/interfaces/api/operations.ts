@@ -3,7 +3,7 @@
 
 import * as z from 'zod';
 import { INSIGHT_OPERATIONS } from './insight-operations.ts';
-import { get } from './operation.ts';
+import { get, post } from './operation.ts';
 import { RUN_OPERATIONS } from './run-operations.ts';
 import * as answers from './schemas.ts';
 import { TASK_OPERATIONS } from './task-operations.ts';
@@ -17,6 +17,12 @@ export const OPERATIONS = {
     'The workflows and agents that a run can be given',
     {},
     z.object({ workflows: z.array(z.string()), agents: z.array(z.string()) }),
+  ),
+  setKeys: post(
+    '/keys',
+    "Give the server agents' keys that were set after it started",
+    { keys: z.record(z.string(), z.string()).describe('By the names of their variables') },
+    z.object({}),
   ),
   ...RUN_OPERATIONS,
   ...TASK_OPERATIONS,

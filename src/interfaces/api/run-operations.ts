@@ -42,7 +42,7 @@ export const RUN_OPERATIONS = {
     'List runs, newest first',
     {
       status: runStatus.exclude(['interrupted']).optional().describe('`running` finds interrupted ones too'),
-      search: text.optional().describe('Part of a title or an id'),
+      search: text.optional().describe('Words that the id or the task must all hold'),
       ...paging,
     },
     page(answers.run),
@@ -64,6 +64,7 @@ export const RUN_OPERATIONS = {
     {
       ref: text.optional().describe('A commit or branch; the working tree by default'),
       base: text.optional().describe('What to compare with; the default branch by default'),
+      again: text.optional().describe('An earlier check, whose very files are checked with its options and approvals'),
       review: z.boolean().optional().describe('Add the reviewer'),
       task: text.optional().describe('What the change is meant to do'),
       approve: approve.describe('Changed test files, gates and files with gaps that you approve'),
@@ -171,6 +172,7 @@ export const RUN_OPERATIONS = {
     {
       ...ofChange,
       commit,
+      onto: text.optional().describe('The branch that you saw as the current one. Any other is refused'),
       approve,
       rebase: z.boolean().optional(),
       noCommit: z.boolean().optional().describe('Only stage the change'),

@@ -30,6 +30,8 @@ export const task: z.ZodType<Task> = named('Task', taskSchema);
 
 export const receipt: z.ZodType<Receipt> = receiptSchema;
 
+const thread = z.array(z.object({ run: z.string(), status: runStatus, request: z.string() }));
+
 const runDetails = z.object({
   request: z.string().describe('The whole text of the task'),
   lanes: z.array(
@@ -61,14 +63,18 @@ const runDetails = z.object({
       prove: z.boolean(),
       strict: z.boolean().optional(),
       plan: z.boolean(),
+      ref: z.string().optional(),
+      base: z.string().optional(),
+      task: z.string().optional(),
     })
     .describe('What the user chose at its start'),
   plan: planSchema.nullable(),
   notes: texts.describe("Hive's notices, and what people told the agents"),
   applied: z.boolean().describe('Whether the current branch has its commit'),
-  thread: z
-    .array(z.object({ run: z.string(), status: runStatus, request: z.string() }))
-    .describe('The first run and its follow-ups up to this one'),
+  replacedBy: maybeText.describe('A follow-up that the current branch has in its place'),
+  hasCutOffEdits: z.boolean().describe('Whether it was cancelled with edits that are in no candidate'),
+  thread: thread.describe('The first run and its follow-ups up to this one'),
+  followUps: thread.describe('The runs that go on from this one'),
 });
 export interface RunDetail extends Omit<Run, 'plan'>, z.infer<typeof runDetails> {}
 export const runDetail: z.ZodType<RunDetail> = named('RunDetail', runResultSchema.extend(runDetails.shape));
@@ -125,6 +131,7 @@ export const overview = z.object({
   loop: z.object({
     running: z.boolean(),
     goal: maybeText,
+    heldBy: task.nullable().describe('A blocked fix task that keeps the loop from starting any other'),
     unapplied: z
       .object({ branch: z.string(), commits: z.number() })
       .nullable()

@@ -69,5 +69,10 @@ export const TASK_OPERATIONS = {
     ofTask,
     answers.closedTask,
   ),
-  reopenTask: post('/tasks/{id}/reopen', 'Let the loop work a task again', ofTask, answers.task),
+  reopenTask: post(
+    '/tasks/{id}/reopen',
+    'Let the loop work a task again',
+    { ...ofTask, state: taskState.optional().describe('The state in which you saw it. Any other is refused') },
+    answers.task,
+  ),
 };

@@ -2,6 +2,7 @@
 
 import { formatPlan } from '../../base/text/plan.ts';
 import { awaitsPlanApproval } from '../../core/approvals.ts';
+import { CLOSE_THE_GAPS, hasGaps } from '../../core/attention.ts';
 import { isPaused } from '../../core/pause.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Project } from '../../operations/project.ts';
@@ -86,10 +87,15 @@ function actionsAfter(project: Project, result: FinishedRun, options: GlobalOpti
     'What should the team do next?',
     (text) => (controls) => continueRun(project, id, { text, ...controls }),
   );
+  const closeGaps: Action = {
+    label: 'Have the gaps in the tests closed',
+    act: async () => (controls) => continueRun(project, id, { text: CLOSE_THE_GAPS, ...controls }),
+  };
   const canApply = status === 'verified' && !result.pullRequest;
   return [
     ...diffs,
     followUp,
+    ...(hasGaps(result) ? [closeGaps] : []),
     ...(canApply ? [{ label: 'Apply it to the current branch', act: () => apply(id, { C: options.C }) }] : []),
   ];
 }

@@ -13,12 +13,14 @@ export function paint(style: Style, text: string, stream: NodeJS.WriteStream = p
   return hasColour ? styleText(style, text, { validateStream: false }) : text;
 }
 
-/** Prints a command's one result: as JSON, or rendered from a copy whose texts cannot steer the terminal. */
+/** A copy whose texts cannot steer the terminal. */
+export function withoutControls<Data>(data: Data): Data {
+  return JSON.parse(JSON.stringify(data), (_, value: unknown) => (typeof value === 'string' ? plain(value) : value));
+}
+
+/** Prints a command's one result, as JSON or rendered. */
 export function present<Data>({ json }: GlobalOptions, data: Data, render: (data: Data) => string): void {
-  const harmless = (_: string, value: unknown): unknown => (typeof value === 'string' ? plain(value) : value);
-  const text = json
-    ? JSON.stringify(data, null, process.stdout.isTTY ? 2 : 0)
-    : render(JSON.parse(JSON.stringify(data), harmless));
+  const text = json ? JSON.stringify(data, null, process.stdout.isTTY ? 2 : 0) : render(withoutControls(data));
   if (text) process.stdout.write(`${text}\n`);
 }
 

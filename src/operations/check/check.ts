@@ -4,7 +4,7 @@ import { UsageError } from '../../core/errors.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Phase } from '../../core/workflow.ts';
-import { rolePhase, sequence, TESTER } from '../../core/workflow.ts';
+import { phasesOf, rolePhase, sequence, TESTER } from '../../core/workflow.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
@@ -25,6 +25,8 @@ export interface CheckOptions extends Controls {
   ref?: string;
   /** The change is compared with its merge base with this. By default it is the default branch. */
   base?: string;
+  /** An earlier check. Its very files are checked again, with its options and its approvals. */
+  again?: string;
   /** Adds the reviewer. */
   review?: boolean;
   /** The reviewer's agents in order of fallback. It implies `review`. */
@@ -58,14 +60,16 @@ async function committedWork(root: string, ref: string | undefined): Promise<Wor
   if (work) return work;
   if (ref === undefined)
     throw new UsageError('This repository has no commit to compare with yet. Commit your files first.');
-  throw new UsageError(`"${ref}" is not a commit. Name one commit or branch, as in: hive check my-branch --base main`);
+  throw new UsageError(`"${ref}" is not a commit.`, {
+    inTerminal: 'Name one commit or branch, as in: hive check my-branch --base main',
+  });
 }
 
 async function nothingToCheck(root: string, ref: string | undefined, base: CheckBase): Promise<UsageError> {
   const why = `Nothing to check: ${ref ?? WORKING_TREE} is the same as its base, ${base.name} (${base.commit.slice(0, 8)}).`;
   const parent = `${ref ?? 'HEAD'}~1`;
-  const way = `\nTo check its last commit: hive check ${ref ? `${ref} ` : ''}--base ${parent}`;
-  return new UsageError((await resolveCommit(root, parent)) ? why + way : why);
+  const way = `To check its last commit: hive check ${ref ? `${ref} ` : ''}--base ${parent}`;
+  return new UsageError(why, { inTerminal: (await resolveCommit(root, parent)) && way });
 }
 
 async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions): Promise<Subject> {
@@ -93,6 +97,20 @@ async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions
   };
 }
 
+/** What an earlier check was asked, so that it can be asked again. */
+export function optionsOfCheck({ check, task, prove, config, workflow }: RunSpec): CheckOptions {
+  const { ref, base, approved = [], approvedGaps = [] } = check ?? {};
+  const reviewer = phasesOf(workflow).find(({ action }) => action === 'review')?.agents;
+  const approve = [...approved, ...approvedGaps];
+  return { ref, base, task: task === NO_TASK ? undefined : task, prove, strict: config.strict, reviewer, approve };
+}
+
+function subjectOfCheck({ id, check, given, uncommitted, includes }: RunSpec): Subject {
+  if (!check) throw new UsageError(`Run ${id} is no check.`);
+  const names = { name: check.ref ?? WORKING_TREE, baseName: check.base ?? 'its base' };
+  return { work: given.work, ...names, notices: [], uncommitted, includes };
+}
+
 function reviewPhases(config: Config, { review, reviewer, agents = {} }: CheckOptions): Phase[] {
   if (!review && !reviewer) return [];
   const supplied = Object.keys(agents);
@@ -104,10 +122,15 @@ function reviewPhases(config: Config, { review, reviewer, agents = {} }: CheckOp
 }
 
 /** Gives the proof for a change that no executor made. It changes nothing of the user's. */
-export async function checkChange(project: Project, options: CheckOptions): Promise<RunResult> {
-  const { root } = project;
+export async function checkChange(project: Project, asked: CheckOptions): Promise<RunResult> {
+  const { root, runs } = project;
+  const earlier = asked.again === undefined ? undefined : runs.spec(runs.find(asked.again).id);
+  const kept = earlier && optionsOfCheck(earlier);
+  const options = { ...asked, ...kept, approve: [...(kept?.approve ?? []), ...(asked.approve ?? [])] };
   if (options.task !== undefined) checkTaskText(options.task);
-  const { work, name, baseName, uncommitted, includes, notices } = await subjectOf(root, options);
+  const { work, name, baseName, uncommitted, includes, notices } = earlier
+    ? subjectOfCheck(earlier)
+    : await subjectOf(root, options);
   const named = approvedPaths(project, DEFAULTS, options.approve);
   const loaded = await configForCheck(root, work, named);
   const { strict = loaded.strict } = options;

@@ -3,10 +3,10 @@ import type { ChangedFile } from '../../core/schemas/change.ts';
 import { sha } from '../../core/schemas/facts.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Project } from '../../orchestration/project/project.ts';
+import { changedFiles } from '../../services/workspace/changed-files.ts';
 import { git, tryGit } from '../../services/workspace/git.ts';
 import { isAncestor } from '../../services/workspace/repository.ts';
-import { requireCommit, tipOf } from './branch.ts';
-import { changedFiles } from './changed-files.ts';
+import { baseOfIncoming, requireCommit, tipOf } from './branch.ts';
 import { cutOffEdits, editsUnderWay } from './live-edits.ts';
 import { baseOfCandidate, timelineOfRun } from './timeline.ts';
 
@@ -79,7 +79,7 @@ async function sidesOf(project: Project, name: string | undefined, options: Diff
   const tip = await tipOf(project, name);
   if (!tip) return sidesOfRun(project, runs.find(name), options);
   const commit = options.commit ?? tip;
-  const base = options.since ?? (await git(root, ['merge-base', 'HEAD', commit]));
+  const base = options.since ?? (await baseOfIncoming(root, commit));
   return { base, commit, folder: root, to: commit };
 }
 

@@ -8,7 +8,10 @@ import type { Project } from '../../orchestration/project/project.ts';
 import { receiptOf } from '../../orchestration/runs/inspect.ts';
 import type { Picks } from '../../services/config/team.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
+import { type CheckOptions, optionsOfCheck } from '../check/check.ts';
 import { isApplied } from './branch.ts';
+import { appliedFollowUp, followUpsOf } from './follow-ups.ts';
+import { cutOffEdits } from './live-edits.ts';
 import { planIn, publicEvent, timelineOfRun } from './timeline.ts';
 import { waitsOf } from './waits.ts';
 
@@ -25,6 +28,8 @@ interface ThreadEntry {
 export interface ShownRun extends RunResult {
   receipt: Receipt | null;
   thread: ThreadEntry[];
+  /** The runs that go on from it. */
+  followUps: ThreadEntry[];
 }
 
 export interface ListOptions extends Omit<RunFilter, 'before'> {
@@ -37,21 +42,26 @@ export function listRuns({ runs }: Project, { before, ...filter }: ListOptions =
   return runs.list({ ...filter, before: before && runs.find(before).id });
 }
 
-function threadOf({ runs }: Project, id: string): ThreadEntry[] {
-  return [...(runs.spec(id).thread?.runs ?? []), id].map((run) => {
+function threadOf(project: Project, id: string): Pick<ShownRun, 'thread' | 'followUps'> {
+  const { runs } = project;
+  function entryOf(run: string): ThreadEntry {
     const { thread, task } = runs.spec(run);
     return { run, status: runs.find(run).status, request: thread?.request ?? task };
-  });
+  }
+  return {
+    thread: [...(runs.spec(id).thread?.runs ?? []), id].map(entryOf),
+    followUps: followUpsOf(project, id).map((later) => entryOf(later.id)),
+  };
 }
 
 /** Takes an id or the start of one; without either, the newest run. */
 export async function showRun(project: Project, run?: string): Promise<ShownRun> {
   const result = project.runs.find(run);
   const plan = result.plan ?? planIn(project.history.ofRun(result.id)) ?? undefined;
-  return { ...result, plan, receipt: await receiptOf(project, result), thread: threadOf(project, result.id) };
+  return { ...result, plan, receipt: await receiptOf(project, result), ...threadOf(project, result.id) };
 }
 
-export interface RunDetails {
+export interface RunDetails extends Pick<ShownRun, 'thread' | 'followUps'> {
   request: string;
   lanes: Lane[];
   timeline: TimedStep[];
@@ -61,8 +71,9 @@ export interface RunDetails {
   waits: Wait[];
   winner: string | null;
   byLoop: boolean;
-  options: Picks & { prove: boolean; strict?: boolean; plan: boolean };
-  thread: ThreadEntry[];
+  options: Picks & { prove: boolean; strict?: boolean; plan: boolean } & Pick<CheckOptions, 'ref' | 'base' | 'task'>;
+  replacedBy: string | null;
+  hasCutOffEdits: boolean;
 }
 
 function hasPlanApproval({ phases }: Lane): boolean {
@@ -72,7 +83,8 @@ function hasPlanApproval({ phases }: Lane): boolean {
 export async function describeRun(project: Project, run: string): Promise<RunResult & RunDetails> {
   const { root, runs, history } = project;
   const result = runs.find(run);
-  const { task: request, workflow, picks, prove, loop, config } = runs.spec(result.id);
+  const spec = runs.spec(result.id);
+  const { task: request, workflow, picks, prove, loop, config } = spec;
   const timeline = timelineOfRun(project, result);
   const events = history.ofRun(result.id);
   return {
@@ -83,11 +95,18 @@ export async function describeRun(project: Project, run: string): Promise<RunRes
     waits: waitsOf(project, result, timeline),
     winner: history.find(result.id, 'race.won')[0]?.lane ?? null,
     byLoop: loop !== undefined,
-    options: { ...picks, prove, strict: config.strict, plan: workflow.lanes.some(hasPlanApproval) },
+    options: {
+      ...(spec.check ? optionsOfCheck(spec) : picks),
+      prove,
+      strict: config.strict,
+      plan: workflow.lanes.some(hasPlanApproval),
+    },
     plan: planIn(events),
     notes: events.flatMap((event) => ('text' in event ? event.text : [])),
     applied: result.commit !== null && (await isApplied(root, result.commit)),
-    thread: threadOf(project, result.id),
+    replacedBy: (await appliedFollowUp(project, result)) ?? null,
+    hasCutOffEdits: (await cutOffEdits(project, result)) !== undefined,
+    ...threadOf(project, result.id),
   };
 }
 

@@ -10,6 +10,7 @@ import type { RunResult } from '../../core/schemas/run.ts';
 import type { HiveEvent, TimedStep } from '../../core/schemas/timeline.ts';
 import { hiveEventSchema } from '../../core/schemas/timeline.ts';
 import type { Project } from '../../orchestration/project/project.ts';
+import { pathInRepository } from '../../services/attention/work.ts';
 
 /** Without the values that steps hand each other, which can be large. */
 export function publicEvent(event: StoredEvent): HiveEvent {
@@ -109,12 +110,6 @@ function timelineOf(events: StoredEvent[], { status }: RunResult): TimedStep[] {
   if (status !== 'running') stopAll(steps, 'running');
   if (status !== 'waiting') stopAll(steps, 'waiting');
   return steps;
-}
-
-/** Agents often give a path inside the checkout that they worked in, which means nothing to the reader. */
-function pathInRepository({ root, poolFolder }: Project, file: string): string {
-  if (file.startsWith(`${poolFolder}/`)) return file.slice(poolFolder.length + 1).replace(/^[^/]*\//, '');
-  return file.startsWith(`${root}/`) ? file.slice(root.length + 1) : file.replace(/^(\.\/)+/, '');
 }
 
 export function timelineOfRun(project: Project, result: RunResult): TimedStep[] {

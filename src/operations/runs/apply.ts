@@ -1,6 +1,6 @@
 import type { Setback } from '../../core/engine.ts';
 import { EnvironmentError, UsageError } from '../../core/errors.ts';
-import { type Passed, rejected } from '../../core/outcome.ts';
+import { type Passed, passed, rejected } from '../../core/outcome.ts';
 import type { Finding } from '../../core/schemas/finding.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
 import { MergeQueue } from '../../orchestration/merge-queue/queue.ts';
@@ -11,12 +11,15 @@ import type { RunSpec } from '../../services/config/run-spec.ts';
 import { readReceipt, receiptOfCommit } from '../../services/receipts/storage.ts';
 import { requireIdleBranch } from '../../services/workspace/busy-branch.ts';
 import { git } from '../../services/workspace/git.ts';
+import { compareCommits } from '../../services/workspace/lacking.ts';
 import { updateFiles } from '../../services/workspace/overwrite.ts';
 import { copyCommit } from '../../services/workspace/rebase.ts';
 import { isAncestor, resolveCommit, treeOf, workAt, workAtHead } from '../../services/workspace/repository.ts';
 import type { Merged, MergeRequest } from '../../steps/merge-request.ts';
 import { faultOf } from '../../steps/step.ts';
 import { approvedPaths } from '../approved-paths.ts';
+import { isApplied } from '../history/branch.ts';
+import { appliedFollowUp } from '../history/follow-ups.ts';
 import type { RefusedChange } from '../refusal.ts';
 import { refusalOf } from '../refusal.ts';
 import { branchToApplyTo } from './apply-target.ts';
@@ -31,6 +34,8 @@ export interface ApplyOptions extends Pick<Controls, 'signal' | 'onEvent'> {
   noCommit?: boolean;
   /** The commit that the user looked at. If the run or branch is at another, nothing is applied. */
   commit?: string;
+  /** The branch that the user saw as the current one. If they are on another, nothing is applied. */
+  onto?: string;
 }
 
 export type Applied = ({ applied: true; staged?: true } & Merged) | ({ applied: false } & RefusedChange);
@@ -65,10 +70,13 @@ async function sourceOf(project: Project, name: string): Promise<Source | string
     if (!receipt && !(await isAncestor(project.root, tip.commit, 'HEAD'))) return `The tip of ${name} has no receipt.`;
     return { commit: tip.commit, label: name, base: receipt?.run ? receipt.base : `${tip.commit}^@` };
   }
-  const { id, status, base, commit, title } = project.runs.find(name);
+  const result = project.runs.find(name);
+  const { id, status, base, commit, title } = result;
   if (!commit || (status !== 'verified' && status !== 'checked')) {
     return `Run ${id} is ${status}, and only a verified or checked commit is applied.`;
   }
+  const later = (await isApplied(project.root, commit)) ? undefined : await appliedFollowUp(project, result);
+  if (later) return `Your branch has run ${later}, which follows this one up. This run would undo what that changed.`;
   const { subject = title, uncommitted, includes, thread } = project.runs.spec(id);
   return {
     commit: thread && includes ? await onTopOf(project.root, includes, commit) : commit,
@@ -99,8 +107,8 @@ function advanceOf(root: string, branch: string, { uncommitted }: Source, noComm
 
 async function mergeOnto(project: Project, name: string, options: ApplyOptions): Promise<Passed<Merged> | Setback> {
   const { root } = project;
-  const { signal, onEvent, rebase } = options;
-  const branch = await branchToApplyTo(root);
+  const { signal, onEvent } = options;
+  const branch = await branchToApplyTo(root, options.onto);
   const source = await sourceOf(project, name);
   if (typeof source === 'string') return rejected('unproven', source);
   if (options.commit && options.commit !== source.commit) {
@@ -114,6 +122,11 @@ async function mergeOnto(project: Project, name: string, options: ApplyOptions):
     return rejected('conflict', message, foreign);
   }
   const { commit, label, run } = source;
+  const { lacking, copied } = await compareCommits(root, 'HEAD', commit);
+  if (copied.length > 0 && lacking.length === 0)
+    return passed({ tip: await git(root, ['rev-parse', 'HEAD']), how: 'already there' });
+  // A merge would bring the originals of the copies along.
+  const rebase = options.rebase || copied.length > 0;
   const config = await loadSettings(root);
   const given = approvedPaths(project, config, options.approve).map((file) => ({ file }));
   const proved = await (run ? readReceipt(root, await treeOf(root, commit), run) : receiptOfCommit(root, commit));

@@ -43,7 +43,8 @@ function readingOf({ task, intent }: RunRequest): IntentReading {
 /** Adds a planner if there is none, and a person's approval right after it. */
 function withPlanApproval({ name, lanes }: Workflow, team: Team): Workflow {
   const [lane, ...others] = lanes;
-  if (!lane || others.length > 0) throw new UsageError(`--plan: the lanes of ${name} cannot share a plan.`);
+  if (!lane || others.length > 0)
+    throw new UsageError(`The lanes of ${name} cannot share a plan.`, { inTerminal: 'Leave out --plan.' });
   const hasPlanner = lane.phases.some(({ action }) => action === 'plan');
   const phases = hasPlanner ? lane.phases : [rolePhase('planner', team.planner.agents), ...lane.phases];
   const after = phases.findIndex(({ action }) => action === 'plan') + 1;
@@ -54,11 +55,13 @@ function refuseUnusedOptions(workflow: Workflow, picks: Picks, { prove, strict }
   const phases = phasesOf(workflow);
   for (const [role, agents] of Object.entries(picks)) {
     if (agents && !phases.some((phase) => phase.role === role)) {
-      throw new UsageError(`--${role}: ${workflow.name} has no ${role}.`);
+      throw new UsageError(`${workflow.name} has no ${role}.`, { inTerminal: `Leave out --${role}.` });
     }
   }
   if ((prove || strict) && !phases.some(({ action }) => action === 'test')) {
-    throw new UsageError(`--${prove ? 'prove' : 'strict'}: ${workflow.name} has no tester.`);
+    throw new UsageError(`${workflow.name} has no tester to demand tests.`, {
+      inTerminal: `Leave out --${prove ? 'prove' : 'strict'}.`,
+    });
   }
 }
 

@@ -1,3 +1,4 @@
+import { attentionAsText, attentionOf } from '../../base/text/attention.ts';
 import { bullets } from '../../base/text/findings.ts';
 import { formatPlan } from '../../base/text/plan.ts';
 import { checkTaskText } from '../../base/text/task.ts';
@@ -144,6 +145,7 @@ export async function followUpSpec(project: Project, earlier: RunResult, options
       : { work, rejections: rejectionsOf(project, earlier), inspections: inspectionsOf(project, earlier) },
     prove: request.prove ?? false,
     config: choice.config,
+    briefing: { shown: attentionAsText(attentionOf(earlier)) },
     picks: choice.picks,
     attachments: await storeAttachments(project.root, options.attach, spec.attachments),
     folder: spec.folder,

@@ -1,10 +1,13 @@
 import { checkTaskText } from '../../base/text/task.ts';
 import { UsageError } from '../../core/errors.ts';
+import type { Listener } from '../../core/events.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { answerApproval, type Seen } from '../../orchestration/runs/gates.ts';
 import type { Resumption } from '../../orchestration/runs/resume.ts';
 import { resumeFrom } from '../../orchestration/runs/resume.ts';
+import { awaitedBy } from '../../services/board/claims.ts';
+import { answerTask } from '../board.ts';
 import { isLoopRunning } from '../reports/status.ts';
 import type { FinishedRun, FinishOptions } from './finish.ts';
 import { finishRun } from './finish.ts';
@@ -24,6 +27,14 @@ export function hasEnded({ status }: RunResult): boolean {
   return status !== 'running' && status !== 'interrupted' && status !== 'waiting';
 }
 
+/** Says so if the run's task waits for others. The loop then goes on with it, in its turn. */
+function mustWaitItsTurn({ board }: Project, { id, task }: RunResult, onEvent?: Listener): boolean {
+  const awaited = task ? awaitedBy(board, board.get(task)) : [];
+  const text = `${task} waits for ${awaited.join(', ')}. The loop goes on with it after that.`;
+  if (awaited.length > 0) onEvent?.({ type: 'notice', text, run: id, at: Date.now() });
+  return awaited.length > 0;
+}
+
 /** Continues an interrupted or waiting run, by default the newest. One that has ended is only reported. */
 export async function resumeRun(
   project: Project,
@@ -35,6 +46,11 @@ export async function resumeRun(
   for (const { text } of options.answers ?? []) checkTaskText(text);
   const result = project.runs.find(run);
   const { id } = result;
+  const said = options.answers?.[0]?.text ?? note;
+  if (said && result.task && result.waitsFor === 'resume' && mustWaitItsTurn(project, result, onEvent)) {
+    answerTask(project, result.task, said);
+    return project.runs.find(id);
+  }
   if (!hasEnded(result))
     return finishRun(project, await resumeFrom(project, id, ['interrupted', 'waiting'], options), options);
   if (options.answers?.length) throw new UsageError(`Run ${id} has ended, so no agent gets the answer.`);
@@ -58,5 +74,7 @@ export async function answerRun(
   const result = answerApproval(project, run, answer, { gate, commit });
   // A live loop takes an answered task up by itself.
   const isLoops = result.task !== null && isLoopRunning(project);
-  return resume && !isLoops ? resumeRun(project, result.id, options) : result;
+  return resume && !isLoops && !mustWaitItsTurn(project, result, options.onEvent)
+    ? resumeRun(project, result.id, options)
+    : result;
 }

@@ -1,7 +1,7 @@
 // Text on its way to and from a forge.
 
+import { literal } from '../../base/text/brief-markdown.ts';
 import { withoutComments } from '../../base/text/markdown.ts';
-import { literal } from '../../services/receipts/render.ts';
 
 const MARK = '<!-- hive:';
 

@@ -1,6 +1,7 @@
+import { briefOf } from '../../base/text/brief.ts';
+import { briefAsMarkdown } from '../../base/text/brief-markdown.ts';
 import { clip } from '../../base/text/clip.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
-import { literal, receiptAsMarkdown } from '../../services/receipts/render.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
 import { markOf } from './markdown.ts';
 
@@ -25,15 +26,23 @@ export function reportOn(
   receipt: Receipt | null,
   { issue, coversAll }: { issue?: number; coversAll: boolean },
 ): string {
-  const missing = run.status === 'unverified' ? run.notChecked : ['Its receipt is gone.'];
-  const paragraphs = receipt
-    ? [
-        receipt.reviews.length === 0 && '**Nobody reviewed this change.** Hive only ran the checks below.',
-        !coversAll && `**The receipt covers only what changed after ${run.base}.** The base branch lacks that commit.`,
-        receiptAsMarkdown(receipt),
-      ]
-    : ['## Not verified', 'Hive has no proof of this change.', missing.map((line) => `- ${literal(line)}`).join('\n')];
-  return [issue && `${receipt ? 'Closes' : 'For'} #${issue}.`, ...paragraphs].filter(Boolean).join('\n\n');
+  const brief = briefOf(run);
+  const isLost = !receipt && run.status !== 'unverified';
+  const paragraphs = [
+    issue && `${receipt ? 'Closes' : 'For'} #${issue}.`,
+    receipt?.reviews.length === 0 && '**Nobody reviewed this change.** Hive only ran the checks below.',
+    receipt &&
+      !coversAll &&
+      `**The receipt covers only what changed after ${run.base}.** The base branch lacks that commit.`,
+    // The run's own branch is not on the forge.
+    briefAsMarkdown(receipt ? 'Hive receipt' : 'Not verified', {
+      ...brief,
+      changed: undefined,
+      ...(isLost && { headline: 'Its receipt is gone, so Hive has no proof of this change', proved: [] }),
+    }),
+    receipt && `For the tree ${receipt.tree}, from ${receipt.base}. \`hive verify\` checks it again.`,
+  ];
+  return paragraphs.filter(Boolean).join('\n\n');
 }
 
 export function joinBody(introduction: string, report: string): string {

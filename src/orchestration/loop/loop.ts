@@ -3,7 +3,7 @@ import { digest } from '../../base/text/digest.ts';
 import { pinnedGoal } from '../../services/board/planning.ts';
 import { IN_REVIEW, RESUMED } from '../../services/board/task.ts';
 import type { Project } from '../project/project.ts';
-import { briefOfBoard, briefOfRuns } from './briefs.ts';
+import { accountOfBoard, accountOfRuns } from './accounts.ts';
 import { TaskQueue, workTasks } from './cycle.ts';
 import type { LoopControls, LoopRunner } from './runner.ts';
 import { type LoopContext, planningSpec, reflectionSpec } from './specs.ts';
@@ -95,7 +95,7 @@ export class Loop {
     const isProposed = context.pr && results.some(({ status }) => status === 'verified');
     if ((this.#runner.landed.length > landedBefore || isProposed || owesReflection) && mayReflect) {
       await this.#runner.runPlanning(context, 'reflection', (work) =>
-        reflectionSpec(context, work, briefOfRuns(results)),
+        reflectionSpec(context, work, accountOfRuns(this.#project, results)),
       );
     }
     return true;
@@ -131,7 +131,7 @@ export class Loop {
   /** True if the board got tasks. */
   async #plan(context: LoopContext, goal: string): Promise<boolean> {
     const { status, steps } = await this.#runner.runPlanning(context, `planning/${digest(goal)}`, (work) =>
-      planningSpec(context, work, goal, briefOfBoard(this.#project.board)),
+      planningSpec(context, work, goal, accountOfBoard(this.#project)),
     );
     if (status === 'completed') this.#since.pmIsContent = !steps.some(({ action }) => action === 'architect');
     if (status === 'completed') this.#since.milestones++;

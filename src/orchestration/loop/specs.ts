@@ -16,6 +16,7 @@ import type { Team } from '../../services/config/team.ts';
 import { resolveWorkflow, withTestApproval } from '../../services/config/workflows.ts';
 import type { MergeQueue } from '../merge-queue/queue.ts';
 import type { Project } from '../project/project.ts';
+import { accountOfOthers } from './accounts.ts';
 
 export interface LoopContext {
   project: Project;
@@ -140,5 +141,6 @@ export function taskSpec(context: LoopContext, work: Work, task: Task): LoopSpec
   const spec = task.fix
     ? fixSpec(context, work, task, task.fix)
     : specOf(context, work, 'task', buildingPhases(context), textOf(context, task));
-  return { ...spec, loop: { into: context.into, task: task.id } };
+  const briefing = { ...spec.briefing, beside: accountOfOthers(context.project, task) };
+  return { ...spec, briefing, loop: { into: context.into, task: task.id } };
 }

@@ -1,3 +1,5 @@
+import { ranked } from '../../core/attention.ts';
+import type { Attention } from '../../core/schemas/attention.ts';
 import type { Spend } from '../../core/schemas/usage.ts';
 import { latestNewsOf, withNeed } from '../../services/board/needs.ts';
 import { isSuggestion } from '../../services/board/suggestions.ts';
@@ -10,6 +12,8 @@ export interface LoopSummary {
   into: string;
   cycles: number;
   landed: { task: string | null; title: string; run: string; commit: string | null }[];
+  /** Of all that landed, the weightiest first. */
+  attention: Attention[];
   unresolved: { task: string; title: string; state: string; why: string }[];
   /** What holds the loop up, other than tasks. */
   obstacles: string[];
@@ -27,10 +31,13 @@ export function summariseLoop(project: Project, { since, stopped, forgeFailed, .
   const fixes = board.unfinishedFixes();
   const unresolved = [...fixes, ...board.inState('blocked').filter(({ fix }) => !fix)].map((task) => {
     const { id, title, state, needs } = withNeed(project, task);
-    return { task: id, title, state, why: needs?.text ?? latestNewsOf(board, task) };
+    const why = needs?.text ?? latestNewsOf(board, task);
+    const holds = task.fix?.holdsBoard ? '\nThe loop starts no other task until this one is done or closed.' : '';
+    return { task: id, title, state, why: why + holds };
   });
   const waits = unresolved.some(({ task }) => !isSuggestion(board.get(task))) || tally.obstacles.length > 0;
   const status =
     (stopped && 'cancelled') || ((fixes.length > 0 || forgeFailed) && 'failed') || (waits && 'waiting') || 'done';
-  return { status, ...tally, unresolved, spendByPhase: history.spendBy('phase', since) };
+  const attention = ranked(tally.landed.flatMap(({ run }) => project.runs.find(run).attention ?? []));
+  return { status, ...tally, attention, unresolved, spendByPhase: history.spendBy('phase', since) };
 }

@@ -4,6 +4,7 @@ import type { Gate } from '../../core/ending.ts';
 import { UsageError } from '../../core/errors.ts';
 import { laneOf, type Notice } from '../../core/events.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
+import { requireNothingAwaited } from '../../services/board/claims.ts';
 import { RESUMED } from '../../services/board/task.ts';
 import { loadSettings } from '../../services/config/load.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
@@ -81,7 +82,9 @@ function claimTaskOf({ board }: Project, { id, task }: RunResult): void {
     throw new UsageError(`Run ${id} cannot go on, since ${task} was closed.`, {
       inTerminal: `End it with: hive cancel ${id}`,
     });
-  if (state !== 'active') board.reassign(task, RESUMED);
+  if (state === 'active') return;
+  requireNothingAwaited(board, board.get(task));
+  board.reassign(task, RESUMED);
 }
 
 async function takeOver(project: Project, id: string, from: RunStatus[], { note, answers }: Resumption): Promise<void> {

@@ -4,11 +4,13 @@ import { proofOf } from '../../core/evidence.ts';
 import { isRejectionKind } from '../../core/outcome.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
+import { attentionInWork } from '../../services/attention/work.ts';
 import { appendDiagnostic } from '../../services/board/diagnostics.ts';
 import { recordCancellation, recordEnding } from '../../services/board/endings.ts';
 import { branchOf } from '../../services/config/run-spec.ts';
 import { receiptOfRun } from '../../services/receipts/receipt.ts';
 import { writeReceipt } from '../../services/receipts/storage.ts';
+import { changedFiles } from '../../services/workspace/changed-files.ts';
 import { git } from '../../services/workspace/git.ts';
 import { latestWork } from '../engines/latest-work.ts';
 import type { EngineContext } from '../engines/run-context.ts';
@@ -59,12 +61,32 @@ function resumesAtOf(gates: Gate[]): string | undefined {
   return waits.length > 0 ? new Date(Date.now() + Math.min(...waits)).toISOString() : undefined;
 }
 
+/** What the brief says beyond the proof. Work that failed is not offered, so nothing in it asks for attention. */
+async function briefingOf(
+  { project, spec }: EngineContext,
+  { status, facts }: Ending,
+): Promise<Pick<RunResult, 'change' | 'checks' | 'reviews' | 'attention'>> {
+  const { work, evidence, reviews } = facts;
+  const files = work.commit === work.base ? [] : await changedFiles(project.root, work.base, work.commit);
+  const sum = (figure: 'additions' | 'deletions'): number => files.reduce((total, file) => total + file[figure], 0);
+  const subject = work.subject ?? spec.subject ?? spec.title;
+  const change = { subject, files: files.length, additions: sum('additions'), deletions: sum('deletions') };
+  const offered = status !== 'failed' && {
+    checks: evidence?.checks,
+    reviews,
+    attention: await attentionInWork(project, facts, { files, minScore: spec.config.limits.minScore }),
+  };
+  const nothing = { checks: undefined, reviews: undefined, attention: [] };
+  return { change: files.length > 0 ? change : undefined, ...(offered || nothing) };
+}
+
 async function resultOf(context: EngineContext, ending: Ending): Promise<RunResult> {
   const { work, evidence, plan, landed, reviews = [] } = ending.facts;
   const findings = ending.status === 'failed' ? ending.findings : reviews.flatMap((review) => review.findings);
   const showsReply = isSuccess(ending) || ending.status === 'unverified' || isUnreviewedAnswer(ending);
   return {
     ...(await publish(context, ending.status, work)),
+    ...(await briefingOf(context, ending)),
     answer: showsReply && (work.offer === 'answer' || work.offer === 'unchanged') ? work.reply : null,
     failure: 'failure' in ending ? ending.failure : null,
     plan,
@@ -82,8 +104,11 @@ export async function settle(context: EngineContext, ending: Ending): Promise<Ru
   const { project, spec, secrets } = context;
   const result = secrets.hideInOutput(await resultOf(context, ending));
   const { failure } = result;
-  if (ending.status === 'verified' || ending.status === 'checked')
-    await writeReceipt(project.root, secrets.hideInOutput(receiptOfRun(ending, spec, result)));
+  if (ending.status === 'verified' || ending.status === 'checked') {
+    // The losers of a race made nothing of this tree.
+    const steps = project.history.steps(spec.id, project.history.find(spec.id, 'race.won')[0]?.lane);
+    await writeReceipt(project.root, secrets.hideInOutput(receiptOfRun(ending, spec, { ...result, steps })));
+  }
   // The journal has logged each broken step. A rejection is logged only now that it has ended the run.
   if (failure && isRejectionKind(failure.kind)) {
     const { phase, kind, message: error } = failure;

@@ -1,8 +1,9 @@
 // What a person can do to a task.
+
 import { checkTaskText } from '../../base/text/task.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
-import type { Comment } from '../../core/schemas/task.ts';
+import type { Comment, TaskState } from '../../core/schemas/task.ts';
 import type { Board } from './board.ts';
 import { withNeed } from './needs.ts';
 import type { BoardStore } from './store.ts';
@@ -91,10 +92,17 @@ export function closeTask({ board, database, runs }: BoardStore, id: string): Ta
   });
 }
 
-export function reopenTask({ board, database }: BoardStore, id: string): Task {
+/** `seen` is the state in which the user saw the task. */
+export function reopenTask({ board, database }: BoardStore, id: string, seen?: TaskState): Task {
   return database.transaction(() => {
     const task = board.get(id);
     if (task.state === 'active') throw new UsageError(`${task.id} is being worked.`);
+    if (seen && seen !== task.state) throw new UsageError(`${task.id} is ${task.state} now, and no longer ${seen}.`);
+    const origin = task.fix?.origin ? board.get(task.fix.origin) : undefined;
+    if (origin?.state === 'closed')
+      throw new UsageError(
+        `${task.id} would do the work of ${origin.id}, which is closed. Reopen ${origin.id} if you want it.`,
+      );
     const dependent = isFinished(task) && board.startedDependent(task.id);
     if (dependent) {
       throw new UsageError(`${dependent.id} waits for ${task.id} and is ${dependent.state}. Add a new task instead.`);

@@ -18,6 +18,8 @@ const IS_FIX = 'rank < 3';
 interface TaskFilter {
   state: TaskState | 'unfinished' | 'all';
   title?: string;
+  /** Words that the id, the title, the body or the failed work must all hold. */
+  search?: string;
   after?: string;
   limit: number;
 }
@@ -65,11 +67,19 @@ export class Board {
   }
 
   /** The most urgent first; of done or closed tasks, the newest. `after` is the last task of the page before. */
-  page({ state, title, after, limit }: TaskFilter): Task[] {
+  page({ state, title, search, after, limit }: TaskFilter): Task[] {
     const order = state === 'done' || state === 'closed' ? '-seq' : 'rank, seq';
     const clauses = `WHERE (?1 IN (state, 'all') OR (?1 = 'unfinished' AND ${UNFINISHED})) AND title = ifnull(?2, title)
+      AND (?5 IS NULL OR holds_words(concat_ws(' ', id, title, body, fix ->> 'work'), ?5))
       AND (?3 IS NULL OR (${order}) > (SELECT ${order} FROM tasks WHERE id = ?3)) ORDER BY ${order} LIMIT ?4`;
-    return this.#select(clauses, state, title?.trim() ?? null, after ? this.get(after).id : null, limit);
+    return this.#select(
+      clauses,
+      state,
+      title?.trim() ?? null,
+      after ? this.get(after).id : null,
+      limit,
+      search ?? null,
+    );
   }
 
   lastDone(limit: number): Task[] {

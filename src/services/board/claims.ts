@@ -7,8 +7,12 @@ import { isFinished, type Task } from './task.ts';
 
 const OUTSIDER = 'outsider';
 
-function requireNothingAwaited(board: Board, task: Task): void {
-  const awaited = task.after.filter((other) => !isFinished(board.get(other)));
+export function awaitedBy(board: Board, task: Task): string[] {
+  return task.after.filter((other) => !isFinished(board.get(other)));
+}
+
+export function requireNothingAwaited(board: Board, task: Task): void {
+  const awaited = awaitedBy(board, task);
   if (awaited.length > 0) throw new UsageError(`${task.id} waits for ${awaited.join(', ')}.`);
 }
 

@@ -71,6 +71,7 @@ export function fileFix(board: Board, failedRun: FailedRun): Task {
     phase,
     kind,
     run: spec.id,
+    work: spec.title,
     origin,
     input: { milestone, report },
     holdsBoard: isShared || undefined,

@@ -11,8 +11,6 @@ export const IN_REVIEW = 'review';
 export interface Fix extends FixSummary {
   /** What a planning phase had been given, which it gets again to prove the fix. */
   input?: Pick<Facts, 'milestone' | 'report'>;
-  /** The cause lies outside any one task, so no other is started until it is mended. */
-  holdsBoard?: true;
 }
 
 export interface Task extends PublicTask {

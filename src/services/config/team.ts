@@ -27,7 +27,7 @@ export function requireAgent(name: string, known: string[], where: string): void
 export function pickTeam(config: Config, picks: Picks = {}, supplied: string[] = []): Team {
   const all = [...new Set([...supplied, ...Object.keys(config.agents)])];
   for (const [role, names] of Object.entries(picks)) {
-    for (const name of names ?? []) requireAgent(name, all, `--${role}`);
+    for (const name of names ?? []) requireAgent(name, all, role);
   }
   if (all.length === 0) {
     throw new UsageError('No agent was found. Install Claude Code or Codex, or run "hive setup" to use an API key.');

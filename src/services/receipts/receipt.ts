@@ -36,7 +36,8 @@ function checkedPart(
   };
 }
 
-export function receiptOfRun({ facts }: Success, spec: RunSpec, { steps, spend, notChecked }: RunResult): Receipt {
+export function receiptOfRun({ facts }: Success, spec: RunSpec, result: RunResult): Receipt {
+  const { steps, spend, attention, notChecked } = result;
   const { work, evidence, plan, reviews = [], dissent } = facts;
   if (!evidence) throw new Error('Only checked work gets a receipt');
   const agents = steps.flatMap(({ phase, agent, model, outcome }) =>
@@ -52,6 +53,7 @@ export function receiptOfRun({ facts }: Success, spec: RunSpec, { steps, spend, 
     reviews,
     dissent,
     heldTests: work.heldTests?.map(({ file, by }) => ({ file, by })),
+    attention,
     spend,
     notChecked,
   };

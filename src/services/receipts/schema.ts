@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { attentionSchema } from '../../core/schemas/attention.ts';
 import { evidenceSchema, proofSchema } from '../../core/schemas/evidence.ts';
 import { dissentSchema, planSchema, reviewSchema, sha } from '../../core/schemas/facts.ts';
 import { spendSchema } from '../../core/schemas/usage.ts';
@@ -33,6 +34,7 @@ export const receiptSchema = z.object({
   heldTests: z.array(z.object({ file: z.string(), by: z.string() })).optional(),
   reviews: z.array(reviewSchema),
   dissent: z.array(dissentSchema).optional(),
+  attention: attentionSchema.optional(),
   spend: spendSchema.optional(),
   at: z.string(),
 });

@@ -42,9 +42,10 @@ async function unclear(root: string, why: string): Promise<UsageError> {
   const advice = [
     isShallow === 'true' && 'This clone is shallow. In GitHub Actions, give actions/checkout fetch-depth: 0.',
     remote && `To get every branch with its history: ${fetch}`,
-    'To name the base: --base REF. For your uncommitted work alone: --base HEAD.',
   ];
-  return new UsageError([why, ...advice].filter(Boolean).join('\n'));
+  return new UsageError([why, ...advice].filter(Boolean).join('\n'), {
+    inTerminal: 'To name the base: --base REF. For your uncommitted work alone: --base HEAD.',
+  });
 }
 
 async function defaultName(root: string, ref: string): Promise<string> {

@@ -1,17 +1,16 @@
 import { authorFallback, git, tryGit } from './git.ts';
+import { compareCommits } from './lacking.ts';
 import type { Merge } from './merge.ts';
 import { merge } from './merge.ts';
 import { commitDraft, treeOf } from './repository.ts';
 
 /**
  * Replays the commits that `theirs` adds onto `ours`, without touching any checkout or branch. Merges are left out, and
- * so is a commit that changes nothing there.
+ * so is a commit that has a copy there or changes nothing.
  */
 export async function rebase(root: string, ours: string, theirs: string): Promise<Merge> {
   let head = { commit: ours, tree: await treeOf(root, ours) };
-  const range = `${ours}..${theirs}`;
-  const listed = await git(root, ['rev-list', '--reverse', '--topo-order', '--no-merges', '--parents', range]);
-  for (const [commit = '', parent = ''] of (listed.match(/.+/g) ?? []).map((line) => line.split(' '))) {
+  for (const { commit, parent } of (await compareCommits(root, ours, theirs)).lacking) {
     if (parent === head.commit) {
       head = { commit, tree: await treeOf(root, commit) };
       continue;

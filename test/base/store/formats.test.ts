@@ -19,7 +19,10 @@ test.each(formats)('a store of format %i opens whole, and its waiting run goes o
 
   const runs = await project.json('runs');
   expect(runs.map(({ status }) => status)).toEqual(['waiting', 'failed', 'verified']);
-  expect(await project.board()).toMatchObject([{ id: runs[1].fixTask, fix: { phase: 'audit' } }, { after: ['t1'] }]);
+  expect(await project.board()).toMatchObject([
+    { id: runs[1].fixTask, fix: { phase: 'audit', work: 'Write two' } },
+    { after: ['t1'] },
+  ]);
   expect(await project.json('board', 'show', 't2')).toMatchObject({ comments: [{ body: 'A remark' }] });
   expect(await project.json('diagnostics')).toMatchObject([{ run_id: runs[1].id }]);
   expect(await project.json('memory', 'search', 'lessons')).toHaveLength(1);

@@ -14,7 +14,8 @@ test('a gap goes back once, and one that stays counts only if the reviewer names
   expect([run.status, refusals]).toEqual(['verified', ['tester', 'reviewer']]);
   expect(project.calls('executor')[1].prompt).toContain('src/clamp.js:3');
   const { stdout } = await project.hive('show', '--markdown');
-  expect(stdout).toMatch(/src\/clamp.js:3.*Approved gaps\n\n- src\/clamp.js.*Nothing tries the guard/s);
+  expect(stdout).toMatch(/Gaps in the tests.*src\/clamp.js:3/s);
+  expect((await project.json('show')).receipt).toMatchObject({ approvedGaps: ['src/clamp.js'] });
 });
 
 test('with no revision left the reviewer decides at once, and a follow-up stays strict', async () => {
@@ -63,6 +64,6 @@ test('without strict, the last lines say all that the tests leave open', async (
   const { code, stdout } = await project.hive('check', '--no-strict');
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /No test fails without.*edited in: test\/clamp.test.js.*partial.*src\/clamp.js:3.*"later" is skipped/s,
+    /No test fails without.*test\/clamp.test.js: An old test was edited.*src\/clamp.js:3.*"later" is skipped/s,
   );
 });

@@ -49,7 +49,7 @@ export function CloseTask({ id }: { id: string }): ReactNode {
 function TryAgain({ task: { id, needs } }: { task: Task }): ReactNode {
   function settle(field: Field): Promise<Task> {
     const text = field('text');
-    return text ? hive.answerTask({ id, text }) : hive.reopenTask({ id });
+    return text ? hive.answerTask({ id, text }) : hive.reopenTask({ id, state: 'blocked' });
   }
   const prompt = 'A hint for the next attempt, if you like';
   return (

@@ -9,7 +9,7 @@ import { useParameter } from '../parts/parameter.ts';
 import { SearchField } from '../parts/SearchField.tsx';
 import { toneOf } from '../parts/Status.tsx';
 import { NeedPill } from './Blocked.tsx';
-import { Unapplied } from './Branch.tsx';
+import { Held, Unapplied } from './Branch.tsx';
 import { TaskDialog } from './TaskDialog.tsx';
 import { TaskForm } from './TaskForm.tsx';
 
@@ -32,6 +32,7 @@ function TaskCard({ task, isNew }: { task: Task; isNew?: boolean }): ReactNode {
   return (
     <Link href={useBoardAddress(id)} className={isNew ? 'card task need' : 'card task'}>
       <strong>{title}</strong>
+      {fix && <span className="clamped">{fix.work}</span>}
       <span className="row">
         <code className="muted">{id}</code>
         {isNew && <span className="pill good">just added</span>}
@@ -116,6 +117,7 @@ export function Board({ selected }: { selected?: string }): ReactNode {
   );
   return (
     <Page title="Board" about={<Loop />} actions={actions}>
+      <Held />
       <Unapplied />
       <div className="row">
         <SearchField label="Search tasks" placeholder="Search the tasks" />

@@ -6,7 +6,8 @@ import { Change } from '../diff/Change.tsx';
 import { count } from '../format.ts';
 import { Loaded } from '../parts/Loaded.tsx';
 import { Card, Empty, Page } from '../parts/Page.tsx';
-import { Apply, Commits } from '../run/Apply.tsx';
+import { Apply } from '../run/Apply.tsx';
+import { Brief } from '../run/Brief.tsx';
 
 /** Tells of what the loop has landed, and the user's branch lacks. */
 export function Unapplied(): ReactNode {
@@ -18,6 +19,19 @@ export function Unapplied(): ReactNode {
           <code>{unapplied.branch}</code> has {count(unapplied.commits, 'commit')} that your branch lacks.
         </span>
         <Link href={`/branch/${unapplied.branch.split('/').map(encodeURIComponent).join('/')}`}>Review and apply</Link>
+      </p>
+    )
+  );
+}
+
+/** Tells of a blocked task that keeps the loop from all the others. */
+export function Held(): ReactNode {
+  const task = useOverview().data?.loop.heldBy;
+  return (
+    task && (
+      <p className="callout warn">
+        The loop starts no other task until <Link href={`/board/${task.id}`}>{task.id}</Link> is done or closed, since
+        they would all fail in the same way.
       </p>
     )
   );
@@ -47,9 +61,19 @@ function Review({ name, latest }: { name: string; latest: AnswerOf<'previewApply
           </button>
         </p>
       )}
-      <Card title={count(commits.length, 'commit')}>
-        <Commits commits={commits} />
-      </Card>
+      {commits.map(({ commit: own, subject, run, ...brief }) => (
+        <Card key={own} title={subject} tone={brief.attention.length > 0 || !run ? 'need' : ''}>
+          <p className="row">
+            <code className="muted">{own.slice(0, 8)}</code>
+            {run ? (
+              <Link href={`/runs/${encodeURIComponent(run)}`}>Run {run}</Link>
+            ) : (
+              <span className="pill warn">not by Hive</span>
+            )}
+          </p>
+          <Brief brief={brief} about={run ? { id: run, commit: own } : undefined} />
+        </Card>
+      ))}
       <Change id={name} commit={commit} />
     </Page>
   );

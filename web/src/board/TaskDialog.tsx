@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { type AnswerOf, hive, type Task, useTask } from '../api.ts';
 import { numbered } from '../format.ts';
-import { Dialog, DialogButton } from '../parts/Dialog.tsx';
+import { Confirm, Dialog, DialogButton } from '../parts/Dialog.tsx';
 import { Form } from '../parts/Form.tsx';
 import { Loaded } from '../parts/Loaded.tsx';
 import { Markdown } from '../parts/Markdown.tsx';
@@ -27,30 +27,38 @@ function Related({ how, id }: { how: string; id: string }): ReactNode {
 
 function Steering({ task }: { task: Task }): ReactNode {
   const { id, state, priority } = task;
+  const isFinished = state === 'done' || state === 'closed';
   return (
     <div className="row spread">
       <span className="row">
         <Status state={state} /> <code className="muted">{id}</code> <span className="muted">{priority} priority</span>
       </span>
-      {state === 'done' || state === 'closed' ? (
-        <Form onSubmit={() => hive.reopenTask({ id })}>
-          <button type="submit">Reopen</button>
-        </Form>
-      ) : (
-        <div className="row">
-          <DialogButton
-            label={
-              <>
-                <Pencil /> Edit
-              </>
-            }
-            title={`Edit ${id}`}
+      <div className="row">
+        <DialogButton
+          label={
+            <>
+              <Pencil /> Edit
+            </>
+          }
+          title={`Edit ${id}`}
+          isOffered={!isFinished}
+        >
+          {(close) => <TaskForm task={task} onSaved={close} />}
+        </DialogButton>
+        {isFinished ? (
+          <Confirm
+            label="Reopen"
+            question={`Reopen ${id}?`}
+            yes="Yes, reopen it"
+            no="Leave it"
+            onConfirm={() => hive.reopenTask({ id, state })}
           >
-            {(close) => <TaskForm task={task} onSaved={close} />}
-          </DialogButton>
+            <p>{state === 'done' && 'Its work is done already. '}The loop will work it again.</p>
+          </Confirm>
+        ) : (
           <CloseTask id={id} />
-        </div>
-      )}
+        )}
+      </div>
     </div>
   );
 }
@@ -73,7 +81,7 @@ function Details({ task }: { task: AnswerOf<'getTask'> }): ReactNode {
         <Related key={other} how="Waits for" id={other} />
       ))}
       {fix?.origin && <Related how="Came from" id={fix.origin} />}
-      {fix && <Link href={`/runs/${fix.run}`}>The run that failed first</Link>}
+      {fix && <Link href={`/runs/${fix.run}`}>The run that failed first: {fix.work}</Link>}
       {runs.length > 0 && <RunList runs={runs} />}
       {numbered(comments).map(([key, { author, at, body: text }]) => (
         <div key={key} className="comment">
@@ -83,16 +91,19 @@ function Details({ task }: { task: AnswerOf<'getTask'> }): ReactNode {
           {author === 'hive' ? <p className="text scrolls">{text}</p> : <Markdown>{text}</Markdown>}
         </div>
       ))}
-      {!task.needs && (
-        <Form
-          className="reply"
-          draft={`comment ${id}`}
-          onSubmit={(field) => hive.commentTask({ id, text: field('text') ?? '' })}
-        >
-          <textarea name="text" required aria-label="Comment" placeholder="The task's agents get your comment" />
-          <button type="submit">Comment</button>
-        </Form>
-      )}
+      <Form
+        draft={`comment ${id}`}
+        className="reply"
+        onSubmit={(field) => hive.commentTask({ id, text: field('text') ?? '' })}
+      >
+        <textarea
+          name="text"
+          required
+          aria-label="Comment"
+          placeholder={task.needs ? 'A comment, which does not unblock it' : "The task's agents get your comment"}
+        />
+        <button type="submit">Comment</button>
+      </Form>
     </div>
   );
 }
@@ -100,7 +111,7 @@ function Details({ task }: { task: AnswerOf<'getTask'> }): ReactNode {
 export function TaskDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode {
   const query = useTask(id);
   return (
-    <Dialog title={query.data?.title ?? id} onClose={onClose}>
+    <Dialog title={query.data?.title ?? id} onClose={onClose} isForReading>
       <Loaded query={query}>{(task) => <Details task={task} />}</Loaded>
     </Dialog>
   );

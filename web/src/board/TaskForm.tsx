@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { priority as priorities } from '../../../src/core/schemas/task.ts';
 import { hive, type Task, useLive, useTask } from '../api.ts';
 import { Checkbox, type Field, Form, Options } from '../parts/Form.tsx';
@@ -49,13 +49,16 @@ function Dependencies({ task, unfinished }: { task?: Task; unfinished: Task[] })
 
 type Values = Pick<Task, 'title' | 'body' | 'priority' | 'after'>;
 
-/** Only these are sent, so that what someone else changed meanwhile stays. */
-function changesTo(task: Task, { title, body, priority, after }: Values): Partial<Values> {
+/** Only the user's own changes to `opened` are sent, so that what someone else changed meanwhile stays. */
+function changesTo(opened: Task, live: Task, { title, body, priority, after }: Values): Partial<Values> {
+  const added = after.filter((id) => !opened.after.includes(id));
+  const removed = opened.after.filter((id) => !after.includes(id));
+  const kept = live.after.filter((id) => !removed.includes(id));
   return {
-    title: title === task.title ? undefined : title,
-    body: body === task.body.trim() ? undefined : body,
-    priority: priority === task.priority ? undefined : priority,
-    after: after.toSorted().join() === task.after.toSorted().join() ? undefined : after,
+    title: title === opened.title ? undefined : title,
+    body: body === opened.body.trim() ? undefined : body,
+    priority: priority === opened.priority ? undefined : priority,
+    after: added.length + removed.length > 0 ? [...new Set([...kept, ...added])] : undefined,
   };
 }
 
@@ -63,6 +66,21 @@ function changesTo(task: Task, { title, body, priority, after }: Values): Partia
 export function TaskForm({ task: live, onSaved }: { task?: Task; onSaved(saved: Task): void }): ReactNode {
   const [task] = useState(live);
   const others = useLive(['unfinished'], () => unfinishedTasks());
+  const known = useRef(live);
+
+  async function edit(opened: Task, values: Values): Promise<Task> {
+    const now = await hive.getTask({ id: opened.id });
+    const changes = changesTo(opened, now, values);
+    const clashes = (['title', 'body'] as const).filter(
+      (name) => changes[name] !== undefined && now[name] !== known.current?.[name],
+    );
+    known.current = now;
+    if (clashes.length === 0) return hive.editTask({ id: opened.id, ...changes });
+    throw new Error(
+      `Someone changed this meanwhile. Save again to replace their text:\n\n${clashes.map((name) => now[name]).join('\n\n')}`,
+    );
+  }
+
   async function save(field: Field, data: FormData): Promise<void> {
     const values: Values = {
       title: field('title') ?? '',
@@ -70,7 +88,7 @@ export function TaskForm({ task: live, onSaved }: { task?: Task; onSaved(saved: 
       priority: priorities.parse(field('priority')),
       after: others.data ? data.getAll('after').map(String) : (task?.after ?? []),
     };
-    onSaved(await (task ? hive.editTask({ id: task.id, ...changesTo(task, values) }) : hive.createTask(values)));
+    onSaved(await (task ? edit(task, values) : hive.createTask(values)));
   }
   return (
     <Form onSubmit={save} draft={`task ${task?.id ?? ''}`} isComplete={others.data !== undefined}>

@@ -16,6 +16,8 @@ import type { FileView } from './Lines.tsx';
 const LINES_UNFOLDED = 2000;
 const LINES_UNFOLDED_IN_ONE_FILE = 500;
 
+const EDITS_POLL_MS = 2000;
+
 interface FileDiffProps {
   view: FileView;
   isChangedTest: boolean;
@@ -67,6 +69,8 @@ function unfoldedOf(files: ShownFile[]): Set<ShownFile> {
 interface ChangeProps extends Pick<FileView, 'id' | 'commit'> {
   /** What it is compared with, where that is not the base. */
   against?: { since: string } | { last: true };
+  /** For edits that an executor is still making. */
+  isChanging?: boolean;
   findings?: Finding[];
   gaps?: Gap[];
   changedTests?: string[];
@@ -101,13 +105,18 @@ function Files({ files, id, commit, changedTests, comments }: ChangeProps & { fi
 
 /** One commit of a run or a branch, file by file. */
 export function Change(props: ChangeProps): ReactNode {
-  const { id, commit, against, findings = [], gaps } = props;
-  const queryKey = ['diff', id, commit, against];
+  const { id, commit, against, isChanging, findings = [], gaps } = props;
+  const queryKey = ['diff', id, commit, against, isChanging];
   async function read(): Promise<{ changed: ChangedFile[]; chunks: Chunk[][] }> {
-    const { diff, cut, files = [] } = await hive.getDiff({ id, commit, ...against, files: true });
+    const { diff, cut, files = [] } = await hive.getDiff({ id, commit: commit || undefined, ...against, files: true });
     return { changed: files, chunks: readPatch(diff, cut) };
   }
-  const query = useQuery({ queryKey, queryFn: read, staleTime: Number.POSITIVE_INFINITY });
+  const query = useQuery({
+    queryKey,
+    queryFn: read,
+    staleTime: Number.POSITIVE_INFINITY,
+    refetchInterval: isChanging && EDITS_POLL_MS,
+  });
   return (
     <Loaded query={query}>
       {({ changed, chunks }) => (

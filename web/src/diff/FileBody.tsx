@@ -86,7 +86,8 @@ function useBlocks(view: FileView, chunks: Chunk[], asked: Range[]): { blocks: B
     enabled: revealed.length > 0,
     staleTime: Number.POSITIVE_INFINITY,
   });
-  return { blocks: blocksOf(chunks, source === null ? [] : source, revealed), error };
+  const blocks = blocksOf(chunks, source === null ? [] : source, revealed);
+  return { blocks: blocks.filter((block) => commit || 'lines' in block), error };
 }
 
 function Text({ view, chunks }: { view: FileView; chunks: Chunk[] }): ReactNode {

@@ -1,6 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
-import { dropDraft } from '../parts/draft.ts';
-import { Form } from '../parts/Form.tsx';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import type { Comments, Spot } from './comments.ts';
 
 interface EditorProps {
@@ -10,28 +8,48 @@ interface EditorProps {
   onClose(): void;
 }
 
+/** What is typed counts as the comment as soon as the reader turns to anything else. Only Discard drops it. */
 export function CommentEditor({ spot, text, comments, onClose }: EditorProps): ReactNode {
   const field = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => field.current?.focus(), []);
-  const draft = `comment ${JSON.stringify(spot)}`;
-  async function save(written?: string): Promise<void> {
-    comments.put(spot, written);
-    dropDraft(draft);
+  const unsaved = useRef<string>(undefined);
+  function keep(): void {
+    if (unsaved.current !== undefined) comments.put(spot, unsaved.current.trim());
+    unsaved.current = undefined;
+  }
+  const keepLatest = useEffectEvent(keep);
+  useEffect(() => {
+    const leave = (): void => keepLatest();
+    field.current?.focus();
+    addEventListener('pagehide', leave);
+    return () => {
+      removeEventListener('pagehide', leave);
+      leave();
+    };
+  }, []);
+  function discard(): void {
+    unsaved.current = '';
     onClose();
   }
-  function closeByKey({ key }: KeyboardEvent): void {
-    if (key === 'Escape') onClose();
+  function closeByKey({ key, ctrlKey, metaKey }: KeyboardEvent): void {
+    if (key === 'Escape' || (key === 'Enter' && (ctrlKey || metaKey))) onClose();
   }
   return (
-    <Form className="reply" draft={draft} onSubmit={(read) => save(read('text'))}>
-      <textarea ref={field} name="text" required aria-label="Your comment" defaultValue={text} onKeyDown={closeByKey} />
-      <button type="button" onClick={() => save()}>
+    <div className="reply">
+      <textarea
+        ref={field}
+        aria-label="Your comment"
+        defaultValue={text}
+        onChange={({ target }) => (unsaved.current = target.value)}
+        onBlur={keep}
+        onKeyDown={closeByKey}
+      />
+      <button type="button" onClick={discard}>
         Discard
       </button>
-      <button type="submit" className="primary">
+      <button type="button" className="primary" onClick={onClose}>
         Save comment
       </button>
-    </Form>
+    </div>
   );
 }
 

@@ -27,6 +27,7 @@ export interface FileView {
   file: ShownFile;
   /** The run or the branch. */
   id: string;
+  /** Empty for edits that are in no commit, of which only the hunks can be shown. */
   commit: string;
   /** Absent where nobody could be sent any. */
   comments?: Comments;

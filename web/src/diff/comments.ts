@@ -13,8 +13,15 @@ export interface LineComment {
 
 export type Spot = Omit<LineComment, 'text'>;
 
-export function isAt(comment: Spot, { commit, path, line, isRemoved }: Spot): boolean {
-  return comment.commit === commit && comment.path === path && comment.line === line && comment.isRemoved === isRemoved;
+/** A removed line's number depends on what the candidate is compared with, so its code tells it from another. */
+export function isAt(one: Spot, { commit, path, line, isRemoved, code }: Spot): boolean {
+  return (
+    one.commit === commit &&
+    one.path === path &&
+    one.line === line &&
+    one.isRemoved === isRemoved &&
+    (!isRemoved || one.code === code)
+  );
 }
 
 function subscribe(listener: () => void): () => void {
@@ -34,7 +41,8 @@ export function useComments(run: string): Comments {
   const key = `comments ${run}`;
   const stored = useSyncExternalStore(subscribe, () => localStorage.getItem(key));
   return useMemo(() => {
-    const all: LineComment[] = JSON.parse(stored ?? '[]');
+    const parse = (json: string | null): LineComment[] => JSON.parse(json ?? '[]');
+    const others = (spot: Spot): LineComment[] => parse(localStorage.getItem(key)).filter((one) => !isAt(one, spot));
     function store(comments: LineComment[]): void {
       if (comments.length > 0) localStorage.setItem(key, JSON.stringify(comments));
       else localStorage.removeItem(key);
@@ -42,8 +50,8 @@ export function useComments(run: string): Comments {
       dispatchEvent(new Event('storage'));
     }
     return {
-      all,
-      put: (spot, text) => store([...all.filter((one) => !isAt(one, spot)), ...(text ? [{ ...spot, text }] : [])]),
+      all: parse(stored),
+      put: (spot, text) => store([...others(spot), ...(text ? [{ ...spot, text }] : [])]),
       clear: () => store([]),
     };
   }, [key, stored]);

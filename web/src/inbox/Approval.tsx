@@ -1,16 +1,17 @@
 import { Check, Pencil, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
+import { briefOf } from '../../../src/base/text/brief.ts';
 import { formatPlan } from '../../../src/base/text/plan.ts';
 import { hive, type RunDetail, type Wait } from '../api.ts';
 import { useComments, withComments } from '../diff/comments.ts';
 import { count } from '../format.ts';
-import { DialogButton } from '../parts/Dialog.tsx';
+import { readDraft } from '../parts/draft.ts';
 import { type Field, Form } from '../parts/Form.tsx';
+import { Brief } from '../run/Brief.tsx';
 import { candidatesOf, diffAddress, useCandidateOnScreen } from '../run/candidates.ts';
 import { Findings } from '../run/Findings.tsx';
 import { PlanText } from '../run/Plan.tsx';
-import { Seen } from '../run/Seen.tsx';
 
 interface ApprovalProps {
   run: RunDetail;
@@ -27,77 +28,68 @@ export function LastRejection({ wait: { revisionsLeft = -1 } }: { wait: Wait }):
   return warning && <p className="callout warn">{warning}</p>;
 }
 
-/** Names what is on screen, so that the server refuses the verdict if the run has moved on. */
-function Verdict({ run: { id }, wait }: ApprovalProps): ReactNode {
-  const seen = { id, gate: wait.gate, commit: wait.commit ?? undefined };
-  const comments = useComments(id);
+function draftOf({ run, wait }: ApprovalProps): string {
+  return `verdict ${run.id} ${wait.gate}`;
+}
+
+/** Names what is on screen, so that the server refuses the verdict if the run has moved on. `plan` can be edited. */
+function Verdict({ run, wait, plan }: ApprovalProps & { plan?: string }): ReactNode {
+  const seen = { id: run.id, gate: wait.gate, commit: wait.commit ?? undefined };
+  const comments = useComments(run.id);
   const unsent = comments.all.length;
+
   async function decide(field: Field): Promise<void> {
     const note = field('note');
+    const edited = field('plan') === plan?.trim() ? undefined : field('plan');
     if (field('decision') === 'approve') {
-      await hive.approveRun({ ...seen, note });
+      await hive.approveRun({ ...seen, note, plan: edited });
       return;
     }
-    const reason = withComments(note, comments.all, wait.commit);
+    const message = [note, edited && `The plan as I would have it:\n\n${edited}`].filter(Boolean).join('\n\n');
+    const reason = withComments(message, comments.all, wait.commit);
     if (!reason) throw new Error('Say what must change, so that the agents can act on it.');
     await hive.rejectRun({ ...seen, note: reason });
     comments.clear();
   }
+
   return (
     <>
       <LastRejection wait={wait} />
       {unsent > 0 && <p className="muted">Reject also sends your {count(unsent, 'comment')}. Approve does not.</p>}
-      <Form className="reply" draft={`verdict ${id} ${wait.lane}`} onSubmit={decide}>
-        <textarea
-          name="note"
-          aria-label="Note for the agents"
-          placeholder="A note for the agents. To reject, say what must change"
-        />
-        <button type="submit">
-          <Undo2 /> Reject
-        </button>
-        <button type="submit" className="primary" name="decision" value="approve">
-          <Check /> Approve
-        </button>
+      <Form draft={draftOf({ run, wait })} onSubmit={decide}>
+        {plan !== undefined && <textarea name="plan" rows={14} required aria-label="Plan" defaultValue={plan} />}
+        <div className="reply">
+          <textarea
+            name="note"
+            aria-label="Note for the agents"
+            placeholder="A note for the agents. To reject, say what must change"
+          />
+          <button type="submit">
+            <Undo2 /> Reject
+          </button>
+          <button type="submit" className="primary" name="decision" value="approve">
+            <Check /> {plan === undefined ? 'Approve' : 'Approve this plan'}
+          </button>
+        </div>
       </Form>
     </>
   );
 }
 
-/** The editor keeps the wait that it was opened for, since its text is that plan's. */
-function PlanEditor({ run: { id }, wait, text }: ApprovalProps & { text: string }): ReactNode {
-  const [{ gate, plan }] = useState({ gate: wait.gate, plan: text });
-  return (
-    <Form draft={`plan ${id} ${gate}`} onSubmit={(field) => hive.approveRun({ id, gate, plan: field('plan') })}>
-      <textarea name="plan" rows={14} required aria-label="Plan" defaultValue={plan} />
-      <button type="submit" className="primary end">
-        <Check /> Approve this plan
-      </button>
-    </Form>
-  );
-}
-
 export function PlanApproval({ run, wait }: ApprovalProps): ReactNode {
   const { plan } = run;
+  const [isEditing, setEditing] = useState('plan' in readDraft(draftOf({ run, wait })));
   return (
     <>
-      {plan && (
+      {plan && !isEditing && (
         <div className="brief stack">
           <PlanText plan={plan} />
-          <DialogButton
-            label={
-              <>
-                <Pencil /> Edit the plan
-              </>
-            }
-            title="Edit the plan"
-            className="end"
-          >
-            {() => <PlanEditor run={run} wait={wait} text={formatPlan(plan)} />}
-          </DialogButton>
+          <button type="button" className="end" onClick={() => setEditing(true)}>
+            <Pencil /> Edit the plan
+          </button>
         </div>
       )}
-      <Verdict run={run} wait={wait} />
+      <Verdict run={run} wait={wait} plan={plan && isEditing ? formatPlan(plan) : undefined} />
     </>
   );
 }
@@ -107,6 +99,11 @@ export function ChangeApproval({ run, wait }: ApprovalProps): ReactNode {
   const { commit, testChanges } = wait;
   const onScreen = useCandidateOnScreen(run);
   const name = candidatesOf(run).find((one) => one.commit === commit)?.name;
+  const brief = briefOf(run);
+  // These stand below with their whole evidence.
+  const attention = brief.attention.filter(
+    ({ kind, file }) => kind !== 'test_change' || !testChanges.some((one) => one.file === file),
+  );
   const link = commit && <Link href={diffAddress(id, { commit })}>See the change</Link>;
   if (onScreen && onScreen.commit !== commit) {
     return (
@@ -121,7 +118,7 @@ export function ChangeApproval({ run, wait }: ApprovalProps): ReactNode {
         <strong>{name ?? 'The work'}</strong> <code className="muted">{commit?.slice(0, 8)}</code> waits for your
         approval. {!onScreen && link}
       </p>
-      {commit === run.commit && <Seen run={run} />}
+      {commit === run.commit && <Brief brief={{ ...brief, attention }} about={{ id, commit }} />}
       {testChanges.length > 0 && (
         <p>Approving accepts these changes to the tests. This is what Hive saw without them:</p>
       )}

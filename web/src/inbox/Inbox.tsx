@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { type AnswerOf, hive, type Run, type Task, useLive, useOverview, useRun } from '../api.ts';
 import { Blocked, CloseTask, NeedPill } from '../board/Blocked.tsx';
-import { Unapplied } from '../board/Branch.tsx';
+import { Held, Unapplied } from '../board/Branch.tsx';
 import { Loaded } from '../parts/Loaded.tsx';
 import { Empty, Page } from '../parts/Page.tsx';
 import { When } from '../parts/Status.tsx';
@@ -11,6 +11,7 @@ import { hasEnded } from '../run/status.ts';
 import { NoRuns, RunList } from '../runs/RunList.tsx';
 import { StartButtons } from '../runs/StartButtons.tsx';
 import { Needs, needOf } from './Needs.tsx';
+import { Queue } from './Queue.tsx';
 
 function WaitingRun({ run: { id, title, task, startedAt } }: { run: Run }): ReactNode {
   const query = useRun(id);
@@ -32,7 +33,7 @@ function WaitingRun({ run: { id, title, task, startedAt } }: { run: Run }): Reac
 }
 
 function BlockedTask({ task }: { task: Task }): ReactNode {
-  const { id, title } = task;
+  const { id, title, fix } = task;
   return (
     <article className="card padded need" aria-label={title}>
       <header className="row">
@@ -40,6 +41,7 @@ function BlockedTask({ task }: { task: Task }): ReactNode {
         <h3>
           <Link href={`/board/${id}`}>{title}</Link>
         </h3>
+        {fix && <span>{fix.work}</span>}
         <code className="muted">{id}</code>
         <div className="end">
           <CloseTask id={id} />
@@ -58,16 +60,13 @@ function Waiting({ waiting, blocked }: AnswerOf<'overview'>): ReactNode {
       </Empty>
     );
   }
-  return (
-    <div className="stack">
-      {waiting.map((run) => (
-        <WaitingRun key={run.id} run={run} />
-      ))}
-      {blocked.map((task) => (
-        <BlockedTask key={task.id} task={task} />
-      ))}
-    </div>
-  );
+  // A run that has worked since it last waited asks something new, and so gets a new card.
+  const runs = waiting.map((run): [string, ReactNode] => [
+    `${run.id} ${run.steps.length}`,
+    <WaitingRun key={run.id} run={run} />,
+  ]);
+  const tasks = blocked.map((task): [string, ReactNode] => [task.id, <BlockedTask key={task.id} task={task} />]);
+  return <Queue cards={new Map([...runs, ...tasks])} />;
 }
 
 function Recent({ runs }: { runs: Run[] }): ReactNode {
@@ -90,6 +89,7 @@ export function Inbox(): ReactNode {
   return (
     <Page title="Inbox" about="What waits for a person comes first." actions={<StartButtons />}>
       <Loaded query={overview}>{(data) => <Waiting {...data} />}</Loaded>
+      <Held />
       <Unapplied />
       {running.length > 0 && (
         <>

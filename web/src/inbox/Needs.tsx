@@ -1,18 +1,26 @@
 import { Play } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
+import type { FailureKind } from '../../../src/core/outcome.ts';
 import { hive, type Run, type RunDetail, type Task, useOverview, type Wait } from '../api.ts';
 import { formatDuration, useNow } from '../format.ts';
 import { type Field, Form } from '../parts/Form.tsx';
 import { Markdown } from '../parts/Markdown.tsx';
+import { EXPLANATIONS } from '../run/explanations.ts';
 import { ChangeApproval, PlanApproval } from './Approval.tsx';
 
+const STOPS: Partial<Record<FailureKind, string>> = {
+  rate_limit: 'Out of quota or credit',
+  budget: 'At a spending cap',
+  no_worker: 'No worker',
+};
+
 /** What a waiting or interrupted run wants from a person. */
-export function needOf({ status, waits }: RunDetail): string {
+export function needOf({ status, waits, failure }: RunDetail): string {
   const has = (wanted: Wait['needs']): boolean => waits.some(({ needs }) => needs === wanted);
   if (has('plan')) return 'Plan to approve';
   if (has('change')) return 'Approval';
   if (has('answer')) return 'Question';
-  return status === 'interrupted' ? 'Interrupted' : 'Paused';
+  return status === 'interrupted' ? 'Interrupted' : ((failure && STOPS[failure.kind]) ?? 'Paused');
 }
 
 function Questions({ run: { id, byLoop, task }, questions }: { run: RunDetail; questions: Wait[] }): ReactNode {
@@ -70,10 +78,16 @@ function Until({ run: { resumesAt, byLoop } }: { run: RunDetail }): ReactNode {
 }
 
 function Resume({ run }: { run: RunDetail }): ReactNode {
-  const { id, failure } = run;
+  const { id, failure, waits } = run;
   const prompt = 'A note for the agents, if you like';
+  const cause = failure && STOPS[failure.kind] && EXPLANATIONS[failure.kind];
   return (
     <>
+      {cause && (
+        <p>
+          <strong>{waits[0]?.agent ?? `The ${failure.phase} phase`}</strong> {cause.happened}. {cause.advice}
+        </p>
+      )}
       <p className="text scrolls">
         {failure?.message ?? 'Its process died, or could not go on. Steps that had finished are kept.'}
       </p>
@@ -94,10 +108,10 @@ export function Needs({ run }: { run: RunDetail }): ReactNode {
   return (
     <>
       {plan.map((wait) => (
-        <PlanApproval key={wait.lane} run={run} wait={wait} />
+        <PlanApproval key={wait.gate} run={run} wait={wait} />
       ))}
       {change.map((wait) => (
-        <ChangeApproval key={wait.lane} run={run} wait={wait} />
+        <ChangeApproval key={wait.gate} run={run} wait={wait} />
       ))}
       {answer.length > 0 && <Questions run={run} questions={answer} />}
     </>

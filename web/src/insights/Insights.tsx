@@ -21,11 +21,13 @@ function Quality({ failures, failuresByAgent, agents }: AnswerOf<'statistics'>):
     value: count,
     label: `${count}`,
   }));
-  const blamed = failuresByAgent.map(({ agent, phase, kind, count }) => ({
-    name: `${agent} · ${phase} · ${kind}`,
-    value: count,
-    label: `${count}`,
-  }));
+  const blamed = [...Map.groupBy(failuresByAgent, ({ agent }) => agent)]
+    .map(([name, kinds]) => {
+      const value = kinds.reduce((total, { count }) => total + count, 0);
+      const detail = kinds.map(({ phase, kind, count }) => `${count} ${phase} · ${kind}`).join(', ');
+      return { name, value, label: `${value}`, detail };
+    })
+    .sort((one, other) => other.value - one.value);
   const shares = agents.map(({ agent, runs, verifiedAtFirstAttempt: verified }) => ({
     name: agent,
     value: verified / runs,

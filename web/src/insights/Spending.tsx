@@ -9,6 +9,7 @@ import { Bars, Columns, type Datum } from './charts.tsx';
 
 type Group = AnswerOf<'cost'>['day'][number];
 
+const NO_CALLS = 'no calls';
 const MEASURES = ['cost', 'tokens', 'calls'] as const;
 const LABELS: Record<(typeof MEASURES)[number], (spend: Omit<Group, 'name'>) => string> = {
   cost: (spend) =>
@@ -24,7 +25,7 @@ function everyDay(days: number, known: Datum[]): Datum[] {
     date.setDate(date.getDate() - days + 1 + index);
     const iso = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
     const name = date.toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
-    return { value: 0, label: 'no calls', ...known.find((day) => day.name === iso), name };
+    return { value: 0, label: NO_CALLS, ...known.find((day) => day.name === iso), name };
   });
 }
 
@@ -37,6 +38,7 @@ export function Spending({ cost, days }: { cost: AnswerOf<'cost'>; days: number 
     groups
       .map((group) => ({ name: group.name, value: group[measure] ?? 0, label: LABELS[measure](group) }))
       .sort((one, other) => other.value - one.value);
+  const byDay = everyDay(days, measured(cost.day));
   const unknown = cost.total.callsOfUnknownCost;
   const empty = 'No agent was called in these days.';
   return (
@@ -48,7 +50,13 @@ export function Spending({ cost, days }: { cost: AnswerOf<'cost'>; days: number 
         </div>
         {unknown > 0 && <p className="muted">The cost of {count(unknown, 'call')} is unknown.</p>}
         {cost.day.length > 0 ? (
-          <Columns data={everyDay(days, measured(cost.day))} />
+          <>
+            <Columns data={byDay} />
+            <details>
+              <summary>Each day's figure</summary>
+              <Bars data={byDay.filter(({ label }) => label !== NO_CALLS).toReversed()} tone="honey" empty={empty} />
+            </details>
+          </>
         ) : (
           <p className="muted hint">{empty}</p>
         )}

@@ -4,6 +4,7 @@ export interface Datum {
   name: string;
   value: number;
   label: string;
+  detail?: string;
 }
 
 /** `full` is the value that fills the track; by default the largest. */
@@ -22,9 +23,11 @@ export function Bars({
   if (data.length === 0) return <p className="muted hint">{empty}</p>;
   return (
     <ul className="bars">
-      {data.map(({ name, value, label }) => (
+      {data.map(({ name, value, label, detail }) => (
         <li key={name}>
-          <span>{name}</span>
+          <span>
+            {name} {detail && <small className="muted">({detail})</small>}
+          </span>
           <span className="track">
             {value > 0 && <i className={tone} style={{ width: `${(value / most) * 100}%` }} />}
           </span>

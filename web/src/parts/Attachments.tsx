@@ -1,12 +1,10 @@
+import { del, get, set } from 'idb-keyval';
 import { Paperclip, X } from 'lucide-react';
-import { type ClipboardEvent, type ReactNode, useState } from 'react';
+import { type ClipboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { numbered } from '../format.ts';
 
 /** The server's limit. It hangs up on a larger request, which a browser reports as no answer at all. */
 const MAX_BYTES = 20_000_000;
-
-/** By form, so that they outlast Escape as the typed text does. */
-const chosen = new Map<string, File[]>();
 
 function encode(file: File): Promise<{ name: string; base64: string }> {
   return new Promise((resolve, reject) => {
@@ -27,9 +25,17 @@ export interface Attachments {
 }
 
 export function useAttachments(form: string): Attachments {
-  const [files, show] = useState(chosen.get(form) ?? []);
+  // Files outlast Escape and a reload as typed text does, and like it they belong to one tab.
+  const name = `attachments ${form}`;
+  const [files, show] = useState<File[]>([]);
+  useEffect(() => {
+    const key = sessionStorage.getItem(name);
+    if (key) void get<File[]>(key).then((kept = []) => show((added) => [...kept, ...added]));
+  }, [name]);
   function keep(next: File[]): void {
-    chosen.set(form, next);
+    const key = sessionStorage.getItem(name) ?? `${name} ${Date.now()}`;
+    sessionStorage.setItem(name, key);
+    void (next.length > 0 ? set(key, next) : del(key));
     show(next);
   }
   function add(input: HTMLInputElement): void {

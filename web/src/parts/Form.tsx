@@ -1,7 +1,16 @@
-import { type KeyboardEvent, type MouseEvent, type ReactNode, type SubmitEvent, useLayoutEffect, useRef } from 'react';
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  type SubmitEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { useAction } from '../api.ts';
 import { dropDraft, restoreDraft, saveDraft } from './draft.ts';
 import { Trouble } from './Loaded.tsx';
+import { useRescue } from './rescue.ts';
 
 /** The text of a field, or the value of the button that was pressed. An empty one is undefined. */
 export type Field = (name: string) => string | undefined;
@@ -40,8 +49,10 @@ export function Form({ onSubmit, draft, isComplete, className = 'stack', childre
   const action = useAction();
   const element = useRef<HTMLFormElement>(null);
   const isSending = useRef(false);
+  const guard = useRescue(element, action.error, draft);
+  const [outdated, setOutdated] = useState<string[]>([]);
   useLayoutEffect(() => {
-    if (draft && element.current) restoreDraft(draft, element.current);
+    if (draft && element.current) setOutdated(restoreDraft(draft, element.current));
   }, [draft, isComplete]);
 
   async function send(form: HTMLFormElement, data: FormData): Promise<void> {
@@ -56,7 +67,7 @@ export function Form({ onSubmit, draft, isComplete, className = 'stack', childre
     if (isSending.current || !isFilledIn(form)) return;
     isSending.current = true;
     const data = new FormData(form, event.nativeEvent.submitter);
-    action.mutate(() => send(form, data), { onSettled: () => (isSending.current = false) });
+    action.mutate(() => guard(() => send(form, data)), { onSettled: () => (isSending.current = false) });
   }
   function noteInput(form: HTMLFormElement): void {
     if (action.error) action.reset();
@@ -65,6 +76,7 @@ export function Form({ onSubmit, draft, isComplete, className = 'stack', childre
   return (
     <form
       ref={element}
+      data-draft={draft}
       aria-busy={action.isPending}
       onSubmit={submit}
       onKeyDown={submitByKey}
@@ -72,6 +84,12 @@ export function Form({ onSubmit, draft, isComplete, className = 'stack', childre
       onChange={({ currentTarget }) => noteInput(currentTarget)}
     >
       <div className={className}>{children}</div>
+      {outdated.length > 0 && (
+        <div className="callout warn">
+          This has changed since you last typed here, so your unsent text was not put back:
+          <pre className="text scrolls">{outdated.join('\n\n')}</pre>
+        </div>
+      )}
       <Trouble error={action.error} />
     </form>
   );

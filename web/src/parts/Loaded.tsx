@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { ZodError } from 'zod';
 import { isUnreachable, type Pages } from '../api.ts';
 
-function sentenceFor(error: Error): string {
+export function sentenceFor(error: Error): string {
   if (isUnreachable(error)) return 'The server does not answer. Start it with "hive dashboard", then try again.';
   return error instanceof ZodError ? 'The server is another version of Hive than this page. Reload.' : error.message;
 }

@@ -11,15 +11,21 @@ import { diffAddress, useCandidateOnScreen } from './candidates.ts';
 import { Feedback, feedbackTitle } from './Feedback.tsx';
 import { hasEnded, isCheck } from './status.ts';
 
-function Say({ run, label }: { run: RunDetail; label: string }): ReactNode {
+function canBeTold(run: RunDetail): boolean {
+  if (hasEnded(run)) return !run.byLoop || run.task !== null;
+  return run.status === 'running' && run.lanes.some(({ phases }) => phases.some(({ action }) => action === 'build'));
+}
+
+function Say({ run }: { run: RunDetail }): ReactNode {
   return (
     <DialogButton
       label={
         <>
-          <MessageSquare /> {label}
+          <MessageSquare /> {hasEnded(run) ? 'Follow up' : 'Tell'}
         </>
       }
       title={feedbackTitle(run)}
+      isOffered={canBeTold(run)}
     >
       {(close) => <Feedback run={run} onSent={close} />}
     </DialogButton>
@@ -27,11 +33,9 @@ function Say({ run, label }: { run: RunDetail; label: string }): ReactNode {
 }
 
 function WhileUnended({ run }: { run: RunDetail }): ReactNode {
-  const { id, status, lanes, task } = run;
-  const builds = lanes.some(({ phases }) => phases.some(({ action }) => action === 'build'));
+  const { id, status, task } = run;
   return (
     <>
-      {status === 'running' && builds && <Say run={run} label="Tell" />}
       {status === 'running' && (
         <Form onSubmit={() => hive.pauseRun({ id })}>
           <button type="submit">
@@ -59,7 +63,7 @@ function WhileUnended({ run }: { run: RunDetail }): ReactNode {
 }
 
 function ApplyRun({ run }: { run: RunDetail }): ReactNode {
-  const { id, status, applied, commit } = run;
+  const { id, status, applied, commit, replacedBy } = run;
   const onScreen = useCandidateOnScreen(run);
   if (!commit || (status !== 'verified' && status !== 'checked')) return null;
   if (onScreen && onScreen.commit !== commit) {
@@ -69,6 +73,7 @@ function ApplyRun({ run }: { run: RunDetail }): ReactNode {
       </Link>
     );
   }
+  if (!applied && replacedBy) return <Link href={`/runs/${replacedBy}`}>Your branch has its follow-up</Link>;
   if (!applied) return <Apply id={id} commit={commit} />;
   return (
     <span className="pill good">
@@ -88,18 +93,17 @@ function Again({ run }: { run: RunDetail }): ReactNode {
       }
       title={title}
     >
-      {() => (isCheck(run) ? <CheckForm /> : <RunForm like={run} />)}
+      {() => (isCheck(run) ? <CheckForm like={run} /> : <RunForm like={run} />)}
     </DialogButton>
   );
 }
 
 export function Actions({ run }: { run: RunDetail }): ReactNode {
-  if (!hasEnded(run)) return <WhileUnended run={run} />;
   return (
     <>
-      {!run.byLoop && <Again run={run} />}
-      {(!run.byLoop || run.task) && <Say run={run} label="Follow up" />}
-      <ApplyRun run={run} />
+      {hasEnded(run) && !run.byLoop && <Again run={run} />}
+      <Say run={run} />
+      {hasEnded(run) ? <ApplyRun run={run} /> : <WhileUnended run={run} />}
     </>
   );
 }

@@ -12,13 +12,15 @@ import { Loaded } from '../parts/Loaded.tsx';
 type Incoming = AnswerOf<'previewApply'>;
 type Refused = Extract<AnswerOf<'applyRun'>, { applied: false }>;
 
-export function Commits({ commits }: Pick<Incoming, 'commits'>): ReactNode {
+function Commits({ commits }: Pick<Incoming, 'commits'>): ReactNode {
   return (
     <ul className="commits scrolls" aria-label="Commits">
-      {commits.map(({ commit, subject, run }) => (
+      {commits.map(({ commit, subject, run, attention }) => (
         <li key={commit}>
           <code className="muted">{commit.slice(0, 8)}</code>
-          <span>{subject}</span>
+          <span>
+            {subject} {attention.length > 0 && <span className="pill warn">needs a look</span>}
+          </span>
           {run ? (
             <Link href={`/runs/${encodeURIComponent(run)}`}>{run}</Link>
           ) : (
@@ -55,7 +57,13 @@ function ApplyForm({ id, commit, incoming, onDone }: ApplyProps & { incoming: In
   async function apply(field: Field, data: FormData): Promise<boolean> {
     setRefused(undefined);
     const approve = data.getAll('approve').map(String);
-    const result = await hive.applyRun({ id, commit, approve, rebase: Boolean(field('rebase')) });
+    const result = await hive.applyRun({
+      id,
+      commit,
+      onto: onto ?? undefined,
+      approve,
+      rebase: Boolean(field('rebase')),
+    });
     if (result.applied) onDone();
     else {
       setRefused(result);

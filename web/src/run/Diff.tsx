@@ -8,10 +8,10 @@ import { Choices } from '../parts/Choices.tsx';
 import { DialogButton } from '../parts/Dialog.tsx';
 import { Card, Empty } from '../parts/Page.tsx';
 import { useParameter } from '../parts/parameter.ts';
-import { type Candidate, candidatesOf, useCandidateOnScreen } from './candidates.ts';
+import { type Candidate, candidatesOf, UNFINISHED, useCandidateOnScreen } from './candidates.ts';
 import { Feedback, feedbackTitle } from './Feedback.tsx';
 import { type Finding, Findings } from './Findings.tsx';
-import { hasEnded } from './status.ts';
+import { actionOf, hasEnded } from './status.ts';
 
 /** Only those about this very commit, whose lines they name. */
 function findingsOn({ timeline }: RunDetail, commit: string): Finding[] {
@@ -99,10 +99,39 @@ function CandidateDiff({ run, shown }: { run: RunDetail; shown: Candidate }): Re
 
 export function Diff({ run }: { run: RunDetail }): ReactNode {
   const shown = useCandidateOnScreen(run);
-  if (shown) return <CandidateDiff run={run} shown={shown} />;
+  const [wanted, choose] = useParameter('commit', ['file', 'line']);
+  const isBuilding = run.timeline.some((step) => step.state === 'running' && actionOf(run, step) === 'build');
+  const hasEdits = isBuilding || run.hasCutOffEdits;
+  if (hasEdits && (!shown || wanted === UNFINISHED)) {
+    return (
+      <>
+        <p className="callout warn row spread">
+          These are the executor's unfinished edits. Nothing has tested them.
+          {shown && (
+            <button type="button" onClick={() => choose(shown.commit)}>
+              Show {shown.name}
+            </button>
+          )}
+        </p>
+        <Change id={run.id} commit="" isChanging={isBuilding} />
+      </>
+    );
+  }
+  if (!shown) {
+    return (
+      <Empty Icon={FileDiff} title="No change">
+        No file has been changed.
+      </Empty>
+    );
+  }
   return (
-    <Empty Icon={FileDiff} title="No change">
-      A diff shows up here once a step has ended with a changed file.
-    </Empty>
+    <>
+      <CandidateDiff run={run} shown={shown} />
+      {hasEdits && (
+        <button type="button" className="more" onClick={() => choose(UNFINISHED)}>
+          Show the executor's unfinished edits
+        </button>
+      )}
+    </>
   );
 }

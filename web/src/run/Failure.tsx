@@ -4,14 +4,22 @@ import { hive, type RunDetail } from '../api.ts';
 import { count } from '../format.ts';
 import { Form } from '../parts/Form.tsx';
 import { Card } from '../parts/Page.tsx';
-import { diffAddress } from './candidates.ts';
+import { diffAddress, UNFINISHED } from './candidates.ts';
 import { EXPLANATIONS } from './explanations.ts';
 import { Findings } from './Findings.tsx';
 import { logAddress } from './Logs.tsx';
 import { isCheck } from './status.ts';
 
 export function WhereTheWorkIs({ run }: { run: RunDetail }): ReactNode {
-  const { id, commit, branch } = run;
+  const { id, commit, branch, hasCutOffEdits } = run;
+  if (hasCutOffEdits) {
+    return (
+      <p>
+        The executor's unfinished edits were kept, and a follow-up goes on from them.{' '}
+        <Link href={`/runs/${id}/diff?commit=${UNFINISHED}`}>See them</Link>
+      </p>
+    );
+  }
   if (!commit) return <p>No change was kept, and your files are as they were.</p>;
   return (
     <p>
@@ -30,12 +38,9 @@ export function WhereTheWorkIs({ run }: { run: RunDetail }): ReactNode {
 /** A check never waits, so an approval means checking the very same commit again. */
 function ApproveTests({ run }: { run: RunDetail }): ReactNode {
   const [, navigate] = useLocation();
-  const { base, commit, title, failure, lanes, options } = run;
-  const approve = failure?.needsApproval ?? [];
-  const review = lanes.some(({ phases }) => phases.some(({ action }) => action === 'review'));
+  const approve = run.failure?.needsApproval ?? [];
   async function check(): Promise<void> {
-    const same = { ref: commit ?? undefined, base, task: title, review, prove: options.prove, strict: options.strict };
-    navigate(`/runs/${(await hive.checkChange({ ...same, approve })).id}`);
+    navigate(`/runs/${(await hive.checkChange({ again: run.id, approve })).id}`);
   }
   return (
     <Form className="row" onSubmit={check}>

@@ -1,5 +1,6 @@
 import { Send, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { hive, type RunDetail, type Wait } from '../api.ts';
 import { type Comments, useComments, withComments } from '../diff/comments.ts';
@@ -29,7 +30,7 @@ function CommentList({ comments }: { comments: Comments }): ReactNode {
   return comments.all.map((comment) => {
     const place = `${comment.path}:${comment.line}`;
     return (
-      <div key={`${comment.commit} ${place} ${comment.isRemoved}`} className="comment">
+      <div key={`${comment.commit} ${place} ${comment.isRemoved && comment.code}`} className="comment">
         <span className="row spread">
           <code>{place}</code>
           <button
@@ -57,6 +58,7 @@ export function Feedback({ run, onSent }: { run: RunDetail; onSent(): void }): R
   const { picker, onPaste, sendWith } = useAttachments(draft);
   const approval = approvalOf(run, comments.all[0]?.commit);
   const isFollowUp = hasEnded(run);
+  const [openedFor] = useState(whatFollows(run));
 
   async function followUp(text: string): Promise<void> {
     // Words such as "why" in a comment must not turn the follow-up into a question.
@@ -82,7 +84,11 @@ export function Feedback({ run, onSent }: { run: RunDetail; onSent(): void }): R
       {isFollowUp && picker}
       {run.status === 'running' && <Checkbox name="now">Break into the step now, and keep its files</Checkbox>}
       {approval && <LastRejection wait={approval} />}
-      <p className="muted">{whatFollows(run)}</p>
+      {openedFor === whatFollows(run) ? (
+        <p className="muted">{openedFor}</p>
+      ) : (
+        <p className="callout warn">The run has moved on since you opened this. {whatFollows(run)}</p>
+      )}
       <button type="submit" className="primary end">
         <Send /> Send
       </button>

@@ -7,16 +7,28 @@ import { diffAddress } from './candidates.ts';
 
 export type Finding = TimedStep['findings'][number] & { by?: string };
 
+/** A candidate of a run. */
+export interface Subject {
+  id: string;
+  commit: string | null;
+}
+
 interface FindingsProps {
   findings: Finding[];
   /** The candidate that they are about. With it, each links to its line. */
-  about?: { id: string; commit: string | null };
+  about?: Subject;
 }
 
-function Place({ finding: { file, line }, about }: { finding: Finding } & Pick<FindingsProps, 'about'>): ReactNode {
-  const place = <code>{line ? `${file}:${line}` : file}</code>;
-  if (!about?.commit) return place;
-  return <Link href={diffAddress(about.id, { commit: about.commit, file, line })}>{place}</Link>;
+export function Place({
+  place: { file, line },
+  about,
+}: {
+  place: Pick<Finding, 'file' | 'line'>;
+  about?: Subject;
+}): ReactNode {
+  const name = <code>{line ? `${file}:${line}` : file}</code>;
+  if (!about?.commit) return name;
+  return <Link href={diffAddress(about.id, { commit: about.commit, file, line })}>{name}</Link>;
 }
 
 export function Findings({ findings, about }: FindingsProps): ReactNode {
@@ -26,7 +38,7 @@ export function Findings({ findings, about }: FindingsProps): ReactNode {
       <div>
         <span className="row">
           {finding.by && <strong>{finding.by}</strong>}
-          {finding.file && <Place finding={finding} about={about} />}
+          {finding.file && <Place place={finding} about={about} />}
         </span>
         <p className="text scrolls">{finding.message}</p>
       </div>

@@ -1,40 +1,41 @@
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
+import { Link, useLocation } from 'wouter';
+import { briefOf } from '../../../src/base/text/brief.ts';
 import { firstLine } from '../../../src/base/text/clip.ts';
+import { CLOSE_THE_GAPS, hasGaps } from '../../../src/core/attention.ts';
 import type { RunDetail } from '../api.ts';
+import { hive } from '../api.ts';
 import { Needs, needOf } from '../inbox/Needs.tsx';
+import { Form } from '../parts/Form.tsx';
 import { Markdown } from '../parts/Markdown.tsx';
 import { Card } from '../parts/Page.tsx';
 import { Status, toneOf } from '../parts/Status.tsx';
+import { Brief } from './Brief.tsx';
 import { Failure, WhereTheWorkIs } from './Failure.tsx';
-import { Findings } from './Findings.tsx';
-import { Seen } from './Seen.tsx';
 
-const HEADLINES: Partial<Record<RunDetail['status'], string>> = {
-  verified: 'It passed the checks and the review',
-  checked: 'It passes the checks, and the tests as they were before it',
-  answered: 'The answer was reviewed, and no code changed',
-  unchanged: 'Nothing needed doing: the checks pass, and the reviewer agrees',
-  completed: 'Every phase passed',
-  unverified: 'It is not proved',
-  cancelled: 'It was cancelled, and nothing is left running',
-};
+function CloseGaps({ id }: { id: string }): ReactNode {
+  const [, navigate] = useLocation();
+  return (
+    <Form
+      className="row"
+      onSubmit={async () => navigate(`/runs/${(await hive.continueRun({ id, text: CLOSE_THE_GAPS })).id}`)}
+    >
+      <button type="submit">Close the gaps</button>
+      <span className="muted">A follow-up adds the tests.</span>
+    </Form>
+  );
+}
 
 function Ending({ run }: { run: RunDetail }): ReactNode {
-  const { id, status, commit, branch, landed, findings = [] } = run;
-  const isKeptOnly = status === 'cancelled' || (status === 'unverified' && commit);
+  const { id, status, commit, landed } = run;
+  const brief = briefOf(run);
   return (
-    <Card title={HEADLINES[status] ?? status} tone={`tinted ${toneOf(status)}`}>
-      {isKeptOnly && <WhereTheWorkIs run={run} />}
-      {status === 'verified' && branch && (
-        <p>
-          Commit <code>{commit?.slice(0, 8)}</code> on <code>{branch}</code>
-          {landed && ", landed on the loop's branch"}
-        </p>
-      )}
+    <Card title={brief.headline} tone={`tinted ${toneOf(status)}`}>
+      {(status === 'cancelled' || (status === 'unverified' && commit)) && <WhereTheWorkIs run={run} />}
+      {landed && <p>It has landed on the loop's branch.</p>}
       {status === 'checked' && <p>No reviewer has read it.</p>}
-      <Seen run={run} />
-      <Findings findings={findings} about={{ id, commit }} />
+      <Brief brief={brief} about={{ id, commit }} />
+      {hasGaps(brief) && <CloseGaps id={id} />}
     </Card>
   );
 }
@@ -62,11 +63,13 @@ export function Outcome({ run }: { run: RunDetail }): ReactNode {
   );
 }
 
-export function Thread({ run: { id, thread } }: { run: RunDetail }): ReactNode {
+export function Thread({ run: { id, thread, followUps } }: { run: RunDetail }): ReactNode {
+  const all = [...thread, ...followUps];
   return (
-    thread.length > 1 && (
+    all.length > 1 && (
       <Card title="Thread">
-        {thread.map(({ run, status, request }) => (
+        {followUps.length > 0 && <p className="callout warn">This run was followed up, so newer work exists.</p>}
+        {all.map(({ run, status, request }) => (
           <p key={run} className="row">
             <Status state={status} />
             {run === id ? firstLine(request, 100) : <Link href={`/runs/${run}`}>{firstLine(request, 100)}</Link>}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { Link } from 'wouter';
+import { useEffect, useRef } from 'react';
+import { Link, useSearchParams } from 'wouter';
 import { type RunDetail, useRun } from '../api.ts';
 import { formatSpend } from '../format.ts';
 import { Loaded } from '../parts/Loaded.tsx';
@@ -36,6 +37,28 @@ function About({ run: { id, status, workflow, task, spend, startedAt } }: { run:
   );
 }
 
+/** A link to a log or a diff changes the tab, which may lie below the fold. A link to a line scrolls by itself. */
+function Tabs({ run, shown }: { run: RunDetail; shown: string }): ReactNode {
+  const element = useRef<HTMLElement>(null);
+  const [parameters] = useSearchParams();
+  const target = !parameters.has('file') && (parameters.get('step') ?? parameters.get('commit'));
+  useEffect(() => {
+    const tabs = element.current;
+    const isLow = tabs && tabs.getBoundingClientRect().top > innerHeight / 2;
+    const frame = target && isLow ? requestAnimationFrame(() => tabs.scrollIntoView()) : 0;
+    return () => cancelAnimationFrame(frame);
+  }, [target]);
+  return (
+    <nav ref={element} className="tabs" aria-label="Run">
+      {TABS.filter(({ path }) => path !== 'plan' || !isCheck(run)).map(({ path, name }) => (
+        <Link key={path} href={`/runs/${run.id}/${path}`} aria-current={path === shown ? 'page' : undefined}>
+          {name}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
 export function RunPage({ id, tab }: { id: string; tab?: string }): ReactNode {
   const query = useRun(id);
   const shown = TABS.find(({ path }) => path === tab) ?? TABS[0];
@@ -46,14 +69,10 @@ export function RunPage({ id, tab }: { id: string; tab?: string }): ReactNode {
           <Thread run={run} />
           <Workflow run={run} />
           <Outcome run={run} />
-          <nav className="tabs" aria-label="Run">
-            {TABS.filter(({ path }) => path !== 'plan' || !isCheck(run)).map(({ path, name }) => (
-              <Link key={path} href={`/runs/${id}/${path}`} aria-current={path === shown.path ? 'page' : undefined}>
-                {name}
-              </Link>
-            ))}
-          </nav>
-          <shown.View run={run} />
+          <Tabs run={run} shown={shown.path} />
+          <div className="view">
+            <shown.View run={run} />
+          </div>
         </Page>
       )}
     </Loaded>

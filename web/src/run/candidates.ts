@@ -9,6 +9,9 @@ export interface Candidate {
   previous?: Candidate;
 }
 
+/** Stands in the address for the executor's edits that are in no candidate. */
+export const UNFINISHED = 'unfinished';
+
 export function laneName({ winner }: RunDetail, lane: string): string {
   return lane === winner ? `${lane} (winner)` : lane;
 }

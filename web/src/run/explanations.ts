@@ -24,13 +24,18 @@ export const EXPLANATIONS: Record<FailureKind, Explanation> = {
   },
   auth: {
     happened: 'is not signed in, or its key was refused',
-    advice: 'Sign it in or set its key; "hive doctor" says how. Then follow up, or run again.',
+    advice:
+      'Sign it in, or set its key in a terminal and run "hive dashboard" there, which hands the key to this page. Then follow up, or run again.',
   },
   denied: {
     happened: 'was refused a tool that it needed',
     advice: "Allow that tool in the agent's own settings. Then follow up, or run again.",
   },
-  rate_limit: { happened: 'has used up its quota', advice: 'Run again later, or with another agent.' },
+  rate_limit: {
+    happened: 'has used up its quota, or its account has no credit',
+    advice:
+      'Wait for the quota or add credit at its provider, then resume. Or cancel the run, and run it again with another agent.',
+  },
   no_worker: { happened: 'has no worker to run on', advice: 'Start "hive worker" on a machine that has this agent.' },
   diagnostic: { happened: 'reported an error', advice: READ_LOG },
   wrote_files: {
@@ -42,7 +47,7 @@ export const EXPLANATIONS: Record<FailureKind, Explanation> = {
     advice: 'No agent is at fault. "hive doctor --checks" looks for the cause. Then follow up, or run again.',
   },
   blocked: { happened: 'needed a person', advice: 'Follow up with the answer.' },
-  budget: { happened: 'reached a spending cap', advice: 'Raise the cap under limits in hive.yaml.' },
+  budget: { happened: 'reached a spending cap', advice: 'Raise the cap under limits in hive.yaml, then resume.' },
   no_change: { happened: 'changed no file', advice: 'Its log may say why. Follow up and name what should change.' },
   check_failed: { happened: 'saw a check fail', advice: SAY_MORE },
   tampering: {

@@ -8,6 +8,10 @@ export function isCheck({ workflow }: Run): boolean {
   return workflow === 'check';
 }
 
-export function isApproval({ lanes }: RunDetail, { phase }: TimedStep): boolean {
-  return lanes.some(({ phases }) => phases.some(({ name, action }) => name === phase && action === 'approval'));
+export function actionOf({ lanes }: RunDetail, { phase }: TimedStep): string | undefined {
+  return lanes.flatMap(({ phases }) => phases).find(({ name }) => name === phase)?.action;
+}
+
+export function isApproval(run: RunDetail, step: TimedStep): boolean {
+  return actionOf(run, step) === 'approval';
 }

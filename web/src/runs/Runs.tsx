@@ -30,7 +30,7 @@ export function Runs(): ReactNode {
           chosen={status ?? ''}
           onChoose={setStatus}
         />
-        <SearchField label="Search runs" placeholder="Search by title or id" />
+        <SearchField label="Search runs" placeholder="Search by task or id" />
       </div>
       <Paged query={runs} empty={status || search ? noMatch : <NoRuns />}>
         {(items) => <RunList runs={items} />}

@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
+import { attentionOf, groupAttention } from '../../../base/text/attention.ts';
 import { messageOf, UsageError } from '../../../core/errors.ts';
-import { gapsOf } from '../../../core/gaps.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import { type CheckOptions, checkChange } from '../../../operations/check/check.ts';
 import { locateFindings } from '../../../operations/check/locate.ts';
@@ -50,14 +50,20 @@ async function checkPullRequest(options: GithubOptions): Promise<Report> {
   const verdict = { message: lines(result.failure?.message ?? `The change is ${result.status}.`, advice) };
   const approved = approver ? (result.proof?.testChanges ?? []) : [];
   const notes = approved.map((file) => ({ file, message: `${approver} approved this change.` }));
+  const warnings = groupAttention(attentionOf(result)).flatMap(({ title, items }) =>
+    items.map((item) => ({ ...item, message: `${title}: ${item.message}` })),
+  );
   return {
     code,
-    summary: summaryOf({ ...result, findings }, comparison, advice, approver),
+    summary: summaryOf({ ...result, findings }, comparison, [
+      ...(advice ? [advice] : []),
+      ...(approved.length > 0 ? [`Changed tests, approved by ${approver}: ${approved.join(', ')}`] : []),
+    ]),
     annotations: [
-      ...[verdict, ...findings.filter(({ file }) => file), ...notes].map((each) => annotation(level, each)),
-      ...gapsOf(result.proof ?? {})
-        .slice(0, MAX_WARNINGS)
-        .map((gap) => annotation('warning', gap)),
+      ...[verdict, ...findings.filter(({ file }) => file && result.failure), ...notes].map((each) =>
+        annotation(level, each),
+      ),
+      ...warnings.slice(0, MAX_WARNINGS).map((warning) => annotation('warning', warning)),
     ],
   };
 }

@@ -1,4 +1,4 @@
-import { summariseBehaviour } from '../../../base/text/behaviour.ts';
+import { summariseBehaviour } from '../../../base/text/behaviour-summary.ts';
 import { clip } from '../../../base/text/clip.ts';
 import { UsageError } from '../../../core/errors.ts';
 import type { Behaviour } from '../../../core/schemas/behaviour.ts';

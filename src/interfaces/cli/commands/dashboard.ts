@@ -1,6 +1,8 @@
 import open from 'open';
 import { messageOf } from '../../../core/errors.ts';
+import { ownKeys } from '../../../operations/keys.ts';
 import { openProject } from '../../../operations/project.ts';
+import { createClient } from '../../api/client.ts';
 import { findServer } from '../../server/http/server.ts';
 import { tell } from '../terminal.ts';
 import { presentAddress, type ServeOptions, serveUntilStopped } from './serve.ts';
@@ -15,6 +17,9 @@ export async function dashboard(options: ServeOptions): Promise<number> {
   const project = await openProject(options.C ?? '.');
   const running = isParticular ? undefined : findServer(project);
   if (!running) return serveUntilStopped(project, options, ({ url }) => openBrowser(url));
+  await createClient(running)
+    .setKeys({ keys: await ownKeys(project) })
+    .catch((error: unknown) => tell(`The running server did not take this terminal's keys. ${messageOf(error)}`));
   presentAddress(options, running);
   openBrowser(running.url);
   return 0;

@@ -1,17 +1,19 @@
 import { listTasks } from '../../../operations/board.ts';
+import { briefsOfLanded, type Landed } from '../../../operations/history/commit-briefs.ts';
 import { runLoop } from '../../../operations/loop.ts';
 import { openProject } from '../../../operations/project.ts';
 import type { LoopOptions } from '../../../orchestration/loop/loop.ts';
 import type { LoopSummary } from '../../../orchestration/loop/summary.ts';
 import type { Task } from '../../../services/board/task.ts';
 import { exitCodeOf, stopSignal } from '../exit.ts';
-import { type GlobalOptions, indent, lines, paint, present, table } from '../terminal.ts';
+import { type GlobalOptions, indent, lines, paint, present, withoutControls } from '../terminal.ts';
+import { describeNeed, renderCommits } from '../views/brief.ts';
 import { showProgress } from '../views/progress.ts';
 import { renderSpend } from '../views/spend.ts';
 import { renderTasks } from '../views/tasks.ts';
 
 const VERDICTS: Record<LoopSummary['status'], string> = {
-  done: 'nothing failed, and nothing needs you',
+  done: 'nothing failed',
   failed: 'a failure is unresolved',
   waiting: 'work waits for you, a quota or a budget',
   cancelled: '"hive loop" goes on from here',
@@ -23,20 +25,19 @@ function part(heading: string, body: string): string | false {
 
 function renderSummary(
   { status, into, cycles, landed, unresolved, obstacles, spendByPhase }: LoopSummary,
+  commits: Landed[],
   pr?: boolean,
 ): string {
   if (cycles === 0 && landed.length === 0 && status === 'done')
     return 'Nothing to do. Try: hive board add "title", or: hive loop --goal "text"';
+  const verdict = describeNeed(commits) ?? (status === 'done' && 'nothing needs you');
   const next = [
     ...(unresolved[0] ? [`hive board show ${unresolved[0].task}`] : []),
-    ...(landed[0] && !pr ? [`hive apply ${into}`] : []),
+    ...(landed[0] && !pr ? [`hive diff ${into}`, `hive apply ${into}`] : []),
   ];
   return lines(
     '',
-    part(
-      `Landed on ${into}`,
-      table(landed.map(({ task, commit, title }) => [task ?? '', commit?.slice(0, 8) ?? '', title])),
-    ),
+    part(`Landed on ${into}`, renderCommits(commits)),
     part(
       'Unresolved',
       lines(
@@ -45,7 +46,7 @@ function renderSummary(
       ),
     ),
     part('Spent', renderSpend(spendByPhase)),
-    `${status}: ${VERDICTS[status]}`,
+    `${status}: ${VERDICTS[status]}${verdict ? `, and ${verdict}` : ''}`,
     next.length > 0 && `Next: ${next.map((command) => paint('cyan', command)).join('   ')}`,
   );
 }
@@ -67,10 +68,11 @@ export async function loop(options: GlobalOptions & LoopOptions): Promise<number
   const { onEvent, onNotice, close } = await showProgress({ manyRuns: true });
   const summary = await runLoop(project, { ...options, onEvent, onNotice, signal: stopSignal() }).finally(close);
   const tasks = options.planOnly ? listTasks(project, {}) : undefined;
+  const commits = await briefsOfLanded(project, summary.landed);
   present(options, { ...summary, tasks }, (shown) =>
     shown.tasks?.length && shown.status === 'done'
       ? renderPlanned(shown.tasks, shown.cycles)
-      : renderSummary(shown, options.pr),
+      : renderSummary(shown, withoutControls(commits), options.pr),
   );
   return exitCodeOf(summary.status);
 }

@@ -1,4 +1,4 @@
-import { summariseBehaviour } from '../../../base/text/behaviour.ts';
+import { summariseBehaviour } from '../../../base/text/behaviour-summary.ts';
 import { describeCheck } from '../../../core/evidence.ts';
 import { openProject } from '../../../operations/project.ts';
 import { verifyCommit } from '../../../operations/runs/verify.ts';

@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { briefOf } from '../../../base/text/brief.ts';
+import { briefAsMarkdown, literal } from '../../../base/text/brief-markdown.ts';
 import { clip } from '../../../base/text/clip.ts';
 import { describeFinding } from '../../../base/text/findings.ts';
 import { plain } from '../../../base/text/plain.ts';
-import { describeDepth, NOTHING_TURNED_GREEN } from '../../../core/gaps.ts';
-import type { Finding } from '../../../core/schemas/finding.ts';
+import type { Remark } from '../../../core/schemas/finding.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
-import { literal } from '../../../services/receipts/render.ts';
-import { lines } from '../terminal.ts';
 
 /** These keep a summary well under GitHub's limit of 1 MiB. */
 const MAX_ITEMS = 50;
@@ -21,7 +20,7 @@ export async function withoutWorkflowCommands<Result>(work: () => Promise<Result
   return work().finally(() => process.stdout.write(`::${token}::\n`));
 }
 
-export function annotation(level: 'error' | 'warning' | 'notice', { file, line, message }: Finding): string {
+export function annotation(level: 'error' | 'warning' | 'notice', { file, line, message }: Remark): string {
   const property = (value: string): string => value.replace(/[%\r\n:,]/g, encodeURIComponent);
   const place = `${file ? `,file=${property(file)}` : ''}${line ? `,line=${line}` : ''}`;
   return `::${level} title=Hive${place}::${shown(message).replace(/[%\r\n]/g, encodeURIComponent)}`;
@@ -33,29 +32,16 @@ function codeBlock(text: string): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-function section(heading: string, items: string[] = []): string | false {
-  const more = items.length > MAX_ITEMS ? [`and ${items.length - MAX_ITEMS} more`] : [];
-  const text = [...items.slice(0, MAX_ITEMS).map(shown), ...more].join('\n');
-  return items.length > 0 && `\n### ${literal(heading)}\n\n${codeBlock(text)}`;
-}
-
 export function summaryOfError(message: string): string {
   return `## Hive check: not run\n\n${codeBlock(shown(message))}`;
 }
 
-/** `advice` says what a reader can do about the result. All text from tests and users is in code blocks. */
-export function summaryOf(result: RunResult, comparison: string, advice?: string, approver?: string): string {
-  const { status, failure, findings = [], proof, notChecked } = result;
-  return lines(
-    `## Hive check: ${status}${failure ? ` (${failure.kind})` : ''}\n`,
-    codeBlock(shown(lines(comparison, failure?.message))),
-    advice && `\n${literal(advice)}`,
-    section('Findings', findings.map(describeFinding)),
-    section('Failed before, pass now', proof?.redToGreen),
-    proof?.redToGreen.length === 0 && `\n${NOTHING_TURNED_GREEN}`,
-    section('What the tests hold', proof ? describeDepth(proof) : []),
-    section('Old tests were edited in', proof?.editedTests),
-    section(`Changed tests${approver ? `, approved by ${approver}` : ''}`, proof?.testChanges),
-    section('Not checked', notChecked),
-  );
+/** `remarks` say what a reader can do about the result, and who approved what. What tests printed is in a code block. */
+export function summaryOf(result: RunResult, comparison: string, remarks: string[]): string {
+  const { status, failure, findings = [] } = result;
+  const cause =
+    failure && [failure.message, ...findings.slice(0, MAX_ITEMS).map(describeFinding)].map(shown).join('\n');
+  const brief = { ...briefOf(result), changed: undefined };
+  const paragraphs = [briefAsMarkdown(`Hive check: ${status}`, brief), cause && codeBlock(cause)];
+  return [...paragraphs, ...[comparison, ...remarks].map(literal)].filter(Boolean).join('\n\n');
 }

@@ -26,8 +26,9 @@ export function renderNeed({ id, needs }: Task): string | undefined {
 
 export function renderTasks(tasks: Task[]): string {
   return table(
-    tasks.map(({ id, state, priority, title, after, occurrences, needs }) => {
+    tasks.map(({ id, state, priority, title, after, occurrences, needs, fix }) => {
       const notes = [
+        ...(fix ? [`in "${fix.work}"`] : []),
         ...(needs ? [NEEDS[needs.kind].label] : []),
         ...(after.length > 0 ? [`after ${after.join(', ')}`] : []),
         ...(occurrences > 1 ? [`${occurrences} times`] : []),

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { UsageError } from '../../../core/errors.ts';
 import { unappliedWork } from '../../../operations/history/branch.ts';
+import { takeKeys } from '../../../operations/keys.ts';
 import { costIn } from '../../../operations/reports/cost.ts';
 import { isSince, withAgent } from '../../../operations/reports/failures.ts';
 import { lastDays } from '../../../operations/reports/period.ts';
@@ -20,6 +21,7 @@ export const reportHandlers = {
     const branch = (await currentBranch(project.root)) ?? null;
     const { running, interrupted, waiting, blocked, tasks, loop } = statusOf(project, MAX_LISTED);
     const listed = [running, interrupted, waiting].flatMap(({ newest }) => newest.map(({ id }) => id));
+    const heldBy = project.board.unfinishedFixes().find(({ state, fix }) => state === 'blocked' && fix?.holdsBoard);
     return {
       name: basename(project.root),
       branch,
@@ -27,10 +29,11 @@ export const reportHandlers = {
       waiting: [...waiting.newest, ...interrupted.newest],
       blocked: blocked.filter(({ run }) => !run || !listed.includes(run)).map((task) => withNeed(project, task)),
       tasks,
-      loop: { ...loop, unapplied: await unappliedWork(project) },
+      loop: { ...loop, heldBy: heldBy ?? null, unapplied: await unappliedWork(project) },
     };
   },
 
+  setKeys: ({ project }, { keys }) => takeKeys(project, keys).then(() => ({})),
   async team({ project }) {
     const config = await loadSettings(project.root);
     return { workflows: workflowNames(config), agents: Object.keys(config.agents) };

@@ -1,7 +1,6 @@
 import { UsageError } from '../../../core/errors.ts';
 import { answerTask, createTask, dropTask, prioritiseTask } from '../../../operations/board.ts';
 import type { Project } from '../../../operations/project.ts';
-import { findTasks } from '../../../operations/reports/tasks.ts';
 import {
   commentOn,
   describeTask,
@@ -23,7 +22,10 @@ function refuseApproval(project: Project, id: string): void {
 
 export const taskHandlers = {
   listTasks: ({ project }, { limit, cursor, ...filter }) =>
-    pageOf(findTasks(project, { ...filter, after: cursor, limit: limit + 1 }), limit),
+    pageOf(
+      project.board.page({ ...filter, after: cursor, limit: limit + 1 }).map((task) => withNeed(project, task)),
+      limit,
+    ),
   createTask: ({ project }, { state, ...task }) => createTask(project, task, state),
   getTask: ({ project }, { id }) => ({ ...describeTask(project, id), releases: releasedByClosing(project, id) }),
   editTask: ({ project }, { id, ...changes }) => editTask(project, id, changes),
@@ -37,5 +39,5 @@ export const taskHandlers = {
   releaseTask: ({ project }, { id }) => releaseTask(project, id),
   completeTask: ({ project }, { id, note }) => completeTask(project, id, note),
   closeTask: ({ project, background }, { id }) => background.track(() => dropTask(project, id)),
-  reopenTask: ({ project }, { id }) => reopenTask(project, id),
+  reopenTask: ({ project }, { id, state }) => reopenTask(project, id, state),
 } satisfies Partial<Handlers>;

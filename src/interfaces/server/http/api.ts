@@ -13,6 +13,7 @@ import type { Hive } from '../handlers/handler.ts';
 import { MalformedError, perform } from '../handlers/perform.ts';
 import { streamEvents } from './events.ts';
 import { bearer } from './guards.ts';
+import { onlyOnce } from './once.ts';
 import { documentOf } from './openapi.ts';
 
 const MAX_BODY_BYTES = 1_000_000;
@@ -50,6 +51,7 @@ export function createApi(hive: Hive, token: string): OpenAPIHono {
     return bodyLimit({ maxSize, onError: () => context.json({ error }, 413, { connection: 'close' }) })(context, next);
   });
 
+  api.post('*', onlyOnce(hive.project));
   for (const name of OPERATION_NAMES) {
     const { method, path } = OPERATIONS[name];
     api.on(method, path.replace('{id}', ':id'), async (context) => {

@@ -62,6 +62,11 @@ test('tasks are added once, found, edited and closed, and a form loses nothing',
   await press(page, 'Yes, close it');
   await button(page, 'Reopen').waitFor();
   await page.keyboard.press('Escape');
+  await region(page, 'closed').getByRole('link').press('Enter');
+  await button(page, 'Reopen').waitFor();
+  await page.keyboard.press('Enter');
+  expect([await focused(page), await page.getByRole('dialog').count()]).toEqual(['Chore 20', 1]);
+  await page.keyboard.press('Escape');
 
   await page.getByLabel('Search tasks').fill('über');
   await expect.poll(() => page.locator('.task strong').allInnerTexts(), { timeout: 30_000 }).toEqual(['Chore 21']);
@@ -88,7 +93,7 @@ test("a running loop's blocked tasks take what they need, and its branch is appl
   });
   await client.createTask({ title: 'Drop a test' });
   await shows(page.getByRole('article').getByRole('note'), 'lowers high values');
-  expect([await page.getByRole('article').count(), await page.getByText('Tested by Hive').count()]).toEqual([1, 0]);
+  expect(await page.getByRole('article').count()).toBe(1);
   await press(page, 'Approve');
   await shows(page, 'has 1 commit that your branch lacks');
 

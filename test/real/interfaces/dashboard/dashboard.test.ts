@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
 import { CRASHES, MENDED, MENDS, TASK, writes } from '../../../support/samples.ts';
 import { serve, WITH_APPROVAL } from '../../../support/served.ts';
-import { follow, openPage, PHONE, press, region, shows, status } from './browser.ts';
+import { eventually, follow, openPage, PHONE, press, region, shows, status } from './browser.ts';
 
 const MARKUP = '<script>window.ran = true</script><img src=x onerror="window.ran = true">';
 
@@ -24,7 +24,7 @@ test('a task is added and fails, its fix task shows, and a run is approved and a
 
   expect((await project.hive('loop', '--cycles', '1')).code).toBe(1);
   await region(page, 'open').getByText('after t2').waitFor();
-  await follow(page, 'Fix: builder phase failed');
+  await follow(page, /Fix: builder phase failed\s*Document clamp/);
   const dialog = page.getByRole('dialog');
   await dialog.getByText('out of cheese').waitFor();
   await dialog.getByLabel('Comment').fill('Buy cheese.');
@@ -35,6 +35,7 @@ test('a task is added and fails, its fix task shows, and a run is approved and a
   await shows(failure, 'No change was kept');
   await follow(failure, 'Read the log');
   await shows(page.getByRole('log'), 'out of cheese');
+  await eventually(async () => (await page.getByRole('log').boundingBox()).y).toBeLessThan(360);
 
   await follow(page, 'Inbox');
   await press(page, 'New run');
@@ -61,7 +62,9 @@ test('a task is added and fails, its fix task shows, and a run is approved and a
   await follow(page, 'Insights');
   await region(page, 'Failures by phase and kind').getByText('builder · crash').waitFor();
   await shows(page.locator('.failure'), 'bob');
-  await shows(region(page, 'Failures by agent'), 'bob · builder · crash');
+  await shows(region(page, 'Failures by agent'), 'bob (1 builder · crash)');
+  await page.getByText("Each day's figure").press('Enter');
+  await shows(region(page, 'Spend by day').locator('.bars'), /\d calls/);
   await region(page, 'Verified at the first attempt').getByText('50% (1 of 2)').waitFor();
 });
 
@@ -120,9 +123,8 @@ test('markup from tasks, agents and diffs stays text, and without the token ther
     '/': 'article',
     '/board/t1': 'dialog',
     [`/runs/${id}`]: '.finding',
-    [`/runs/${id}/plan`]: '.list',
+    [`/runs/${id}/plan`]: '.markdown',
     [`/runs/${id}/diff`]: 'tr.add',
-    [`/runs/${id}/receipt`]: '.finding',
     [`/runs/${id}/logs`]: '.log',
   };
   for (const [path, place] of Object.entries(places)) {
@@ -149,6 +151,7 @@ test('an answer is Markdown that runs and loads nothing, and a paused run says u
   const { resumesAt } = await end(await client.startRun({ task: TASK }));
   await follow(page, 'Inbox');
   const time = new Date(resumesAt).toLocaleTimeString('en-GB', { timeZone: 'Asia/Kathmandu', timeStyle: 'short' });
+  await shows(page.getByRole('article'), /bob has used up its quota.*add credit/);
   await shows(page.getByRole('article'), new RegExp(`paused until .*${time}`));
   await follow(page.getByRole('article'), TASK);
   await shows(page.locator('.node.waiting'), 'executor');

@@ -1,6 +1,18 @@
 import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
-import { APPROVES, adds, GREEN, GUARDED, HANGS, MENDED, MENDS, TASK, TESTS, writes } from '../../../support/samples.ts';
+import {
+  APPROVES,
+  adds,
+  GREEN,
+  GUARDED,
+  HANGS,
+  MENDED,
+  MENDS,
+  SWAPPED,
+  TASK,
+  TESTS,
+  writes,
+} from '../../../support/samples.ts';
 import { serve } from '../../../support/served.ts';
 import {
   button,
@@ -58,13 +70,24 @@ test('a change of 40 files is read on a phone, commented on, followed up and app
   await press(page, 'Since: First attempt');
   await shows(list, '1 file changed');
   expect(await page.locator('tr.del').innerText()).toContain('= 1000;');
+  await press(long, 'Comment on removed line 100');
+  await page.keyboard.type('ON-1000');
+  await press(page, 'The whole change');
+  await shows(list, '40 files changed');
+  expect(await page.getByText('ON-1000').count()).toBe(0);
+  await press(page, 'Since: First attempt');
+  await press(long, 'Edit');
+  await press(long, 'Discard');
   await press(long, 'Comment on line 100');
   await page.keyboard.type('Why 101?\nMake it 100.');
-  await page.keyboard.press('Control+Enter');
-  await shows(page, '1 comment not sent yet');
   await page.reload();
+  await shows(page, '1 comment not sent yet');
   await press(page, 'Send comments');
   await page.getByLabel('Attach files').setInputFiles(PICTURE);
+  await button(page, 'Remove shot.png').waitFor();
+  await page.reload();
+  await press(page, 'Send comments');
+  await button(page, 'Remove shot.png').waitFor();
   await press(page, 'Send');
   await region(page, 'Thread').waitFor();
   await status(page, 'verified');
@@ -88,6 +111,11 @@ test('a change of 40 files is read on a phone, commented on, followed up and app
   await press(page, 'Apply to main');
   await shows(page, 'On your branch');
   expect([project.read('src/clamp.js'), project.read('src/shot.txt')]).toEqual([MENDED, 'PICTURE']);
+
+  await follow(region(page, 'Thread'), TASK);
+  await shows(page, 'This run was followed up');
+  await shows(page, 'Your branch has its follow-up');
+  expect(await button(page, 'Apply').count()).toBe(0);
 });
 
 test('a plan is edited, and an approval is for the candidate on screen', async () => {
@@ -106,10 +134,12 @@ test('a plan is edited, and an approval is for the candidate on screen', async (
   await shows(region(page, 'Plan to approve'), 'Wrap it in Math.min');
   expect(await page.locator('.node.waiting').count()).toBe(1);
   await press(page, 'Edit the plan');
-  await dialog(page, 'Edit the plan').getByRole('textbox').fill('1. Use MY-WAY');
+  await page.getByLabel('Note for the agents').fill('MY-NOTE');
+  await page.getByLabel('Plan', { exact: true }).fill('Use:\n\n```yaml\n- MY-WAY\n```');
+  await page.reload();
   await press(page, 'Approve this plan');
   await follow(region(page, 'Approval'), 'See the change');
-  expect(project.calls('executor')[0].prompt).toContain('MY-WAY');
+  expect(project.calls('executor')[0].prompt).toMatch(/Use:\n\n```yaml\n- MY-WAY\n```.*MY-NOTE/s);
   await file(page, 'src/clamp.js').waitFor();
 
   const release = await holdUpdates(page);
@@ -118,6 +148,8 @@ test('a plan is edited, and an approval is for the candidate on screen', async (
   const [refusal] = await Promise.all([page.waitForResponse(/approve$/), press(page, 'Approve')]);
   expect([refusal.status(), (await refusal.json()).error]).toEqual([422, expect.stringContaining('has moved on')]);
   release();
+  await shows(page.getByRole('alert'), /Not sent.*has moved on/);
+  await press(page, 'Dismiss');
   await shows(page, /The diff below is of First attempt, but what waits is Revision 1/);
   expect(await button(page, 'Approve').count()).toBe(0);
 
@@ -167,6 +199,9 @@ test("each agent of a race gets its own answer, and the winner's work is named",
   expect(promptOf('di')).toMatch(/Asked "Which file\?", the user says: FOR-DI\s+in two lines/);
   expect([promptOf('bob').includes('FOR-DI'), promptOf('di').includes('FOR-BOB')]).toEqual([false, false]);
 
+  await follow(page, 'Receipt');
+  await shows(region(page, 'Made by'), 'executor: di');
+  expect(await region(page, 'Made by').innerText()).not.toContain('bob');
   await follow(page, 'Diff');
   await page.getByRole('button', { name: /^di \(winner\) · First attempt/, pressed: true }).waitFor();
   await follow(page, 'Logs');
@@ -205,7 +240,7 @@ test('a run is told, paused, cancelled and run again', async () => {
   expect(project.calls().at(-1)).toMatchObject({ name: 'di', title: TASK });
 });
 
-test("a check is started, shows the old test's failure, and is approved", async () => {
+test("a reviewed check is started, shows the old test's failure, and is approved", async () => {
   const project = new Project({ files: GREEN });
   project.write({
     'src/clamp.js': MENDED.replace('high);', 'high - 1);'),
@@ -216,29 +251,35 @@ test("a check is started, shows the old test's failure, and is approved", async 
   await page.getByLabel('Commit or branch').fill('nowhere');
   await press(page, 'Start check');
   await shows(page.getByRole('alert'), '"nowhere" is not a commit.');
+  expect(await page.getByRole('alert').innerText()).not.toContain('--base');
   await page.getByLabel('Commit or branch').fill('');
+  await page.getByLabel('Have it reviewed').check();
   await page.getByRole('alert').waitFor({ state: 'detached' });
   await press(page, 'Start check');
   await status(page, 'failed');
   await follow(page, 'test/clamp.test.js');
   await shows(file(page, 'test/clamp.test.js').getByRole('note'), 'lowers high values');
   await press(page, 'Approve 1 file and check again');
-  await status(page, 'checked');
-  await shows(page, 'Passes only with 1 test file changed');
-  await follow(page, 'Receipt');
-  await shows(region(page, 'Reviews'), 'No reviewer has read it.');
-  expect(project.calls()).toEqual([]);
+  await status(page, 'verified');
+  await shows(page, 'It passed the checks and the review, with 1 approved test change');
+  await press(page, 'Apply');
+  await press(page, 'Apply to main');
+  await shows(page, 'On your branch');
+  expect(project.git('status', '--porcelain')).toBe('');
 });
 
-test('a gap is marked at its line in the diff, and named in the receipt', async () => {
-  const project = new Project({ config: { limits: { mutants: 5 } }, turns: { executor: [GUARDED] } });
+test('a gap is marked at its line in the diff, and closed in one step', async () => {
+  const project = new Project({
+    config: { limits: { mutants: 5 } },
+    turns: { executor: [GUARDED, writes({ [SWAPPED.path]: SWAPPED.content })] },
+  });
   const [{ id }, { url }] = await Promise.all([project.run(), serve(project)]);
   const page = await openPage(url.replace('/?', `/runs/${id}?`));
-  await shows(page, /gaps? in the tests/);
+  await shows(region(page, 'Gaps in the tests'), 'src/clamp.js:3');
   await follow(page, /^Diff/);
   await shows(file(page, 'src/clamp.js').locator('tr.gap:has-text("RangeError") + tr'), 'No test runs this line.');
-  await follow(page, /^Receipt/);
-  await shows(region(page, 'What the tests hold'), 'src/clamp.js:3');
+  await press(page, 'Close the gaps');
+  await eventually(() => project.calls('executor')[1]?.prompt).toContain('src/clamp.js:3');
 });
 
 test('of two approvals only one waits, and a finding in a deleted file stands at its line', async () => {

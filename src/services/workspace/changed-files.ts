@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../../core/schemas/change.ts';
-import { fields, git } from '../../services/workspace/git.ts';
+import { fields, git } from './git.ts';
 
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
