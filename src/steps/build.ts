@@ -9,7 +9,7 @@ import type { Checkout } from '../services/workspace/checkout.ts';
 import { commitDraft, keepWork, treeOf } from '../services/workspace/repository.ts';
 import { buildPrompt } from './build-prompt.ts';
 import { callAgent, interruptedConversation, setbackOf, tellOnce } from './call.ts';
-import { collectWork, findConflictMarkers } from './collect.ts';
+import { collectWork, describeLeftOut, findConflictMarkers } from './collect.ts';
 import { commitWork } from './commit.ts';
 import { commitMessage, givenMessage, givenRisks } from './commit-message.ts';
 import { enterCheckout } from './enter-checkout.ts';
@@ -94,8 +94,8 @@ async function takeReply(
   const declared = declaration.safeParse(object).data;
   const reply = declared ? [prose, declared.reason].filter(Boolean).join('\n\n') : text.trim();
   const author = { agent: request.agent ?? '', conversation };
-  const refused = describeRefusals(request.agent, refusals);
-  const notices = refused.length > 0 ? [...new Set([...(before.notices ?? []), ...refused])] : before.notices;
+  const added = [...describeRefusals(request.agent, refusals), ...describeLeftOut(checkout)];
+  const notices = added.length > 0 ? [...new Set([...(before.notices ?? []), ...added])] : before.notices;
   const work = { ...before, tree, reply, author, notices, resumption: undefined };
   if (declared?.status === 'blocked') {
     const question = failed('blocked', declared.reason || reply || 'No reason was given.');

@@ -5,15 +5,18 @@ import type { Setback } from '../core/engine.ts';
 import { failed, type Rejected, rejected } from '../core/outcome.ts';
 import type { Work } from '../core/schemas/facts.ts';
 import type { Finding } from '../core/schemas/finding.ts';
-import { type Checkout, OversizedError } from '../services/workspace/checkout.ts';
+import type { Checkout } from '../services/workspace/checkout.ts';
 import { fields, git, tryGit } from '../services/workspace/git.ts';
 import { commitDraft, keepWork } from '../services/workspace/repository.ts';
+import { MAX_CHANGE_MEGABYTES } from '../services/workspace/status.ts';
 import type { SubmoduleEdit } from '../services/workspace/submodule-edits.ts';
 import type { RunContext } from './context.ts';
 
 const FIXED_TEXT = ['-F', '-f', '-'];
 const PLACEHOLDER = '[secret]';
 const MAX_FINDINGS = 30;
+/** More than this is a folder of build products, of which a commit should not hold an arbitrary part. */
+const MAX_LEFT_OUT = 10;
 
 async function filesHolding(
   root: string,
@@ -86,11 +89,26 @@ async function keeping(context: RunContext, before: Work, tree: string, refusal:
   return { ...refusal, work: { ...before, tree, commit, offer: 'draft' } };
 }
 
+/** Names the files that the checkout's last snapshot left out. */
+export function describeLeftOut({ leftOut }: Checkout): string[] {
+  if (leftOut.length === 0) return [];
+  const more = leftOut.length > MAX_LEFT_OUT ? ` and ${leftOut.length - MAX_LEFT_OUT} more` : '';
+  const names = leftOut.slice(0, MAX_LEFT_OUT).join(', ');
+  return [`Left out of the change, which may hold ${MAX_CHANGE_MEGABYTES} MB at most: ${names}${more}.`];
+}
+
+function refuseBulk(checkout: Checkout): Rejected | undefined {
+  if (checkout.leftOut.length <= MAX_LEFT_OUT) return undefined;
+  const advice = 'The rest is kept. Delete what was generated, and add it to .gitignore.';
+  return rejected('check_failed', [...describeLeftOut(checkout), advice].join(' '));
+}
+
 async function collect(context: RunContext, checkout: Checkout, before: Work): Promise<string | Setback> {
   const { tree, submoduleEdits } = await checkout.collect();
-  const inSubmodules = submoduleEdits.length > 0 ? refuseSubmoduleEdits(submoduleEdits) : undefined;
+  for (const text of describeLeftOut(checkout)) context.emit({ type: 'notice', text });
+  const incomplete = submoduleEdits.length > 0 ? refuseSubmoduleEdits(submoduleEdits) : refuseBulk(checkout);
   const leaked = await leakedBy(context, before.base, tree);
-  if (leaked.length === 0) return inSubmodules ? keeping(context, before, tree, inSubmodules) : tree;
+  if (leaked.length === 0) return incomplete ? keeping(context, before, tree, incomplete) : tree;
 
   const findings = await removeSecrets(context, checkout, tree, leaked);
   const rest = await checkout.snapshot();
@@ -102,9 +120,9 @@ async function collect(context: RunContext, checkout: Checkout, before: Work): P
     return rejected('check_failed', `${held} in a name or a link, and was discarded. ${advice}`);
   const places = clip([...new Set(findings.map(({ file, line }) => `${file}:${line}`))].join(', '), 300);
   const message = `${held}, at ${places}. Hive put ${PLACEHOLDER} there and kept the rest. ${advice}`;
-  const refusal = rejected('check_failed', [message, inSubmodules?.message].join(' ').trim(), [
+  const refusal = rejected('check_failed', [message, incomplete?.message].join(' ').trim(), [
     ...findings,
-    ...(inSubmodules?.findings ?? []),
+    ...(incomplete?.findings ?? []),
   ]);
   return keeping(context, before, rest, refusal);
 }
@@ -112,12 +130,7 @@ async function collect(context: RunContext, checkout: Checkout, before: Work): P
 /** The tree of an agent's files, or why they go back, with as much of them as can be kept. */
 export async function collectWork(context: RunContext, checkout: Checkout, before: Work): Promise<string | Setback> {
   if (!checkout.reattach()) return failed('crash', "The agent's checkout was removed while it worked.");
-  try {
-    return await collect(context, checkout, before);
-  } catch (error) {
-    if (error instanceof OversizedError) return rejected('check_failed', `${error.message} The change was discarded.`);
-    throw error;
-  }
+  return collect(context, checkout, before);
 }
 
 export async function findConflictMarkers(

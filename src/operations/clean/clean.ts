@@ -1,14 +1,13 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { CHECKOUT_LEASES } from '../../base/store/leases.ts';
-import type { RunStatus } from '../../core/schemas/run.ts';
 import type { Project } from '../../orchestration/project/project.ts';
+import { deleteRefs, type RunRef, runRefs } from '../../orchestration/project/run-refs.ts';
 import { CACHE_PREFIX } from '../../orchestration/project/step-context.ts';
+import { endOf } from '../../orchestration/project/tidy.ts';
 import { remove } from '../../services/workspace/files.ts';
 import { Pool, scratchFolderOf } from '../../services/workspace/pool.ts';
-import { deleteRefs, type RunRef, runRefs } from './refs.ts';
 
-const UNFINISHED: RunStatus[] = ['running', 'waiting', 'interrupted'];
 /** Work outside any run, such as `hive apply`, leaves no sign of life but its folders. */
 const OUTSIDE_RUN_MS = 24 * 3_600_000;
 
@@ -38,9 +37,8 @@ function changedBy(path: string, cutoff: number): boolean {
   return Math.floor(statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) <= cutoff;
 }
 
-function endedBy({ runs, history }: Project, id: string, cutoff: number): boolean {
-  const { status, startedAt } = runs.find(id);
-  return !UNFINISHED.includes(status) && (history.find(id, 'run.ended').at(-1)?.at ?? Date.parse(startedAt)) <= cutoff;
+function endedBy(project: Project, id: string, cutoff: number): boolean {
+  return (endOf(project, id) ?? Number.POSITIVE_INFINITY) <= cutoff;
 }
 
 /** The entries of a folder whose names start with the id of a run that is over. */

@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync, lstatSync, readFileSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../../core/errors.ts';
+import { writeWhole } from '../../services/workspace/files.ts';
 import { findRepository } from '../../services/workspace/repository.ts';
 import { type HookProgram, PROTOCOLS } from './programs.ts';
 import { withHook, withoutHook } from './settings-file.ts';
@@ -36,10 +37,8 @@ function editSettings(file: string, edit: (text: string) => string): SettingsEdi
     const before = saved.trim() ? saved.slice(bom.length) : '{}\n';
     const after = edit(before);
     if (after === before) return { file, changed: false };
-    mkdirSync(dirname(file), { recursive: true });
     if (/^{\s*}\s*$/.test(after) && !lstatSync(file).isSymbolicLink()) rmSync(file);
-    // Writing in place keeps a link into the user's dotfiles, and the file's mode.
-    else writeFileSync(file, bom + after);
+    else writeWhole(file, bom + after);
     return { file, changed: true };
   } catch (error) {
     throw new UsageError(`Cannot edit ${file}: ${messageOf(error)}.`);

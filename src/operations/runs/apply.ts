@@ -8,13 +8,17 @@ import { mergeRequestOf } from '../../orchestration/merge-queue/request.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { loadSettings } from '../../services/config/load.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
+import { DEFAULTS } from '../../services/config/schema.ts';
 import { readReceipt, receiptOfCommit } from '../../services/receipts/storage.ts';
 import { requireIdleBranch } from '../../services/workspace/busy-branch.ts';
+import { droppedWork } from '../../services/workspace/dropped-work.ts';
 import { git } from '../../services/workspace/git.ts';
 import { compareCommits } from '../../services/workspace/lacking.ts';
 import { updateFiles } from '../../services/workspace/overwrite.ts';
 import { copyCommit } from '../../services/workspace/rebase.ts';
 import { isAncestor, resolveCommit, treeOf, workAt, workAtHead } from '../../services/workspace/repository.ts';
+import { PartlyChangedError } from '../../services/workspace/rollback.ts';
+import { editedPaths } from '../../services/workspace/working-tree.ts';
 import type { Merged, MergeRequest } from '../../steps/merge-request.ts';
 import { faultOf } from '../../steps/step.ts';
 import { approvedPaths } from '../approved-paths.ts';
@@ -28,6 +32,8 @@ import { approvalsOnTheWay } from './approvals.ts';
 export interface ApplyOptions extends Pick<Controls, 'signal' | 'onEvent'> {
   /** Changed test files and gates that the user approves now, by their paths in the repository. */
   approve?: string[];
+  /** Files in which the user gives up uncommitted work that the executor removed, by their paths in the repository. */
+  discard?: string[];
   /** Replays the commits on the branch instead of merging them. */
   rebase?: boolean;
   /** Leaves the change staged, and the branch where it is. */
@@ -38,7 +44,9 @@ export interface ApplyOptions extends Pick<Controls, 'signal' | 'onEvent'> {
   onto?: string;
 }
 
-export type Applied = ({ applied: true; staged?: true } & Merged) | ({ applied: false } & RefusedChange);
+/** `kept` lists the files whose uncommitted work the executor removed, and which stay as the user has them. */
+export type Applied =
+  ({ applied: true; staged?: true; kept?: string[] } & Merged) | ({ applied: false } & RefusedChange);
 
 interface Source extends Pick<RunSpec, 'uncommitted'> {
   commit: string;
@@ -94,18 +102,38 @@ async function foreignCommits(root: string, { base }: Source): Promise<Finding[]
   return (listed.match(/.+/g) ?? []).map((message) => ({ message }));
 }
 
+/** The uncommitted work that the executor threw away, and that the user has not given up. */
+async function workToKeep(project: Project, { uncommitted, commit }: Source, discard?: string[]): Promise<string[]> {
+  if (!uncommitted) return [];
+  const givenUp = approvedPaths(project, DEFAULTS, discard);
+  const dropped = await droppedWork(project.root, { base: 'HEAD', uncommitted, result: commit });
+  const edited = await editedPaths(project.root);
+  return dropped.filter((path) => edited.has(path) && !givenUp.includes(path));
+}
+
 /** How the user's checkout gets the change where a plain fast-forward will not do. */
-function advanceOf(root: string, branch: string, { uncommitted }: Source, noCommit?: boolean): MergeRequest['advance'] {
+function advanceOf(
+  root: string,
+  branch: string,
+  { uncommitted }: Source,
+  kept: string[],
+  noCommit?: boolean,
+): MergeRequest['advance'] {
   if (!uncommitted && !noCommit) return undefined;
   return async (from, to) => {
     requireIdleBranch(root, branch, root);
     if ((await resolveCommit(root, 'HEAD')) !== from) throw new EnvironmentError('HEAD moved meanwhile. Try again.');
-    await updateFiles(root, { from, to, replaces: uncommitted });
-    if (!noCommit) await git(root, ['update-ref', '-m', 'hive: apply', `refs/heads/${branch}`, to, from]);
+    const move = (): Promise<string> =>
+      git(root, ['update-ref', '-m', 'hive: apply', `refs/heads/${branch}`, to, from]);
+    await updateFiles(root, { from, to, replaces: uncommitted, spared: kept, finish: noCommit ? undefined : move });
   };
 }
 
-async function mergeOnto(project: Project, name: string, options: ApplyOptions): Promise<Passed<Merged> | Setback> {
+async function mergeOnto(
+  project: Project,
+  name: string,
+  options: ApplyOptions,
+): Promise<Passed<Merged & { kept?: string[] }> | Setback> {
   const { root } = project;
   const { signal, onEvent } = options;
   const branch = await branchToApplyTo(root, options.onto);
@@ -131,11 +159,14 @@ async function mergeOnto(project: Project, name: string, options: ApplyOptions):
   const given = approvedPaths(project, config, options.approve).map((file) => ({ file }));
   const proved = await (run ? readReceipt(root, await treeOf(root, commit), run) : receiptOfCommit(root, commit));
   const approvals = [...given, ...(await approvalsOnTheWay(root, commit, proved))];
-  const advance = advanceOf(root, branch, source, options.noCommit);
+  const kept = await workToKeep(project, source, options.discard);
+  const advance = advanceOf(root, branch, source, kept, options.noCommit);
   const request = { branch, commit, message: `Merge ${label}`, approvals, proved, rebase, advance };
   return new MergeQueue(project)
     .merge(mergeRequestOf(project, { ...request, config, signal, onEvent }))
+    .then((outcome) => (outcome.outcome === 'passed' && kept.length > 0 ? passed({ ...outcome.value, kept }) : outcome))
     .catch((error: unknown) => {
+      if (error instanceof PartlyChangedError) throw error;
       signal?.throwIfAborted();
       return faultOf(error);
     });

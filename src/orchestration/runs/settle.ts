@@ -11,6 +11,7 @@ import { branchOf } from '../../services/config/run-spec.ts';
 import { receiptOfRun } from '../../services/receipts/receipt.ts';
 import { writeReceipt } from '../../services/receipts/storage.ts';
 import { changedFiles } from '../../services/workspace/changed-files.ts';
+import { describeDroppedWork } from '../../services/workspace/dropped-work.ts';
 import { git } from '../../services/workspace/git.ts';
 import { latestWork } from '../engines/latest-work.ts';
 import type { EngineContext } from '../engines/run-context.ts';
@@ -83,6 +84,9 @@ async function briefingOf(
 async function resultOf(context: EngineContext, ending: Ending): Promise<RunResult> {
   const { work, evidence, plan, landed, reviews = [] } = ending.facts;
   const findings = ending.status === 'failed' ? ending.findings : reviews.flatMap((review) => review.findings);
+  const { uncommitted, check } = context.spec;
+  const versions = uncommitted && !check && { base: work.base, uncommitted, result: work.tree };
+  const dropped = versions ? await describeDroppedWork(context.project.root, versions) : [];
   const showsReply = isSuccess(ending) || ending.status === 'unverified' || isUnreviewedAnswer(ending);
   return {
     ...(await publish(context, ending.status, work)),
@@ -94,7 +98,11 @@ async function resultOf(context: EngineContext, ending: Ending): Promise<RunResu
     proof: evidence?.checks.length && ending.status !== 'failed' ? proofOf(evidence) : null,
     landed,
     resumesAt: ending.status === 'waiting' ? resumesAtOf(ending.gates) : undefined,
-    notChecked: [...notCheckedIn(ending), ...(isSuccess(ending) ? unreadNotes(context.project, context.spec.id) : [])],
+    notChecked: [
+      ...notCheckedIn(ending),
+      ...dropped,
+      ...(isSuccess(ending) ? unreadNotes(context.project, context.spec.id) : []),
+    ],
     waitsFor: ending.status === 'waiting' ? (ending.gates[0]?.needs ?? null) : null,
   };
 }

@@ -1,10 +1,10 @@
-import { writeFileSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Document, isCollection, isMap } from 'yaml';
 import { PRESETS } from '../agents/api/presets.ts';
 import { type ApiSettings, PROVIDERS } from '../agents/api/settings.ts';
 import type { AgentSettings } from '../agents/settings.ts';
+import { writeWhole } from '../workspace/files.ts';
 import type { Repository } from '../workspace/repository.ts';
 import { type Commands, detectCommands } from './detected.ts';
 import { SCHEMA_FILE } from './json-schema.ts';
@@ -96,6 +96,6 @@ export function writeProposal(root: string, proposal: Proposal): { file: string;
   ].join('\n');
   const file = findConfigFile(root) ?? join(root, 'hive.yaml');
   const config = parseConfig(text, file);
-  writeFileSync(file, text);
+  writeWhole(file, text);
   return { file, config };
 }

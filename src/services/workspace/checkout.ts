@@ -1,26 +1,23 @@
-import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { digest } from '../../base/text/digest.ts';
 import type { Work } from '../../core/schemas/facts.ts';
-import { locationOf, readIfPresent, remove } from './files.ts';
+import { readIfPresent, remove } from './files.ts';
 import { fields, type GitOptions, git } from './git.ts';
 import { gitFolderOf } from './git-folders.ts';
 import { handOverObjects } from './objects.ts';
 import { isRecorded, linkedWorktrees, notesOf, record, removeRecords } from './records.ts';
 import type { Repository } from './repository.ts';
 import { isSparse, type Source, type Sources } from './source.ts';
-import type { Change } from './status.ts';
+import { type Change, oversized } from './status.ts';
 import { findSubmoduleEdits, type SubmoduleEdit } from './submodule-edits.ts';
 import { checkOutSubmodules, keepFetched, type Submodule } from './submodules.ts';
 import { copyIndex, SETTINGS, WorkTree } from './work-tree.ts';
 
 /** Never work, even in a new project that has no .gitignore yet. */
 const BY_PRODUCTS = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.venv)\//;
-const MAX_CHANGE_MEGABYTES = 50;
 /** Many projects' hooks forbid commits on these branches, and their names carry no ticket. */
 const TRUNK = /^(main|master|trunk|dev|develop|development)$/;
-
-export class OversizedError extends Error {}
 
 type Origin = Pick<Work, 'base' | 'tree'>;
 
@@ -46,6 +43,8 @@ export class Checkout {
   provided: string[] = [];
   /** What cleaning leaves: the same, with the folders that `setup` made taken whole. */
   spared: string[] = [];
+  /** The files that the last snapshot left out for their size, the largest first. */
+  leftOut: string[] = [];
 
   constructor(repository: Repository, sources: Sources, directory: string) {
     this.#repository = repository;
@@ -142,7 +141,7 @@ export class Checkout {
     return [...own, ...inside.flatMap(({ files }) => files)];
   }
 
-  /** The tree of the files as they are now. Throws `OversizedError` past the limit. */
+  /** The tree of the files as they are now. Files past the size limit are left out. */
   async snapshot(): Promise<string> {
     return (await this.collect()).tree;
   }
@@ -161,8 +160,9 @@ export class Checkout {
     const submoduleEdits = await findSubmoduleEdits([...this.#submodules, ...added], moved, this.#workTest());
     const refused = new Set(submoduleEdits.flatMap(({ submodule }) => [submodule, `${submodule}/`]));
     const work = changes.filter(({ path, kind }) => !refused.has(path) || kind === 'removed');
-    this.#requireSmall(work);
-    return { tree: await (await this.#files()).stage(work), submoduleEdits };
+    const tooLarge = new Set(oversized(this.directory, work));
+    this.leftOut = [...tooLarge].map(({ path }) => path);
+    return { tree: await (await this.#files()).stage(work.filter((change) => !tooLarge.has(change))), submoduleEdits };
   }
 
   /** Notes that an agent is changing the files, so that its edits can be saved if Hive dies. */
@@ -214,17 +214,6 @@ export class Checkout {
     const changes = await (await this.#files()).changes(untracked);
     const isWork = this.#workTest();
     return changes.filter(({ kind, path }) => kind !== 'untracked' || isWork(path));
-  }
-
-  #requireSmall(changes: Change[]): void {
-    const sizes = changes
-      .filter(({ kind }) => kind !== 'removed')
-      .map(({ path, bytes }) => ({ path, size: lstatSync(locationOf(this.directory, bytes)).size }));
-    if (sizes.reduce((total, { size }) => total + size, 0) <= MAX_CHANGE_MEGABYTES * 1_000_000) return;
-    const largest = sizes.reduce((most, file) => (file.size > most.size ? file : most)).path;
-    throw new OversizedError(
-      `The changed files pass the limit of ${MAX_CHANGE_MEGABYTES} MB. The largest is ${largest}.`,
-    );
   }
 
   /** Keeps the index of a linked worktree of Hive 0.1, so that edits in it can be saved, and unlinks the worktree. */

@@ -2,6 +2,7 @@ import { EnvironmentError } from '../../core/errors.ts';
 import { requireIdleBranch } from './busy-branch.ts';
 import { authorFallback, fields, git, tryGit } from './git.ts';
 import { isAncestor, treeOf } from './repository.ts';
+import { withRollback } from './rollback.ts';
 
 export type Merge = { tree: string; commit: string; isFastForward: boolean } | { tree: string; conflicts: string[] };
 
@@ -29,6 +30,9 @@ export async function advance(root: string, branch: string, from: string, to: st
   const [, tip, checkout] = listed.match(/^(\S+) (.*)/) ?? [];
   requireIdleBranch(root, branch, checkout);
   if (tip !== from) throw new EnvironmentError(`${branch} moved while its merge was being checked. Try again.`);
-  if (checkout) await git(checkout, ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', to]);
-  else await git(root, ['update-ref', '-m', 'hive: land', ref, to, from]);
+  if (!checkout) return void (await git(root, ['update-ref', '-m', 'hive: land', ref, to, from]));
+  const paths = fields(await git(root, ['diff-tree', '-r', '-z', '--name-only', from, to], { encoding: 'latin1' }));
+  await withRollback(checkout, paths, () =>
+    git(checkout, ['merge', '--quiet', '--ff-only', '--no-autostash', '--no-overwrite-ignore', to]),
+  );
 }

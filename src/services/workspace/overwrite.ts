@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { EnvironmentError } from '../../core/errors.ts';
 import type { GitOptions } from './git.ts';
 import { fields, git, tryGit } from './git.ts';
+import { withRollback } from './rollback.ts';
+import type { Change } from './status.ts';
 import { stageAll, withIndexCopy } from './working-tree.ts';
 
 /** A tree's entry for each path in which it differs from another, as a line for `git update-index --index-info`. */
@@ -22,27 +24,30 @@ interface Update {
   to: string;
   /** The tree of the uncommitted work that `to` was made from, and which it may therefore replace. */
   replaces?: string;
+  /** Paths at which the uncommitted work may not be replaced after all. */
+  spared?: string[];
+  /** Moves the branch. If it fails, the files and the index are put back. */
+  finish?(): Promise<unknown>;
 }
 
 /**
- * Gives the user's files and index the change from `from` to `to`, and leaves HEAD alone. It changes nothing if that
+ * Gives the user's files and index the change from `from` to `to`, wholly or not at all. It changes nothing if that
  * would lose a version of a file, staged or not, that is in none of `from`, `to` and `replaces`.
  */
-export function updateFiles(root: string, { from, to, replaces = from }: Update): Promise<void> {
+export function updateFiles(root: string, { from, to, replaces = from, spared = [], finish }: Update): Promise<void> {
   return withIndexCopy(root, async (copy) => {
+    const [changed, taken] = await Promise.all([differences(root, from, to), differences(root, from, replaces)]);
     const staged = await git(root, ['write-tree'], copy);
-    const present = await stageAll(root, copy);
+    // Other untracked files are of no concern here, and stay out of the user's objects.
+    const pick = (all: Change[]): Change[] => all.filter(({ path }) => changed.has(path) || taken.has(path));
+    const present = await stageAll(root, copy, { pick });
     const ownPaths = async (tree: string): Promise<string[]> => {
       const [first, ...others] = await Promise.all([from, to, replaces].map((known) => differences(root, known, tree)));
       return [...(first?.keys() ?? [])].filter((path) => others.every((other) => other.has(path)));
     };
     const own = new Set([...(await ownPaths(present)), ...(await ownPaths(staged))]);
-    const [changed, taken, forFiles, forIndex] = await Promise.all([
-      differences(root, from, to),
-      differences(root, from, replaces),
-      differences(root, present, to),
-      differences(root, staged, to),
-    ]);
+    const [forFiles, forIndex] = await Promise.all([differences(root, present, to), differences(root, staged, to)]);
+    for (const path of spared) own.add(path);
     const paths = [...new Set([...changed.keys(), ...[...taken.keys()].filter((path) => !own.has(path))])];
     const known = new Set(fields(await git(root, ['ls-files', '-z'], copy)));
     const isIgnoredFile = (path: string): boolean =>
@@ -50,6 +55,12 @@ export function updateFiles(root: string, { from, to, replaces = from }: Update)
       !known.has(path) &&
       existsSync(join(root, path)) &&
       !lstatSync(join(root, path)).isDirectory();
+    const contested = spared.filter((path) => changed.has(path));
+    if (contested.length > 0) {
+      throw new EnvironmentError(
+        `The executor removed uncommitted work of yours in ${contested.join(', ')}. Stash it, or give it up with --discard and the path.`,
+      );
+    }
     const inTheWay = paths.filter((path) => own.has(path) || isIgnoredFile(path));
     if (inTheWay.length > 0) {
       throw new EnvironmentError(`Your changes to ${inTheWay.join(', ')} would be overwritten. Commit or stash them.`);
@@ -65,8 +76,14 @@ export function updateFiles(root: string, { from, to, replaces = from }: Update)
       await update(forFiles, second);
       return git(root, ['write-tree'], second);
     });
-    await git(root, ['read-tree', '-m', '-u', present, wanted], copy);
-    await update(forIndex, {});
+    const written = paths.flatMap((path) => (forFiles.has(path) ? Buffer.from(path).toString('latin1') : []));
+    await withRollback(root, written, async () => {
+      // The backup has changed the files' times.
+      await tryGit(root, ['update-index', '-q', '--refresh'], copy);
+      await git(root, ['read-tree', '-m', '-u', present, wanted], copy);
+      await update(forIndex, {});
+      await finish?.();
+    });
     // It exits with 1 where other files have changes.
     await tryGit(root, ['update-index', '-q', '--refresh']);
   });

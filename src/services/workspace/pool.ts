@@ -1,10 +1,11 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { sweep } from '../../base/process/sweep.ts';
 import { CHECKOUT_LEASES, type Leases } from '../../base/store/leases.ts';
 import { messageOf } from '../../core/errors.ts';
 import { Checkout } from './checkout.ts';
-import { listIfPresent } from './files.ts';
+import { listIfPresent, remove } from './files.ts';
 import { git } from './git.ts';
+import { makePoolFolder } from './location.ts';
 import { CHECKOUT_NAME, recordedCheckouts } from './records.ts';
 import { commitDraft, type Repository } from './repository.ts';
 import { Sources } from './source.ts';
@@ -34,6 +35,7 @@ export class Pool {
   constructor(repository: Repository, leases: Leases) {
     this.#repository = repository;
     this.#leases = leases;
+    makePoolFolder(repository.poolFolder);
   }
 
   borrow(purpose: Purpose, run: string | null): Loan {
@@ -71,12 +73,21 @@ export class Pool {
         ref,
         await commitDraft(root, tree, editing.base, `interrupted edits of run ${run}`),
       ]);
-      return [`The edits of an interrupted agent are kept at ${ref}.`];
+      const without = checkout.leftOut.length > 0 ? `, without the largest files, such as ${checkout.leftOut[0]}` : '';
+      return [`The edits of an interrupted agent are kept at ${ref}${without}.`];
     } catch (error) {
       return [`The edits of an interrupted agent in run ${run} could not be kept: ${messageOf(error)}`];
     } finally {
       checkout.stopEditing();
     }
+  }
+
+  /** Removes the idle checkouts that lie in an earlier place. Call `reclaim` first, which saves the edits in them. */
+  removeMoved(): void {
+    const moved = this.#directories().filter((directory) => dirname(directory) !== this.#repository.poolFolder);
+    for (const directory of moved) this.remove(basename(directory), [directory]);
+    for (const folder of new Set(moved.map((directory) => dirname(directory))))
+      if (!listIfPresent(folder).some((name) => CHECKOUT_NAME.test(name))) remove(folder);
   }
 
   /** The names of the checkouts that nobody is using. */
@@ -85,7 +96,7 @@ export class Pool {
     return [...names].filter((name) => !this.#leases.holder(`${CHECKOUT_LEASES}${name}`));
   }
 
-  /** A name has several folders if the pool has moved: with a renamed repository, or since Hive 0.1. */
+  /** A name has several folders if the pool has moved: with a renamed repository, or since an earlier Hive. */
   directoriesOf(name: string): string[] {
     return this.#directories().filter((directory) => basename(directory) === name);
   }

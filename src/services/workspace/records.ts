@@ -31,10 +31,15 @@ export function linkedWorktrees(gitFolder: string): CheckoutRecord[] {
   return readRecords(join(gitFolder, 'worktrees'), 'hive-checkout');
 }
 
+/** The git folder of the repository that made the checkout. Undefined for any other folder. */
+export function ownerOf(directory: string): string | undefined {
+  const link = readIfPresent(join(notesOf(directory), 'link'));
+  return readIfPresent(join(notesOf(directory), 'owner')) ?? (link && dirname(dirname(link)));
+}
+
 /** A copy of a repository has the original's records, but the checkouts stay the original's while it exists. */
 function belongsTo(gitFolder: string, directory: string): boolean {
-  const link = readIfPresent(join(notesOf(directory), 'link'));
-  const owner = readIfPresent(join(notesOf(directory), 'owner')) ?? (link && dirname(dirname(link)));
+  const owner = ownerOf(directory);
   return owner ? owner === gitFolder || !existsSync(owner) : !existsSync(directory);
 }
 

@@ -1,11 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import envPaths from 'env-paths';
-import { digest } from '../../base/text/digest.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import { git, HIVE_IDENTITY, tryGit } from './git.ts';
+import { poolFolderOf } from './location.ts';
 
 export interface Repository {
   /** The user's checkout. */
@@ -19,17 +16,6 @@ export interface Repository {
 
 export function isEmptyFolder(folder: string): boolean {
   return existsSync(folder) && statSync(folder).isDirectory() && readdirSync(folder).every((n) => n === '.DS_Store');
-}
-
-/** Linked worktrees share the leases on checkouts, so they must share the folder too. */
-function poolFolderOf(gitFolder: string): string {
-  const name = basename(basename(gitFolder) === '.git' ? dirname(gitFolder) : gitFolder).replace(/[^\w.-]/g, '_');
-  // The usual folder on macOS, "Application Support", has a space, which breaks Makefiles and URLs.
-  const data =
-    process.platform === 'darwin'
-      ? join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'hive')
-      : envPaths('hive', { suffix: '' }).data;
-  return join(data, 'checkouts', `${name}-${digest(gitFolder).slice(0, 8)}`);
 }
 
 export async function findRepository(folder: string): Promise<Repository | undefined> {

@@ -5,7 +5,7 @@ import { locationOf, makeWritable, remove } from './files.ts';
 import { type GitOptions, git, tryGit } from './git.ts';
 import { type Head, writeOwnRepository } from './own-repository.ts';
 import { isSparse, type Source } from './source.ts';
-import { type Change, parseStatus, STATUS } from './status.ts';
+import { type Change, parseStatus, STATUS, stage } from './status.ts';
 
 export const SETTINGS = [
   'core.fsmonitor=false',
@@ -76,15 +76,8 @@ export class WorkTree {
   }
 
   /** Stages the changes, and returns the tree. */
-  async stage(changes: Change[]): Promise<string> {
-    // Removals first and by force, since a file or a link may now stand where their folder was.
-    for (const isRemoval of [true, false]) {
-      const paths = changes.filter(({ kind }) => (kind === 'removed') === isRemoval);
-      const input = paths.map(({ bytes }) => `${bytes.replace(/\/$/, '')}\0`).join('');
-      const how = isRemoval ? '--force-remove' : '--add';
-      if (input) await this.#git(['update-index', how, '--replace', '-z', '--stdin'], { input });
-    }
-    return this.#git(['write-tree']);
+  stage(changes: Change[]): Promise<string> {
+    return stage(changes, (args, input) => this.#git(args, { input }));
   }
 
   /** The commits that the index pins, for those of `paths` that are submodules. */

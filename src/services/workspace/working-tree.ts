@@ -7,17 +7,19 @@ import { UsageError } from '../../core/errors.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import type { GitOptions } from './git.ts';
 import { authorFallback, fields, git, HIVE_IDENTITY, tryGit } from './git.ts';
+import { gitFolderOf } from './git-folders.ts';
+import { type Change, parseStatus, STATUS, stage } from './status.ts';
+
+export function indexOf(root: string): string {
+  return join(gitFolderOf(root), 'index');
+}
 
 /** Runs `work` with a variable that points git at a copy of the checkout's index. */
 export async function withIndexCopy<Result>(
   root: string,
   work: (options: { env: Record<string, string> }) => Promise<Result>,
 ): Promise<Result> {
-  const usual = join(root, '.git', 'index');
-  // The stop hook comes here at every stop, so git is asked only in a linked worktree or a submodule.
-  const index = existsSync(usual)
-    ? usual
-    : await git(root, ['rev-parse', '--path-format=absolute', '--git-path', 'index']);
+  const index = indexOf(root);
   const folder = mkdtempSync(join(tmpdir(), 'hive-index-'));
   const copy = join(folder, 'index');
   try {
@@ -29,16 +31,40 @@ export async function withIndexCopy<Result>(
   }
 }
 
+interface Selection {
+  /** Globs of files that stay as the index has them. */
+  except?: string[];
+  /** Chooses among the untracked files. */
+  pick?(untracked: Change[]): Change[] | Promise<Change[]>;
+}
+
+/** Git lists a repository inside the working tree as a folder. It could commit at most a link to nowhere. */
+export function isNestedRepository(untracked: string): boolean {
+  return untracked.endsWith('/');
+}
+
 /** Stages into the index that `options` names, and returns the tree. */
-export async function stageAll(root: string, options: GitOptions, except: string[] = []): Promise<string> {
+export async function stageAll(root: string, options: GitOptions, { except = [], pick }: Selection): Promise<string> {
+  const run = (args: string[], input?: string): Promise<string> =>
+    git(root, ['-c', 'core.splitIndex=false', ...args], { ...options, input, encoding: 'latin1' });
   const excluded = except.map((path) => `:(exclude,top,glob)${path}`);
-  await git(root, ['-c', 'core.splitIndex=false', 'add', '--all', '--', '.', ...excluded], options);
-  return git(root, ['-c', 'core.splitIndex=false', 'write-tree'], options);
+  const changes = parseStatus(await run([...STATUS, '-uall', '--', ...excluded]));
+  const untracked = changes.filter(({ kind, path }) => kind === 'untracked' && !isNestedRepository(path));
+  return stage(
+    [...changes.filter(({ kind }) => kind !== 'untracked'), ...((await pick?.(untracked)) ?? untracked)],
+    run,
+  );
 }
 
 /** The tree of the files as they are, with untracked files and without ignored ones. `except` holds globs. */
-export function snapshotWorkingTree(root: string, except: string[] = []): Promise<string> {
-  return withIndexCopy(root, (options) => stageAll(root, options, except));
+export function snapshotWorkingTree(root: string, except: string[] = [], pick?: Selection['pick']): Promise<string> {
+  return withIndexCopy(root, (options) => stageAll(root, options, { except, pick }));
+}
+
+/** The paths that are untracked, or differ from HEAD. */
+export async function editedPaths(root: string): Promise<Set<string>> {
+  const status = await git(root, ['--no-optional-locks', 'status', '--porcelain', '-z', '--no-renames', '-uall']);
+  return new Set(fields(status).map((entry) => entry.slice(3)));
 }
 
 /** A commit cannot hold edits inside a submodule, so a proof of the snapshot would leave them out. */

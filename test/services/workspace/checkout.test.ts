@@ -104,5 +104,5 @@ test('on macOS the checkouts have a path without a space', async ({ onTestFinish
   const root = repository();
   const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin');
   onTestFinished(() => platform.mockRestore());
-  expect((await findRepository(root)).poolFolder).toMatch(/^\S+\/\.local\/share\/hive\/checkouts\/my_repo-\w+$/);
+  expect((await findRepository(root)).poolFolder).toMatch(/^\S+\/Library\/hive\/checkouts\/my_repo-\w+$/);
 });

@@ -9,12 +9,13 @@ import { renderApplied } from '../views/setback.ts';
 
 export async function apply(
   name: string,
-  options: GlobalOptions & Pick<ApplyOptions, 'approve' | 'rebase'> & { commit?: boolean },
+  options: GlobalOptions & Pick<ApplyOptions, 'approve' | 'discard' | 'rebase'> & { commit?: boolean },
 ): Promise<number> {
-  const { approve, rebase, commit = true } = options;
+  const { approve, discard, rebase, commit = true } = options;
   const project = await openProject(options.C ?? '.');
   const result = await applyRun(project, name, {
     approve,
+    discard,
     rebase,
     noCommit: !commit,
     signal: stopSignal(),

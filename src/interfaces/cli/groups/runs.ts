@@ -119,6 +119,11 @@ function defineDelivery(program: Command): void {
       .description("bring a verified run, or the loop's branch, onto the current branch")
       .option('--rebase', 'replay its commits on the branch instead of merging')
       .option('--no-commit', 'only stage the change')
+      .option(
+        '--discard <path>',
+        'give up uncommitted work in this file that the executor removed; may be repeated',
+        repeat,
+      )
       .option('--approve <path>', APPROVE, repeat),
     async () => (await import('../commands/apply.ts')).apply,
   );

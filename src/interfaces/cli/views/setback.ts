@@ -12,9 +12,16 @@ export function approveFlags(files: string[]): string {
 }
 
 export function renderApplied(result: Applied, name: string): string {
-  if (result.applied && result.staged) return `${paint('green', 'applied')}: the change is staged, and not committed`;
-  if (result.applied)
-    return `${paint('green', 'applied')}: your branch is at ${result.tip.slice(0, 8)} (${result.how})`;
+  if (result.applied) {
+    const how = result.staged
+      ? 'the change is staged, and not committed'
+      : `your branch is at ${result.tip.slice(0, 8)} (${result.how})`;
+    return lines(
+      `${paint('green', 'applied')}: ${how}`,
+      result.kept &&
+        `The executor removed your uncommitted work in ${result.kept.join(', ')}. It stays as you have it.`,
+    );
+  }
   const command = result.needsApproval && `hive apply ${shellWord(name)} ${approveFlags(result.needsApproval)}`;
   return lines(
     renderRefusal('not applied, nothing changed', result),

@@ -25,7 +25,7 @@ test('clean takes what is merged and over, and unmerged work only when told', as
 
   expect((await project.json('clean', '--older-than', '1h', '--unmerged')).removed).toEqual([]);
   const planned = await project.json('clean', '--dry-run');
-  expect(kindsOf(planned)).toEqual(['checkout', 'logs', 'cache', 'branch', 'ref']);
+  expect(kindsOf(planned)).toEqual(['checkout', 'logs', 'cache', 'branch']);
   expect([refsOf(project), logsOf(project).length, checkoutsOf(project) > 0]).toEqual([before, 3, true]);
 
   expect(await project.json('clean')).toEqual({ ...planned, dryRun: false });
@@ -33,7 +33,7 @@ test('clean takes what is merged and over, and unmerged work only when told', as
   expect([refsOf(project), logsOf(project), checkoutsOf(project)]).toEqual([without(merged), [waiting.id], 0]);
 
   project.git('switch', '-q', unmerged.branch);
-  expect(kindsOf(await project.json('clean', '--unmerged'))).toEqual(['ref']);
+  expect(kindsOf(await project.json('clean', '--unmerged'))).toEqual([]);
   project.git('switch', '-q', 'main');
   expect((await project.hive('clean', '--unmerged')).stdout).toContain(unmerged.branch);
   expect(refsOf(project)).toEqual(without(merged, unmerged));

@@ -130,12 +130,19 @@ test('a flood of output is cut in the log, and refused as a reply', async () => 
   ]);
 });
 
-test('a change past the size limit is refused, and a long diff is cut for the reviewer and said so', async () => {
-  const fill = (count) => `node -e 'fs.writeFileSync("data.txt", "line\\n".repeat(${count}))'`;
-  const project = new Project({ turns: { executor: [runs(fill(11e6)), { ...MENDS, sh: fill(1e5) }] } });
-  const { steps, notChecked } = await project.run();
-  expect(steps[0].message).toMatch(/limit of 50 MB. The largest is data.txt/);
-  expect(notChecked).toEqual(['The diff was too long to show the reviewer whole.']);
+test('a file past the size limit is left out, a long diff is cut for the reviewer, and both are said', async () => {
+  const fill = (name, count) => `node -e 'fs.writeFileSync("${name}", "line\\n".repeat(${count}))'`;
+  const project = new Project({
+    turns: { executor: [{ ...MENDS, sh: `${fill('huge.txt', 11e6)}; ${fill('data.txt', 1e5)}` }] },
+  });
+  const { commit, notChecked } = await project.run();
+  expect(project.filesAt(commit).filter((file) => file.endsWith('.txt'))).toEqual(['data.txt']);
+  expect(notChecked).toEqual(
+    expect.arrayContaining([
+      expect.stringMatching(/50 MB at most: huge.txt/),
+      'The diff was too long to show the reviewer whole.',
+    ]),
+  );
   expect(project.calls('reviewer')[0].prompt).toContain(`+${MENDED}`);
 });
 

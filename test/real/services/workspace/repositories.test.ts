@@ -72,7 +72,7 @@ test('read-only folders that checks and agents leave stop neither the next run n
     JSON.parse(shIn(project, `unshare --map-user=1000 --map-group=1000 node "${HIVE}" ${args} --json`));
   expect([hive(`run "${TASK}"`).status, hive(`run "${TASK}"`).status]).toEqual(['verified', 'verified']);
   hive('clean');
-  expect(shIn(project, 'ls "$HOME"/.local/share/hive/checkouts/*')).toBe('scratch');
+  expect(shIn(project, 'ls "$HOME"/hive-checkouts/*')).toBe('scratch');
 });
 
 test('a run adds a file whose name is not UTF-8', async () => {

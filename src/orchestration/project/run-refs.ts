@@ -1,5 +1,5 @@
-import type { Project } from '../../orchestration/project/project.ts';
 import { git } from '../../services/workspace/git.ts';
+import type { Project } from './project.ts';
 
 const BRANCHES = 'refs/heads/';
 const OF_A_RUN = /^refs\/(?:heads\/hive|hive\/work|hive\/interrupted)\/([a-z0-9]+)/;
