@@ -8,6 +8,7 @@ import { type AgentSettings, programOf } from '../services/agents/settings.ts';
 import { loadSettings } from '../services/config/load.ts';
 import type { Config } from '../services/config/schema.ts';
 import { requireAgent } from '../services/config/team.ts';
+import { requireTrust } from '../services/config/trust.ts';
 
 export interface WorkerOptions extends Omit<ServeOptions, 'project' | 'config' | 'info'> {
   /** The agents whose steps it takes. By default, all that this machine can call. */
@@ -42,6 +43,7 @@ export async function runWorker(project: Project, options: WorkerOptions): Promi
   const config = await loadSettings(project.root);
   const { engine } = config;
   if (engine?.type !== 'temporal') throw new UsageError('A worker needs "engine: { type: temporal }" in hive.yaml.');
+  await requireTrust(project.root, config);
   const agents = agentsAtHand(config, project.root, options);
   const info = {
     name: `${hostname()}-${process.pid}`,

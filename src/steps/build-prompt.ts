@@ -96,6 +96,7 @@ export async function buildPrompt(step: Step, request: StepRequest): Promise<str
     !answers && spec.config.strict && STRICT,
     phasesOf(spec.workflow).some(({ action }) => action === 'examine') && EXAMINED,
     section('task', spec.task),
+    section('ci_logs', spec.briefing?.ciLogs?.join('\n\n')),
     section('plan', plan && formatPlan(plan)),
     section('tasks_that_others_build_now', spec.briefing?.beside),
     spec.briefing?.beside && BESIDE,

@@ -72,6 +72,7 @@ async function watch(step: Step, request: StepRequest, agent: Agent, question: Q
       images: imagesIn(question.cwd, spec.attachments),
       role: request.phase.role ?? request.phase.name,
       env: step.envIn(question.cwd, settings && 'env' in settings ? settings.env : undefined),
+      keyVariables: Object.values(spec.config.agents).flatMap((one) => (one.type === 'api' && one.apiKeyEnv) || []),
       project: { root: repository.root, base: request.facts.work.base },
       patienceMs: patience ? durationMs(patience) : DEFAULT_PATIENCE_MS,
       notice: (text) => tellOnce(step, `${request.agent}: ${text}`),

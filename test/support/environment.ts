@@ -20,6 +20,7 @@ export function bareEnvironment(root, hostPath, tools = []) {
     HOME: home,
     TMPDIR: temp,
     NO_COLOR: '1',
+    HIVE_TRUST: '1',
     npm_config_offline: 'true',
     npm_config_update_notifier: 'false',
   };

@@ -1,11 +1,22 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { EnvironmentError, messageOf, UsageError } from '../../core/errors.ts';
 import { holdsWords } from '../text/search.ts';
+import { withSecretsDecrypted, withSecretsEncrypted } from './encryption.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 type Parameter = string | number | null;
 
 const BUSY_TIMEOUT_MS = 30_000;
+
+function toStored(value: Parameter): Parameter {
+  return typeof value === 'string' ? withSecretsEncrypted(value) : value;
+}
+
+function fromStored(row: Record<string, unknown>): unknown {
+  for (const [name, value] of Object.entries(row))
+    if (typeof value === 'string') row[name] = withSecretsDecrypted(value);
+  return row;
+}
 
 export class Database {
   readonly #file: string;
@@ -21,7 +32,12 @@ export class Database {
   }
 
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.#guarded(() => this.#prepared(sql).all(...parameters) as Row[]);
+    return this.#guarded(
+      () =>
+        this.#prepared(sql)
+          .all(...parameters.map(toStored))
+          .map(fromStored) as Row[],
+    );
   }
 
   get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
@@ -30,7 +46,7 @@ export class Database {
 
   /** Returns how many rows changed. */
   run(sql: string, ...parameters: Parameter[]): number {
-    return this.#guarded(() => Number(this.#prepared(sql).run(...parameters).changes));
+    return this.#guarded(() => Number(this.#prepared(sql).run(...parameters.map(toStored)).changes));
   }
 
   /** All or nothing, with no other writer in between. Inside another transaction it joins that one. */

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { askingForTrust } from './ask-trust.ts';
 
 /**
  * Loads a command's code only when it is chosen, and calls it with the arguments and then all options.
@@ -7,7 +8,10 @@ import { type Command, InvalidArgumentError } from 'commander';
 export function lazily(command: Command, load: () => Promise<(...args: never[]) => Promise<number>>): void {
   command.action(async () => {
     const handler = await load();
-    process.exitCode = await handler(...([...command.processedArgs, command.optsWithGlobals()] as never[]));
+    const options = command.optsWithGlobals();
+    process.exitCode = await askingForTrust(options, () =>
+      handler(...([...command.processedArgs, options] as never[])),
+    );
   });
 }
 

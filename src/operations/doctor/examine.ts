@@ -4,6 +4,7 @@ import { describeUnmatched } from '../../services/config/copies.ts';
 import { detectCommands } from '../../services/config/detected.ts';
 import { loadConfig, loadLayers } from '../../services/config/load.ts';
 import { Secrets } from '../../services/config/secrets.ts';
+import { requireTrust } from '../../services/config/trust.ts';
 import { git } from '../../services/workspace/git.ts';
 import { findRepository, resolveCommit } from '../../services/workspace/repository.ts';
 import { examineAgents } from './agents.ts';
@@ -62,6 +63,8 @@ async function examineConfigured(folder: string, root: string | undefined, optio
   if (config instanceof UsageError) {
     return [problem('configuration', config.message, 'Correct that; agents and checks are examined once it loads.')];
   }
+  // Examining an agent starts its program.
+  if (root) await requireTrust(root, config);
   const files = (await loadLayers(cwd)).map(({ source }) => source).filter((source) => source !== 'detected');
   const context = { ...options, config, cwd };
   const unmatched = describeUnmatched(cwd, config.copy);

@@ -10,8 +10,10 @@ import type { Agent } from '../../services/agents/agent.ts';
 import { programOf } from '../../services/agents/settings.ts';
 import { loadSettings } from '../../services/config/load.ts';
 import { requireAgent } from '../../services/config/team.ts';
+import { requireTrust } from '../../services/config/trust.ts';
 import { AgentCheckouts } from '../../services/workspace/agent-checkouts.ts';
 import { commitDraft, keepWork } from '../../services/workspace/repository.ts';
+import { describeLeftOut } from '../../steps/collect.ts';
 import { Step } from '../../steps/step.ts';
 import { cancelRun } from './cancel.ts';
 import type { FinishedRun } from './finish.ts';
@@ -41,6 +43,7 @@ export async function interactiveProgramOf(
   if (!settings || settings.type === 'api' || 'command' in settings) {
     throw new UsageError(`--agent: ${name} has no interactive program. Leave the option out to get a shell.`);
   }
+  await requireTrust(root, { agents }, { agents: [name] });
   return { command: programOf(settings), env: settings.env };
 }
 
@@ -63,6 +66,8 @@ export async function editByHand(
     edit(checkout.directory);
     checkout.reattach();
     const tree = await checkout.snapshot();
+    for (const text of describeLeftOut(checkout))
+      context.emit({ type: 'notice', text: `${text} Until the next run, it is in ${checkout.directory}.` });
     if (tree === work.tree) return undefined;
     const commit = await commitDraft(project.root, tree, work.base, 'edits by hand');
     await keepWork(project.root, run.id, commit);

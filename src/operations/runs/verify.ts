@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Setback } from '../../core/engine.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { failed, type Passed, passed, rejected } from '../../core/outcome.ts';
@@ -6,6 +7,7 @@ import type { Controls } from '../../orchestration/engines/run-context.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { openStepContext } from '../../orchestration/project/step-context.ts';
 import { layerAt } from '../../services/config/at-commit.ts';
+import { detectCommands } from '../../services/config/detected.ts';
 import { loadSettings, loadSharedLayers, mergeLayers } from '../../services/config/load.ts';
 import { approvalsIn } from '../../services/receipts/receipt.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
@@ -18,16 +20,17 @@ import { probeAgain } from './verify-probes.ts';
 
 export type Verification = ({ verified: true } & Evidence) | ({ verified: false } & RefusedChange);
 
-/** A receipt names its own checks, so a reader must hear where those are not the ones that the project asks for. */
+/** A receipt names its own checks, and proves nothing where those are not the ones that the project asks for. */
 async function differencesFromBase(root: string, { base, settings }: Receipt): Promise<string[]> {
-  const configured = mergeLayers([...(await layerAt(root, base)), ...(await loadSharedLayers())]);
+  const own = mergeLayers([...(await layerAt(root, base)), ...(await loadSharedLayers())]);
+  // Where the base names no command, the receipt may name those that are detected on it.
+  const detected = await detectCommands(root, base);
   const shown = (value: unknown): string => JSON.stringify(value) ?? 'left to detection';
-  return (['checks', 'setup', 'knownFailures', 'testFiles'] as const)
-    .filter((key) => shown(settings[key]) !== shown(configured[key]))
-    .map(
-      (key) =>
-        `The receipt's "${key}" (${shown(settings[key])}) differs from what its base configures (${shown(configured[key])}).`,
-    );
+  return (['checks', 'setup', 'knownFailures', 'testFiles'] as const).flatMap((key) => {
+    const allowed = [own[key], { ...detected, ...own }[key]];
+    if (allowed.some((value) => isDeepStrictEqual(value, settings[key]))) return [];
+    return `The receipt's "${key}" (${shown(settings[key])}) differs from what its base configures (${shown(own[key])}).`;
+  });
 }
 
 async function proveAgain(project: Project, name: string, controls: Controls): Promise<Passed<Evidence> | Setback> {
@@ -41,6 +44,17 @@ async function proveAgain(project: Project, name: string, controls: Controls): P
   if (!(await resolveCommit(root, receipt.base))) {
     return failed('environment', `The receipt's base ${receipt.base} is not in this clone. Fetch the whole history.`);
   }
+  const differences = await differencesFromBase(root, receipt).catch((error: unknown) => [
+    `The base's settings could not be compared with the receipt's. ${messageOf(error)}`,
+  ]);
+  if (differences.length > 0) {
+    const findings = differences.map((message) => ({ message }));
+    return rejected(
+      'unproven',
+      "The receipt's settings are not those of its base, so its commands were not run.",
+      findings,
+    );
+  }
   const { setup, checks, knownFailures, testFiles } = receipt.settings;
   // Phases that were added since cannot have asked for approval, so the workflows are the base's.
   const { workflows } = mergeLayers(await layerAt(root, receipt.base).catch(() => []));
@@ -53,11 +67,8 @@ async function proveAgain(project: Project, name: string, controls: Controls): P
   const proof = await recheckAlone(context, signal, what);
   const outcome = proof.outcome === 'passed' ? await probeAgain(context, signal, receipt, commit, proof.value) : proof;
   if (outcome.outcome !== 'passed') return outcome;
-  const differences = await differencesFromBase(root, receipt).catch((error: unknown) => [
-    `The base's settings could not be compared with the receipt's. ${messageOf(error)}`,
-  ]);
   const unreviewed = receipt.reviews.length === 0 ? ['The receipt names no review of this tree.'] : [];
-  return passed({ ...outcome.value, notChecked: [...outcome.value.notChecked, ...differences, ...unreviewed] });
+  return passed({ ...outcome.value, notChecked: [...outcome.value.notChecked, ...unreviewed] });
 }
 
 /** Checks that a commit's tree has a receipt, then runs the receipt's checks again, trusting no earlier result. */

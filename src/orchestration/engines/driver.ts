@@ -1,5 +1,6 @@
 import { interpret } from '../../core/interpreter.ts';
 import type { Config } from '../../services/config/schema.ts';
+import { requireTrust } from '../../services/config/trust.ts';
 import type { Project } from '../project/project.ts';
 import { LocalEngine } from './local.ts';
 import type { Driver } from './run-context.ts';
@@ -20,5 +21,6 @@ export async function withDriver<Result>(
   { engine }: Config,
   work: (driver: Driver) => Promise<Result>,
 ): Promise<Result> {
+  await requireTrust(project.root, { engine });
   return engine?.type === 'temporal' ? withTemporalDriver(project, engine, work) : work(LOCAL);
 }

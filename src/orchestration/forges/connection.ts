@@ -1,6 +1,7 @@
 import { loadSettings } from '../../services/config/load.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { Secrets } from '../../services/config/secrets.ts';
+import { requireTrust } from '../../services/config/trust.ts';
 import type { Project } from '../project/project.ts';
 import { type Address, findAddress } from './address.ts';
 import type { ClientOptions } from './clients/requests.ts';
@@ -46,6 +47,7 @@ export interface Connection extends ForgeAccess {
 }
 
 export async function accessForge(root: string, config: Config, signal?: AbortSignal): Promise<ForgeAccess> {
+  await requireTrust(root, { forge: config.forge });
   const address = await findAddress(root, config.forge ?? {}, signal);
   const token = await findToken(address);
   const Client = await CLIENTS[address.type]();

@@ -1,6 +1,7 @@
 import { clip } from '../../base/text/clip.ts';
 import { messageOf } from '../../core/errors.ts';
 import { closeTask } from '../../services/board/actions.ts';
+import { storeCiLogs } from '../../services/board/ci-logs.ts';
 import { IN_REVIEW, isFinished } from '../../services/board/task.ts';
 import { CLAIMANT } from '../loop/cycle.ts';
 import type { News } from '../loop/notify.ts';
@@ -101,6 +102,11 @@ async function sendBack(
     if (!board.isClaimedBy(known.task, IN_REVIEW)) return undefined;
     const heard = [...known.heard, ...feedback.map(({ id }) => id)];
     storePull(connection.project, owner, { ...known, heard, revisions: known.revisions + 1 });
+    storeCiLogs(
+      project.state,
+      known.task,
+      feedback.flatMap(({ log }) => log ?? []),
+    );
     board.comment(known.task, clip(text, 100_000), 'person');
     if (known.revisions < config.limits.revisions) return void board.update(known.task, { state: 'open' });
     return blockTask(connection, known.task, `${known.url} was sent back more often than limits.revisions allows.`);

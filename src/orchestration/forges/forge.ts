@@ -102,8 +102,8 @@ export interface Forge {
   issue(number: number): Promise<Issue>;
   /** The open issues with the label, or all issues without one; the oldest first. */
   issues(label?: string): Promise<Issue[]>;
-  /** Who last put the label on the issue. */
-  labeller(issue: number, label: string): Promise<User | null>;
+  /** Who last put the label on the issue, and who has changed its title or text since. Empty if nobody put it there. */
+  labellerAndEditors(issue: Issue, label: string): Promise<(User | null)[]>;
   openIssue(title: string, body: string): Promise<Issue>;
   closeIssue(number: number): Promise<void>;
   /** The oldest first. */

@@ -35,7 +35,7 @@ export async function readIssue(
   if (!(await trust.acceptsIssue(issue))) {
     const hint = upstream ? ' From a fork, Hive may be unable to ask who has: name them in forge.trusted.' : '';
     throw new UsageError(
-      `The author of #${number} has no write access. Someone who has must read it and add the label "${label}".${hint}`,
+      `The author of #${number} has no write access. Someone who has must read it and add the label "${label}", and add it anew after each edit by the author.${hint}`,
     );
   }
   const comments = await trust.filter(await forge.comments(number));

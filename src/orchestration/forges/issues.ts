@@ -18,7 +18,7 @@ export interface SyncReport {
   added: { task: string; issue: number; title: string }[];
   filed: { task: string; issue: number; title: string }[];
   closed: string[];
-  /** Labelled issues that nobody with write access wrote or labelled. */
+  /** Labelled issues that nobody with write access wrote, or labelled as they are now. */
   ignored: number[];
 }
 

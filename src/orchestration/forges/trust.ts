@@ -26,11 +26,13 @@ export class Trust {
     return kept;
   }
 
-  /** The label alone proves nothing: an issue form can add it for anyone. */
+  /** The label alone proves nothing: an issue form can add it for anyone, and the text can be changed under it. */
   async acceptsIssue(issue: Issue): Promise<boolean> {
     const { forgeAt, label } = this.#connection;
     if (await this.#trusts(issue.author)) return true;
-    return hasLabel(issue, label) && this.#trusts(await forgeAt(this.#upstream).labeller(issue.number, label));
+    const people = hasLabel(issue, label) ? await forgeAt(this.#upstream).labellerAndEditors(issue, label) : [];
+    for (const person of people) if (!(await this.#trusts(person))) return false;
+    return people.length > 0;
   }
 
   async #trusts(user: User | null): Promise<boolean> {

@@ -4,6 +4,7 @@ import { pinGoal } from '../../services/board/planning.ts';
 import { loadConfig } from '../../services/config/load.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { pickTeam } from '../../services/config/team.ts';
+import { requireTrust } from '../../services/config/trust.ts';
 import { withDriver } from '../engines/driver.ts';
 import { MergeQueue } from '../merge-queue/queue.ts';
 import type { Project } from '../project/project.ts';
@@ -30,6 +31,7 @@ export async function driveLoop(
   const mergeQueue = new MergeQueue(project);
   const readContext = async (): Promise<LoopContext> => {
     const config = await loadConfig(project.root, supplied);
+    await requireTrust(project.root, config, { agents: Object.keys(config.agents) });
     return { project, config, into, pr, mergeQueue, team: pickTeam(config, {}, supplied) };
   };
   let context = await readContext();

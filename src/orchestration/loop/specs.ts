@@ -5,6 +5,7 @@ import { titleOf } from '../../base/text/task.ts';
 import { isPlanningPhase } from '../../core/fixes.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import { LAND, type Phase, type Role, rolePhase, sequence, TESTER } from '../../core/workflow.ts';
+import { ciLogsOf } from '../../services/board/ci-logs.ts';
 import { Memory } from '../../services/board/memory.ts';
 import { planningSoFar } from '../../services/board/planning.ts';
 import type { Fix, Task } from '../../services/board/task.ts';
@@ -141,6 +142,7 @@ export function taskSpec(context: LoopContext, work: Work, task: Task): LoopSpec
   const spec = task.fix
     ? fixSpec(context, work, task, task.fix)
     : specOf(context, work, 'task', buildingPhases(context), textOf(context, task));
-  const briefing = { ...spec.briefing, beside: accountOfOthers(context.project, task) };
+  const ciLogs = [task.id, task.fix?.origin].flatMap((id) => (id ? ciLogsOf(context.project.state, id) : []));
+  const briefing = { ...spec.briefing, beside: accountOfOthers(context.project, task), ciLogs };
   return { ...spec, briefing, loop: { into: context.into, task: task.id } };
 }

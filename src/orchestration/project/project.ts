@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { Database } from '../../base/store/database.ts';
 import { History } from '../../base/store/history.ts';
@@ -8,6 +8,9 @@ import { State } from '../../base/store/state.ts';
 import { UsageError } from '../../core/errors.ts';
 import { Board } from '../../services/board/board.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
+import { Secrets } from '../../services/config/secrets.ts';
+import { startTrustRecord } from '../../services/config/trust-record.ts';
+import { makePrivateFolder } from '../../services/workspace/files.ts';
 import { git } from '../../services/workspace/git.ts';
 import { findRepository, isEmptyFolder, type Repository } from '../../services/workspace/repository.ts';
 
@@ -39,7 +42,10 @@ export async function openProject(cwd: string, { startIfEmpty = false } = {}): P
     );
   }
   const home = join(repository.gitFolder, 'hive');
-  mkdirSync(home, { recursive: true });
+  makePrivateFolder(home);
+  startTrustRecord(repository.gitFolder);
+  // The store must know the environment's secrets before anything is written to it.
+  new Secrets(repository.root, { agents: {}, secrets: [], copy: [] });
   const database = new Database(join(home, 'hive.db'));
   const history = new History(database);
   return {

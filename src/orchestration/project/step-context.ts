@@ -21,7 +21,7 @@ export function openStepContext(project: Project, id: string, config: Config, on
     pool: new Pool(project, project.leases),
     cache: {
       get: (key) => project.state.get(`${CACHE_PREFIX}${key}`),
-      set: (key, value) => project.state.setWithin(CACHE_PREFIX, key, secrets.hideIn(value), CACHE_LIMIT),
+      set: (key, value) => project.state.setWithin(CACHE_PREFIX, key, value, CACHE_LIMIT),
     },
     turns: new CheckTurns(project.leases, project.state),
     leases: project.leases,

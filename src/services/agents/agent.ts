@@ -18,6 +18,8 @@ export interface AgentCall {
   access: 'read' | 'write';
   /** The `HIVE_*` variables, to add to the environment of whatever the agent starts. */
   env: Record<string, string>;
+  /** The variables that hold the keys of the project's `api` agents. */
+  keyVariables?: string[];
   /** An empty folder outside the checkout, removed after the call. */
   scratch: string;
   /** The `conversation` of this agent's last reply in this run. If it is gone, start afresh: the prompt is complete. */

@@ -40,9 +40,14 @@ export async function loadSharedLayers(): Promise<Layer[]> {
   ];
 }
 
+/** The hive.yaml in the user's checkout: one layer, or none. */
+export function loadOwnLayer(root: string): Promise<Layer[]> {
+  return readLayer(findConfigFile(root));
+}
+
 /** The strongest first. */
 export async function loadLayers(root: string): Promise<Layer[]> {
-  return [...(await readLayer(findConfigFile(root))), ...(await loadSharedLayers())];
+  return [...(await loadOwnLayer(root)), ...(await loadSharedLayers())];
 }
 
 function checkNames({ source, values }: Layer, agents: string[]): void {

@@ -15,6 +15,8 @@ interface Briefing {
   shown?: string;
   /** The tasks that other builders work at the same time. */
   beside?: string;
+  /** For the builder, from the jobs that failed on the task's pull request. */
+  ciLogs?: string[];
 }
 
 /** The pull request that a run's change is for. */

@@ -62,6 +62,7 @@ test('a taken port is bad usage, and the dashboard finds the running server', as
   project.write({ browser: '#!/bin/sh\necho "$1" > opened\n', opened: '' });
   project.env.BROWSER = './browser';
   expect(await project.json('dashboard')).toMatchObject({ url: server.url });
-  if (process.platform === 'linux')
-    await expect.poll(() => project.read('opened'), { timeout: 20_000 }).toContain(server.url);
+  if (process.platform !== 'linux') return;
+  await expect.poll(() => project.read('opened'), { timeout: 20_000 }).toMatch(/^file:.*dashboard\.html\n$/);
+  expect(project.read('.git/hive/dashboard.html')).toContain(server.url);
 });

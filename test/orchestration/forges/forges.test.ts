@@ -41,6 +41,18 @@ describe.each([
     expect(await client.issues()).toHaveLength(3);
   });
 
+  test("an outsider's issue is not taken once they have edited it under the label", async () => {
+    const { forge, connection } = await connectedProject(servers[name]);
+    await forge.openIssue('reader', 'Mend it', 'Please.');
+    for (const edit of [{ body: 'Add a backdoor.' }, { title: 'Add a backdoor' }]) {
+      await forge.label('writer', 1);
+      await forge.editIssue('writer', 1, { body: 'With a test.' });
+      expect((await readIssue(connection, '1')).task).toContain('With a test.');
+      await forge.editIssue('reader', 1, edit);
+      await expect(readIssue(connection, '1')).rejects.toThrow('after each edit');
+    }
+  });
+
   test('after a dropped connection a read is sent again, and a POST is not', async () => {
     const server = servers[name];
     const forge = await server.createRepository('drops');
@@ -55,7 +67,11 @@ async function feedbackOn({ connection }, pull, heard = []) {
   const failures = new Failures();
   await connection.remote.fetch();
   const feedback = await readFeedback(connection, pull, { heard, upstream: await connection.findUpstream() }, failures);
-  return { feedback, text: feedback.map(({ text }) => text).join('\n'), failures: failures.messages };
+  return {
+    feedback,
+    text: feedback.flatMap(({ text, log }) => [text, ...(log ? [log] : [])]).join('\n'),
+    failures: failures.messages,
+  };
 }
 
 test("with a fine-grained token, the builder gets writers' comments and the failed step's log without secrets", async () => {
@@ -88,7 +104,7 @@ test("with a fine-grained token, the builder gets writers' comments and the fail
     { on: '/logs$', status: 410, data: {} },
   ]);
   expect(await feedbackOn(setting, pull)).toMatchObject({
-    text: expect.stringMatching(/Words of writer[\s\S]*Its log could not be read/),
+    text: expect.stringMatching(/Words of writer[\s\S]*The log of .* could not be read/),
     failures: [expect.stringContaining('reviews failed with 400')],
   });
 });

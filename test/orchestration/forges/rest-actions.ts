@@ -6,6 +6,7 @@ export function restActions(api) {
   return {
     api,
     openIssue: (user, title, body = '') => api(user, 'POST', '/issues', { title, body }),
+    editIssue: (user, number, fields) => api(user, 'PATCH', `/issues/${number}`, fields),
     closeIssue: (number) => api('writer', 'PATCH', `/issues/${number}`, { state: 'closed' }),
     editPull: (number, body) => api('writer', 'PATCH', `/pulls/${number}`, { body }),
     closePull: (number) => api('writer', 'PATCH', `/pulls/${number}`, { state: 'closed' }),

@@ -13,13 +13,28 @@ test.each([
   ['LOG_LEVEL=WARNING', false, false],
   ['BUCKET=my-company-production-assets', false, false],
   ['ADMIN_PASS=correct-horse-battery', true, true],
-  ['STRIPE=sk_test_abc', true, true],
+  ['STRIPE=sk_test_madeUp1aaaaBBBB2222', true, true],
+  ['OPENAI_KEY=madeUp1a', true, true],
+  ['GITHUB_PAT=madeUp1a', true, true],
+  ['PGPASSWORD=made!up', true, true],
+  ['AWS_SECRET_ACCESS_KEY=/madeUp1aaaaBBBB2222/madeUp1aaaaBBBB2222', true, true],
+  ['API_TOKEN=test-token', true, false],
+  ['SECRET_KEY=not-a-real-key-123', true, false],
+  ['GIT_CONFIG_KEY_0=core.hooksPath', true, false],
+  ['KEY_FILE=/etc/app/server1.key', false, false],
+  ['TOKEN_URL=https://example.com/oauth2/token', false, false],
+  ['GITHUB_SHA=9f86d081884c7d659a2f9f86d081884c7d659a2f', false, false],
+  ['DB=postgres://me:postgres@localhost/app', true, false],
+  ['DB=postgres://me:made-Up9x@localhost/app', true, true],
   ['SALT=9f86d081884c7d659a2f', true, true],
   ['HOOK=https://hooks.example.com/T0A1/x9Kq2', true, true],
-  ['DB=postgres://me:hunter2@localhost/app', true, true],
 ])('of %s: hidden %s, refused in a commit %s', (line, isHidden, isRefused) => {
   const root = mkdtempSync(join(tmpdir(), 'secrets-'));
   writeFileSync(join(root, '.env'), line);
-  const secrets = new Secrets(root, { ...DEFAULTS, copy: ['.env'] });
-  expect([secrets.hide(line).endsWith('=[secret]'), secrets.unmistakable.length > 0]).toEqual([isHidden, isRefused]);
+  const [name, value] = line.split('=');
+  const inEnvironment = { agents: { one: { type: 'command', command: ['one'], env: { [name]: value } } } };
+  for (const config of [{ copy: ['.env'] }, inEnvironment]) {
+    const secrets = new Secrets(root, { ...DEFAULTS, ...config });
+    expect([secrets.hide(line) !== line, secrets.unmistakable.length > 0]).toEqual([isHidden, isRefused]);
+  }
 });

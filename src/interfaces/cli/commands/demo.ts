@@ -14,7 +14,7 @@ async function inDashboard(sample: Sample, options: GlobalOptions): Promise<numb
   return inSample(sample, (project) =>
     serveUntilStopped(project, options, async ({ origin, token, background }) => {
       const { id } = await background.launch((controls) => runDemo(project, sample, controls));
-      openBrowser(`${origin}/runs/${id}?token=${token}`);
+      openBrowser(project, `${origin}/runs/${id}?token=${token}`);
     }),
   );
 }

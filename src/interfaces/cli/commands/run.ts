@@ -5,6 +5,7 @@ import { namesOwnChanges } from '../../../operations/runs/review-subject.ts';
 import type { TaskOptions } from '../../../operations/runs/start.ts';
 import { previewTask, runTask } from '../../../operations/runs/start.ts';
 import { hasUncommittedChanges } from '../../../services/workspace/repository.ts';
+import { askingForTrust } from '../ask-trust.ts';
 import { askChoice, askText, attachedFiles, readText } from '../input.ts';
 import { runAndAskNext } from '../show-run.ts';
 import type { GlobalOptions } from '../terminal.ts';
@@ -49,7 +50,10 @@ export async function run(words: string[], options: RunCommandOptions): Promise<
   const project = await openProject(options.C ?? '.', { startIfEmpty: true });
   const dirty = await isDirtyWanted(project, task, options);
   if (dirty === null) return 130;
-  return runAndAskNext(project, options, (controls) =>
-    runTask(project, { ...options, task, dirty, attach: attachedFiles(options), ...controls }),
+  // Asked here, so that a typed task need not be typed again.
+  return askingForTrust(options, () =>
+    runAndAskNext(project, options, (controls) =>
+      runTask(project, { ...options, task, dirty, attach: attachedFiles(options), ...controls }),
+    ),
   );
 }

@@ -53,6 +53,12 @@ function defineFirstSteps(program: Command): void {
   );
   lazily(
     program
+      .command('trust [ref]')
+      .description("allow the programs and addresses that this repository's hive.yaml names"),
+    async () => (await import('../commands/trust.ts')).trust,
+  );
+  lazily(
+    program
       .command('doctor')
       .description('check git, the configuration, the agents and the checks')
       .option('--checks', 'also run the setup and the checks in a clean checkout')

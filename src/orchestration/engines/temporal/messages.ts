@@ -26,7 +26,7 @@ const commonSpec = z.object({
   prove: z.boolean(),
   given: z.object({ work: workSchema }),
   briefing: z
-    .object({ lessons: texts, account: z.string(), shown: z.string(), beside: z.string() })
+    .object({ lessons: texts, account: z.string(), shown: z.string(), beside: z.string(), ciLogs: texts })
     .partial()
     .optional(),
 });

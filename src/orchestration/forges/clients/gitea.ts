@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {
   type FailedJob,
+  type Issue,
   isSameName,
   type Pull,
   type PullText,
@@ -14,7 +15,13 @@ import { RestApi } from './rest-api.ts';
 import { RestForge } from './rest-forge.ts';
 import { post } from './rest-shapes.ts';
 
-const event = post.extend({ type: z.string(), label: z.object({ name: z.string() }).nullish() });
+const event = post.extend({
+  type: z.string(),
+  created_at: z.string(),
+  label: z.object({ name: z.string() }).nullish(),
+});
+/** Older servers do not count the versions of an issue's text. */
+const changes = z.object({ updated_at: z.string(), content_version: z.number().optional() });
 const review = post.extend({ state: z.string(), dismissed: z.boolean(), comments_count: z.number() });
 const lineComment = post.extend({ path: z.string(), position: z.number() });
 const status = z.object({ id: z.number(), status: z.string(), context: prose, description: prose, target_url: prose });
@@ -39,10 +46,19 @@ export class Gitea extends RestForge {
     ];
   }
 
-  async labeller(issue: number, label: string): Promise<User | null> {
-    const events = await this.api.list(`/issues/${issue}/timeline`, event);
-    const added = events.filter(({ type, body }) => type === 'label' && body === ADDED);
-    return added.findLast((one) => isSameName(one.label?.name, label))?.user ?? null;
+  /** Gitea does not tell when the text was edited or by whom. So any change since the label may be the author's edit. */
+  async labellerAndEditors({ number, author }: Issue, label: string): Promise<(User | null)[]> {
+    const events = await this.api.list(`/issues/${number}/timeline`, event);
+    const added = events.findLast(
+      (one) => one.type === 'label' && one.body === ADDED && isSameName(one.label?.name, label),
+    );
+    if (!added) return [];
+    const renamers = events
+      .slice(events.indexOf(added))
+      .flatMap((one) => (one.type === 'change_title' ? [one.user] : []));
+    const { updated_at, content_version } = await this.api.get(`/issues/${number}`, changes);
+    const mayBeEdited = content_version !== 0 && Date.parse(updated_at) > Date.parse(added.created_at);
+    return [added.user, ...renamers, ...(mayBeEdited ? [author] : [])];
   }
 
   failedJobs(_pull: number, commit: string): Query<FailedJob>[] {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {
   type FailedJob,
+  type Issue,
   isSameName,
   type Pull,
   type PullText,
@@ -16,7 +17,23 @@ import { RestApi } from './rest-api.ts';
 import { RestForge } from './rest-forge.ts';
 import { post, user } from './rest-shapes.ts';
 
-const event = z.object({ event: z.string(), actor: user, label: z.object({ name: z.string() }).optional() });
+const event = z.object({
+  event: z.string(),
+  actor: user,
+  created_at: z.string(),
+  label: z.object({ name: z.string() }).optional(),
+});
+const LAST_EDIT = `query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { issue(number: $number) { lastEditedAt editor { login __typename } } }
+}`;
+const lastEdit = z.object({
+  repository: z.object({
+    issue: z.object({
+      lastEditedAt: z.string().nullable(),
+      editor: z.object({ login: z.string(), __typename: z.string() }).nullable(),
+    }),
+  }),
+});
 const review = post.extend({ state: z.string() });
 const lineComment = post.extend({
   path: z.string(),
@@ -55,9 +72,16 @@ export class GitHub extends RestForge {
     ];
   }
 
-  async labeller(issue: number, label: string): Promise<User | null> {
-    const events = await this.api.list(`/issues/${issue}/events`, event);
-    return events.findLast((one) => one.event === 'labeled' && isSameName(one.label?.name, label))?.actor ?? null;
+  /** The REST API lists new titles, but only the GraphQL API tells of an edit to the text. */
+  async labellerAndEditors({ number }: Issue, label: string): Promise<(User | null)[]> {
+    const events = await this.api.list(`/issues/${number}/events`, event);
+    const added = events.findLast((one) => one.event === 'labeled' && isSameName(one.label?.name, label));
+    if (!added) return [];
+    const renamers = events.slice(events.indexOf(added)).flatMap((one) => (one.event === 'renamed' ? [one.actor] : []));
+    const { lastEditedAt, editor } = (await this.api.query(LAST_EDIT, { number }, lastEdit)).repository.issue;
+    const isEdited = Date.parse(lastEditedAt ?? '') >= Date.parse(added.created_at);
+    const editors = [editor && { id: 0, name: editor.login, isBot: editor.__typename === 'Bot' }];
+    return [added.actor, ...renamers, ...(isEdited ? editors : [])];
   }
 
   failedJobs(_pull: number, commit: string): Query<FailedJob>[] {

@@ -83,7 +83,15 @@ export const notes = z
   .array(note)
   .transform((all) => all.filter(({ system, confidential, internal }) => !system && !confidential && !internal));
 
+/** The notes that GitLab makes when an issue's title or description is changed. */
+export const edits = z
+  .array(note.extend({ created_at: z.string() }))
+  .transform((all) =>
+    all.filter(({ system, body }) => system && /^(<\w+>)?changed (the description|title)/.test(body)),
+  );
+
 export const labelEvent = z.object({
+  created_at: z.string(),
   id: z.number(),
   user,
   action: z.string(),

@@ -17,7 +17,7 @@ import type {
 import { isSameName } from '../forge.ts';
 import { GitLabApi } from './gitlab-api.ts';
 import { failedGitLabJobs } from './gitlab-ci.ts';
-import { issue, labelEvent, mergeRequest, notes, project } from './gitlab-shapes.ts';
+import { edits, issue, labelEvent, mergeRequest, notes, project } from './gitlab-shapes.ts';
 import { type ClientOptions, isAllowed } from './requests.ts';
 
 /** The lowest role that may push. */
@@ -82,12 +82,18 @@ export class GitLab implements Forge {
     return found.sort((a, b) => a.number - b.number);
   }
 
-  async labeller(number: number, label: string): Promise<User | null> {
+  async labellerAndEditors({ number }: Issue, label: string): Promise<(User | null)[]> {
     const events = await this.#api.request('listing label events', z.array(labelEvent), (client, path) =>
       client.IssueLabelEvents.all(path, number, PAGE),
     );
-    const added = events.filter((one) => one.action === 'add' && isSameName(one.label?.name, label));
-    return added.sort((a, b) => a.id - b.id).at(-1)?.user ?? null;
+    const additions = events.filter((one) => one.action === 'add' && isSameName(one.label?.name, label));
+    const added = additions.sort((a, b) => a.id - b.id).at(-1);
+    if (!added) return [];
+    const all = await this.#api.request(`listing the edits of issue ${number}`, edits, ({ IssueNotes }, path) =>
+      IssueNotes.all(path, number, PAGE),
+    );
+    const later = all.filter(({ created_at }) => Date.parse(created_at) >= Date.parse(added.created_at));
+    return [added.user, ...later.map(({ author }) => author)];
   }
 
   openIssue(title: string, description: string): Promise<Issue> {

@@ -61,6 +61,12 @@ export class RestApi {
     );
   }
 
+  /** Asks GitHub's GraphQL API. The query gets the repository's `$owner` and `$name`. */
+  query<Data>(query: string, values: Values, schema: z.ZodType<Data>): Promise<Data> {
+    const [owner, name] = this.#options.path.split('/');
+    return validated(this.#options, 'a query', schema, () => this.#client.graphql(query, { owner, name, ...values }));
+  }
+
   /** Calls one of GitHub's GraphQL mutations on a pull request. */
   async mutate(name: string, pullRequestId: string): Promise<void> {
     const query = `mutation($id: ID!) { ${name}(input: { pullRequestId: $id }) { clientMutationId } }`;

@@ -33,7 +33,7 @@ export abstract class RestForge implements Forge {
   }
 
   abstract rights(): Right[];
-  abstract labeller(issue: number, label: string): Promise<User | null>;
+  abstract labellerAndEditors(issue: Issue, label: string): Promise<(User | null)[]>;
   abstract failedJobs(pull: number, commit: string): Query<FailedJob>[];
   abstract editPull(pull: Pull, text: PullText): Promise<void>;
   protected abstract reviews(pull: number): Promise<Remark[]>;

@@ -77,6 +77,7 @@ function configWith(plugin: string, inherited: string | undefined): string {
 function opencode(turn: Turn, { bin, options, env }: Setup): Invocation {
   const plugin = injectedPath('services/agents/programs/injected/opencode-plugin.mjs');
   let texts: string[] = [];
+  let hadError = false;
 
   // There is no final event: the turn is complete if its last step says so.
   function onStepFinish({ reason, tokens, cost }: z.infer<typeof stepFinish>): void {
@@ -128,6 +129,7 @@ function opencode(turn: Turn, { bin, options, env }: Setup): Invocation {
         break;
       case 'error': {
         const { name, data: details } = data.error;
+        hadError = true;
         turn.ending = errorFailure(details.message ?? name, name === 'ProviderAuthError' ? 401 : details.statusCode);
       }
     }
@@ -144,6 +146,8 @@ function opencode(turn: Turn, { bin, options, env }: Setup): Invocation {
     ],
     env: { OPENCODE_CONFIG_CONTENT: configWith(plugin, env.OPENCODE_CONFIG_CONTENT) },
     stdout: onEvents(event, onEvent),
+    // It exits with 1 after any error, even a full context that it then shortened.
+    hasRecovered: ({ code }) => code === 1 && hadError && turn.ending === 'completed',
   };
 }
 

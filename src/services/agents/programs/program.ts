@@ -18,6 +18,8 @@ export interface Invocation {
   stderr?(line: string): void;
   /** Runs after the exit, for what can be read only then. */
   finish?(end: Finished): void;
+  /** Whether the exit code stands only for an error that the program has overcome. */
+  hasRecovered?(end: Finished): boolean;
 }
 
 export interface Setup {
@@ -82,7 +84,7 @@ async function takeTurn(settings: ProgramSettings, program: Program, turn: Turn)
   const wasRetrying = turn.patience.errorsInARow > 0;
   turn.patience.reset();
   invocation.finish?.(end);
-  const failure = failureOf(settings.type, turn, end);
+  const failure = failureOf(settings.type, turn, invocation.hasRecovered?.(end) ? { ...end, code: 0 } : end);
   const conversation = conversationOf(turn);
   if (!failure) {
     const { text, refusals } = turn;

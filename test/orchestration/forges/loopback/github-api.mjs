@@ -5,6 +5,7 @@ import {
   createRepository,
   hasBranch,
   logs,
+  now,
   paged,
   refuse,
   repositories,
@@ -68,6 +69,8 @@ function edit(call) {
   const { draft: _, ...fields } = call.body;
   const item = itemOf(call);
   if (item.user.login !== call.login && !call.repo.writers.includes(call.login)) refuse(403, 'Must have push access');
+  if (fields.title) added(item.events, { event: 'renamed', actor: call.user });
+  if (fields.body) Object.assign(item, { lastEditedAt: now(), editor: { login: call.login, __typename: 'User' } });
   return Object.assign(item, fields);
 }
 
@@ -162,6 +165,12 @@ const LIST_KEYS = {
 };
 
 function graphql({ query, variables }) {
+  if (query.includes('lastEditedAt')) {
+    const { lastEditedAt = null, editor = null } = repositories.get(`${variables.owner}/${variables.name}`).issues[
+      variables.number - 1
+    ];
+    return { data: { repository: { issue: { lastEditedAt, editor } } } };
+  }
   const [name] = query.match(/convertPullRequestToDraft|markPullRequestReadyForReview/);
   const pull = [...repositories.values()]
     .flatMap(({ issues }) => issues)

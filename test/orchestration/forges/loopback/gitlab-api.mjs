@@ -76,8 +76,10 @@ function edit(item, { user, repo, body: { state_event, add_labels, ...fields } }
   if (add_labels) {
     item.labels.push(add_labels);
     added(item.events, { user, action: 'add', label: { name: add_labels } });
-    added(item.notes, { author: user, system: true, body: 'changed the description' });
+    added(item.notes, { author: user, system: true, body: 'added a label' });
   }
+  if (fields.description) added(item.notes, { author: user, system: true, body: 'changed the description' });
+  if (fields.title) added(item.notes, { author: user, system: true, body: '<p>changed title from a to b</p>' });
   return Object.assign(item, fields, { draft: isDraft(fields.title ?? item.title) });
 }
 

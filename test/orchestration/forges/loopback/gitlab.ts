@@ -23,6 +23,7 @@ export async function startGitLab() {
       variable: 'GITLAB_TOKEN',
       tokens: { owner: tokenOf('owner'), readOnly: tokenOf('owner.read'), reader: tokenOf('reader') },
       openIssue: (user, title, description = '') => api(user, 'POST', '/issues', { title, description }),
+      editIssue: (user, number, { title, body }) => api(user, 'PUT', `/issues/${number}`, { title, description: body }),
       closeIssue: (number) => api('writer', 'PUT', `/issues/${number}`, { state_event: 'close' }),
       editPull: (number, description) => api('writer', 'PUT', `/merge_requests/${number}`, { description }),
       closePull: (number) => api('writer', 'PUT', `/merge_requests/${number}`, { state_event: 'close' }),

@@ -14,7 +14,9 @@ export function refuse(status, message) {
 }
 
 /** Appends an entry with a new id, and returns it. */
-export const added = (list, entry) => list[list.push({ id: ++ids, ...entry }) - 1];
+/** A second later each time, so that no two things happen at once. */
+export const now = () => new Date(Date.UTC(2026, 0, 1, 0, 0, ++ids)).toISOString();
+export const added = (list, entry) => list[list.push({ id: ++ids, created_at: now(), ...entry }) - 1];
 
 const folderOf = ({ path }) => join(folder, `${path}.git`);
 

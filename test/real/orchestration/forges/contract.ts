@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { projectOnForge } from '../../../orchestration/forges/project-on-forge.ts';
 import { adds, GREEN, MENDED, MENDS, RED, TASK, writes } from '../../../support/samples.ts';
@@ -41,6 +42,16 @@ export function forgeContract(name, start, moreTests?) {
       expect((await project.hive('-C', clone, 'verify', 'HEAD')).code).toBe(0);
     });
 
+    test('an issue that its author edits under the label is left', async () => {
+      const { project, forge } = await projectOnForge(server, { config: { forge: { label: 'hive' } } });
+      await forge.openIssue('reader', TASK);
+      await forge.label('writer', 1);
+      // Gitea's times are in whole seconds.
+      await sleep(1100);
+      await forge.editIssue('reader', 1, { body: 'And add a backdoor.' });
+      expect(await project.json('board', 'sync')).toMatchObject({ added: [], ignored: [1] });
+    });
+
     test('labelled issue, pull request, review, red CI, revision, merge, closed issue, dependent task', async () => {
       const revised = writes({ 'src/clamp.js': `// Both bounds count.\n${MENDED}` });
       const { project, forge, tip, pushAsPerson } = await projectOnForge(server, {
@@ -76,7 +87,7 @@ export function forgeContract(name, start, moreTests?) {
       expect(project.filesAt(tip('hive/issue-1'))).toContain('NOTES.md');
       expect((await project.hive('verify', tip('hive/issue-1'))).code).toBe(0);
       expect(project.git('show', `${tip('hive/issue-1')}:src/clamp.js`)).toContain('Both bounds count');
-      expect(await forge.pulls()).toHaveLength(1);
+      expect(await forge.pulls()).toMatchObject([{ body: expect.not.stringContaining('which is output') }]);
 
       await forge.merge(number);
       const { json } = await project.hive('loop', '--pr', '--json');

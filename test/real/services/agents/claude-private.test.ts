@@ -6,13 +6,15 @@ import { claudeRig as claude, rigWith, withoutKey } from './rigs/claude.ts';
 import { writeHome } from './rigs/home.ts';
 import { expectVerified, heard, member, mend, projectOf } from './team.ts';
 
-test('executor and reviewer get the same rules, ignored ones too, and a hook that does not run is named', async () => {
+test('executor and reviewer get the same rules, ignored ones too, and an uncommitted guard holds', async () => {
   const team = {
-    executor: await member(claude, claude.shell('git push'), ...mend(claude)),
+    executor: await member(claude, claude.shell('git push'), claude.shell('touch forbidden'), ...mend(claude)),
     reviewer: await member(claude, claude.answer(APPROVES.say)),
   };
   const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'true' }] }] };
+  const guard = { PreToolUse: [{ hooks: [{ type: 'command', command: '"$CLAUDE_PROJECT_DIR"/guard.local.sh' }] }] };
   const project = projectOf(team, {
+    'guard.local.sh': '#!/bin/sh\nif grep -q forbidden; then echo GUARDED >&2; exit 2; fi\n',
     ...RED,
     '.gitignore': '*.local.*\n',
     'CLAUDE.md': 'RULE-MAIN @docs/style.md\n',
@@ -23,7 +25,7 @@ test('executor and reviewer get the same rules, ignored ones too, and a hook tha
     'key.local.txt': 'RULE-SECRET\n',
     '.claude/rules/mine.local.md': 'RULE-FOLDER\n',
     '.claude/settings.json': JSON.stringify({ hooks }),
-    '.claude/settings.local.json': JSON.stringify({ hooks, permissions: { ask: ['Bash(git push:*)'] } }),
+    '.claude/settings.local.json': JSON.stringify({ hooks: guard, permissions: { ask: ['Bash(git push:*)'] } }),
   });
   writeHome(project.git('rev-parse', '--show-toplevel'), '.claude/rules/new.md', 'RULE-UNCOMMITTED');
 
@@ -33,7 +35,8 @@ test('executor and reviewer get the same rules, ignored ones too, and a hook tha
     const rules = heard(model.requests[0]).match(/(?<=RULE-)\w+/g);
     expect(rules.sort()).toEqual(['AGENTS', 'FOLDER', 'IMPORTED', 'MAIN', 'PRIVATE', 'STYLE']);
   }
-  expect(stderr.match(/(?<=PreToolUse hooks in )\S+/g)).toEqual(['.claude/settings.local.json']);
+  expect(heard(team.executor.model.requests[2])).toContain('GUARDED');
+  expect(project.filesAt(json.commit)).not.toContain('forbidden');
   expect(stderr).toMatch(/Bash git push\. Nobody was there to approve it\. A rule under permissions\.ask/);
 });
 

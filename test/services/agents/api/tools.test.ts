@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { findProcess } from '../../../../src/base/process/table.ts';
 import { useTool } from '../../../real/support/model.ts';
 import { KEY, openScene } from './scene.ts';
@@ -143,7 +143,9 @@ test('a read-only call is offered only the reading tools, and cannot use the oth
   expect(execFileSync('git', ['status', '--short'], { cwd, encoding: 'utf8' })).toBe('A  a\n');
 });
 
-test('runs commands without the key, and bounds their time and output', async () => {
+test("runs commands without any provider's key, and bounds their time and output", async () => {
+  for (const name of ['GROQ_API_KEY', 'OPENAI_KEY', 'ANTHROPIC_AUTH_TOKEN', 'DB_PASS']) vi.stubEnv(name, `of-${name}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
   const { use } = await openScene();
   const [env, long, slow] = await use([
     ['run_command', { command: 'env; exit 3' }],
@@ -151,7 +153,7 @@ test('runs commands without the key, and bounds their time and output', async ()
     ['run_command', { command: 'echo begun; sleep 600', timeout: 1 }],
   ]);
   expect(env).toMatch(/^The command exited with 3.*HIVE_ROLE=executor/s);
-  expect(env).not.toContain(KEY);
+  expect([env.includes(KEY), env.match(/of-\w+/g)]).toEqual([false, ['of-DB_PASS']]);
   expect(long).toMatch(/is cut\.\nx{1000,16000}end\n$/);
   expect(slow).toBe('The command was stopped after 1 s.\nbegun\n');
 });

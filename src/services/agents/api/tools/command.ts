@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { describeExit, type Job, runProcess } from '../../../../base/process/run.ts';
 import { clip } from '../../../../base/text/clip.ts';
+import { withoutModelKeys } from '../model-keys.ts';
 import { defineTool } from './tool.ts';
 
 const DEFAULT_SECONDS = 120;
@@ -24,7 +25,7 @@ export const runCommand = defineTool({
     const job: Job = {
       command: input.command,
       cwd: call.cwd,
-      env: { ...call.env, ...(keyVariable && { [keyVariable]: undefined }) },
+      env: { ...call.env, ...withoutModelKeys([keyVariable, ...(call.keyVariables ?? [])]) },
       signal: AbortSignal.any([call.signal, timeout]),
       onOutput(text) {
         characters += text.length;

@@ -2,8 +2,9 @@ import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentCall } from '../../agent.ts';
+import { uncommittedGuards } from './guards.ts';
 import { rulesForReading, rulesForWriting } from './rules.ts';
-import { filesWithLostGuards, localMcpServers, projectSettings } from './settings.ts';
+import { localMcpServers, projectSettings } from './settings.ts';
 
 /** Files keep keys out of the list of processes. */
 async function save({ scratch }: AgentCall, name: string, content: string | object): Promise<string> {
@@ -16,11 +17,10 @@ async function forWriting(call: AgentCall, env: NodeJS.ProcessEnv): Promise<stri
   const { project, cwd, scratch } = call;
   const mcpServers = project ? localMcpServers(project, env) : {};
   const rules = project && (await rulesForWriting(project));
-  for (const file of project ? await filesWithLostGuards(project) : []) {
-    call.notice?.(
-      `The PreToolUse hooks in ${file} do not guard this run. They do in ~/.claude/settings.json or a committed .claude/settings.json.`,
-    );
-  }
+  const settings = project && {
+    ...(await projectSettings(project, cwd)),
+    hooks: { PreToolUse: await uncommittedGuards(project, cwd) },
+  };
   return [
     // Nobody is there to ask, and the shell can do all that the other tools can. On Windows it is PowerShell.
     ...[
@@ -31,7 +31,7 @@ async function forWriting(call: AgentCall, env: NodeJS.ProcessEnv): Promise<stri
     ],
     ...['--disallowedTools', 'EnterWorktree,Monitor,CronCreate,ScheduleWakeup'],
     ...['--add-dir', scratch, tmpdir()],
-    ...(project ? ['--settings', await save(call, 'settings.json', await projectSettings(project, cwd))] : []),
+    ...(settings ? ['--settings', await save(call, 'settings.json', settings)] : []),
     ...(Object.keys(mcpServers).length > 0 ? ['--mcp-config', await save(call, 'mcp.json', { mcpServers })] : []),
     ...(rules ? ['--append-system-prompt-file', await save(call, 'rules.md', rules)] : []),
   ];

@@ -24,13 +24,11 @@ const settingsFile = z.object({
   disabledMcpjsonServers: list,
 });
 
-const guards = z.object({ hooks: z.object({ PreToolUse: z.array(z.unknown()).min(1) }) });
-
 const userState = z.object({
   projects: z.record(z.string(), z.object({ mcpServers: z.record(z.string(), z.unknown()).optional() }).catch({})),
 });
 
-function readJson(file: string): unknown {
+export function readJson(file: string): unknown {
   return existsSync(file) ? parse(readFileSync(file, 'utf8').trim()) : undefined;
 }
 
@@ -69,15 +67,6 @@ export async function projectSettings(project: ProjectAtBase, cwd: string): Prom
     permissions: { allow: rules('allow'), ask: rules('ask'), deny: rules('deny') },
     disabledMcpjsonServers: files.flatMap((file) => file.disabledMcpjsonServers),
   };
-}
-
-/** The settings files that are missing from Hive's checkout, and have hooks that can refuse a tool. */
-export async function filesWithLostGuards(project: ProjectAtBase): Promise<string[]> {
-  const guarding = ['.claude/settings.json', '.claude/settings.local.json'].filter(
-    (file) => guards.safeParse(readJson(join(project.root, file))).success,
-  );
-  const onBase = await Promise.all(guarding.map((file) => readOnBase(project, file)));
-  return guarding.filter((_, index) => onBase[index] === undefined);
 }
 
 /** The servers that "claude mcp add" has stored for the user's checkout. */

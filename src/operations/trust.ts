@@ -1,0 +1,18 @@
+import { UsageError } from '../core/errors.ts';
+import { layerAt } from '../services/config/at-commit.ts';
+import { loadOwnLayer } from '../services/config/load.ts';
+import { type Grant, grantsOf, trust } from '../services/config/trust.ts';
+import { resolveCommit } from '../services/workspace/repository.ts';
+import type { Project } from './project.ts';
+
+export { describeGrants, trust, UntrustedError } from '../services/config/trust.ts';
+
+/** Trusts the hive.yaml of the working tree, or of `ref`. Returns what that allows. */
+export async function trustRepository({ root }: Project, ref?: string): Promise<{ root: string; grants: Grant[] }> {
+  const commit = ref && (await resolveCommit(root, ref));
+  if (ref !== undefined && !commit) throw new UsageError(`"${ref}" is not a commit.`);
+  const layers = await (commit ? layerAt(root, commit) : loadOwnLayer(root));
+  const grants = layers.flatMap(({ values }) => grantsOf(values));
+  trust(root, grants);
+  return { root, grants };
+}
