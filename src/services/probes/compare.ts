@@ -9,7 +9,7 @@ import { type Run, Side } from './side.ts';
 
 /** A command that takes less than this is repeated more often, since a coin falls alike twice quite often. */
 const QUICK_MS = 300;
-const REPEATS = { quick: 3, slow: 1 };
+const REPEATS = { quick: 2, slow: 1 };
 
 type Pair<Item> = [before: Item, after: Item];
 
