@@ -26,7 +26,9 @@ test('a goal is planned, built in order, reflected on, and applied', async () =>
     tokens: null,
     callsOfUnknownCost: 2,
   });
-  expect(project.calls('pm')[1].prompt).toMatch(/Done, newest first:\n- two\n  Gaps in the tests:[\s\S]*- one[\s\S]*Export one thing/);
+  expect(project.calls('pm')[1].prompt).toMatch(
+    /Done, newest first:\n- two\n {2}Gaps in the tests:[\s\S]*- one[\s\S]*Export one thing/,
+  );
   expect(await project.json('memory', 'search', 'exports "OR')).toMatchObject([{ text: 'Export one thing.' }]);
   expect(project.read('../home/news')).toBe(`landed Landed on ${INTO}: one\nlanded Landed on ${INTO}: two\n`);
   expect([(await project.hive('apply', INTO)).code, project.read('src/two.js')]).toEqual([0, 'exports.two = true;\n']);
