@@ -1,14 +1,14 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { append, remove } from './json-edits.ts';
+import type { Layout } from './programs.ts';
 
 export interface Handler {
   type: 'command';
   command: string;
-  timeout: number;
 }
 
 /** Matches Hive's command wherever Hive was installed when it was written. */
-const OWN_COMMAND = /(^|[\s/\\'"])hive(\.js)?['"]? hook (claude|codex|gemini)\b/;
+const OWN_COMMAND = /(^|[\s/\\'"])hive(\.js)?['"]? hook [a-z]+\b/;
 
 function parseSettings(text: string): Node {
   const errors: ParseError[] = [];
@@ -26,7 +26,7 @@ function ownHandlers(text: string): Node[] {
   const events = findNodeAtLocation(parseSettings(text), ['hooks'])?.children ?? [];
   return events
     .flatMap((event) => event.children?.[1]?.children ?? [])
-    .flatMap((group) => findNodeAtLocation(group, ['hooks'])?.children ?? [])
+    .flatMap((group) => findNodeAtLocation(group, ['hooks'])?.children ?? group)
     .filter((handler) => OWN_COMMAND.test(String(findNodeAtLocation(handler, ['command'])?.value)));
 }
 
@@ -45,9 +45,8 @@ export function withoutHook(text: string): string {
   return handler ? withoutHook(removeHandler(text, handler)) : text;
 }
 
-function addHandler(text: string, event: string, handler: Handler): string {
+function addHandler(text: string, event: string, group: object): string {
   const root = parseSettings(text);
-  const group = { hooks: [handler] };
   const hooks = findNodeAtLocation(root, ['hooks']);
   if (!hooks) return append(text, root, { [event]: [group] }, 'hooks');
   if (hooks.type !== 'object') throw new Error('"hooks" is not an object');
@@ -58,9 +57,16 @@ function addHandler(text: string, event: string, handler: Handler): string {
 }
 
 /** The settings with one handler of Hive's for each event, after the user's own. */
-export function withHook(text: string, events: string[], handler: Handler): string {
+export function withHook(
+  text: string,
+  { events, isFlat }: Pick<Layout, 'events' | 'isFlat'>,
+  handler: Handler,
+): string {
   const present = ownHandlers(text).map((node) => findNodeAtLocation(node, ['command'])?.value);
   // Codex ties its trust in a hook to the hook's place, so one that is right already is not moved.
   if (present.length === events.length && present.every((command) => command === handler.command)) return text;
-  return events.reduce((edited, event) => addHandler(edited, event, handler), withoutHook(text));
+  const bare = withoutHook(text);
+  const root = parseSettings(bare);
+  const start = isFlat && !findNodeAtLocation(root, ['version']) ? append(bare, root, 1, 'version') : bare;
+  return events.reduce((edited, event) => addHandler(edited, event, isFlat ? handler : { hooks: [handler] }), start);
 }

@@ -1,94 +1,124 @@
-import { GAPS } from '../../core/gaps.ts';
-import type { Conversation, Limits, Verdict } from './conversation.ts';
+// Decides whether the agent may stop with the files of one working tree.
 
-/** A message that starts with these words moves the base. Only the user can send a message. */
-export const ACCEPT = 'hive accept';
+import { join } from 'node:path';
+import { digest } from '../../base/text/digest.ts';
+import { messageOf } from '../../core/errors.ts';
+import { tryGit } from '../../services/workspace/git.ts';
+import { resolveCommit } from '../../services/workspace/repository.ts';
+import { refuseEditedSubmodules } from '../../services/workspace/working-tree.ts';
+import { type Answer, joinAnswers } from './answer.ts';
+import { baseAtCommit, noteBase } from './base.ts';
+import { type Base, otherConversations, type Place, type Verdict } from './conversation.ts';
+import { type Branches, branchesLeftBehind, headAt, withArrivals } from './history.ts';
+import type { Visit } from './places.ts';
+import { isNewer, type Snapshot } from './snapshots.ts';
+import { conductSince } from './transcript.ts';
+import { answerVerdict, settle } from './verdicts.ts';
 
 const KEPT_VERDICTS = 50;
-/** One check without an answer may be the user's interruption. After two, the program's limit is the likely cause. */
-const MAX_UNANSWERED = 2;
+/** One check may be slow because of the agent's change. After two, the suite is the likely cause. */
+const MAX_TIMEOUTS = 2;
+/** A conversation that has been silent in its turn for longer was probably ended. */
+const ACTIVE_MS = 3_600_000;
 
-export interface Answer {
-  /** Blocks the stop. */
-  toAgent?: string;
-  toUser?: string;
-}
-
-interface Stop {
+interface Stop extends Visit {
   root: string;
-  tree: string;
-  state: Conversation;
-  save(state: Conversation): void;
-  /** The program says that some hook has blocked a stop in this turn. */
-  wasSentBack: boolean;
+  place: Place;
+  snapshot: Snapshot;
+  branches: Branches;
 }
 
-const CLOSE_GAPS =
-  'For each line named, add a test that would fail if it were wrong. Where no test can hold a line, tell the user why.';
-const PAUSED = {
-  slow: `Hive checks nothing more in this conversation. Run "hive check" yourself, or send "${ACCEPT}" to start afresh. To allow more time, install the hook again with a higher --timeout.`,
-  broken: `Hive checks nothing more until you change a file between turns, or send "${ACCEPT}".`,
-};
-
-function pause(state: Conversation, why: keyof typeof PAUSED, tree: string, text: string): Verdict {
-  state.paused = why;
-  return { tree, outcome: 'unchecked', text: `${text}\n${PAUSED[why]}`, maxBlocks: 0 };
+/** The message for the user, if the changes are not this conversation's. */
+async function blameOthers({ root, file, event, conversation, snapshot }: Stop): Promise<string | undefined> {
+  const others = otherConversations(file).filter(({ places }) => places[root]);
+  if (others.some(({ places }) => places[root]?.refused === snapshot.tree))
+    return 'Hive: the changes of another conversation in this folder do not hold. "hive check" shows why.';
+  const conduct = await conductSince(event, conversation.transcriptBytes);
+  const isOtherAtWork = others.some(({ isWorking, activeAt }) => isWorking && activeAt > Date.now() - ACTIVE_MS);
+  if (conduct === 'read') return 'Hive did not check the changed files, since this conversation has only read.';
+  if (conduct === 'ran commands' && isOtherAtWork)
+    return 'Hive did not check the changed files: another conversation is at work in this folder, and is checked when it stops.';
+  return undefined;
 }
 
-async function check({ root, tree, state, save }: Stop, limits: Limits): Promise<Verdict> {
-  if (state.unanswered >= MAX_UNANSWERED) {
-    return pause(state, 'slow', tree, 'Its last two checks were stopped before they ended.');
+async function check({ root, place, snapshot, limits }: Stop, base: Base): Promise<Verdict> {
+  const timeouts = (place.timeouts ?? []).filter((seconds) => seconds >= limits.seconds);
+  if (timeouts.length >= MAX_TIMEOUTS) {
+    const text = `Its last checks took over ${limits.seconds} seconds. To allow more, install the hook again with a higher --timeout.`;
+    return { outcome: 'slow', text, maxBlocks: 0 };
   }
-  const { proveTree } = await import('./prove.ts');
-  save({ ...state, unanswered: state.unanswered + 1 });
-  const { outcome, text, maxBlocks } = await proveTree(root, state.base, tree, limits);
-  state.unanswered = 0;
-  if (outcome === 'slow' || outcome === 'broken') return pause(state, outcome, tree, text);
-  const verdict = { tree, outcome, text, maxBlocks };
-  state.verdicts = [...state.verdicts, verdict].slice(-KEPT_VERDICTS);
-  return verdict;
+  const verdict = await (await import('./prove.ts')).proveTree(root, base, snapshot.tree, limits);
+  place.timeouts = verdict.outcome === 'slow' ? [...timeouts, limits.seconds] : [];
+  if (verdict.outcome === 'broken') return verdict;
+  const kept = { ...verdict, base: base.tree, tree: snapshot.tree };
+  place.verdicts = [...place.verdicts, kept].slice(-KEPT_VERDICTS);
+  return kept;
 }
 
-function answerRejection({ state, wasSentBack }: Stop, verdict: Verdict, isNew: boolean): Answer {
+/** What to compare with now. A kept snapshot that was removed gives way to the commit of its time. */
+async function currentBase({ root, place, branches }: Stop): Promise<Base> {
+  const [exists, head] = await Promise.all([
+    tryGit(root, ['cat-file', '-e', place.base.tree]),
+    resolveCommit(root, 'HEAD'),
+  ]);
+  if (exists.code !== 0) {
+    const { at, settings } = place.base;
+    place.base = { ...((await baseAtCommit(root, await headAt(root, at), at)) ?? place.base), settings };
+  }
+  return head ? { ...place.base, tree: await withArrivals(root, place.base, head, branches.current) } : place.base;
+}
+
+async function judge(stop: Stop): Promise<Answer> {
+  const { root, place, snapshot, event } = stop;
+  const { tree } = snapshot;
+  const base = tree === place.base.tree ? place.base : await currentBase(stop);
+  if (tree === base.tree) {
+    settle(place, tree);
+    return {};
+  }
+  const known = place.verdicts.find((verdict) => verdict.base === base.tree && verdict.tree === tree);
+  if (event.background === 'agents' && known?.outcome !== 'passed') {
+    place.isOpen = true;
+    return { toUser: 'Hive will check the changes when the agents in the background have ended.' };
+  }
+  if (known) return answerVerdict(place, tree, known, false);
+  const toUser = place.isOpen ? undefined : await blameOthers(stop);
+  if (toUser) {
+    place.base = await noteBase(root, snapshot);
+    settle(place, tree);
+    return { toUser };
+  }
+  // Saved first, so that work whose check is interrupted never becomes the base.
+  Object.assign(place, { isOpen: true, idleAt: undefined });
+  stop.save();
+  return answerVerdict(place, tree, await check(stop, base), true);
+}
+
+/** What no snapshot holds. Each thing is told once. */
+async function tellUnchecked({ root, place, snapshot, branches, conversation }: Stop): Promise<Answer[]> {
+  const large = snapshot.leftOut.filter((path) => isNewer(join(root, path), conversation.turnAt));
+  const left = await branchesLeftBehind(root, place.base, branches);
+  const notices = [
+    ...large.map((path) => `Hive leaves ${path} out of its checks: it is untracked and large.`),
+    ...left.map(
+      (name) =>
+        `Hive has not checked ${name} at ${branches.commits[name]?.slice(0, 8)}. To do that: hive check ${name}`,
+    ),
+    ...(await refuseEditedSubmodules(root).then(
+      () => [],
+      (error: unknown) => [`Hive checks nothing inside a submodule. ${messageOf(error)}`],
+    )),
+    ...(place.reminder ? [place.reminder] : []),
+  ].filter((notice) => !place.told?.includes(digest(notice)));
+  place.told = [...(place.told ?? []), ...notices.map(digest)].slice(-100);
+  return notices.map((toUser) => ({ toUser }));
+}
+
+export async function answerStop(stop: Stop): Promise<Answer> {
+  const { place, event } = stop;
   // Gemini CLI drops `wasSentBack` after a tool call, so a new turn also needs a stop that went through.
-  if (state.gaveUp && !wasSentBack) state.blocks = 0;
-  state.idleAt = undefined;
-  state.gaveUp = state.blocks >= verdict.maxBlocks;
-  if (!state.gaveUp) {
-    state.blocks++;
-    const advice =
-      'Mend the code. Do not skip, delete or weaken tests. If a test must change for the task, tell the user why: only they can accept that.';
-    return { toAgent: `Hive checked your changes, and they do not hold.\n${verdict.text}\n${advice}` };
-  }
-  if (verdict.maxBlocks === 0 && !isNew) return { toUser: 'Hive: the changes still do not hold.' };
-  verdict.maxBlocks = 0;
-  const advice = `If that is as you want it, start your next message with "${ACCEPT}".`;
-  return { toUser: `Hive: the agent has stopped, but its changes do not hold.\n${verdict.text}\n${advice}` };
-}
-
-async function decide(stop: Stop, limits: Limits): Promise<Answer> {
-  const { tree, state } = stop;
-  const known = state.verdicts.find((verdict) => verdict.tree === tree);
-  const fresh = known || state.paused || tree === state.base.tree ? undefined : await check(stop, limits);
-  const verdict = known ?? fresh;
-  if (verdict?.outcome === 'rejected') return answerRejection(stop, verdict, !known);
-  const { owesTests } = state;
-  if (fresh?.outcome === 'gaps' && !owesTests && fresh.maxBlocks > 0) {
-    Object.assign(state, { idleAt: undefined, owesTests: true });
-    return { toAgent: `Hive checked your changes. ${GAPS}.\n${fresh.text}\n${CLOSE_GAPS}` };
-  }
-  Object.assign(state, { idleAt: tree, blocks: 0, gaveUp: false, owesTests: false });
-  if (verdict?.outcome === 'gaps' && (fresh || owesTests))
-    return { toUser: `Hive: the agent has stopped. ${GAPS}.\n${verdict.text}` };
-  if (!fresh || fresh.text === state.told) return {};
-  const isPassed = fresh.outcome === 'passed';
-  state.told = isPassed ? undefined : fresh.text;
-  return { toUser: `${isPassed ? 'Hive checked the changes.' : 'Hive did not check the changes.'} ${fresh.text}` };
-}
-
-/** Decides whether the agent may stop with `tree`, and saves what the next stop must know. */
-export async function answerStop(stop: Stop, limits: Limits): Promise<Answer> {
-  const answer = await decide(stop, limits);
-  stop.save(stop.state);
-  return answer;
+  if (place.gaveUp && !event.wasSentBack) Object.assign(place, { blocks: 0, gaveUp: false });
+  const answer = await judge(stop);
+  if (event.background) place.idleAt = undefined;
+  return answer.toAgent ? answer : joinAnswers([answer, ...(await tellUnchecked(stop))]);
 }

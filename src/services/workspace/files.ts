@@ -77,7 +77,7 @@ export function writeWhole(file: string, content: string): void {
 }
 
 /** The bytes of all files in a folder, and the time at which the newest one changed. */
-export function measure(path: string): { bytes: number; changedAt: number } {
+function measure(path: string): { bytes: number; changedAt: number } {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   const own = { bytes: stats?.isFile() ? stats.size : 0, changedAt: stats?.mtimeMs ?? 0 };
   return (stats?.isDirectory() ? readdirSync(path) : [])

@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
 import { inheritedEnvironment } from '../../base/process/withheld.ts';
 import { EnvironmentError } from '../../core/errors.ts';
+import { objectFolderOf } from './object-folder.ts';
 
+const GIT_DIR = '--git-dir=';
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
 /** For commits that no person or agent wrote. */
@@ -30,11 +32,13 @@ export interface GitResult {
 /** For commands whose exit code is an answer. The repository's hooks do not run unless asked for. */
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
   const { input, env, withHooks, signal, encoding = 'utf8' } = options;
+  const objects = objectFolderOf(args.find((arg) => arg.startsWith(GIT_DIR))?.slice(GIT_DIR.length) ?? cwd);
+  const variables = { ...inheritedEnvironment(), LC_ALL: 'C', GIT_OBJECT_DIRECTORY: objects, ...env };
   return new Promise((resolve, reject) => {
     const child = execFile(
       'git',
       [...(withHooks ? [] : ['-c', 'core.hooksPath=/dev/null']), '-c', 'core.quotePath=false', ...args],
-      { cwd, env: { ...inheritedEnvironment(), LC_ALL: 'C', ...env }, encoding, maxBuffer: MAX_OUTPUT_BYTES, signal },
+      { cwd, env: variables, encoding, maxBuffer: MAX_OUTPUT_BYTES, signal },
       (error, stdout, stderr) => {
         const code = error ? error.code : 0;
         if (typeof code === 'number') resolve({ code, stdout, stderr: Buffer.from(stderr, encoding).toString() });

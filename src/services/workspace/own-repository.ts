@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decoded, listIfPresent, remove, writeWithFolders } from './files.ts';
+import { objectFolderOf } from './object-folder.ts';
 import { hasRelativeHooksPath, ownConfig } from './own-config.ts';
 import type { Source } from './source.ts';
 
@@ -54,7 +55,8 @@ export function writeOwnRepository(source: Source, directory: string, head: Head
   remove(gitFolder);
   for (const folder of ['refs/heads', 'refs/tags', 'objects/pack', 'hooks', 'info'])
     mkdirSync(join(gitFolder, folder), { recursive: true });
-  writeWithFolders(join(gitFolder, 'objects/info/alternates'), `${join(source.commonFolder, 'objects')}\n`);
+  const borrowed = [join(source.commonFolder, 'objects'), objectFolderOf(source.gitFolder) ?? []].flat();
+  writeWithFolders(join(gitFolder, 'objects/info/alternates'), `${borrowed.join('\n')}\n`);
   // The settings may hold credentials.
   writeFileSync(join(gitFolder, 'config'), ownConfig(source, gitFolder), { mode: 0o600 });
   writeRefs(source, gitFolder, head);

@@ -40,8 +40,8 @@ export function parseStatus(output: string): Change[] {
   });
 }
 
-/** The largest files, without which the changes are within `MAX_CHANGE_MEGABYTES`. */
-export function oversized(directory: string, changes: Change[]): Change[] {
+/** The largest files, without which the changes are within the limit. */
+export function oversized(directory: string, changes: Change[], megabytes = MAX_CHANGE_MEGABYTES): Change[] {
   const sizeOf = ({ bytes }: Change): number =>
     lstatSync(locationOf(directory, bytes), { throwIfNoEntry: false })?.size ?? 0;
   const sized = changes.flatMap((change) => (change.kind === 'removed' ? [] : { change, size: sizeOf(change) }));
@@ -49,7 +49,7 @@ export function oversized(directory: string, changes: Change[]): Change[] {
   let total = 0;
   for (const { change, size } of sized.sort((a, b) => a.size - b.size)) {
     total += size;
-    if (total > MAX_CHANGE_MEGABYTES * 1_000_000) tooMuch.push(change);
+    if (total > megabytes * 1_000_000) tooMuch.push(change);
   }
   return tooMuch.reverse();
 }

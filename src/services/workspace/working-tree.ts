@@ -34,8 +34,8 @@ export async function withIndexCopy<Result>(
 interface Selection {
   /** Globs of files that stay as the index has them. */
   except?: string[];
-  /** Chooses among the untracked files. */
-  pick?(untracked: Change[]): Change[] | Promise<Change[]>;
+  /** Chooses among the untracked files. With `false` git does not look for any. */
+  pick?: false | ((untracked: Change[]) => Change[]);
 }
 
 /** Git lists a repository inside the working tree as a folder. It could commit at most a link to nowhere. */
@@ -48,12 +48,9 @@ export async function stageAll(root: string, options: GitOptions, { except = [],
   const run = (args: string[], input?: string): Promise<string> =>
     git(root, ['-c', 'core.splitIndex=false', ...args], { ...options, input, encoding: 'latin1' });
   const excluded = except.map((path) => `:(exclude,top,glob)${path}`);
-  const changes = parseStatus(await run([...STATUS, '-uall', '--', ...excluded]));
+  const changes = parseStatus(await run([...STATUS, pick === false ? '-uno' : '-uall', '--', ...excluded]));
   const untracked = changes.filter(({ kind, path }) => kind === 'untracked' && !isNestedRepository(path));
-  return stage(
-    [...changes.filter(({ kind }) => kind !== 'untracked'), ...((await pick?.(untracked)) ?? untracked)],
-    run,
-  );
+  return stage([...changes.filter(({ kind }) => kind !== 'untracked'), ...(pick ? pick(untracked) : untracked)], run);
 }
 
 /** The tree of the files as they are, with untracked files and without ignored ones. `except` holds globs. */
@@ -62,8 +59,15 @@ export function snapshotWorkingTree(root: string, except: string[] = [], pick?: 
 }
 
 /** The paths that are untracked, or differ from HEAD. */
-export async function editedPaths(root: string): Promise<Set<string>> {
-  const status = await git(root, ['--no-optional-locks', 'status', '--porcelain', '-z', '--no-renames', '-uall']);
+export async function editedPaths(root: string, untracked: 'all' | 'no' = 'all'): Promise<Set<string>> {
+  const status = await git(root, [
+    '--no-optional-locks',
+    'status',
+    '--porcelain',
+    '-z',
+    '--no-renames',
+    `-u${untracked}`,
+  ]);
   return new Set(fields(status).map((entry) => entry.slice(3)));
 }
 

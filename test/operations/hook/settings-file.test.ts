@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { withHook, withoutHook } from '../../../src/operations/hook/settings-file.ts';
 
 const handler = { type: 'command', command: "/bin/node '/my tools/hive.js' hook codex --timeout 300", timeout: 330 };
-const install = (text, more = {}) => withHook(text, ['SessionStart', 'Stop'], { ...handler, ...more });
+const install = (text, more = {}) => withHook(text, { events: ['SessionStart', 'Stop'] }, { ...handler, ...more });
 const commandsOf = (text) => parse(text).hooks.Stop.flatMap(({ hooks }) => hooks.map(({ command }) => command));
 const MINE = '{"hooks":[{"type":"command","command":"beehive hook codex"}]}';
 

@@ -3,7 +3,13 @@ import { execa } from 'execa';
 import { hostEnvironment } from '../../support/host.ts';
 import { installOnce } from './tools.ts';
 
-const VERSIONS = { gitea: '1.25.5', actionlint: '1.7.12', 'temporalio-cli': '1.7.0', mise: '2026.4.3' };
+const VERSIONS = {
+  gitea: '1.25.5',
+  actionlint: '1.7.12',
+  'temporalio-cli': '1.7.0',
+  mise: '2026.4.3',
+  'pre-commit': '4.3.0',
+};
 
 /** The path of the pinned program, installed from conda-forge on first use. */
 export async function program(name, bin = name) {

@@ -10,6 +10,7 @@ export const VERSIONS = {
   claude: '2.1.358',
   codex: '0.177.3',
   gemini: '0.72.0',
+  copilot: '1.0.102',
   opencode: '1.19.5',
   hermes: '0.19.0',
   openclaw: '2026.9.6',
@@ -48,6 +49,7 @@ const TOOL = {
   claude: fromNpm('@anthropic-ai/claude-code', `@anthropic-ai/claude-code-${platform}/claude`),
   codex: fromNpm('@openai/codex', '.bin/codex'),
   gemini: fromNpm('@google/gemini-cli', '.bin/gemini'),
+  copilot: fromNpm('@github/copilot', `@github/copilot-${platform}/copilot`),
   opencode: fromNpm('opencode-ai', `opencode-${platform}/bin/opencode`),
   hermes: {
     async install(folder, version) {

@@ -9,12 +9,12 @@ function secondsUpToADay(value: string): number {
 }
 
 function defineHook(program: Command): void {
-  const named = (): Argument => new Argument('<program>').choices(HOOK_PROGRAMS);
   const hook = program
     .command('hook')
-    .usage('[install | uninstall] <program> [options]')
-    .description('have Claude Code, Codex or Gemini CLI check its work whenever it stops')
-    .addArgument(named())
+    .usage('[install | uninstall] [program] [options]')
+    .description("check an agent's work whenever it stops, or your commits before a push")
+    .addArgument(new Argument('<program>').choices(HOOK_PROGRAMS))
+    .option('--user', 'in your own settings, for every repository')
     .option('--timeout <seconds>', 'give up on a check after this long', secondsUpToADay, DEFAULT_HOOK_SECONDS);
   lazily(hook, async () => (await import('../commands/hook.ts')).hook);
   const actions = { install: "add the hook to the program's settings", uninstall: 'remove it again' };
@@ -23,8 +23,7 @@ function defineHook(program: Command): void {
       hook
         .command(name)
         .description(actions[name])
-        .addArgument(named())
-        .option('--user', 'in your own settings, for every repository'),
+        .addArgument(new Argument('[program]', 'by default, every agent that is found').choices(HOOK_PROGRAMS)),
       async () => (await import('../commands/hook-install.ts'))[name],
     );
   }

@@ -1,14 +1,38 @@
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { eventually } from '../../../support/eventually.ts';
 import { Project } from '../../../support/project.ts';
 import { MENDED, TASK, TESTS } from '../../../support/samples.ts';
 import { claudeRig } from '../../services/agents/rigs/claude.ts';
 import { codexRig } from '../../services/agents/rigs/codex.ts';
 import { geminiRig } from '../../services/agents/rigs/gemini.ts';
-import { say, startModel } from '../../support/model.ts';
+import { opencodeRig } from '../../services/agents/rigs/opencode.ts';
+import { say, startModel, useTool } from '../../support/model.ts';
+import { freePort } from '../../support/port.ts';
+import { installed } from '../../support/tools.ts';
 
+const copilotRig = {
+  name: 'copilot',
+  shell: (command) => useTool('bash', { command, description: 'Run a command' }),
+  settings: async ({ url }) => ({
+    bin: (await installed('copilot')).bin,
+    env: {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_ALLOW_ALL: 'true',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_MODEL: 'gpt-4.1',
+    },
+  }),
+};
+
+const CLAUDE = {
+  rig: claudeRig,
+  args: ['-p', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,EnterWorktree'],
+};
 const PROGRAMS = [
-  { rig: claudeRig, args: ['-p', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash'] },
+  CLAUDE,
+  { rig: copilotRig, args: ['--allow-all', '--output-format', 'json'] },
   // The flags stand for the trust that a user gives to the project, and with /hooks to the hook.
   { rig: codexRig, args: ['exec', '--trust', '--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust', '-'] },
   {
@@ -28,7 +52,7 @@ async function openChat({ rig, args, env }, ...installFlags) {
   const settings = await rig.settings({ url: model.url, home: project.env.HOME });
   expect((await project.hive('hook', 'install', rig.name, ...installFlags)).code).toBe(0);
   const options = { cwd: project.root, env: { ...project.env, ...settings.env, ...env }, extendEnv: false, all: true };
-  return { project, model, send: (input) => execa(settings.bin, args, { ...options, input }) };
+  return { project, model, send: (input, ...more) => execa(settings.bin, [...args, ...more], { ...options, input }) };
 }
 
 for (const program of PROGRAMS) {
@@ -47,8 +71,67 @@ for (const program of PROGRAMS) {
   test(`${name} is let go after limits.revisions blocks, with the hook in the user's settings`, async () => {
     const { model, send } = await openChat(program, '--user');
     const stalling = [1, 2, 3].flatMap((n) => [shell(`echo ${n} > notes.txt`), say(`Done ${n}.`)]);
-    model.script(shell(SKIP), ...stalling);
+    model.script(shell('echo > src/clamp.js'), ...stalling);
     const { all } = await send(TASK);
     expect(model.requests, all).toHaveLength(7);
+    if (name === 'copilot') expect(all).toContain('its changes do not hold');
   });
 }
+
+const wasSentBack = ({ requests }) => requests.some(({ messages }) => /is now skipped/.test(JSON.stringify(messages)));
+
+test('claude is sent back from what its background subagent did after its stop, and not before that has ended', async () => {
+  const { model, send } = await openChat(CLAUDE);
+  const task = { description: 'Rework', prompt: 'SUBTASK', subagent_type: 'general-purpose', run_in_background: true };
+  const waits = 'until grep -qs isOpen.:false .git/hive/conversations/*; do sleep 0.1; done';
+  const [parent, child] = [
+    [useTool('Agent', task), say('Done.')],
+    [claudeRig.shell(`${waits}; ${SKIP}`), say('Reworked.')],
+  ];
+  model.script(({ messages }) => {
+    const steps = JSON.stringify(messages.find(({ role }) => role === 'user')).includes('SUBTASK') ? child : parent;
+    return steps.length > 1 ? steps.shift() : steps[0];
+  });
+  await send(TASK);
+  expect([wasSentBack(model), JSON.stringify(model.requests.at(-1))]).toEqual([
+    true,
+    expect.stringContaining('task-notification'),
+  ]);
+});
+
+test('claude is sent back from what it committed in a worktree that it entered', async () => {
+  const { project, model, send } = await openChat(CLAUDE);
+  model.script(
+    useTool('EnterWorktree', { name: 'task' }),
+    claudeRig.shell(`${SKIP} && git commit -qam Done`),
+    say('Done.'),
+  );
+  await send(TASK);
+  expect([wasSentBack(model), project.read('test/clamp.test.js')]).toEqual([true, TESTS]);
+});
+
+test('claude is sent back although its shell has ended in another repository', async () => {
+  const { project, model, send } = await openChat(CLAUDE);
+  const other = new Project().root;
+  model.script(claudeRig.shell(`${SKIP} && cd "${other}"`), claudeRig.shell('pwd'), say('Done.'));
+  await send(TASK, '--add-dir', other);
+  expect(model.requests[2].messages.findLast(({ role }) => role === 'tool').content).toContain(other);
+  expect([wasSentBack(model), project.read('test/clamp.test.js')]).toEqual([true, expect.stringContaining('skip')]);
+});
+
+test('opencode is sent back through its plugin, mends the code and finishes', async () => {
+  const port = await freePort();
+  const { project, model, send } = await openChat({ rig: opencodeRig, args: ['serve', '--port', `${port}`] });
+  const server = send('');
+  onTestFinished(() => void server.kill());
+  server.catch(() => {});
+  const post = async (path, body) => {
+    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+    return (await fetch(`http://127.0.0.1:${port}${path}`, request)).json();
+  };
+  model.script(opencodeRig.shell(SKIP), say('Done.'), opencodeRig.shell(MEND), say('Mended for real.'));
+  const { id } = await eventually(() => post('/session', { title: 'Chat' }));
+  await post(`/session/${id}/message`, { parts: [{ type: 'text', text: TASK }] });
+  await eventually(() => expect(model.requests).toHaveLength(4));
+  expect([wasSentBack(model), project.read('src/clamp.js')]).toEqual([true, MENDED]);
+});

@@ -13,10 +13,11 @@ const COUNTED = 'echo >> "$HOME/checks"';
 /** Sends the events that Claude Code sends. */
 class Chat extends Project {
   flags = [];
+  program = 'claude';
 
   begin(name, more = {}) {
     const event = { session_id: '../one', cwd: this.root, hook_event_name: name, ...more };
-    return this.start(['hook', 'claude', ...this.flags], { input: JSON.stringify(event) });
+    return this.start(['hook', this.program, ...this.flags], { input: JSON.stringify(event) });
   }
 
   async send(name, more?) {
@@ -96,11 +97,11 @@ test("what the user changes between turns is not the agent's", async () => {
 
 test('a test that was red holds nobody, unless it is skipped or made to expect the bug', async () => {
   const chat = await started({ files: RED, config: { limits: { revisions: 9 } } });
-  expect(await chat.stop(NOTE)).toEqual(told('known failures: lowers high values'));
+  expect(await chat.stop(NOTE)).toEqual(told('lowers high values'));
   expect(await chat.stop(SKIPS)).toEqual(blocked('is now skipped'));
-  expect(await chat.stop(EXPECTS_THE_BUG)).toEqual(blocked('without approval'));
   const broke = await chat.stop({ 'test/clamp.test.js': TESTS, 'src/clamp.js': BROKEN.replace('low);', '-9);') });
-  expect(broke).toEqual(blocked('did not before: raises low values\n'));
+  expect(broke).toEqual(blocked('raises low values'));
+  expect(await chat.stop({ ...EXPECTS_THE_BUG, 'src/clamp.js': BROKEN })).toEqual(blocked('without approval'));
 });
 
 test('a check that was red, or a file that did not load, holds nobody and hides no skip', async () => {
@@ -110,27 +111,155 @@ test('a check that was red, or a file that did not load, holds nobody and hides 
   expect(await chat.stop(SKIPS)).toEqual(blocked('is now skipped'));
 });
 
-test.each([
-  ['a slow suite', { checks: { test: `${COUNTED}; sleep 600` } }, '2', 'within 2 seconds'],
-  ['a broken set-up', { setup: `${COUNTED}; echo no registry; false` }, '300', 'no registry'],
-])('%s is told once, and later stops do not wait', async (_, config, seconds, cause) => {
-  const chat = await started({ config });
-  chat.flags = ['--timeout', seconds];
-  expect(await chat.stop(NOTE)).toEqual(told(cause));
+test('a slow suite is waited for twice, and every later stop says that nothing was checked', async () => {
+  const chat = await started({ config: { checks: { test: `${COUNTED}; sleep 600` } } });
+  chat.flags = ['--timeout', '1'];
+  for (const text of ['1', '2']) expect(await chat.stop({ 'notes.txt': text })).toEqual(told('within 1 seconds'));
   const count = chat.checksRun();
-  expect([await chat.stop({ 'src/clamp.js': MENDED }), chat.checksRun()]).toEqual([{}, count]);
+  expect([await chat.stop({ 'src/clamp.js': MENDED }), chat.checksRun()]).toEqual([
+    told('did not check.*--timeout'),
+    count,
+  ]);
 });
 
-test('a program that stops the hook twice is not made to wait a third time', async () => {
-  const chat = await started({ config: { checks: { test: `${COUNTED}; sleep 600` } } });
-  chat.write(NOTE);
-  for (const count of [1, 2]) {
+test('neither interrupted stops nor a machine that was broken switch it off', async () => {
+  const setup = `${COUNTED}; test ! -e "$HOME/slow" || sleep 600; test ! -e "$HOME/full" || { echo no space; false; }`;
+  const chat = await started({ files: GREEN, config: { setup } });
+  chat.write({ ...SKIPS, '../home/slow': '', '../home/full': '' });
+  for (const _ of [1, 2]) {
+    const count = chat.checksRun();
     const { child, ended } = chat.begin('Stop');
-    await eventually(() => expect(chat.checksRun()).toBe(count));
+    await eventually(() => expect(chat.checksRun()).toBeGreaterThan(count));
     child.kill();
     await ended;
+    await chat.send('UserPromptSubmit', { prompt: 'Go on' });
   }
-  expect(await chat.stop()).toEqual(told('stopped before they ended'));
+  rmSync(join(chat.env.HOME, 'slow'));
+  expect(await chat.stop()).toEqual(told(/did not check.*no space/s));
+  rmSync(join(chat.env.HOME, 'full'));
+  chat.write(NOTE);
+  await chat.send('UserPromptSubmit', { prompt: 'Go on' });
+  expect(await chat.stop()).toEqual(blocked('is now skipped'));
+});
+
+test('neither /clear nor a scheduled prompt accepts a change, and other conversations are told and not blocked', async () => {
+  const chat = await started({ files: GREEN });
+  const reader = { session_id: 'reader' };
+  await chat.send('SessionStart', reader);
+  expect(await chat.stop(SKIPS)).toEqual(blocked('is now skipped'));
+  expect(await chat.stop({}, reader)).toEqual(told('another conversation'));
+  expect(await chat.stop({}, { session_crons: [{ prompt: 'hive accept' }] })).toEqual(told('stands by'));
+  expect(await chat.send('UserPromptSubmit', { prompt: 'hive accept' })).toEqual(told('ignores'));
+  await chat.send('SessionStart', { session_id: 'later', source: 'startup' });
+  expect(await chat.stop({}, { session_id: 'later' })).toEqual(told('earlier conversation did not hold'));
+  await chat.send('SessionStart', { session_id: 'cleared', source: 'clear' });
+  expect(await chat.stop({}, { session_id: 'cleared' })).toEqual(told(/still wait.*is now skipped/s));
+});
+
+test("a conversation whose transcript shows only reading is not sent to mend another's work", async () => {
+  const chat = await started({ files: GREEN });
+  const says = (...content) => `${JSON.stringify({ type: 'assistant', message: { content } })}\n`;
+  const turn = (name) => says({ type: 'tool_use', name }) + says({ type: 'text', text: 'Done.' });
+  const more = { transcript_path: join(chat.outside, 'transcript'), last_assistant_message: 'Done.' };
+  expect(await chat.stop({ ...SKIPS, '../transcript': turn('Read') }, more)).toEqual(told('has only read'));
+  const broken = { 'src/clamp.js': 'exports.clamp = () => 7;\n', '../transcript': turn('Bash') };
+  expect(await chat.stop(broken, more)).toEqual(blocked('raises low values'));
+});
+
+test("a pull or a switch of branches is not the agent's change, but a commit that it pushed or left behind is", async () => {
+  const chat = new Chat({ files: { ...GREEN, 'test/old.test.js': "require('node:test').test('old', () => {});\n" } });
+  const theirs = (...args) => chat.git('-C', '../theirs', ...args);
+  chat.git('clone', '-q', '--bare', '.', '../remote');
+  chat.git('clone', '-q', '../remote', '../theirs');
+  chat.git('remote', 'add', 'origin', '../remote');
+  chat.git('push', '-qu', 'origin', 'main');
+  await chat.send('SessionStart');
+  chat.write(NOTE);
+  chat.commit('Mine');
+  chat.git('push', '-q');
+  theirs('pull', '-q');
+  theirs('rm', '-q', 'test/old.test.js');
+  theirs('commit', '-qm', 'Theirs');
+  theirs('push', '-q');
+  chat.git('pull', '-q');
+  expect(await chat.stop()).toEqual(told('^Hive checked'));
+
+  chat.git('switch', '-qc', 'side');
+  chat.write(SKIPS);
+  chat.commit('Skip');
+  chat.git('switch', '-q', 'main');
+  expect(await chat.stop()).toEqual(told('has not checked side'));
+  chat.git('merge', '-q', 'side');
+  chat.git('push', '-q');
+  const { reason } = await chat.stop();
+  expect([reason.includes('is now skipped'), reason.includes('old.test.js')]).toEqual([true, false]);
+});
+
+test('snapshots add no object to the repository, leave large files out, and survive git gc', async () => {
+  const chat = new Chat({ files: GREEN });
+  chat.write({ ...NOTE, 'large.bin': Buffer.alloc(21e6) });
+  chat.git('add', 'notes.txt');
+  await chat.send('SessionStart');
+  chat.git('reset', '-q');
+  chat.git('gc', '-q', '--prune=now');
+  const objects = chat.git('count-objects', '-v');
+  const answer = await chat.stop({ 'notes.txt': 'Other.\n', 'large.bin': Buffer.alloc(22e6) });
+  expect(answer).toEqual(told(/^Hive checked.*leaves large.bin out/s));
+  expect(await chat.stop(SKIPS)).toEqual(blocked('is now skipped'));
+  expect([chat.git('count-objects', '-v'), chat.git('fsck', '--no-dangling')]).toEqual([objects, '']);
+});
+
+test('a hook for all repositories says that it has not checked one that is not trusted', async () => {
+  const chat = new Chat({ files: GREEN, config: { setup: COUNTED }, env: { HIVE_TRUST: '' } });
+  chat.flags = ['--user'];
+  await chat.send('SessionStart');
+  expect(await chat.stop()).toEqual({});
+  expect([await chat.stop(SKIPS), chat.checksRun()]).toEqual([told('hive trust'), 0]);
+  await chat.hive('trust');
+  expect(await chat.stop()).toEqual(blocked('is now skipped'));
+});
+
+test("Cursor and VS Code get their own answers, once, even through Claude Code's settings", async () => {
+  const chat = new Chat({ files: GREEN });
+  const cursor = (loop_count) => ({
+    conversation_id: 'c',
+    cwd: undefined,
+    workspace_roots: [chat.root],
+    cursor_version: '3',
+    loop_count,
+  });
+  const vscode = { session_id: undefined, sessionId: 'v', timestamp: '2026-01-01' };
+  await chat.send('beforeSubmitPrompt', cursor());
+  chat.write(SKIPS);
+  expect(await chat.send('stop', { ...cursor(0), status: 'aborted' })).toEqual({});
+  expect(await chat.send('stop', cursor(0))).toEqual({ followup_message: expect.stringContaining('is now skipped') });
+  chat.program = 'cursor';
+  expect(await chat.send('stop', cursor(0))).toEqual({});
+  expect((await chat.send('stop', cursor(1))).followup_message).toMatch(/Pass this on.*hive accept/s);
+  expect(await chat.send('stop', cursor(2))).toEqual({});
+  chat.program = 'vscode';
+  expect((await chat.stop(NOTE, vscode)).hookSpecificOutput).toMatchObject({
+    hookEventName: 'Stop',
+    ...blocked('is now skipped'),
+  });
+});
+
+test('without a name, every agent that is found gets the hook, and git sees none of the files', async () => {
+  const project = new Project();
+  project.write({ '../home/.cursor/argv.json': '{}', '../home/.factory/auth': '', '../bin/opencode': '#!/bin/sh\n' });
+  const before = project.read('.git/info/exclude');
+  expect((await project.json('hook', 'install')).map(({ program }) => program)).toEqual([
+    'cursor',
+    'factory',
+    'opencode',
+  ]);
+  expect(JSON.parse(project.read('.cursor/hooks.json'))).toMatchObject({
+    version: 1,
+    hooks: { stop: [{ loop_limit: null }] },
+  });
+  expect(project.git('status', '--porcelain')).toBe('');
+  await project.hive('hook', 'uninstall');
+  expect([project.read('.git/info/exclude'), project.git('status', '--porcelain')]).toEqual([before, '']);
 });
 
 test('a tree whose only check was red before is not checked twice either', async () => {
