@@ -10,6 +10,7 @@ const ORDER = [
   'services/ecosystems',
   'services/checkouts',
   'services/proof',
+  'services/app',
   'services/probes',
   'services/attention',
   'services/agents',

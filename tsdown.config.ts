@@ -13,6 +13,7 @@ export default defineConfig({
     hive: 'src/interfaces/cli/main.ts',
     index: 'src/interfaces/library.ts',
     client: 'src/interfaces/api/client.ts',
+    browser: 'src/services/app/browser/main.ts',
     reaper: 'src/base/process/reaper.ts',
     'demo-agent': 'src/operations/demo/agent.ts',
   },

@@ -8,6 +8,7 @@ import { phasesOf } from '../core/workflow.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
 import { detectChecks } from '../services/ecosystems/detect.ts';
 import { git } from '../services/workspace/git.ts';
+import { describeRunning } from './app-prompt.ts';
 import { composePrompt, describeMessage, describeRejection, section } from './prompt.ts';
 import type { Step } from './step.ts';
 
@@ -83,7 +84,7 @@ function lastRejectionOfWork({ workflow, given }: RunSpec, { work, rejections }:
   return isOfPlan ? given.rejections.at(-1) : last;
 }
 
-export async function buildPrompt(step: Step, request: StepRequest): Promise<string> {
+export async function buildPrompt(step: Step, request: StepRequest, directory: string): Promise<string> {
   const { spec, repository } = step.context;
   const { work, plan } = request.facts;
   const rejection = lastRejectionOfWork(spec, request.facts);
@@ -101,6 +102,7 @@ export async function buildPrompt(step: Step, request: StepRequest): Promise<str
     section('tasks_that_others_build_now', spec.briefing?.beside),
     spec.briefing?.beside && BESIDE,
     section('checks', checks),
+    !answers && section('application', describeRunning(spec.config, step.envIn(directory))),
     section('recent_commits', subjects),
     work.commit !== work.base && `The checkout already holds work on this task ("git diff ${work.base}"). Build on it.`,
     section('last_reply_on_this_task', work.reply),

@@ -1,24 +1,37 @@
 import * as z from 'zod';
 import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
+import { SetupError } from '../core/errors.ts';
 import { asksForAnswer } from '../core/intent.ts';
 import type { Rejected } from '../core/outcome.ts';
 import { failed, passed, rejected } from '../core/outcome.ts';
 import type { Work } from '../core/schemas/facts.ts';
 import type { AgentFailure, AgentReply, AgentResult } from '../services/agents/agent.ts';
+import { pagePath } from '../services/app/settings.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { commitDraft, keepWork, treeOf } from '../services/workspace/repository.ts';
 import { buildPrompt } from './build-prompt.ts';
+import type { Question } from './call.ts';
 import { callAgent, interruptedConversation, setbackOf, tellOnce } from './call.ts';
 import { collectWork, describeLeftOut, findConflictMarkers } from './collect.ts';
 import { commitWork } from './commit.ts';
 import { commitMessage, givenMessage, givenRisks } from './commit-message.ts';
 import { enterCheckout } from './enter-checkout.ts';
 import { heldTestsAfterHooks, joinHeldTests } from './held-tests.ts';
+import { section } from './prompt.ts';
 import { denied, describeRefusals } from './refusals.ts';
 import { splitReply } from './reply-object.ts';
 import type { Step } from './step.ts';
 
 const declaration = z.object({ status: z.enum(['blocked', 'unchanged']), reason: z.string().catch('') });
+
+const MAX_NAMED_PAGES = 5;
+const givenPages = z.object({
+  pages: z
+    .array(z.string())
+    .transform((paths) =>
+      [...new Set(paths)].filter((path) => pagePath.safeParse(path).success).slice(0, MAX_NAMED_PAGES),
+    ),
+});
 
 function keep({ context: { repository, spec } }: Step, commit: string): Promise<void> {
   return keepWork(repository.root, spec.id, commit);
@@ -45,7 +58,7 @@ function judgeUntouched(step: Step, work: Work, saysUnchanged: boolean, commit =
 function withMessage(work: Work, text: string): Work {
   const { prose, object } = splitReply(text);
   const message = givenMessage.safeParse(object).data;
-  const withRisks = { ...work, ...givenRisks.safeParse(object).data };
+  const withRisks = { ...work, ...givenRisks.safeParse(object).data, ...givenPages.safeParse(object).data };
   return message ? { ...withRisks, ...message, reply: prose || message.body || message.subject } : withRisks;
 }
 
@@ -136,19 +149,35 @@ async function takeWork(
   return outcome;
 }
 
+/** The work may be what keeps a service from starting, so the agent is called without them then. */
+async function callWithServices(step: Step, request: StepRequest, question: Question): ReturnType<typeof callAgent> {
+  if (asksForAnswer(step.context.spec.intent)) return callAgent(step, request, question);
+  let called: ReturnType<typeof callAgent> | undefined;
+  const call = (): ReturnType<typeof callAgent> => (called = callAgent(step, request, question));
+  return step.withServices(question.cwd, call).catch((error: unknown) => {
+    step.signal.throwIfAborted();
+    if (called) return called;
+    if (!(error instanceof SetupError)) throw error;
+    return callAgent(step, request, {
+      ...question,
+      prompt: `${section('why_no_service_runs', error.message)}\n\n${question.prompt}`,
+    });
+  });
+}
+
 export async function build(step: Step, given: StepRequest): Promise<StepOutcome<'build'>> {
   const work = await joinHeldTests(step, given.facts);
   const request = { ...given, facts: { ...given.facts, work } };
   const checkout = await enterCheckout(step, request.seat, work);
   const revised = work.author?.agent === request.agent ? work.author.conversation : undefined;
   const question = {
-    prompt: await buildPrompt(step, request),
+    prompt: await buildPrompt(step, request, checkout.directory),
     cwd: checkout.directory,
     access: 'write',
     conversation: interruptedConversation(request) ?? revised,
   } as const;
   checkout.startEditing(work);
-  const outcome = await takeWork(step, request, checkout, await callAgent(step, request, question));
+  const outcome = await takeWork(step, request, checkout, await callWithServices(step, request, question));
   checkout.stopEditing();
   return outcome;
 }

@@ -22,6 +22,7 @@ export interface Question {
   cwd: string;
   access: 'read' | 'write';
   conversation?: string;
+  images?: AgentCall['images'];
   replySchema?: AgentCall['replySchema'];
   confine?: Confine;
 }
@@ -69,7 +70,7 @@ async function watch(step: Step, request: StepRequest, agent: Agent, question: Q
   const call = (signal: AbortSignal): Promise<AgentResult> =>
     agent.call({
       ...question,
-      images: imagesIn(question.cwd, spec.attachments),
+      images: [...imagesIn(question.cwd, spec.attachments), ...(question.images ?? [])],
       role: request.phase.role ?? request.phase.name,
       env: step.envIn(question.cwd, settings && 'env' in settings ? settings.env : undefined),
       keyVariables: Object.values(spec.config.agents).flatMap((one) => (one.type === 'api' && one.apiKeyEnv) || []),

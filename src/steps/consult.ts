@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { clip } from '../base/text/clip.ts';
 import type { StepRequest } from '../core/engine.ts';
 import { type Failed, failed, mapPassed, type Outcome } from '../core/outcome.ts';
+import { placePictures } from './app-prompt.ts';
 import { callAgent, interruptedConversation, type Question, setbackOf, tellOnce } from './call.ts';
 import { enterCheckout } from './enter-checkout.ts';
 import { denied, describeRefusals } from './refusals.ts';
@@ -24,7 +25,7 @@ export async function consultWithProse<Value>(
   schema: z.ZodType<Value>,
 ): Promise<Outcome<{ value: Value; prose: string; conversation?: string }>> {
   const { checkouts } = step.context;
-  const { work, landed } = request.facts;
+  const { work, landed, evidence } = request.facts;
   // An examiner must not see the work.
   const instead = request.phase.action === 'examine' ? work.base : landed;
   const subject = instead ? { ...work, base: instead, commit: instead } : work;
@@ -33,6 +34,7 @@ export async function consultWithProse<Value>(
     ...question,
     cwd: checkout.directory,
     access: 'read',
+    images: request.phase.action === 'review' ? placePictures(step.context.repository, checkout, evidence?.pages) : [],
     conversation: interruptedConversation(request) ?? question.conversation,
     replySchema: jsonSchemaOf(schema),
   });

@@ -4,7 +4,7 @@ import { clip } from '../base/text/clip.ts';
 import type { StepRequest } from '../core/engine.ts';
 import type { Behaviour, Probe } from '../core/schemas/behaviour.ts';
 import type { Inspection, Probing } from '../core/schemas/facts.ts';
-import { probeLimits, tryProbes } from './probe.ts';
+import { tryProbes } from './probe.ts';
 import { MAX_PROBES_A_ROUND } from './review-reply.ts';
 import type { Step } from './step.ts';
 
@@ -37,7 +37,7 @@ export async function inspect(step: Step, request: StepRequest): Promise<Inspect
 }
 
 export function roundsLeft(step: Step, { probing }: StepRequest): number {
-  return probing?.inspection.notProbed ? 0 : probeLimits(step.context).probeRounds - (probing?.rounds ?? 0);
+  return probing?.inspection.notProbed ? 0 : step.context.config.limits.probeRounds - (probing?.rounds ?? 0);
 }
 
 export function hasRun({ behaviour }: Inspection, { run, files }: Probe): boolean {

@@ -2,8 +2,8 @@ import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { BusyBranchError } from '../core/errors.ts';
 import { failed, passed } from '../core/outcome.ts';
 import { commitDraft } from '../services/workspace/repository.ts';
+import { recheckWithApp } from './app.ts';
 import type { MergeRequest } from './merge-request.ts';
-import { recheck } from './recheck.ts';
 import { Step } from './step.ts';
 
 /** How soon the loop looks again at a branch that the user is rebasing, merging or bisecting. */
@@ -25,8 +25,7 @@ export async function land(step: Step, { key, success }: StepRequest): Promise<S
     proved: work,
     prove(what, stop) {
       // A step of its own, so that a diagnostic from a batch is not blamed on its first member.
-      const own = new Step(context, key, 'land', stop);
-      return recheck(own, what).finally(() => own.close());
+      return recheckWithApp(new Step(context, key, 'land', stop), what);
     },
     config,
     signal,

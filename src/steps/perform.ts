@@ -3,6 +3,7 @@ import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Action } from '../core/schemas/facts.ts';
 import { UserFiles } from '../services/workspace/user-files.ts';
+import { testWithApp } from './app.ts';
 import { build } from './build.ts';
 import type { RunContext } from './context.ts';
 import { custom } from './custom.ts';
@@ -12,11 +13,22 @@ import { plan } from './plan.ts';
 import { architect, pm, reflect, scout } from './planning.ts';
 import { review } from './review.ts';
 import { faultOf, type Step } from './step.ts';
-import { test } from './test.ts';
 
 type Handlers = { [A in Action]: (step: Step, request: StepRequest) => Promise<StepOutcome<A>> };
 
-const HANDLERS: Handlers = { plan, build, examine, test, review, custom, land, pm, scout, architect, reflect };
+const HANDLERS: Handlers = {
+  plan,
+  build,
+  examine,
+  test: testWithApp,
+  review,
+  custom,
+  land,
+  pm,
+  scout,
+  architect,
+  reflect,
+};
 
 const MAX_NAMED_FILES = 10;
 const userFiles = new WeakMap<RunContext, UserFiles>();

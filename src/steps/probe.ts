@@ -1,7 +1,10 @@
 import { whyNotConfinable } from '../base/process/confine/index.ts';
 import { SetupError } from '../core/errors.ts';
 import type { Behaviour, Probe } from '../core/schemas/behaviour.ts';
-import { DEFAULTS } from '../services/config/schema.ts';
+import { seedOf } from '../services/app/seed.ts';
+import { withFreshServices } from '../services/app/services.ts';
+import { withApp } from '../services/app/start.ts';
+import { portsOf, withServiceVariables } from '../services/app/variables.ts';
 import { durationMs } from '../services/config/values.ts';
 import { runProbes } from '../services/probes/compare.ts';
 import type { ProbeContext } from '../services/probes/context.ts';
@@ -18,9 +21,21 @@ interface Change {
 
 export type ProbeOptions = Partial<Pick<ProbeContext, 'folder' | 'confine' | 'timeMs' | 'keptCharacters'>>;
 
-/** A run that an older Hive stored has neither limit. */
-export function probeLimits({ config }: StepContext): { probeRounds: number; probeTime: string } {
-  return { ...DEFAULTS.limits, ...config.limits };
+/** The application runs on the base's sample data, and the services alone on empty data. */
+function surroundingsOf(step: Step<StepContext>, base: string): ProbeContext['surround'] {
+  const { config } = step.context;
+  return async ({ run, files = [] }, { directory, commit, variables }, use) => {
+    const given = withServiceVariables(config, directory, variables);
+    const place = { directory, env: { ...step.envIn(directory), ...given } };
+    const ports = portsOf(config, given).services;
+    const wantsApp =
+      config.app && [run, ...files.map(({ content }) => content)].some((text) => text.includes('HIVE_APP_URL'));
+    if (!wantsApp) return withFreshServices(step.appContext, place, () => use(given, ports));
+    const start = { seed: await seedOf(step.appContext, base), upgrades: commit !== base };
+    return withApp(step.appContext, place, start, ({ origin, port }) =>
+      use({ ...given, HIVE_APP_URL: origin }, [...ports, port]),
+    );
+  };
 }
 
 /** Throws `EnvironmentError` where `setup` fails, or the probes must be confined and cannot be. */
@@ -36,7 +51,7 @@ export async function probe(
     root: repository.root,
     folder: '',
     scratch: step.scratch,
-    timeMs: durationMs(probeLimits(step.context).probeTime),
+    timeMs: durationMs(config.limits.probeTime),
     keptCharacters: KEPT_CHARACTERS,
     ...options,
     confine,
@@ -44,7 +59,8 @@ export async function probe(
     signal: step.signal,
     hideSecrets: (text) => secrets.hide(text),
     activity: (text) => step.activity(text),
-    withCheckout: (commit, use) => step.withCleanCheckout(commit, use),
+    withCheckout: (commit, use) => step.withBareCheckout(commit, use),
+    surround: surroundingsOf(step, change.base),
   };
   return step.timed('probes', () => runProbes(context, change, probes));
 }

@@ -8,9 +8,9 @@ import { describeStrength, gapsOf, NOTHING_TURNED_GREEN } from '../core/gaps.ts'
 import type { Evidence } from '../core/schemas/evidence.ts';
 import type { Inspection, Work } from '../core/schemas/facts.ts';
 import { resolveCommit } from '../services/workspace/repository.ts';
+import { APP_IN_PROBES, describePages } from './app-prompt.ts';
 import type { Question } from './call.ts';
 import { lastInspection, roundsLeft } from './inspect.ts';
-import { probeLimits } from './probe.ts';
 import { describeLatestProbes, describeProbes, METHOD, NO_MORE_PROBES, probeForm } from './probe-prompt.ts';
 import { composePrompt, describeMessage, describeRejection, type Part, section, TEST_FILE_RULES } from './prompt.ts';
 import { diffOf } from './review-diff.ts';
@@ -80,7 +80,7 @@ function replyForm(step: Step, request: StepRequest): string {
   const { work, evidence } = request.facts;
   const { minScore } = step.context.spec.config.limits;
   const left = roundsLeft(step, request);
-  const probes = left > 0 ? probeForm(left, probeLimits(step.context).probeTime) : NO_MORE_PROBES;
+  const probes = left > 0 ? probeForm(left, step.context.config.limits.probeTime) : NO_MORE_PROBES;
   const more = [
     evidence?.gapsToApprove && ', "approvedGaps": []',
     oldFailuresOf(step, request.facts).length > 0 && ', "acceptedFailures": []',
@@ -171,6 +171,8 @@ export async function reviewPrompts(
     section('diff', diff),
     section('checks_run_by_hive', evidence && describeEvidence(evidence, work)),
     ...(evidence ? describeWeakSpots(evidence) : []),
+    ...describePages(evidence?.pages),
+    spec.config.app && work.offer === 'change' && APP_IN_PROBES,
     ...describeOldFailures(oldFailuresOf(step, request.facts)),
     section('changed_tests', describeFindings(testChanges)),
     testChanges.length > 0 && APPROVE,

@@ -8,6 +8,9 @@ import { plain } from '../base/text/plain.ts';
 import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
 import { type Failed, failed, type Rejected } from '../core/outcome.ts';
 import type { Usage } from '../core/schemas/usage.ts';
+import type { AppContext } from '../services/app/context.ts';
+import { withFreshServices } from '../services/app/services.ts';
+import { portsOf, withServiceVariables } from '../services/app/variables.ts';
 import { type Preparation, prepare } from '../services/checkouts/prepare.ts';
 import { checkoutVariables } from '../services/checkouts/variables.ts';
 import { describeUnmatched } from '../services/config/copies.ts';
@@ -17,6 +20,7 @@ import type { CheckContext } from '../services/proof/context.ts';
 import type { Checkout } from '../services/workspace/checkout.ts';
 import { remove } from '../services/workspace/files.ts';
 import { scratchFolderOf } from '../services/workspace/pool.ts';
+import { appContextOf } from './app-context.ts';
 import type { RunContext, StepContext } from './context.ts';
 import { diagnosisIn } from './diagnosis.ts';
 import { logFileOf, StepLog } from './log.ts';
@@ -64,7 +68,16 @@ export class Step<Context extends StepContext = RunContext> {
 
   /** The variables for a command or an agent that works in the checkout at `directory`. */
   envIn(directory: string, own?: Record<string, string>): Record<string, string> {
-    return { ...checkoutVariables(this.context.repository.root, directory, own), ...this.#env };
+    const { repository, config } = this.context;
+    return {
+      ...withServiceVariables(config, directory, checkoutVariables(repository.root, directory, own)),
+      ...this.#env,
+    };
+  }
+
+  /** What confined code in that checkout may reach. */
+  servicePortsIn(directory: string): number[] {
+    return portsOf(this.context.config, this.envIn(directory)).services;
   }
 
   #shown(text: string): string {
@@ -186,7 +199,30 @@ export class Step<Context extends StepContext = RunContext> {
     };
   }
 
-  async withCleanCheckout<Result>(commit: string, use: (checkout: Checkout) => Promise<Result>): Promise<Result> {
+  get appContext(): AppContext {
+    const { context, log, scratch, signal } = this;
+    return appContextOf({
+      context,
+      log,
+      scratch,
+      signal,
+      activity: (text) => this.activity(text),
+      withPlace: (commit, use) =>
+        this.withBareCheckout(commit, ({ directory }) => use({ directory, env: this.envIn(directory) })),
+    });
+  }
+
+  /** Runs the project's services beside a prepared checkout, on empty data. */
+  withServices<Result>(directory: string, use: () => Promise<Result>): Promise<Result> {
+    return withFreshServices(this.appContext, { directory, env: this.envIn(directory) }, use);
+  }
+
+  withCleanCheckout<Result>(commit: string, use: (checkout: Checkout) => Promise<Result>): Promise<Result> {
+    return this.withBareCheckout(commit, (checkout) => this.withServices(checkout.directory, () => use(checkout)));
+  }
+
+  /** A clean checkout without its services. */
+  async withBareCheckout<Result>(commit: string, use: (checkout: Checkout) => Promise<Result>): Promise<Result> {
     const { checkout, giveBack } = this.context.pool.borrow('check', this.context.id);
     try {
       await this.prepare(checkout, commit);

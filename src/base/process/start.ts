@@ -20,6 +20,8 @@ export interface Launch {
   env?: Record<string, string | undefined>;
   /** Ends the process and all that it started. */
   signal: AbortSignal;
+  /** How long it may take to end when it is asked to, before it is killed. */
+  graceMs?: number;
 }
 
 export interface Exit {
@@ -41,7 +43,7 @@ const DRAIN_MS = 2000;
 
 let serials = 0;
 
-export function startProcess({ command, cwd, env, signal }: Launch): Child {
+export function startProcess({ command, cwd, env, signal, graceMs }: Launch): Child {
   signal.throwIfAborted();
   const family = { owner: thisOwner(), serial: ++serials };
   const [program = '', ...args] = typeof command === 'string' ? [command] : command;
@@ -71,7 +73,7 @@ export function startProcess({ command, cwd, env, signal }: Launch): Child {
     const exited = once(child, 'exit');
     const watching = new AbortController();
     await Promise.race([exited, once(signal, 'abort', { signal: watching.signal })]);
-    await sweep({ ...family, leader: child.pid });
+    await sweep({ ...family, leader: child.pid }, graceMs);
     await exited;
     await Promise.race([drained, sleep(DRAIN_MS, undefined, { signal: watching.signal })]);
     watching.abort();

@@ -47,17 +47,18 @@ function send(pid: number, signal: NodeJS.Signals): void {
 }
 
 /** Ends a child and all that it started, politely first. Rejects if any of them survives. */
-export async function sweep(family: Family): Promise<void> {
+export async function sweep(family: Family, graceMs: number = GRACE_MS): Promise<void> {
   const known = new Map<number, number>();
   let left = await members(family, known);
   for (const begun = performance.now(); left.length > 0; left = await members(family, known)) {
     const waited = performance.now() - begun;
     for (const { pid, started } of left) {
-      if (waited > GRACE_MS) send(pid, 'SIGKILL');
+      if (waited > graceMs) send(pid, 'SIGKILL');
       else if (!known.has(pid)) send(pid, 'SIGTERM');
       known.set(pid, started);
     }
-    if (waited > GIVE_UP_MS) throw new Error(`Could not end processes ${left.map(({ pid }) => pid).join(', ')}`);
+    if (waited > graceMs + GIVE_UP_MS)
+      throw new Error(`Could not end processes ${left.map(({ pid }) => pid).join(', ')}`);
     await sleep(15);
   }
 }

@@ -1,5 +1,5 @@
 // The migration from format 1, which told setbacks apart by their sentences, and whose first release stored no
-// actions and no limits for mutants. Checks lacked their subject's name, and fix tasks their work's.
+// actions and no limits for mutants and probes. Checks lacked their subject's name, and fix tasks their work's.
 // Only this file knows those shapes.
 
 const PAUSED = "'Paused by the user.'";
@@ -26,7 +26,8 @@ export const ADD_CODES = `
       FROM json_each(result, '$.steps') AS step)))
     WHERE json_array_length(result, '$.steps') > 0 AND result ->> '$.steps[0].action' IS NULL;
 
-  UPDATE specs SET spec = json_insert(spec, '$.config.limits.mutants', 20, '$.config.limits.mutationTime', '60s');
+  UPDATE specs SET spec = json_insert(spec, '$.config.limits.mutants', 20, '$.config.limits.mutationTime', '60s',
+    '$.config.limits.probeRounds', 3, '$.config.limits.probeTime', '60s');
   UPDATE specs SET spec = json_set(spec, '$.check.ref', spec ->> '$.given.work.commit', '$.check.base', spec ->> '$.given.work.base')
     WHERE spec -> 'check' IS NOT NULL AND spec -> 'uncommitted' IS NULL;
   UPDATE tasks SET fix = json_set(fix, '$.work', (SELECT result ->> 'title' FROM runs WHERE runs.id = fix ->> 'run'))

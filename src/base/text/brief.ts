@@ -2,6 +2,7 @@
 
 import { describeCheck } from '../../core/evidence.ts';
 import { describeStrength, NOTHING_TURNED_GREEN } from '../../core/gaps.ts';
+import { nameOfPage } from '../../core/pages.ts';
 import type { Attention } from '../../core/schemas/attention.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import { attentionOf } from './attention.ts';
@@ -82,6 +83,10 @@ export function provedOf({
     listed(
       'The same before and after',
       proof?.behaviour?.flatMap(({ name, changed }) => (changed === false ? name : [])),
+    ),
+    listed(
+      'The app runs, and these pages are as before',
+      proof?.pages?.flatMap((page) => (page.changed === false && (page.status ?? 500) < 400 ? nameOfPage(page) : [])),
     ),
     ...reviews.map(({ agent, score }) => `${agent} passed it with a score of ${score}.`),
   ];

@@ -5,6 +5,7 @@ import type { Behaviour } from '../../core/schemas/behaviour.ts';
 import type { Proof, TestChange } from '../../core/schemas/evidence.ts';
 import { summariseBehaviour } from './behaviour-summary.ts';
 import { firstLine } from './clip.ts';
+import { describePage } from './pages.ts';
 
 const LINES_OF_A_SIDE = 3;
 
@@ -28,7 +29,7 @@ function whatDiffers(probe: Behaviour): string {
 
 /** What a proof leaves to a person. `details` say how the approved tests were changed. */
 export function attentionInProof(proof: Proof, details: TestChange[] = []): Attention[] {
-  const { testChanges, editedTests = [], oldFailures, flaky, behaviour = [] } = proof;
+  const { testChanges, editedTests = [], oldFailures, flaky, behaviour = [], pages = [] } = proof;
   const approved = testChanges.map((file) => ({
     file,
     message: whatChanged(details.find((one) => one.file === file)),
@@ -39,6 +40,7 @@ export function attentionInProof(proof: Proof, details: TestChange[] = []): Atte
   return [
     ...[...approved, ...edited].map((item): Attention => ({ kind: 'test_change', ...item })),
     ...each('behaviour', behaviour.filter(({ changed }) => changed !== false).map(whatDiffers)),
+    ...each('behaviour', pages.filter(({ changed, errors }) => changed || errors.length > 0).map(describePage)),
     ...each('old_failure', oldFailures),
     ...each('flaky', flaky),
     ...gapsOf(proof).map(({ file, line, message }): Attention => ({ kind: 'gap', message, file, line })),

@@ -4,6 +4,7 @@
 import * as z from 'zod';
 import { behaviourSchema } from './behaviour.ts';
 import { findingShape } from './finding.ts';
+import { pageSchema } from './pages.ts';
 
 const texts = z.array(z.string());
 
@@ -84,6 +85,8 @@ export const evidenceSchema = z.object({
   unseenTests: texts.optional(),
   /** The reviewers' probes, as they ran on this tree and its base. */
   behaviour: z.array(behaviourSchema).optional(),
+  /** Pictures go by their names in the store. Only a run's result gives their paths. */
+  pages: z.array(pageSchema).optional(),
   /** Under `strict`, the files with a gap, which count only once someone approves them by name. */
   gapsToApprove: texts.optional(),
 });

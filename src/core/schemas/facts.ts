@@ -44,6 +44,8 @@ export const workSchema = z.object({
   body: z.string().optional(),
   /** What its author says a person must know or do before shipping it. */
   risks: texts.optional(),
+  /** Further pages of the application that its author says it touches. */
+  pages: texts.optional(),
   /** Sentences on the tools that its authors were refused. */
   notices: texts.optional(),
   /** The conversation that a usage limit broke off, for that agent to continue after the wait. */

@@ -16,7 +16,7 @@ export const OPERATIONS = {
     '/team',
     'The workflows and agents that a run can be given',
     {},
-    z.object({ workflows: z.array(z.string()), agents: z.array(z.string()) }),
+    z.object({ workflows: z.array(z.string()), agents: z.array(z.string()), hasApp: z.boolean() }),
   ),
   setKeys: post(
     '/keys',

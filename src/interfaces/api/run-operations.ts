@@ -165,6 +165,13 @@ export const RUN_OPERATIONS = {
     answers.run,
   ),
   rejectRun: post('/runs/{id}/reject', 'Send such a run back', { ...ofRun, note: text, resume, ...seen }, answers.run),
+  startPreview: post(
+    '/runs/{id}/preview',
+    "Start the application of a run's result or a branch on sample data, in place of an earlier preview",
+    ofChange,
+    z.object({ url: z.string(), commit: z.string() }),
+  ),
+  stopPreview: post('/preview/stop', 'End the preview, if one runs', {}, z.object({})),
   previewApply: get('/runs/{id}/apply', 'The commits and files that applying would bring', ofChange, answers.incoming),
   applyRun: post(
     '/runs/{id}/apply',

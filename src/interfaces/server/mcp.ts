@@ -9,7 +9,15 @@ import { Background } from './background.ts';
 import { perform } from './handlers/perform.ts';
 
 /** An approval is a person's to give. What only the dashboard's views need would crowd an agent's context. */
-const WITHHELD: OperationName[] = ['setKeys', 'approveRun', 'rejectRun', 'statistics', 'getFile'];
+const WITHHELD: OperationName[] = [
+  'setKeys',
+  'startPreview',
+  'stopPreview',
+  'approveRun',
+  'rejectRun',
+  'statistics',
+  'getFile',
+];
 
 /** Clients refuse a tool's result above some 25,000 tokens, and dense text takes a token for every character or two. */
 const MAX_PIECE = 20_000;

@@ -4,7 +4,12 @@ import { CHECKOUT_LEASES } from '../../base/store/leases.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { deleteRefs, type RunRef, runRefs } from '../../orchestration/project/run-refs.ts';
 import { CACHE_PREFIX } from '../../orchestration/project/step-context.ts';
+
 import { endOf } from '../../orchestration/project/tidy.ts';
+
+import { picturesFolderOf } from '../../services/app/pictures.ts';
+import { seedsFolderOf } from '../../services/app/seed.ts';
+
 import { remove } from '../../services/workspace/files.ts';
 import { Pool, scratchFolderOf } from '../../services/workspace/pool.ts';
 
@@ -20,7 +25,7 @@ export interface Cleaning {
 }
 
 interface Leftover {
-  kind: 'checkout' | 'scratch' | 'logs' | 'cache' | RunRef['kind'];
+  kind: 'checkout' | 'scratch' | 'logs' | 'pictures' | 'seeds' | 'cache' | RunRef['kind'];
   name: string;
 }
 
@@ -58,6 +63,10 @@ function staleCacheEntries({ runs, database }: Project, cutoff: number): number 
   return database.get<{ n: number }>('SELECT count(*) AS n FROM state WHERE instr(key, ?) = 1', CACHE_PREFIX)?.n ?? 0;
 }
 
+function hasUnfinishedRun({ runs }: Project): boolean {
+  return (['running', 'waiting'] as const).some((status) => runs.list({ status, limit: 1 }).length > 0);
+}
+
 function idleCheckouts({ leases }: Project, pool: Pool, cutoff: number): string[] {
   // A dry run has not taken back those of dead processes.
   const orphans = leases.abandoned(CHECKOUT_LEASES).map(({ name }) => basename(name));
@@ -78,10 +87,14 @@ export async function clean(project: Project, { dryRun = false, olderThan = 0, u
   const logs = foldersOfRuns(project, project.logsFolder, cutoff);
   const cached = staleCacheEntries(project, cutoff);
 
+  // They go with the cache, unless a run may still show them to its reviewer.
+  const [pictures = [], seeds = []] = [picturesFolderOf, seedsFolderOf].map((folderOf) =>
+    [folderOf(project)].filter((folder) => cached > 0 && existsSync(folder) && !hasUnfinishedRun(project)),
+  );
   if (!dryRun) {
     await deleteRefs(project.root, refs);
     for (const directory of checkouts) pool.remove(basename(directory), [directory]);
-    for (const path of [...scratch, ...logs]) remove(path);
+    for (const path of [...scratch, ...logs, ...pictures, ...seeds]) remove(path);
     if (cached > 0) {
       project.state.deleteAll(CACHE_PREFIX);
       project.database.shrink();
@@ -92,6 +105,8 @@ export async function clean(project: Project, { dryRun = false, olderThan = 0, u
     ...as('checkout', checkouts),
     ...as('scratch', scratch),
     ...as('logs', logs),
+    ...as('pictures', pictures),
+    ...as('seeds', seeds),
     ...as('cache', cached > 0 ? [`${cached} ${cached === 1 ? 'result' : 'results'} of checks`] : []),
     ...refs.map(({ kind, name }) => ({ kind, name })),
   ];

@@ -8,6 +8,7 @@ import { requireTrust } from '../../services/config/trust.ts';
 import { git } from '../../services/workspace/git.ts';
 import { findRepository, resolveCommit } from '../../services/workspace/repository.ts';
 import { examineAgents } from './agents.ts';
+import { examineApp } from './app.ts';
 import { examineChecks } from './checks.ts';
 import { examineCommands } from './commands.ts';
 import { type DoctorContext, deadline } from './context.ts';
@@ -76,7 +77,7 @@ async function examineConfigured(folder: string, root: string | undefined, optio
     ...(await examineSandbox(context)),
     ...(await examineAgents(context)),
     ...(root ? examineCommands(root, { ...(await detectCommands(root)), ...config }) : []),
-    ...(root && options.checks ? await examineChecks(context) : []),
+    ...(root && options.checks ? [...(await examineChecks(context)), ...(await examineApp(context))] : []),
   ]);
 }
 

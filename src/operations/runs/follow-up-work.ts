@@ -31,7 +31,7 @@ export async function workToFollowUp(project: Project, earlier: RunResult): Prom
   const { root, history, runs } = project;
   const finished = history.find(earlier.id, 'step.finished').flatMap(({ outcome }) => workIn(outcome) ?? []);
   const own = finished.findLast(({ commit }) => commit === (earlier.commit ?? earlier.base));
-  const { reply, author, conflicts, subject, body, risks } = own ?? runs.spec(earlier.id).given.work;
+  const { reply, author, conflicts, subject, body, risks, pages } = own ?? runs.spec(earlier.id).given.work;
   const [head, tip] = await Promise.all([workAtHead(root), tipOf(project, earlier)]);
   const work = await workAt(root, tip ?? earlier.base);
   if (!work) throw new UsageError(`The work of run ${earlier.id} is gone from this repository. Start a new run.`);
@@ -43,6 +43,6 @@ export async function workToFollowUp(project: Project, earlier: RunResult): Prom
     ({ commit }) => commit === (earlier.commit ?? earlier.base),
   );
   const heldTests = onCommit.toReversed().flatMap((each) => each.heldTests ?? []);
-  const carried = { ...work, base: earlier.base, reply, author, conflicts, subject, body, risks };
+  const carried = { ...work, base: earlier.base, reply, author, conflicts, subject, body, risks, pages };
   return { ...withHeldTests(carried, heldTests), isApplied: false };
 }

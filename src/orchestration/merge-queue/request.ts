@@ -1,6 +1,7 @@
 import type { Listener } from '../../core/events.ts';
+import { recheckWithApp } from '../../steps/app.ts';
 import type { MergeRequest } from '../../steps/merge-request.ts';
-import { recheckAlone } from '../../steps/recheck.ts';
+import { Step } from '../../steps/step.ts';
 import type { Project } from '../project/project.ts';
 import { openStepContext } from '../project/step-context.ts';
 
@@ -11,6 +12,9 @@ export function mergeRequestOf(project: Project, { signal, onEvent, ...fields }:
   return {
     ...fields,
     signal: signal ?? new AbortController().signal,
-    prove: (what, stop) => recheckAlone(openStepContext(project, 'merge', fields.config, onEvent), stop, what),
+    prove(what, stop) {
+      const context = openStepContext(project, 'merge', fields.config, onEvent);
+      return recheckWithApp(new Step(context, new Date().toISOString().replaceAll(':', ''), 'tester', stop), what);
+    },
   };
 }

@@ -42,6 +42,8 @@ async function ignoredSettings({ root }: Project, { id, config }: RunSpec): Prom
   const now = await loadSettings(root);
   const keys = [
     'checks',
+    'services',
+    'app',
     'setup',
     'setupInputs',
     'copy',

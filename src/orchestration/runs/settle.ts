@@ -2,8 +2,11 @@ import { type Ending, type Gate, isSuccess } from '../../core/ending.ts';
 import { EnvironmentError, messageOf } from '../../core/errors.ts';
 import { proofOf } from '../../core/evidence.ts';
 import { isRejectionKind } from '../../core/outcome.ts';
+import { withPictures } from '../../core/pages.ts';
+import type { Proof } from '../../core/schemas/evidence.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
+import { pathOfPicture } from '../../services/app/pictures.ts';
 import { attentionInWork } from '../../services/attention/work.ts';
 import { appendDiagnostic } from '../../services/board/diagnostics.ts';
 import { recordCancellation, recordEnding } from '../../services/board/endings.ts';
@@ -81,6 +84,10 @@ async function briefingOf(
   return { change: files.length > 0 ? change : undefined, ...(offered || nothing) };
 }
 
+function withPicturePaths({ project }: EngineContext, proof: Proof): Proof {
+  return proof.pages ? { ...proof, pages: withPictures(proof.pages, (name) => pathOfPicture(project, name)) } : proof;
+}
+
 async function resultOf(context: EngineContext, ending: Ending): Promise<RunResult> {
   const { work, evidence, plan, landed, reviews = [] } = ending.facts;
   const findings = ending.status === 'failed' ? ending.findings : reviews.flatMap((review) => review.findings);
@@ -95,7 +102,7 @@ async function resultOf(context: EngineContext, ending: Ending): Promise<RunResu
     failure: 'failure' in ending ? ending.failure : null,
     plan,
     findings: findings.length > 0 ? findings : undefined,
-    proof: evidence?.checks.length && ending.status !== 'failed' ? proofOf(evidence) : null,
+    proof: evidence?.checks.length && ending.status !== 'failed' ? withPicturePaths(context, proofOf(evidence)) : null,
     landed,
     resumesAt: ending.status === 'waiting' ? resumesAtOf(ending.gates) : undefined,
     notChecked: [

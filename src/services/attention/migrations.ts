@@ -7,7 +7,7 @@ const MIGRATION =
   /(^|\/)(migrations?|db\/(migrate|changelog)|alembic\/versions|drizzle)\/(?!(.*\/)?(__init__\.py|meta\/.*)$)/i;
 const EDITED = 'An existing migration was changed. A database that has run it will not run it again.';
 
-function isMigration(path: string): boolean {
+export function isMigration(path: string): boolean {
   return MIGRATION.test(path);
 }
 

@@ -4,8 +4,13 @@ import { Document, isCollection, isMap } from 'yaml';
 import { PRESETS } from '../agents/api/presets.ts';
 import { type ApiSettings, PROVIDERS } from '../agents/api/settings.ts';
 import type { AgentSettings } from '../agents/settings.ts';
+import { detectApp } from '../app/detect.ts';
+import type { AppSettings } from '../app/settings.ts';
+import { openTree } from '../source/tree.ts';
 import { writeWhole } from '../workspace/files.ts';
+
 import type { Repository } from '../workspace/repository.ts';
+import { resolveCommit } from '../workspace/repository.ts';
 import { type Commands, detectCommands } from './detected.ts';
 import { SCHEMA_FILE } from './json-schema.ts';
 import { findConfigFile, loadSharedLayers, mergeLayers } from './load.ts';
@@ -15,6 +20,7 @@ import { pickTeam } from './team.ts';
 
 /** What `hive setup` would write. */
 export interface Proposal extends Commands {
+  app?: AppSettings;
   agents: Record<string, AgentSettings>;
   roles: Partial<Record<'planner' | 'executor' | 'reviewer', string[]>>;
   /** What holds without the file: the user's own configuration, and the installed agents. */
@@ -26,6 +32,7 @@ const NOTES = {
   roles: 'Who does what. A list is an order of fallback.',
   setup: 'Prepares a fresh checkout.',
   checks: 'Hive runs these itself, on a clean checkout. Only work that passes is verified.',
+  app: 'Hive starts this before and after a change, and compares the pages. Add yours, and let "seed" make sample data.',
   limits: 'US dollars. A run that reaches a cap waits for you.',
 };
 const NO_CHECKS = `# No test command was found. Without one, no run ends better than "unverified".
@@ -58,11 +65,13 @@ export async function propose({ root }: Repository): Promise<Proposal> {
   const found = [...Object.entries(inherited.agents), ...keyed.map(presetAgent)].filter(
     ([name]) => !own.includes(name),
   );
+  const head = await resolveCommit(root, 'HEAD');
   return withSuggestedRoles({
     agents: Object.fromEntries(found),
     roles: {},
     inherited,
     ...(await detectCommands(root)),
+    app: head ? await detectApp(await openTree(root, head)) : undefined,
   });
 }
 
@@ -92,6 +101,7 @@ export function writeProposal(root: string, proposal: Proposal): { file: string;
     ...section('roles', Object.fromEntries(oneOrList)),
     ...section('setup', setup),
     ...(checks ? section('checks', checks) : [NO_CHECKS]),
+    ...section('app', proposal.app),
     ...section('limits', Object.fromEntries(caps.map((cap) => [cap, DEFAULTS.limits[cap]]))),
   ].join('\n');
   const file = findConfigFile(root) ?? join(root, 'hive.yaml');

@@ -3,6 +3,7 @@ import { confineSettings } from '../../base/process/confine/settings.ts';
 import { sandboxSettings } from '../../base/process/sandbox-settings.ts';
 import { ROLES } from '../../core/workflow.ts';
 import { agentSettings } from '../agents/settings.ts';
+import { appSettings, servicesSettings } from '../app/settings.ts';
 import { checkSettings } from '../checkouts/settings.ts';
 import { forgeSettings } from './forge-settings.ts';
 import { agentNames, amount, count, duration, durationMs, insidePath, name, text } from './values.ts';
@@ -76,6 +77,8 @@ export const configFile = z
     setupInputs: z.array(text).describe('Globs of the files that setup reads'),
     copy: z.array(insidePath).describe('Ignored files that a checkout needs, as paths or globs; never committed'),
     checks: z.record(text, checkSettings).describe("Found from the project's files by default"),
+    services: servicesSettings.describe("Servers, such as a database, that run beside each checkout's checks and app"),
+    app: appSettings.describe('How to start the application, and which of its pages to look at'),
     knownFailures: z.array(text).describe('Names of tests that may stay red'),
     testFiles: z.array(text).describe('Globs of further files that count as tests; with "!", as code'),
     testChanges: z.enum(['reviewer', 'person', 'nobody']).describe('Who may approve a changed expectation'),

@@ -1,5 +1,6 @@
 import type { ConfineSettings } from '../../base/process/confine/settings.ts';
 import type { Confine } from '../../base/process/sandbox.ts';
+import type { Probe } from '../../core/schemas/behaviour.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 
 /** What probes need from the rest of Hive. */
@@ -19,6 +20,12 @@ export interface ProbeContext {
   signal: AbortSignal;
   hideSecrets(text: string): string;
   activity(text: string): void;
+  /** Runs the services, and the application if the probe asks for it, beside one run of a probe. */
+  surround<Result>(
+    probe: Probe,
+    where: { directory: string; commit: string; variables: Record<string, string> },
+    use: (variables: Record<string, string>, ports: number[]) => Promise<Result>,
+  ): Promise<Result>;
   /** Lends a prepared checkout that no agent has touched. Throws `SetupError` where `setup` fails. */
   withCheckout<Result>(commit: string, use: (checkout: Checkout) => Promise<Result>): Promise<Result>;
 }

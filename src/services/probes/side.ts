@@ -42,7 +42,8 @@ export class Side {
   }
 
   /** `variables` are laid over the checkout's own. */
-  async run({ run, files = [] }: Probe, variables: Record<string, string>): Promise<Run> {
+  async run(probe: Probe, variables: Record<string, string>): Promise<Run> {
+    const { run, files = [] } = probe;
     const { folder } = this.#context;
     const { directory } = this.checkout;
     if (this.#isUsed) await this.#reset();
@@ -52,7 +53,11 @@ export class Side {
     const cwd = join(directory, folder);
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return notStarted(`There is no folder ${folder}.`);
     // Git obeys what a command wrote into .git, and Hive's own calls of git are not confined.
-    return this.#launch(run, cwd, variables).finally(() => this.checkout.dropRepository());
+    return this.#context
+      .surround(probe, { directory, commit: this.#commit, variables }, (all, ports) =>
+        this.#launch(run, cwd, all, ports),
+      )
+      .finally(() => this.checkout.dropRepository());
   }
 
   /** Takes away what the last run left, but for compilers' caches. */
@@ -63,7 +68,7 @@ export class Side {
     await checkout.clean({ ignoredToo: true });
   }
 
-  async #launch(command: string, cwd: string, variables: Record<string, string>): Promise<Run> {
+  async #launch(command: string, cwd: string, variables: Record<string, string>, ports: number[]): Promise<Run> {
     const { root, scratch, confine, sandbox, timeMs, signal } = this.#context;
     const { directory, notes } = this.checkout;
     const reports = mkdtempSync(join(scratch, 'probe-'));
@@ -85,11 +90,17 @@ export class Side {
     };
     const { CARGO_TARGET_DIR } = loads.env;
     if (CARGO_TARGET_DIR) mkdirSync(CARGO_TARGET_DIR, { recursive: true });
-    const write = [directory, reports, ...(CARGO_TARGET_DIR ? [CARGO_TARGET_DIR] : [])];
+    const write = [
+      directory,
+      reports,
+      ...(variables.HIVE_DATA ? [variables.HIVE_DATA] : []),
+      ...(CARGO_TARGET_DIR ? [CARGO_TARGET_DIR] : []),
+    ];
     const begun = performance.now();
     const end = await runConfined(sandbox?.(job) ?? job, {
       settings: confine,
       write,
+      ports,
       caches: join(notes, 'caches'),
     }).finally(() => clearTimeout(timer));
     signal.throwIfAborted();

@@ -19,6 +19,7 @@ function store({ runs, history }, id, status, steps, intent = 'coding') {
       type: 'step.finished',
       key: `main/${phase}/1`,
       phase,
+      action: phase === 'executor' ? 'build' : 'review',
       agent,
       outcome,
       ms: 1,

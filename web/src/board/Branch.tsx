@@ -8,6 +8,7 @@ import { Loaded } from '../parts/Loaded.tsx';
 import { Card, Empty, Page } from '../parts/Page.tsx';
 import { Apply } from '../run/Apply.tsx';
 import { Brief } from '../run/Brief.tsx';
+import { Preview } from '../run/Preview.tsx';
 
 /** Tells of what the loop has landed, and the user's branch lacks. */
 export function Unapplied(): ReactNode {
@@ -52,7 +53,16 @@ function Review({ name, latest }: { name: string; latest: AnswerOf<'previewApply
     );
   }
   return (
-    <Page title={name} about="What it would bring onto your branch." actions={<Apply id={name} commit={commit} />}>
+    <Page
+      title={name}
+      about="What it would bring onto your branch."
+      actions={
+        <>
+          <Preview id={name} />
+          <Apply id={name} commit={commit} />
+        </>
+      }
+    >
       {hasMoved && (
         <p className="callout warn row spread">
           The branch has moved since you opened this page.

@@ -9,6 +9,7 @@ import { RunForm } from '../runs/RunForm.tsx';
 import { Apply } from './Apply.tsx';
 import { diffAddress, useCandidateOnScreen } from './candidates.ts';
 import { Feedback, feedbackTitle } from './Feedback.tsx';
+import { Preview } from './Preview.tsx';
 import { hasEnded, isCheck } from './status.ts';
 
 function canBeTold(run: RunDetail): boolean {
@@ -102,6 +103,7 @@ export function Actions({ run }: { run: RunDetail }): ReactNode {
   return (
     <>
       {hasEnded(run) && !run.byLoop && <Again run={run} />}
+      {run.commit && <Preview id={run.id} />}
       <Say run={run} />
       {hasEnded(run) ? <ApplyRun run={run} /> : <WhileUnended run={run} />}
     </>

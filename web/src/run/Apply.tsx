@@ -96,7 +96,7 @@ function ApplyForm({ id, commit, incoming, onDone }: ApplyProps & { incoming: In
 }
 
 /** What it lists is read once, so that it cannot change under the reader. */
-function Preview({ id, commit, onDone }: ApplyProps & { onDone(): void }): ReactNode {
+function WhatItBrings({ id, commit, onDone }: ApplyProps & { onDone(): void }): ReactNode {
   const [seen] = useState(commit);
   const query = useQuery({
     queryKey: ['incoming', id],
@@ -130,7 +130,7 @@ export function Apply(props: ApplyProps): ReactNode {
       title="Apply"
       className="primary"
     >
-      {(close) => <Preview {...props} onDone={close} />}
+      {(close) => <WhatItBrings {...props} onDone={close} />}
     </DialogButton>
   );
 }

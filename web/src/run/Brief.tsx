@@ -42,7 +42,9 @@ export function Brief({ brief: { changed, proved, attention, notChecked }, about
           sentences.length > 0 && (
             <section key={title} aria-label={title}>
               <strong>{title}</strong>
-              <List items={sentences} />
+              <div className="text">
+                <List items={sentences} />
+              </div>
             </section>
           ),
       )}

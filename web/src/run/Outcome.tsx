@@ -3,6 +3,7 @@ import { Link, useLocation } from 'wouter';
 import { briefOf } from '../../../src/base/text/brief.ts';
 import { firstLine } from '../../../src/base/text/clip.ts';
 import { CLOSE_THE_GAPS, hasGaps } from '../../../src/core/attention.ts';
+import { differingPages } from '../../../src/core/pages.ts';
 import type { RunDetail } from '../api.ts';
 import { hive } from '../api.ts';
 import { Needs, needOf } from '../inbox/Needs.tsx';
@@ -35,6 +36,9 @@ function Ending({ run }: { run: RunDetail }): ReactNode {
       {landed && <p>It has landed on the loop's branch.</p>}
       {status === 'checked' && <p>No reviewer has read it.</p>}
       <Brief brief={brief} about={{ id, commit }} />
+      {differingPages(run.proof?.pages).length > 0 && (
+        <Link href={`/runs/${id}/pages`}>See the pages before and after</Link>
+      )}
       {hasGaps(brief) && <CloseGaps id={id} />}
     </Card>
   );

@@ -10,6 +10,7 @@ import { Actions } from './Actions.tsx';
 import { Diff } from './Diff.tsx';
 import { Logs } from './Logs.tsx';
 import { Outcome, Thread } from './Outcome.tsx';
+import { Pages } from './Pages.tsx';
 import { Plan } from './Plan.tsx';
 import { Receipt } from './Receipt.tsx';
 import { isCheck } from './status.ts';
@@ -20,6 +21,7 @@ const TABS = [
   { path: 'timeline', name: 'Timeline', View: Timeline },
   { path: 'plan', name: 'Plan', View: Plan },
   { path: 'diff', name: 'Diff', View: Diff },
+  { path: 'pages', name: 'Pages', View: Pages },
   { path: 'receipt', name: 'Receipt', View: Receipt },
   { path: 'logs', name: 'Logs', View: Logs },
 ] as const;
@@ -50,11 +52,13 @@ function Tabs({ run, shown }: { run: RunDetail; shown: string }): ReactNode {
   }, [target]);
   return (
     <nav ref={element} className="tabs" aria-label="Run">
-      {TABS.filter(({ path }) => path !== 'plan' || !isCheck(run)).map(({ path, name }) => (
-        <Link key={path} href={`/runs/${run.id}/${path}`} aria-current={path === shown ? 'page' : undefined}>
-          {name}
-        </Link>
-      ))}
+      {TABS.filter(({ path }) => (path === 'pages' ? run.proof?.pages : path !== 'plan' || !isCheck(run))).map(
+        ({ path, name }) => (
+          <Link key={path} href={`/runs/${run.id}/${path}`} aria-current={path === shown ? 'page' : undefined}>
+            {name}
+          </Link>
+        ),
+      )}
     </nav>
   );
 }

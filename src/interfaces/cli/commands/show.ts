@@ -4,6 +4,7 @@ import { firstLine } from '../../../base/text/clip.ts';
 import { formatDuration } from '../../../base/text/duration.ts';
 import { shellWord } from '../../../base/text/shell-word.ts';
 import { awaitsPlanApproval } from '../../../core/approvals.ts';
+import { differingPages, nameOfPage } from '../../../core/pages.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import type { ShownBranch } from '../../../operations/history/branch.ts';
 import { showBranch } from '../../../operations/history/branch.ts';
@@ -34,6 +35,15 @@ function renderThread({ thread, followUps }: ShownRun): string | false {
   return rows.length > 1 && `${paint('bold', 'Thread')}\n${indent(table(rows))}\n`;
 }
 
+function renderPictures({ proof }: RunResult): string | false {
+  const rows = differingPages(proof?.pages).flatMap((page) =>
+    Object.entries({ before: page.before, after: page.after, 'phone, after': page.phone.after }).flatMap(
+      ([side, file]) => (file ? [[nameOfPage(page), side, file]] : []),
+    ),
+  );
+  return rows.length > 0 && `${paint('bold', 'Pictures')}\n${indent(table(rows))}`;
+}
+
 function renderRun(shown: ShownRun): string {
   const { id, title, intent, workflow, base, startedAt, plan, reviews = [] } = shown;
   return lines(
@@ -46,6 +56,7 @@ function renderRun(shown: ShownRun): string {
     plan && !awaitsPlanApproval(shown) && `${renderPlan(plan)}\n`,
     ...reviews.map(({ agent, summary }) => summary && `${paint('bold', `Review by ${agent}`)}\n${indent(summary)}\n`),
     renderOutcome(shown, { whole: true }),
+    renderPictures(shown),
     renderNext(shown),
   );
 }

@@ -18,6 +18,10 @@ export function defineServeCommands(program: Command): void {
     async () => (await import('../commands/serve.ts')).serve,
   );
   lazily(
+    program.command('preview [run]').description("start the application of a run's result or a branch, on sample data"),
+    async () => (await import('../commands/preview.ts')).preview,
+  );
+  lazily(
     program.command('mcp').description('serve an agent over MCP on stdin and stdout'),
     async () => (await import('../commands/mcp.ts')).mcp,
   );

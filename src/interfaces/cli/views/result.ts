@@ -7,6 +7,7 @@ import { awaitsPlanApproval } from '../../../core/approvals.ts';
 import { CLOSE_THE_GAPS, hasGaps } from '../../../core/attention.ts';
 import type { FailureKind } from '../../../core/outcome.ts';
 import { isRejectionKind } from '../../../core/outcome.ts';
+import { differingPages } from '../../../core/pages.ts';
 import { isPaused } from '../../../core/pause.ts';
 import type { Plan } from '../../../core/schemas/facts.ts';
 import type { Failure, RunResult, RunStatus } from '../../../core/schemas/run.ts';
@@ -68,7 +69,9 @@ function nextCommands(result: RunResult): string[] {
   if (status === 'cancelled') return isCheck ? [] : [`hive continue ${id} "go on"`];
   const closeGaps = hasGaps(result) && `hive continue ${id} "${CLOSE_THE_GAPS}"`;
   if (isCheck && !failure) return [closeGaps || `hive show ${id} --markdown`];
-  if (status === 'verified') return [...diff, `hive apply ${id}`, closeGaps || `hive continue ${id} "what to change"`];
+  const preview = differingPages(result.proof?.pages).length > 0 ? [`hive preview ${id}`] : [];
+  if (status === 'verified')
+    return [...diff, ...preview, `hive apply ${id}`, closeGaps || `hive continue ${id} "what to change"`];
   return failure ? nextAfterFailure(result, failure) : diff;
 }
 

@@ -36,7 +36,7 @@ export const reportHandlers = {
   setKeys: ({ project }, { keys }) => takeKeys(project, keys).then(() => ({})),
   async team({ project }) {
     const config = await loadSettings(project.root);
-    return { workflows: workflowNames(config), agents: Object.keys(config.agents) };
+    return { workflows: workflowNames(config), agents: Object.keys(config.agents), hasApp: config.app !== undefined };
   },
 
   /** The cursor is a line's number, which stays put while the log grows. */

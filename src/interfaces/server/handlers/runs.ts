@@ -11,6 +11,7 @@ import { answerRun, resumeRun } from '../../../operations/runs/resume.ts';
 import { runTask } from '../../../operations/runs/start.ts';
 import { pauseRun, tellRun } from '../../../operations/runs/steer.ts';
 import type { Attachment } from '../../../services/workspace/attachments.ts';
+import { startPreview, stopPreview } from '../previews.ts';
 import type { Handlers } from './handler.ts';
 import { pageOf } from './handler.ts';
 
@@ -44,6 +45,8 @@ export const runHandlers = {
     const { piece, next } = pieceOf(text ?? '', from, maxPiece);
     return { text: text === null ? null : piece, cut: next < (text?.length ?? 0), next };
   },
+  startPreview: ({ project, background }, { id }) => startPreview(project, background, id),
+  stopPreview: ({ background }) => stopPreview(background).then(() => ({})),
   previewApply: ({ project }, { id }) => previewApply(project, id),
   getLog: ({ project, maxPiece = MAX_LOG_BYTES }, { id, ...piece }) =>
     pieceOfLog(project, id, { ...piece, limit: maxPiece }),

@@ -30,7 +30,7 @@ async function bodyOf(request: HonoRequest): Promise<Record<string, unknown>> {
   }
 }
 
-const TAKE_BRANCHES: OperationName[] = ['getDiff', 'getFile', 'previewApply', 'applyRun'];
+const TAKE_BRANCHES: OperationName[] = ['getDiff', 'getFile', 'previewApply', 'startPreview', 'applyRun'];
 
 async function requireSubject(project: Project, name: OperationName, id: string): Promise<void> {
   if (TAKE_BRANCHES.includes(name) && (await tipOf(project, id))) return;

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
@@ -5,6 +7,7 @@ import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { UsageError } from '../../../core/errors.ts';
+import { pathOfPicture } from '../../../services/app/pictures.ts';
 import { API_ROOT } from '../../api/operations.ts';
 import type { Hive } from '../handlers/handler.ts';
 import { MalformedError } from '../handlers/perform.ts';
@@ -36,6 +39,12 @@ export function createApp(hive: Hive, { host, token }: { host: string; token: st
   app.get(LOCKED_STYLE, serveStatic({ root: PAGE_FOLDER }));
   app.use(pagePass(token));
   app.get('/assets/*', serveStatic({ root: PAGE_FOLDER }), (context) => context.notFound());
+  app.get('/pictures/:name', async (context) => {
+    const file = pathOfPicture(hive.project, context.req.param('name'));
+    return existsSync(file)
+      ? context.body(await readFile(file), 200, { 'content-type': 'image/png' })
+      : context.notFound();
+  });
   app.get('*', serveStatic({ root: PAGE_FOLDER, path: 'index.html' }));
   return app;
 }

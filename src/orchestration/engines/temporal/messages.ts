@@ -6,6 +6,7 @@ import { INTENTS } from '../../../core/intent.ts';
 import { sha, valueSchemas, workSchema } from '../../../core/schemas/facts.ts';
 import { timeParts } from '../../../core/schemas/run.ts';
 import { usageSchema } from '../../../core/schemas/usage.ts';
+import { parcelSchema } from '../../../services/app/pictures.ts';
 import { configFile } from '../../../services/config/schema.ts';
 
 /** Raise it when a worker of the last release would misread a step's input, or the owner its report. */
@@ -56,6 +57,8 @@ const stepInputSchema = z.object({
   notes: texts,
   /** The commits to fetch first. */
   needs: z.array(remoteCommitSchema),
+  /** For a reviewer: a commit that holds the pictures of the pages. */
+  pictures: remoteCommitSchema.optional(),
   /** The paths in `copy` that the owner has. */
   copies: texts,
 });
@@ -85,6 +88,7 @@ export const reportSchema = effortSchema.extend({
   log: z.string(),
   baseLog: z.string(),
   notices: texts,
+  pictures: parcelSchema.optional(),
   /** The files of an agent that was stopped. */
   draft: workSchema.optional(),
 });

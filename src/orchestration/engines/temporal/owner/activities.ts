@@ -1,13 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import type { Setback, StepOutcome, StepRequest } from '../../../../core/engine.ts';
 import { failed } from '../../../../core/outcome.ts';
+import { differingPages } from '../../../../core/pages.ts';
+import { packPictures } from '../../../../services/app/pictures.ts';
 import { workRef } from '../../../../services/workspace/repository.ts';
 import { faultOf } from '../../../../steps/step.ts';
 import { Journal, nameOf } from '../../journal.ts';
 import { LocalEngine } from '../../local.ts';
 import { type GitTransport, refOf } from '../git-transport.ts';
 import { sizeOf } from '../log-stream.ts';
-import type { RemoteCommit } from '../messages.ts';
+import type { RemoteCommit, StepInput } from '../messages.ts';
 import { anyoneTakes, listWorkers, nobodyTakes } from '../presence.ts';
 import { type Begun, type Delivery, type DeliveryEnd, type IfUnfinished, stepQueue } from '../protocol.ts';
 import { stepInputOf } from './inputs.ts';
@@ -112,7 +114,8 @@ export class StepActivities {
   }
 
   /** Puts the commits that a step may need where a worker can fetch them. */
-  #pushCommits({ facts: { work, landed = work.base, inspections = [] } }: StepRequest): Promise<RemoteCommit[]> {
+  async #pushCommits({ phase, facts }: StepRequest): Promise<Pick<StepInput, 'needs' | 'pictures'>> {
+    const { work, landed = work.base, inspections = [], evidence } = facts;
     const { id, given, attachments } = this.#client.context.spec;
     const push = (commit: string): Promise<RemoteCommit> => {
       const ref = refOf(id, 'commits', commit);
@@ -123,7 +126,12 @@ export class StepActivities {
     // A reviewer is shown what has changed since the version that it last saw.
     const reviewed = inspections.map(({ commit }) => commit).filter((commit) => this.#pushed.has(commit));
     const commits = [work.base, work.commit, given.work.commit, landed, attachments?.commit ?? landed, ...reviewed];
-    return Promise.all([...new Set(commits)].map(push));
+    const pages = phase.action === 'review' ? differingPages(evidence?.pages) : [];
+    const parcel = pages.length > 0 && JSON.stringify(packPictures(this.#client.context.project, pages));
+    return {
+      needs: await Promise.all([...new Set(commits)].map(push)),
+      pictures: parcel ? await push(await this.#transport.commitJson(parcel)) : undefined,
+    };
   }
 
   /** Passes over an agent that no worker has, if one has its fallback. */

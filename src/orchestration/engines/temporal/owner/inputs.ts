@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Answer } from '../../../../core/engine.ts';
 import { phasesOf } from '../../../../core/workflow.ts';
 import type { EngineContext } from '../../run-context.ts';
-import { PROTOCOL, type RemoteCommit, type StepInput, workerConfigSchema, workerSpecSchema } from '../messages.ts';
+import { PROTOCOL, type StepInput, workerConfigSchema, workerSpecSchema } from '../messages.ts';
 import type { RunInput } from '../protocol.ts';
 
 /** The user's answers, by gate. */
@@ -34,7 +34,11 @@ export function workflowInputOf(context: EngineContext): RunInput {
   };
 }
 
-export function stepInputOf(context: EngineContext, needs: RemoteCommit[], notes: string[]): StepInput {
+export function stepInputOf(
+  context: EngineContext,
+  pushed: Pick<StepInput, 'needs' | 'pictures'>,
+  notes: string[],
+): StepInput {
   const { project, spec, secrets } = context;
   return {
     protocol: PROTOCOL,
@@ -42,7 +46,7 @@ export function stepInputOf(context: EngineContext, needs: RemoteCommit[], notes
     config: workerConfigSchema.parse(spec.config),
     phases: phasesOf(spec.workflow).map(({ name, action }) => ({ name, action })),
     notes: secrets.hideIn(notes),
-    needs,
+    ...pushed,
     copies: spec.config.copy.filter((path) => existsSync(join(project.root, path))),
   };
 }

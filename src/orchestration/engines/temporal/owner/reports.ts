@@ -3,6 +3,7 @@ import { type StepOutcome, workIn } from '../../../../core/engine.ts';
 import { failed } from '../../../../core/outcome.ts';
 import type { Work } from '../../../../core/schemas/facts.ts';
 import { stepOutcomeSchema } from '../../../../core/schemas/outcome.ts';
+import { unpackPictures } from '../../../../services/app/pictures.ts';
 import { keepWork } from '../../../../services/workspace/repository.ts';
 import { logFileOf } from '../../../../steps/log.ts';
 import type { Effort } from '../../journal.ts';
@@ -49,6 +50,7 @@ async function importReport(
   const told = project.history.find(spec.id, 'notice').map(({ text }) => text);
   for (const text of data.notices) if (!told.includes(text)) emit({ type: 'notice', text });
 
+  if (data.pictures) unpackPictures(project, data.pictures);
   const work = outcome ? workIn(outcome) : draft;
   const pushed = work && work.commit !== work.base ? { commit: work.commit, ref } : undefined;
   if (pushed) await keepWork(project.root, spec.id, pushed.commit);

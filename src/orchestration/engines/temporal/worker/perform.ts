@@ -6,6 +6,7 @@ import { type StepRequest, workIn } from '../../../../core/engine.ts';
 import { EnvironmentError, messageOf } from '../../../../core/errors.ts';
 import type { Listener } from '../../../../core/events.ts';
 import { sequence } from '../../../../core/workflow.ts';
+import { packPictures, parcelSchema, unpackPictures } from '../../../../services/app/pictures.ts';
 import { mergeLayers } from '../../../../services/config/load.ts';
 import type { RunSpec } from '../../../../services/config/run-spec.ts';
 import type { Config } from '../../../../services/config/schema.ts';
@@ -57,11 +58,18 @@ function specOf({ spec, config, phases }: StepInput, { facts }: StepRequest, own
   };
 }
 
-async function fetchInputs(root: string, remote: GitTransport, request: StepRequest, input: StepInput): Promise<void> {
+async function fetchInputs(
+  project: Project,
+  remote: GitTransport,
+  request: StepRequest,
+  input: StepInput,
+): Promise<void> {
+  const { root } = project;
   // Tests that skip without such a file would pass here, where they fail for the owner.
   const missing = request.agent === null ? input.copies.filter((path) => !existsSync(join(root, path))) : [];
   if (missing.length > 0) throw new EnvironmentError(`Its clone lacks ${missing.join(', ')}, which "copy" names.`);
   for (const need of input.needs) await remote.fetch(need);
+  if (input.pictures) unpackPictures(project, parcelSchema.parse(JSON.parse(await remote.fetchJson(input.pictures))));
   // This ref spares later fetches what the base holds. Where two steps set it at once, either may win.
   await tryGit(root, ['update-ref', 'refs/hive/fetched', request.facts.work.base]);
 }
@@ -107,7 +115,7 @@ export async function performStep(
   let isFinal = false;
   try {
     beat();
-    await fetchInputs(project.root, transport.with({ signal, onDelay: show }), request, data.input);
+    await fetchInputs(project, transport.with({ signal, onDelay: show }), request, data.input);
     context.emit({ type: 'step.started', ...name });
     const outcome = await runner.run(signal, `--- on the worker ${worker} ---\n`);
     const draft = outcome ? undefined : await runner.saveDraft();
@@ -120,7 +128,9 @@ export async function performStep(
 
     isFinal = outcome !== null;
     const logs = { log: readLog(name.key), baseLog: readLog('base') };
-    const report: Report = { worker, ...runner.effort, outcome, draft, ...logs, notices };
+    const pages = outcome?.outcome === 'passed' && 'evidence' in outcome.value && outcome.value.evidence.pages;
+    const pictures = pages ? packPictures(project, pages) : undefined;
+    const report: Report = { worker, ...runner.effort, outcome, draft, ...logs, pictures, notices };
     const work = outcome ? workIn(outcome) : draft;
     const commit = await transport.commitJson(JSON.stringify(report), work?.commit);
     // A worker may be cut off from the remote for as long as from the server.

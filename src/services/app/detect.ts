@@ -1,0 +1,67 @@
+// Proposes `app` for the frameworks whose start is nearly always the same.
+
+import { parse } from 'jsonc-parser';
+import { quote } from 'shell-quote';
+import * as z from 'zod';
+import { filesNamed, type Tree } from '../source/tree.ts';
+import type { AppSettings } from './settings.ts';
+
+const packageJson = z.object({
+  scripts: z.record(z.string(), z.string()).default({}),
+  dependencies: z.record(z.string(), z.string()).default({}),
+  devDependencies: z.record(z.string(), z.string()).default({}),
+});
+
+const PYTHON_ENTRY = /^((src|app|backend|[a-z_]+)\/){0,2}(main|app|wsgi|asgi|server|api|__init__)\.py$/;
+
+function python({ files }: Tree): string {
+  if (files.has('uv.lock')) return 'uv run python';
+  return files.has('poetry.lock') ? 'poetry run python' : 'python';
+}
+
+function django(tree: Tree): AppSettings | undefined {
+  const [manage] = filesNamed(tree.files, 'manage.py').sort((one, other) => one.length - other.length);
+  if (!manage || manage.split('/').length > 2) return undefined;
+  const run = `${python(tree)} ${quote([manage])}`;
+  const migrate = `${run} migrate --noinput`;
+  return { start: `${run} runserver --noreload $HIVE_PORT`, seed: migrate, upgrade: migrate };
+}
+
+function rails({ files }: Tree): AppSettings | undefined {
+  if (!files.has('bin/rails') || !files.has('config/routes.rb')) return undefined;
+  return { start: 'bin/rails server -p $HIVE_PORT', seed: 'bin/rails db:prepare', upgrade: 'bin/rails db:migrate' };
+}
+
+async function flaskOrFastApi(tree: Tree): Promise<AppSettings | undefined> {
+  const entries = [...tree.files].filter((path) => PYTHON_ENTRY.test(path) && !/^(tests?|docs|examples?)\//.test(path));
+  for (const path of entries.sort((one, other) => one.length - other.length)) {
+    const text = await tree.read(path);
+    const name = path.replace(/(\/__init__)?\.py$/, '');
+    const variable = text.match(/^(\w+)(?:: \w+)? = FastAPI\(/m)?.[1];
+    if (variable)
+      return {
+        start: `${python(tree)} -m uvicorn ${name.replaceAll('/', '.')}:${variable} --port $HIVE_PORT`,
+        pages: ['/docs'],
+      };
+    if (/^\s*\w+ = Flask\(/m.test(text))
+      return { start: `${python(tree)} -m flask --app ${name} run --port $HIVE_PORT` };
+  }
+  return undefined;
+}
+
+async function node(tree: Tree): Promise<AppSettings | undefined> {
+  const text = await tree.read('package.json');
+  const { data } = packageJson.safeParse(parse(text));
+  if (!data) return undefined;
+  const { scripts, dependencies, devDependencies } = data;
+  const has = (name: string): boolean => name in dependencies || name in devDependencies;
+  if (has('next')) return { start: 'npx next build && npx next start --port $HIVE_PORT' };
+  if (has('vite') && tree.files.has('index.html'))
+    return { start: 'npx vite build && npx vite preview --strictPort --port $HIVE_PORT' };
+  return 'express' in dependencies && scripts.start ? { start: 'PORT=$HIVE_PORT npm start' } : undefined;
+}
+
+export async function detectApp(tree: Tree): Promise<AppSettings | undefined> {
+  const found = django(tree) ?? rails(tree) ?? (await flaskOrFastApi(tree)) ?? (await node(tree));
+  return found && { ...found, pages: found.pages ?? ['/'] };
+}

@@ -1,0 +1,111 @@
+// The application as a part of the tester's work.
+
+import picomatch from 'picomatch';
+import { stringify } from 'yaml';
+import { digest } from '../base/text/digest.ts';
+import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
+import { mapPassed, type Passed, passed, type Rejected } from '../core/outcome.ts';
+import { picturesIn } from '../core/pages.ts';
+import type { Evidence } from '../core/schemas/evidence.ts';
+import { detectApp } from '../services/app/detect.ts';
+import { keepPictures } from '../services/app/pictures.ts';
+import type { AppSettings } from '../services/app/settings.ts';
+import type { AppChange, SeenApp } from '../services/app/try.ts';
+import { isMigration } from '../services/attention/migrations.ts';
+import { takeManifest } from '../services/checkouts/products.ts';
+import { openTree } from '../services/source/tree.ts';
+import { fields, git } from '../services/workspace/git.ts';
+import { treeOf } from '../services/workspace/repository.ts';
+import type { StepContext } from './context.ts';
+import type { Recheck } from './merge-request.ts';
+import { recheck } from './recheck.ts';
+import { faultOf, type Step } from './step.ts';
+import { test } from './test.ts';
+
+const SHOWN_IN_PAGES = /\.(html?|jinja2?|j2|erb|haml|hbs|ejs|pug|njk|twig|vue|svelte|astro|[jt]sx|s?css|sass|less)$/i;
+const ANY_APP: AppSettings = { start: 'a command that listens on $HIVE_PORT', pages: ['/'] };
+
+async function filesThatCount(
+  root: string,
+  { base, commit }: AppChange,
+  { files = [] }: Evidence,
+  globs?: string[],
+): Promise<string[]> {
+  const changed = fields(await git(root, ['diff-tree', '-r', '--name-only', '-z', base, commit]));
+  if (globs) return changed.filter((path) => picomatch.isMatch(path, globs, { dot: true }));
+  const aside = new Set(files.filter(({ role }) => role === 'test' || role === 'docs').map(({ path }) => path));
+  return changed.filter((path) => !aside.has(path));
+}
+
+async function withoutApp(root: string, commit: string, files: string[]): Promise<SeenApp> {
+  const [first, ...others] = files.filter((path) => SHOWN_IN_PAGES.test(path) || isMigration(path));
+  if (!first) return { notChecked: [] };
+  const app = (await detectApp(await openTree(root, commit))) ?? ANY_APP;
+  const lines = stringify({ app }, { collectionStyle: 'block', lineWidth: 0 }).trimEnd();
+  const names = others.length > 0 ? `${first} and ${others.length} more` : first;
+  return {
+    notChecked: [`No application was seen running with ${names}. To have that done, add to hive.yaml:\n${lines}`],
+  };
+}
+
+async function lookAtApp(
+  step: Step<StepContext>,
+  app: AppSettings,
+  change: AppChange,
+): Promise<Passed<SeenApp> | Rejected> {
+  const { repository, config, cache } = step.context;
+  const { root } = repository;
+  const trees = await Promise.all([treeOf(root, change.base), treeOf(root, change.commit)]);
+  const inputs = [trees, change.pages, app, config.services, config.setup, takeManifest(root, config.copy)];
+  const key = `app/seen/${digest([...inputs, new Date().toDateString()])}`;
+  const known = cache.get(key) as SeenApp | undefined;
+  if (known && keepPictures(repository, picturesIn(known.pages))) return passed(known);
+  const { tryApp } = await import('../services/app/try.ts');
+  const outcome = await step.timed('the app', () => tryApp(step.appContext, app, change));
+  // What was not seen may be seen the next time.
+  if (outcome.outcome === 'passed' && outcome.value.notChecked.length === 0) cache.set(key, outcome.value);
+  return outcome;
+}
+
+/** Adds to a change's proof what its running application shows. */
+async function addApp(
+  step: Step<StepContext>,
+  change: AppChange,
+  evidence: Evidence,
+): Promise<Passed<Evidence> | Setback> {
+  const { repository, config, secrets } = step.context;
+  const files = await filesThatCount(repository.root, change, evidence, config.app?.paths);
+  if (files.length === 0) return passed(evidence);
+  const outcome = config.app
+    ? await lookAtApp(step, config.app, change).catch((error: unknown) => {
+        step.signal.throwIfAborted();
+        return faultOf(error);
+      })
+    : passed(await withoutApp(repository.root, change.commit, files));
+  return secrets.hideIn(
+    mapPassed(outcome, ({ pages, notChecked }) => ({
+      ...evidence,
+      pages,
+      notChecked: [...evidence.notChecked, ...notChecked],
+    })),
+  );
+}
+
+/** The tester: the checks, and once they pass the application. */
+export async function testWithApp(step: Step, request: StepRequest): Promise<StepOutcome<'test'>> {
+  const tested = await test(step, request);
+  if (tested.outcome !== 'passed') return tested;
+  const outcome = await addApp(step, request.facts.work, tested.value.evidence);
+  return outcome.outcome === 'passed' ? { ...tested, value: { ...tested.value, evidence: outcome.value } } : outcome;
+}
+
+/** `recheck` for a merged tree, in a step of its own. Migrations that hold apart may clash there. */
+export async function recheckWithApp(step: Step<StepContext>, what: Recheck): Promise<Passed<Evidence> | Setback> {
+  try {
+    const outcome = await recheck(step, what);
+    if (outcome.outcome !== 'passed' || !step.context.config.app) return outcome;
+    return await addApp(step, { base: what.base, commit: what.candidate }, outcome.value);
+  } finally {
+    step.close();
+  }
+}
