@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
+import { pages } from './pages.mjs';
 import { AGENT, addTasks, HIVE, here, medians, repository, scratch, time, weigh } from './support.mjs';
 import { steps, workers } from './temporal.mjs';
 import { VERDICTS } from './verdict.mjs';
@@ -97,6 +98,7 @@ const MEASURES = {
     }
   },
   ...VERDICTS,
+  pages,
   workers,
   steps,
 };

@@ -57,7 +57,7 @@ async function node(tree: Tree): Promise<AppSettings | undefined> {
   const has = (name: string): boolean => name in dependencies || name in devDependencies;
   if (has('next')) return { start: 'npx next build && npx next start --port $HIVE_PORT' };
   if (has('vite') && tree.files.has('index.html'))
-    return { start: 'npx vite build && npx vite preview --strictPort --port $HIVE_PORT' };
+    return { start: 'npx vite build --base / && npx vite preview --base / --strictPort --port $HIVE_PORT' };
   return 'express' in dependencies && scripts.start ? { start: 'PORT=$HIVE_PORT npm start' } : undefined;
 }
 

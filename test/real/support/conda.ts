@@ -7,6 +7,7 @@ const VERSIONS = {
   gitea: '1.25.5',
   actionlint: '1.7.12',
   'temporalio-cli': '1.7.0',
+  postgresql: '18.6',
   mise: '2026.4.3',
   'pre-commit': '4.3.0',
 };

@@ -1,10 +1,12 @@
 // What can happen to the workers of a run on Temporal.
+
 import { readFileSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { findProcess } from '../../../../src/base/process/table.ts';
 import { eventually } from '../../../support/eventually.ts';
 import { APPROVES, adds, CRASHES, GREEN, HANGS, MENDS, TASK, writes } from '../../../support/samples.ts';
+import { HIDDEN_BUTTON, inBrowser, SHOP } from '../../../support/shop.ts';
 import { startTemporal } from './server.ts';
 import { HELD, TemporalProject } from './temporal-project.ts';
 
@@ -237,4 +239,17 @@ test.each([
 ])('hive worker with %j and %j does not start', async (config, args, code, message) => {
   const result = await new TemporalProject(server, { config }).hive('worker', ...args);
   expect([result.code, result.stderr]).toEqual([code, expect.stringMatching(message)]);
+});
+
+test("one worker's pictures of the pages reach the owner, and another worker's reviewer", async () => {
+  const looks = { ...APPROVES, sh: 'ls .hive-pages | wc -l | grep -q 6' };
+  const project = new TemporalProject(server, {
+    files: SHOP,
+    config: { app: inBrowser({ pages: ['/cart'] }) },
+    turns: { executor: [writes(HIDDEN_BUTTON)], reviewer: [looks] },
+  });
+  await Promise.all([project.startWorker(['--agent', 'bob']), project.startWorker(['--agent', 'cy', '--no-checks'])]);
+  const { status, proof } = await project.run();
+  expect([status, readFileSync(proof.pages[0].after, 'latin1').slice(1, 4)]).toEqual(['verified', 'PNG']);
+  expect(proof.pages[0].after.startsWith(project.root)).toBe(true);
 });

@@ -1,0 +1,82 @@
+// The application without a browser.
+
+import { expect, test } from 'vitest';
+import { eventually } from '../support/eventually.ts';
+import { processesHolding } from '../support/processes.ts';
+import { Project } from '../support/project.ts';
+import { APPROVES, writes } from '../support/samples.ts';
+import { APP, HIDDEN_BUTTON, SHOP } from '../support/shop.ts';
+
+const checks = { test: 'true' };
+const ROWS = { 'pages/rows.html': "{{fs.readFileSync(process.env.ROWS, 'utf8')}}" };
+const WITH_ROWS = { ...APP, env: { ROWS: '$HIVE_DATA/rows' }, seed: 'echo old > "$ROWS"', upgrade: 'sh migrate.sh' };
+
+test('the executor names a page, and a probe calls both sides on the seeded data', async () => {
+  const probe = {
+    name: 'rows',
+    run: `node -e "fetch(process.env.HIVE_APP_URL + '/rows').then((r) => r.text()).then(console.log)"`,
+  };
+  const project = new Project({
+    files: { ...SHOP, ...ROWS, 'migrate.sh': '' },
+    config: { checks, app: WITH_ROWS },
+    turns: {
+      executor: [
+        {
+          ...writes({ 'migrate.sh': 'echo new >> "$ROWS"' }),
+          say: { subject: 'Migrate', pages: ['/rows', '//elsewhere'] },
+        },
+      ],
+      reviewer: [{ say: { probes: [probe] } }, APPROVES],
+    },
+  });
+  const { status, proof, notChecked } = await project.run();
+  expect([status, proof.pages.map(({ path, changed, after }) => [path, changed, after])]).toEqual([
+    'verified',
+    [
+      ['/', false, null],
+      ['/cart', false, null],
+      ['/rows', true, null],
+    ],
+  ]);
+  expect(proof.behaviour).toMatchObject([{ changed: true, difference: expect.stringContaining('+ new') }]);
+  expect(notChecked).toContainEqual(expect.stringContaining('only fetched'));
+  expect(project.calls('executor')[0].prompt).toMatch(/localhost:(\d+), set HIVE_PORT=\1.*- node server.js/s);
+});
+
+test("an app that no longer starts is the change's fault, unless the base fails too", async () => {
+  const project = new Project({ files: SHOP, config: { checks, app: APP } });
+  project.write({ 'server.js': 'throw new Error("NO-START");' });
+  expect((await project.json('check')).failure).toMatchObject({
+    kind: 'check_failed',
+    message: expect.stringContaining('NO-START'),
+  });
+  project.commit('Break it');
+  project.write(HIDDEN_BUTTON);
+  expect(await project.json('check')).toMatchObject({
+    status: 'checked',
+    notChecked: expect.arrayContaining([expect.stringMatching(/base either.*NO-START/)]),
+  });
+});
+
+test('without "app", a changed template is said to be unseen, with the lines to add', async () => {
+  const project = new Project({ files: { ...SHOP, 'manage.py': '' }, config: { checks } });
+  project.write(HIDDEN_BUTTON);
+  expect((await project.hive('check')).stdout).toMatch(
+    /seen running with pages\/cart.html.*app:\n\s+start: python manage.py runserver/s,
+  );
+});
+
+test('a preview runs on upgraded data, and a kill leaves nothing of it', async () => {
+  const project = new Project({
+    files: { ...SHOP, ...ROWS, 'migrate.sh': '' },
+    config: { checks, app: { ...WITH_ROWS, paths: ['pages/**'] }, services: { queue: { start: 'node server.js' } } },
+    turns: { executor: [writes({ 'migrate.sh': 'echo new >> "$ROWS"' })] },
+  });
+  expect((await project.run()).proof.pages).toBeUndefined();
+  const { child, output, ended } = project.start(['preview']);
+  const url = await eventually(() => output.stdout.match(/http\S+/)[0]);
+  expect(await (await fetch(`${url}/rows`)).text()).toBe('old\nnew\n');
+  child.kill('SIGKILL');
+  await ended;
+  await eventually(async () => expect(await processesHolding(project.outside)).toEqual([]));
+});
