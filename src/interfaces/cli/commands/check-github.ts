@@ -4,20 +4,21 @@ import { messageOf, UsageError } from '../../../core/errors.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
 import { type CheckOptions, checkChange } from '../../../operations/check/check.ts';
 import { locateFindings } from '../../../operations/check/locate.ts';
-import { pullRequestToCheck } from '../../../operations/check/pull-request.ts';
+import { checkOfEvent } from '../../../operations/ci/github.ts';
+import type { LabelRules } from '../../../operations/ci/github-label.ts';
+import { prepareBase } from '../../../operations/ci/prepare-base.ts';
 import { openProject } from '../../../operations/project.ts';
-import { exitCodeOf } from '../exit.ts';
+import { exitCodeOf, stopSignal } from '../exit.ts';
 import { showRunning } from '../show-run.ts';
 import { type GlobalOptions, lines, present, tell } from '../terminal.ts';
 import { annotation, summaryOf, summaryOfError, withoutWorkflowCommands } from '../views/github.ts';
+import { tellActivity } from '../views/progress.ts';
 import { renderOutcome } from '../views/result.ts';
 
 /** GitHub shows no more for one step. */
 const MAX_WARNINGS = 10;
 
-export interface GithubOptions extends GlobalOptions, CheckOptions {
-  approvalLabel: string;
-}
+export interface GithubOptions extends GlobalOptions, CheckOptions, LabelRules {}
 
 interface Report {
   code: number;
@@ -25,16 +26,27 @@ interface Report {
   annotations: string[];
 }
 
-function adviceFor({ status, failure }: RunResult, label: string): string | undefined {
+function adviceFor(
+  { status, failure }: RunResult,
+  { approvalLabel, selfApproval }: LabelRules,
+  objection?: string,
+): string | undefined {
   if (status === 'unverified') return 'Name the test command under "checks" in hive.yaml on the base branch.';
   if (!failure?.needsApproval) return undefined;
-  return `If these changes are right, a person with triage or write access approves them by adding the label "${label}" to the pull request. If it has the label already, remove it and add it again: an approval counts only for the commit at which it was given.`;
+  const who = `a person with triage or write access${selfApproval ? '' : ' other than the author'}`;
+  const how = `If these changes are right, ${who} approves them by adding the label "${approvalLabel}" to the pull request. If it has the label already, remove it and add it again.`;
+  return objection ? `${objection} ${how}` : how;
 }
 
 async function checkPullRequest(options: GithubOptions): Promise<Report> {
   if (options.ref) throw new UsageError('--github checks the pull request of its event, and takes no commit.');
   const project = await openProject(options.C ?? '.');
-  const { head, approver, ...compared } = await pullRequestToCheck(project.root, options.approvalLabel);
+  if (process.env.GITHUB_EVENT_NAME === 'push') {
+    const commit = await prepareBase(project, { signal: stopSignal(), onEvent: tellActivity });
+    const summary = `Hive stored the results of the checks on ${commit.slice(0, 8)} for pull requests against it. It judged nothing.`;
+    return { code: 0, summary, annotations: [] };
+  }
+  const { head, approver, objection, ...compared } = await checkOfEvent(project.root, options);
   let comparison = '';
   const onComparison = (text: string): void => {
     comparison = text;
@@ -45,7 +57,7 @@ async function checkPullRequest(options: GithubOptions): Promise<Report> {
   );
   present({}, result, renderOutcome);
   const findings = await locateFindings(project.root, result.base, head, result.findings ?? []);
-  const [code, advice] = [exitCodeOf(result.status), adviceFor(result, options.approvalLabel)];
+  const [code, advice] = [exitCodeOf(result.status), adviceFor(result, options, objection)];
   const level = code === 0 ? 'notice' : 'error';
   const verdict = { message: lines(result.failure?.message ?? `The change is ${result.status}.`, advice) };
   const approved = approver ? (result.proof?.testChanges ?? []) : [];

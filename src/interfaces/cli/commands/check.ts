@@ -13,6 +13,8 @@ import { approveFlags } from '../views/setback.ts';
 
 interface Options extends GlobalOptions, Omit<CheckOptions, 'ref'> {
   github?: boolean;
+  gitlab?: boolean;
+  selfApproval?: boolean;
   approvalLabel: string;
 }
 
@@ -48,6 +50,7 @@ function renderCheck(result: RunResult, ref: string | undefined, options: Option
 export async function check(ref: string | undefined, options: Options): Promise<number> {
   if (options.github && options.json) throw new UsageError('--github writes for the runner, so it excludes --json.');
   if (options.github) return (await import('./check-github.ts')).checkOnGithub({ ...options, ref });
+  if (options.gitlab) return (await import('./check-gitlab.ts')).checkOnGitlab({ ...options, ref });
   const project = await openProject(options.C ?? '.');
   const result = await showRunning((controls) =>
     checkChange(project, { ...options, ref, onComparison: tell, ...controls }),

@@ -53,7 +53,17 @@ export function defineCheckCommands(program: Command): void {
           'approve',
         ]),
       )
-      .option('--approval-label <name>', 'with --github: adding this label approves changed tests', 'tests-approved'),
+      .option('--approval-label <name>', 'with --github: adding this label approves changed tests', 'tests-approved')
+      .addOption(
+        new Option('--gitlab', 'in GitLab CI: check the merge request, and write hive-report.xml').conflicts([
+          'github',
+          'base',
+          'approve',
+          'quick',
+          'explain',
+        ]),
+      )
+      .option('--self-approval', 'with --github or --gitlab: let the author approve changed tests'),
     async () => (await import('../commands/check.ts')).check,
   );
   lazily(
