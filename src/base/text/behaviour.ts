@@ -7,14 +7,16 @@ import { plain } from './plain.ts';
 
 /** The lines that differ come first, since the rest is often long and mostly warnings. */
 export function describeBehaviour(behaviour: Behaviour, characters: number): string {
-  const { name, difference, before, after } = behaviour;
-  const shown = ({ output }: Observed): string => clip(output.trimEnd(), characters) || '(nothing)';
-  const whole = new Set(difference.split('\n').map((line) => line.slice(2)));
-  const saysAll = `${before.output}\n${after.output}`.split('\n').every((line) => !line || whole.has(line));
+  const { name, difference, after } = behaviour;
+  const shown = new Set(difference.split('\n').map((line) => line.slice(2)));
+  const rest = after.output.split('\n').filter((line) => !shown.has(line));
+  const output = clip((difference ? rest.join('\n') : after.output).trimEnd(), characters);
   const parts = [
     `Probe "${name}": ${summariseBehaviour(behaviour)}`,
     difference && `Lines that differ (- on the base, + on the new code):\n${difference}`,
-    !(difference && saysAll) && `Output on the new code:\n${shown(after)}`,
+    difference
+      ? output && `The new code's other lines:\n${output}`
+      : `Output on the new code:\n${output || '(nothing)'}`,
   ];
   return plain(parts.filter(Boolean).join('\n'));
 }
