@@ -86,6 +86,14 @@ runs:
           *) echo '::error::The input "strict" must be true or false.'; exit 2 ;;
         esac
         node "$RUNNER_TEMP/hive/dist/hive.js" check "${flags[@]}" 2>&1
+    - name: Keep the pictures of changed pages
+      if: github.event_name != 'push'
+      uses: actions/upload-artifact@v4
+      with:
+        name: hive-pages
+        path: ${{ runner.temp }}/hive-pages
+        if-no-files-found: ignore
+        overwrite: true
     - name: Save the base's results
       if: github.event_name == 'push'
       uses: actions/cache/save@v4

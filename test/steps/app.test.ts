@@ -9,7 +9,12 @@ import { APP, HIDDEN_BUTTON, SHOP } from '../support/shop.ts';
 
 const checks = { test: 'true' };
 const ROWS = { 'pages/rows.html': "{{fs.readFileSync(process.env.ROWS, 'utf8')}}" };
-const WITH_ROWS = { ...APP, env: { ROWS: '$HIVE_DATA/rows' }, seed: 'echo old > "$ROWS"', upgrade: 'sh migrate.sh' };
+const WITH_ROWS = {
+  ...APP,
+  env: { ROWS: '$HIVE_DATA/rows', ONLY_HOST: '127.0.0.1' },
+  seed: 'echo old > "$ROWS"',
+  upgrade: 'sh migrate.sh',
+};
 
 test('the executor names a page, and a probe calls both sides on the seeded data', async () => {
   const probe = {

@@ -6,6 +6,7 @@ import { GREEN } from './samples.ts';
 const SERVER = `const fs = require('node:fs');
 require('node:http').createServer(({ url, headers }, response) => {
   fs.appendFileSync(process.env.HOME + '/requests', url + '\\n');
+  if (process.env.ONLY_HOST && !headers.host.startsWith(process.env.ONLY_HOST)) return response.writeHead(400).end();
   const file = 'pages' + (url === '/' ? '/home' : url) + '.html';
   try {
     const page = fs.existsSync(file) && fs.readFileSync(file, 'utf8').replace(/{{(.*?)}}/g, (_, code) => eval(code));

@@ -1,9 +1,9 @@
 // The store of pictures. Each is named by its content.
 
-import { existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { picturesIn } from '../../core/pages.ts';
+import { differingPages, nameOfPage, picturesIn } from '../../core/pages.ts';
 import type { Page } from '../../core/schemas/pages.ts';
 import { listIfPresent, remove } from '../workspace/files.ts';
 import type { Repository } from '../workspace/repository.ts';
@@ -54,4 +54,17 @@ export function unpackPictures(repository: Repository, parcel: Parcel): void {
     writeFileSync(pathOfPicture(repository, name), content, 'base64');
   }
   trimPictures(repository);
+}
+
+/** Copies a result's pictures of the pages that differ, under names that a person can read. */
+export function exportPictures(pages: Page[] | undefined, folder: string): void {
+  for (const [index, page] of differingPages(pages).entries()) {
+    const name = `${index + 1}${nameOfPage(page)
+      .replace(/[^\w.]+/g, '-')
+      .slice(0, 80)}`;
+    for (const [width, { before, after, difference }] of Object.entries({ desktop: page, phone: page.phone })) {
+      for (const [side, file] of Object.entries({ before, after, difference }))
+        if (file && existsSync(file)) cpSync(file, join(folder, `${name}-${width}-${side}.png`));
+    }
+  }
 }

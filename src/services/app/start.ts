@@ -19,6 +19,22 @@ export interface Start {
   upgrades: boolean;
 }
 
+const REFUSED_HOST = [400, 403, 421];
+const ANSWER_MS = 5000;
+
+/** Some servers listen only on ::1, and some frameworks answer under only one of the two names. */
+async function originOf(port: number, signal: AbortSignal): Promise<string> {
+  async function rankOf(origin: string): Promise<number> {
+    const options = { redirect: 'manual', signal: AbortSignal.any([signal, AbortSignal.timeout(ANSWER_MS)]) } as const;
+    const response = await fetch(`${origin}/favicon.ico`, options).catch(() => undefined);
+    await response?.body?.cancel();
+    return response ? 2 - Number(REFUSED_HOST.includes(response.status)) : 0;
+  }
+  const [byNumber, byName] = [`http://127.0.0.1:${port}`, `http://localhost:${port}`];
+  const rank = await rankOf(byName);
+  return rank < 2 && (await rankOf(byNumber)) > rank ? byNumber : byName;
+}
+
 /** Runs the application with its services on a copy of the seed. Throws `SetupError` if it does not come up. */
 export function withApp<Result>(
   context: AppContext,
@@ -33,8 +49,9 @@ export function withApp<Result>(
   return withServices(context, place, async () => {
     if (upgrades) await runAppCommand(context, place, 'upgrade');
     context.activity('starting the app');
-    return withServer(context, appPlace(context, place), { label: 'The app', start: app.start, port }, (state, ended) =>
-      use({ origin: `http://localhost:${port}`, port, ended, output: () => lastWordsOf(state.output) }),
+    const server = { label: 'The app', start: app.start, port };
+    return withServer(context, appPlace(context, place), server, async (state, ended) =>
+      use({ origin: await originOf(port, context.signal), port, ended, output: () => lastWordsOf(state.output) }),
     );
   });
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import {
+  exportPictures,
   keepPictures,
   pathOfPicture,
   picturesFolderOf,
@@ -19,4 +20,12 @@ test('the store drops the pictures that were used least lately', () => {
   trimPictures(repository, 8);
   expect(readdirSync(picturesFolderOf(repository))).toEqual(['a.png', 'c.png']);
   expect(keepPictures(repository, names)).toBe(false);
+});
+
+test('the pictures of changed pages are exported under their names', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'pictures-'));
+  const after = import.meta.filename;
+  const page = (path, changed) => ({ path, changed, before: null, after, difference: null, phone: { after } });
+  exportPictures([page('/', false), page('/../cart?a=1', true)], folder);
+  expect(readdirSync(folder)).toEqual(['1-..-cart-a-1-desktop-after.png', '1-..-cart-a-1-phone-after.png']);
 });

@@ -1,4 +1,5 @@
 import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { attentionOf, groupAttention } from '../../../base/text/attention.ts';
 import { messageOf, UsageError } from '../../../core/errors.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
@@ -8,6 +9,7 @@ import { checkOfEvent } from '../../../operations/ci/github.ts';
 import type { LabelRules } from '../../../operations/ci/github-label.ts';
 import { prepareBase } from '../../../operations/ci/prepare-base.ts';
 import { openProject } from '../../../operations/project.ts';
+import { exportPictures } from '../../../services/app/pictures.ts';
 import { exitCodeOf, stopSignal } from '../exit.ts';
 import { showRunning } from '../show-run.ts';
 import { type GlobalOptions, lines, present, tell } from '../terminal.ts';
@@ -56,6 +58,8 @@ async function checkPullRequest(options: GithubOptions): Promise<Report> {
     checkChange(project, { ...options, ...compared, onComparison, ...controls }),
   );
   present({}, result, renderOutcome);
+  const { RUNNER_TEMP } = process.env;
+  if (RUNNER_TEMP) exportPictures(result.proof?.pages, join(RUNNER_TEMP, 'hive-pages'));
   const findings = await locateFindings(project.root, result.base, head, result.findings ?? []);
   const [code, advice] = [exitCodeOf(result.status), adviceFor(result, options, objection)];
   const level = code === 0 ? 'notice' : 'error';

@@ -90,7 +90,9 @@ async function signIn(session: BrowserContext, script: string): Promise<string[]
     await runScript(script, page);
     return [];
   } catch (error) {
-    return [`The sign-in failed: ${firstLine(plain(messageOf(error)), 300).replace(/localhost:\d+/g, 'localhost')}`];
+    return [
+      `The sign-in failed: ${firstLine(plain(messageOf(error)), 300).replace(/(localhost|127\.0\.0\.1):\d+/g, 'localhost')}`,
+    ];
   } finally {
     await page.close();
   }

@@ -137,8 +137,7 @@ test('an answered task waits its turn although no loop runs', async () => {
 
 test('a missing key holds the loop, and reaches the server once it is set', async () => {
   const refused = `[ -n "$MY_API_KEY" ] || echo '{"kind": "auth", "error": "401"}' >> "$HIVE_DIAGNOSTICS"`;
-  const turn = { ...MENDS, sh: refused };
-  const project = new Project({ turns: { builder: [turn], executor: [turn] } });
+  const project = new Project({ turns: { builder: [{ sh: refused }], executor: [{ ...MENDS, sh: refused }] } });
   await project.hive('board', 'add', TASK);
   const [{ url }] = await Promise.all([serve(project), project.hive('loop')]);
   const page = await openPage(url);
