@@ -1,5 +1,5 @@
 import type { StepOutcome } from '../../core/engine.ts';
-import type { Behaviour, Observed, Probe } from '../../core/schemas/behaviour.ts';
+import type { Behaviour, Probe } from '../../core/schemas/behaviour.ts';
 import type { Probing } from '../../core/schemas/facts.ts';
 import { summariseBehaviour } from './behaviour-summary.ts';
 import { clip } from './clip.ts';
