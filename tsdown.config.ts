@@ -2,7 +2,7 @@ import { defineConfig } from 'tsdown';
 import { bundleWorkflow } from './scripts/workflow-bundle.mjs';
 import { WORKFLOW_BUNDLE } from './src/orchestration/engines/temporal/protocol.ts';
 import { configJsonSchema, SCHEMA_FILE } from './src/services/config/json-schema.ts';
-import { GRAMMARS } from './src/services/ecosystems/grammars.ts';
+import { GRAMMARS } from './src/services/ecosystems/table.ts';
 
 // The package has four times the grammars that Hive reads, so users get copies of these and not the package.
 const PARSERS = 'node_modules/@vscode/tree-sitter-wasm';
@@ -25,6 +25,7 @@ export default defineConfig({
       'cross-spawn',
       'commander',
       'which',
+      'picomatch',
       'shell-quote',
       'env-paths',
       'fastest-levenshtein',

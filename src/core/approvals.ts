@@ -29,3 +29,15 @@ export function awaitingApproval(
   const needsApproval = [...new Set(findings.flatMap(({ file }) => file ?? []))];
   return { ...rejected(kind, message, [...findings, ...others]), needsApproval };
 }
+
+/** The one rule for changed tests and gates. Undefined where each is approved. */
+export function refuseUnapproved(
+  changes: TestChange[],
+  approvals: Approval[],
+  others: Finding[] = [],
+): Rejected | undefined {
+  const unapproved = changes.filter((change) => !isApproved(change, approvals));
+  if (unapproved.length === 0) return undefined;
+  const message = `These changes to the tests need approval: ${unapproved.map(({ file }) => file).join(', ')}`;
+  return awaitingApproval('tampering', message, unapproved, others);
+}

@@ -3,9 +3,9 @@
 import type { Evidence } from './schemas/evidence.ts';
 import { whatToTest } from './what-to-test.ts';
 
-type Depth = Pick<Evidence, 'lines' | 'mutants' | 'strength'>;
+type Depth = Pick<Evidence, 'files' | 'lines' | 'mutants' | 'strength'>;
 
-/** Changed lines that no test ran, or a fault in one that no test noticed. */
+/** Changed lines that no test ran, a fault in one that no test noticed, or a file that was not measured. */
 export interface Gap {
   file: string;
   line: number;
@@ -14,6 +14,7 @@ export interface Gap {
 }
 
 const MAX_LISTED = 20;
+const MOST_PLACES_IN_A_FILE = 4;
 
 export const GAPS = 'The tests do not hold every changed line';
 
@@ -28,6 +29,17 @@ function unrunRanges({ lines }: Depth): Gap[] {
   return gaps;
 }
 
+/** A file with many untested places has one gap. */
+function grouped(ranges: Gap[]): Gap[] {
+  return [...new Set(ranges.map(({ file }) => file))].flatMap((file) => {
+    const own = ranges.filter((range) => range.file === file);
+    const [line = 1, lastLine = line] = [own[0]?.line, own.at(-1)?.lastLine];
+    const count = own.reduce((sum, range) => sum + range.lastLine - range.line + 1, 0);
+    const message = `No test runs ${count} changed lines of this file, in ${own.length} places from here to line ${lastLine}.`;
+    return own.length > MOST_PLACES_IN_A_FILE ? { file, line, lastLine, message } : own;
+  });
+}
+
 export function gapsOf(depth: Depth): Gap[] {
   const survivors = (depth.mutants?.survived ?? []).map(({ file, line, ...survivor }) => ({
     file,
@@ -35,7 +47,15 @@ export function gapsOf(depth: Depth): Gap[] {
     lastLine: line,
     message: whatToTest(survivor),
   }));
-  return [...unrunRanges(depth), ...survivors];
+  const unmeasured = (depth.files ?? [])
+    .filter(({ role, measured }) => !measured && (role === 'code' || role === 'unknown'))
+    .map(({ path: file }) => ({
+      file,
+      line: 1,
+      lastLine: 1,
+      message: 'Hive could not see whether the tests hold this change.',
+    }));
+  return [...grouped(unrunRanges(depth)), ...survivors, ...unmeasured];
 }
 
 /** Undefined for evidence from before Hive measured this. */

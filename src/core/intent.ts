@@ -60,9 +60,12 @@ const WRAPPER =
   /^(?:(?:write|make|create|draft|do|give me) an? (?=(?:plan|review|code review|audit)(?: (?:for|of|to)\b|$))|对.{1,30}?(?:进行|做))/i;
 /** A word that goes on as a path, a call or an identifier is a name, not a verb. */
 const WORD_END = String.raw`(?:(?<=\p{Script=Han})|(?![\w(/-]|\.\w))`;
-/** "Review page crashes" reports a fault, although it starts like an order. */
-const COMPLAINT = /^\S+ \S+ (?:is broken|crashes|fails|throws|hangs|does(?:n't| not| nothing)|should)\b/i;
-
+/**
+ * "Audit log misses deletions" reports a fault, although it starts like an order. An order goes on with an article, a
+ * preposition or the like; a report goes on with a noun and then its verb.
+ */
+const COMPLAINT =
+  /^\S+ (?!(?:the|an?|this|that|these|those|my|our|all|every|if|whether|why|how|what|which|where|for|out|me|over|down)\b)(?:\S+ ){1,2}(?:(?:is|are|was|were|has|have|do|does|did|can|should|will|won)(?:n?'t|not)?\b|[a-z]+s(?<!ss) (?!(?:and|or|for|of|in|to|with|from|across|between|versus|vs)\b)\S|(?:crashes|fails|throws|hangs)\b)/i;
 /** These ask only with a question mark, unlike in "Do the migration". */
 const QUESTION_OPENING = /^(?:does|do|did|is|are|was|were|has|have|can|could|will|would|should|when|any)(?:n't)?(?= )/i;
 /** These ask without one, unlike "Is slow on Windows" and "Does not work". */

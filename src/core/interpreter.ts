@@ -1,6 +1,7 @@
 import { type Assignment, type Attempted, attempt } from './attempt.ts';
 import { type Ending, isSuccess, type Success } from './ending.ts';
 import type { Engine, Setback } from './engine.ts';
+import { whyUnverified } from './evidence.ts';
 import type { Facts } from './facts.ts';
 import { inspectionsIn } from './inspections.ts';
 import { passed, rejected } from './outcome.ts';
@@ -138,13 +139,11 @@ function conclude(lane: Lane, facts: Facts): Ending {
   const { work, evidence, reviews } = facts;
   const has = (wanted: Action): boolean => lane.phases.some(({ action }) => action === wanted);
   if (!has('build') && !has('test')) return succeed('completed');
-  if (!has('build') && !has('review')) {
-    return evidence?.checks.length ? succeed('checked') : unverified('The project has no check to run.');
-  }
+  const unproven = evidence ? whyUnverified(evidence) : 'The workflow has no tester.';
+  if (!has('build') && !has('review')) return unproven ? unverified(unproven) : succeed('checked');
   if (!reviews?.length) return unverified('The workflow has no reviewer.');
   if (work.offer === 'answer') return succeed('answered');
   if (work.offer === 'unchanged' && lane.phases.some((phase) => phase.forChangesOnly)) return succeed('completed');
-  if (!evidence) return unverified('The workflow has no tester.');
-  if (evidence.checks.length === 0) return unverified('The project has no check to run.');
+  if (unproven) return unverified(unproven);
   return succeed(work.offer === 'change' ? 'verified' : 'unchanged');
 }

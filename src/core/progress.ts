@@ -1,4 +1,5 @@
 import type { NoteCount } from './engine.ts';
+import { whyUnverified } from './evidence.ts';
 import type { Facts, Rejection } from './facts.ts';
 import { probedEvidence, withInspections } from './inspections.ts';
 import type { Action, Inspection, Work } from './schemas/facts.ts';
@@ -141,7 +142,7 @@ export class Progress {
       case 'approval':
         return !phase.forTestChanges || this.#changedTests().length > 0;
       case 'land':
-        return work.offer === 'change' && Boolean(evidence?.checks.length);
+        return work.offer === 'change' && evidence !== undefined && !whyUnverified(evidence);
       case 'scout':
       case 'architect':
         return Boolean(milestone);

@@ -12,7 +12,7 @@ import { keepPictures } from '../services/app/pictures.ts';
 import type { AppSettings } from '../services/app/settings.ts';
 import type { AppChange, SeenApp } from '../services/app/try.ts';
 import { isMigration } from '../services/attention/migrations.ts';
-import { takeManifest } from '../services/checkouts/products.ts';
+import { statesOf } from '../services/checkouts/products.ts';
 import { openTree } from '../services/source/tree.ts';
 import { fields, git } from '../services/workspace/git.ts';
 import { treeOf } from '../services/workspace/repository.ts';
@@ -56,7 +56,7 @@ async function lookAtApp(
   const { repository, config, cache } = step.context;
   const { root } = repository;
   const trees = await Promise.all([treeOf(root, change.base), treeOf(root, change.commit)]);
-  const inputs = [trees, change.pages, app, config.services, config.setup, takeManifest(root, config.copy)];
+  const inputs = [trees, change.pages, app, config.services, config.setup, statesOf(root, config.copy)];
   const key = `app/seen/${digest([...inputs, new Date().toDateString()])}`;
   const known = cache.get(key) as SeenApp | undefined;
   if (known && keepPictures(repository, picturesIn(known.pages))) return passed(known);

@@ -6,7 +6,8 @@ import type { Facts, Rejection } from '../core/facts.ts';
 import { asksForAnswer } from '../core/intent.ts';
 import { phasesOf } from '../core/workflow.ts';
 import type { RunSpec } from '../services/config/run-spec.ts';
-import { detectChecks } from '../services/ecosystems/detect.ts';
+import { findChecks } from '../services/proof/checks.ts';
+import { openTree } from '../services/source/tree.ts';
 import { git } from '../services/workspace/git.ts';
 import { describeRunning } from './app-prompt.ts';
 import { composePrompt, describeMessage, describeRejection, section } from './prompt.ts';
@@ -61,9 +62,9 @@ const RECENT_SUBJECTS = 6;
 
 async function describeChecks({ context: { spec, repository } }: Step, base: string): Promise<string> {
   const { checks, knownFailures } = spec.config;
-  const all = Object.values(checks ?? (await detectChecks(repository.root, base)));
+  const all = await findChecks(spec.config, await openTree(repository.root, base));
   if (all.length === 0) return checks ? '' : NO_CHECKS;
-  const commands = bullets(all.map((check) => (typeof check === 'string' ? check : check.run)));
+  const commands = bullets(all.map(({ run }) => run));
   const known = knownFailures.length > 0 ? `\nThese tests may stay red: ${clip(knownFailures.join('; '), 2000)}` : '';
   return `${CHECKS}\n${commands}${known}`;
 }

@@ -5,7 +5,7 @@ import type { RunSpec } from '../services/config/run-spec.ts';
 import type { Config } from '../services/config/schema.ts';
 import type { Secrets } from '../services/config/secrets.ts';
 import type { CheckContext } from '../services/proof/context.ts';
-import type { CheckTurns } from '../services/proof/turns.ts';
+import type { CheckTurns } from '../services/proof/lab/turns.ts';
 import type { AgentCheckouts } from '../services/workspace/agent-checkouts.ts';
 import type { Pool } from '../services/workspace/pool.ts';
 import type { Repository } from '../services/workspace/repository.ts';

@@ -13,7 +13,7 @@ export function custom(step: Step, { phase, facts: { work } }: StepRequest): Pro
   const running = step.withCleanCheckout<StepOutcome<'custom'>>(work.commit, async (checkout) => {
     step.activity(command);
     const loads = watchLoads(step.context.repository.root, checkout.directory, step.scratch);
-    const end = await step.runConfined({
+    const end = await step.runSandboxed({
       command,
       cwd: checkout.directory,
       env: { ...loads.env, HIVE_BASE: work.base, CI: 'true' },

@@ -5,8 +5,8 @@ import type { Facts } from '../core/facts.ts';
 import { withHeldTests } from '../core/held-tests.ts';
 import { type Passed, passed, rejected } from '../core/outcome.ts';
 import type { Evidence } from '../core/schemas/evidence.ts';
-import { underFreeName } from '../services/proof/given-paths.ts';
-import { type Bench, tryTests } from '../services/proof/given-tests.ts';
+import { underFreeName } from '../services/proof/given/paths.ts';
+import { type TestedTree, tryTests } from '../services/proof/given/tests.ts';
 import { hold, idOf } from './held-tests.ts';
 
 function describeGround(restsOn: string[] = []): string {
@@ -17,22 +17,22 @@ function describeGround(restsOn: string[] = []): string {
 
 /** Runs the examiner's tests that have not joined the change. Those that pass stay unseen, and meet each revision again. */
 export async function sitExam(
-  bench: Bench,
+  tested: TestedTree,
   { exam, work }: Facts,
   evidence: Evidence,
 ): Promise<Passed<Evidence> | Setback> {
   if (!exam) return passed(evidence);
   const unseen = exam.filter((test) => !work.heldTests?.some(({ id }) => id === idOf(test)));
-  const placed = unseen.map(({ path, content }) => underFreeName({ path, content }, bench.tree.files));
-  const trials = await tryTests(bench, placed);
+  const placed = unseen.map(({ path, content }) => underFreeName({ path, content }, tested.tree.files));
+  const tried = await tryTests(tested, placed);
   const results = placed.map((test, index) => ({
     test,
     id: idOf(unseen[index] ?? test),
-    trial: trials[index],
+    given: tried[index],
     ground: describeGround(unseen[index]?.restsOn),
   }));
 
-  const failures = results.flatMap(({ trial, ...rest }) => (trial?.result === 'fails' ? { ...rest, ...trial } : []));
+  const failures = results.flatMap(({ given, ...rest }) => (given?.result === 'fails' ? { ...rest, ...given } : []));
   if (failures.length > 0) {
     const names = failures.flatMap(({ test, titles }) => (titles.length > 0 ? titles : test.path));
     const findings = failures.map(({ test, output, ground }) => ({
@@ -44,10 +44,10 @@ export async function sitExam(
     const refusal = rejected('check_failed', `The examiner's tests fail: ${listNames(names)}`, findings);
     return { ...refusal, disputable: true, work: withHeldTests(work, held) };
   }
-  const unseenTests = trials.flatMap((trial) => (trial.result === 'passes' ? trial.names : []));
-  const notRun = results.flatMap(({ test, trial }) =>
-    trial?.result === 'not run'
-      ? `Hive could not run the examiner's ${test.path}: ${firstLine(trial.why.replace(/\s+/g, ' '), 400)}`
+  const unseenTests = tried.flatMap((given) => (given.result === 'passes' ? given.names : []));
+  const notRun = results.flatMap(({ test, given }) =>
+    given?.result === 'not run'
+      ? `Hive could not run the examiner's ${test.path}: ${firstLine(given.why.replace(/\s+/g, ' '), 400)}`
       : [],
   );
   return passed({ ...evidence, unseenTests, notChecked: [...evidence.notChecked, ...notRun] });

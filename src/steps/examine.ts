@@ -4,10 +4,9 @@ import { bullets } from '../base/text/findings.ts';
 import { formatPlan } from '../base/text/plan.ts';
 import type { StepOutcome, StepRequest } from '../core/engine.ts';
 import { failed, passed } from '../core/outcome.ts';
-import { checksOf } from '../services/ecosystems/detect.ts';
-import { listChecks } from '../services/proof/check.ts';
-import { refusePath } from '../services/proof/given-paths.ts';
-import { MAX_GIVEN_TESTS } from '../services/proof/given-tests.ts';
+import { findChecks } from '../services/proof/checks.ts';
+import { refusePath } from '../services/proof/given/paths.ts';
+import { MAX_GIVEN_TESTS } from '../services/proof/given/tests.ts';
 import { openTree } from '../services/source/tree.ts';
 import { consult } from './consult.ts';
 import { testInReply } from './held-tests.ts';
@@ -45,7 +44,7 @@ export async function examine(step: Step, request: StepRequest): Promise<StepOut
   const { spec, repository } = step.context;
   const { work, plan } = request.facts;
   const base = await openTree(repository.root, work.base);
-  const checks = listChecks(spec.config.checks ?? (await checksOf(base)));
+  const checks = await findChecks(spec.config, base);
   const material = [
     section('task', spec.task),
     section('plan', plan && formatPlan(plan)),

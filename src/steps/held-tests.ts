@@ -1,3 +1,4 @@
+import { testsIn } from '../services/proof/experiment.ts';
 // Tests that failed on the work: how they join the change, and what guards them from then on.
 
 import { posix } from 'node:path';
@@ -8,8 +9,8 @@ import type { Facts } from '../core/facts.ts';
 import type { TestChange } from '../core/schemas/evidence.ts';
 import type { HeldTest, Work } from '../core/schemas/facts.ts';
 import type { GivenTest } from '../core/schemas/finding.ts';
-import { underFreeName } from '../services/proof/given-paths.ts';
-import { type Bench, editOf, testsIn } from '../services/proof/given-tests.ts';
+import { underFreeName } from '../services/proof/given/paths.ts';
+import { editOf, type TestedTree } from '../services/proof/given/tests.ts';
 import { overlay } from '../services/source/overlay.ts';
 import { openTree, type Tree } from '../services/source/tree.ts';
 import { commitDraft, keepWork, treeOf } from '../services/workspace/repository.ts';
@@ -76,21 +77,21 @@ export async function heldTestsAfterHooks(root: string, staged: Work, tree: stri
   );
 }
 
-async function fateOf(held: HeldTest, { tree, runs }: Bench): Promise<string | undefined> {
+async function fateOf(held: HeldTest, { tree, seen }: TestedTree): Promise<string | undefined> {
   if (!tree.files.has(held.file)) return 'was deleted';
   if (!(await hasIntact(tree, held))) return 'was changed';
   // Some runners name a package or a class instead of the file.
-  const own = testsIn(runs).filter(({ file }) => file === held.file || !tree.files.has(file));
+  const own = testsIn(seen).filter(({ file }) => file === held.file || !tree.files.has(file));
   const passing = new Set(own.flatMap(({ status, title }) => (status === 'passed' ? title : [])));
   const missing = held.tests.filter((title) => !passing.has(title));
   return missing.length > 0 ? `is there, but these were not seen to pass: ${missing.join('; ')}` : undefined;
 }
 
 /** The held tests that the candidate has changed, deleted or kept from running. Each needs approval by name. */
-export async function findDisputes(heldTests: HeldTest[], bench: Bench): Promise<TestChange[]> {
+export async function findDisputes(heldTests: HeldTest[], tested: TestedTree): Promise<TestChange[]> {
   const disputes: TestChange[] = [];
   for (const held of heldTests) {
-    const fate = await fateOf(held, bench);
+    const fate = await fateOf(held, tested);
     const original = `As the ${held.by} wrote it:\n${clip(held.content.trim(), SHOWN_CHARACTERS)}`;
     const message = `This test of the ${held.by}'s failed on an earlier version of the work, and ${fate}. ${original}`;
     if (fate) disputes.push({ file: held.file, message });

@@ -3,6 +3,7 @@ import type { Setback } from '../core/engine.ts';
 import type { Passed } from '../core/outcome.ts';
 import type { Evidence } from '../core/schemas/evidence.ts';
 import type { Config } from '../services/config/schema.ts';
+import type { Policy } from '../services/proof/policy.ts';
 
 /** A change that is to be proved without a reviewer. */
 export interface Recheck {
@@ -11,9 +12,8 @@ export interface Recheck {
   approvals: Approval[];
   /** Whether it passes in a project that has no check. */
   allowsNoChecks?: boolean;
-  onlyTestFilesNeedApproval?: boolean;
-  /** Also measures which changed lines the tests hold. */
-  withDepth?: boolean;
+  /** By default only the verdict is wanted, and old failures that run nothing of the change are excused. */
+  policy?: Partial<Policy>;
 }
 
 /** A commit that is to be brought onto a branch. */

@@ -1,6 +1,6 @@
 import { describeBehaviour, describeProbe } from '../base/text/behaviour.ts';
 import { clip, firstLine } from '../base/text/clip.ts';
-import { awaitingApproval } from '../core/approvals.ts';
+import { refuseUnapproved } from '../core/approvals.ts';
 import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
 import type { Facts } from '../core/facts.ts';
 import { withHeldTests } from '../core/held-tests.ts';
@@ -47,10 +47,11 @@ function refuseTestChanges(
 ): Rejected | undefined {
   const changed = spec.config.testChanges === 'reviewer' ? (evidence?.testChanges ?? []) : [];
   const approved = [...reply.approvedTestChanges, ...(spec.check?.approved ?? [])];
-  const unapproved = changed.filter(({ file }) => !approved.includes(file));
-  if (unapproved.length === 0) return undefined;
-  const message = `What the tests expect was changed without approval: ${unapproved.map(({ file }) => file).join(', ')}`;
-  return awaitingApproval('tampering', message, unapproved, findings);
+  return refuseUnapproved(
+    changed,
+    approved.map((file) => ({ file })),
+    findings,
+  );
 }
 
 /** In a run, the task may be to mend a test that was red already. */

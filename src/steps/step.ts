@@ -1,9 +1,9 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Bounds, type ConfinedRun, runConfined } from '../base/process/confine/index.ts';
 import { type Finished, type Job, runProcess } from '../base/process/run.ts';
 import { type Confine, openSandbox } from '../base/process/sandbox.ts';
 import { firstLine } from '../base/text/clip.ts';
-import { listNames } from '../base/text/names.ts';
 import { plain } from '../base/text/plain.ts';
 import { EnvironmentError, messageOf, TimeoutError } from '../core/errors.ts';
 import { type Failed, failed, type Rejected } from '../core/outcome.ts';
@@ -131,19 +131,25 @@ export class Step<Context extends StepContext = RunContext> {
   }
 
   /** For commands that run an agent's code. */
-  async runConfined(job: Omit<Job, 'signal'>): Promise<Finished> {
+  async runSandboxed(job: Omit<Job, 'signal'>): Promise<Finished> {
     return this.run(job, undefined, await this.sandbox());
   }
 
-  async #runTrial(job: Job): Promise<Finished> {
-    const confine = await this.sandbox();
-    const whole = {
-      ...job,
-      env: { ...this.envIn(job.cwd), ...job.env, HIVE_DIAGNOSTICS: join(this.scratch, 'trials.jsonl') },
-    };
+  async #runConfined(job: Job, bounds: Bounds): Promise<ConfinedRun> {
+    // Confinement is stricter than the sandbox, and the two cannot be nested.
+    const sandbox = bounds.settings === false ? await this.sandbox() : undefined;
+    const whole = { ...job, env: { ...this.envIn(job.cwd), ...job.env } };
     return this.limited(`"${job.command}"`, (signal) =>
-      runProcess({ ...(confine?.(whole) ?? whole), signal: AbortSignal.any([signal, job.signal]) }),
+      runConfined(
+        { ...(sandbox?.(whole) ?? whole), signal: AbortSignal.any([signal, job.signal]) },
+        { ...bounds, ports: this.servicePortsIn(job.cwd) },
+      ),
     );
+  }
+
+  #findPython(): Promise<Python | undefined> {
+    this.#python ??= findPython(this.context.repository.root, (job) => this.run(job));
+    return this.#python;
   }
 
   /** Leaves the checkout with the files of `commit` and what `copy` and `setup` provide. */
@@ -155,10 +161,7 @@ export class Step<Context extends StepContext = RunContext> {
       settings,
       run: (job) => this.run(job),
       exclusively: (name, work) => this.context.leases.exclusively(name, work, this.signal),
-      findPython: () => {
-        this.#python ??= findPython(how.root, how.run);
-        return this.#python;
-      },
+      findPython: () => this.#findPython(),
     };
     return this.timed('preparing checkouts', () => prepare(checkout, commit, how));
   }
@@ -183,18 +186,18 @@ export class Step<Context extends StepContext = RunContext> {
         .flat()
         .flatMap((phase) => (typeof phase === 'object' && phase.run ? [phase.run] : [])),
       scratch: this.scratch,
-      run: (job) => this.runConfined(job),
-      runTrial: (job) => this.#runTrial(job),
-      inTurn: (work, alone) => turns.take(work, alone, this.signal),
-      onCollision: (names) => {
-        const more = turns.noteCollision() ? " For a day, this project's checks run one at a time." : '';
-        const text = `Red beside another run of the checks, and green alone: ${listNames(names)}.${more}`;
-        this.context.emit({ type: 'notice', text });
-      },
+      run: (job) => this.runSandboxed(job),
+      runConfined: (job, bounds) => this.#runConfined(job, bounds),
+      describePython: async () => (await this.#findPython())?.description,
+      turns,
+      notice: (text) => this.context.emit({ type: 'notice', text }),
       signal: this.signal,
       activity: (text) => this.activity(text),
       timed: (what, work) => this.timed(what, work),
-      withCheckout: (commit, use) => this.withCleanCheckout(commit, ({ directory }) => use(directory)),
+      withCheckout: (commit, use, isConfined) =>
+        this.withCleanCheckout(commit, (checkout) =>
+          use(checkout.directory).finally(() => isConfined && checkout.dropRepository()),
+        ),
       cache,
     };
   }

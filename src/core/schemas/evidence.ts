@@ -42,7 +42,9 @@ const lineCoverageSchema: z.ZodType<LineCoverage> = lineCoverage;
 
 const mutantResults = z.object({
   tried: z.number(),
-  survived: z.array(z.object({ ...placeShape, change: z.string() })),
+  survived: z.array(
+    z.object({ ...placeShape, change: z.string(), kind: z.string().optional(), code: z.string().optional() }),
+  ),
   /** Mutants that were found, and left out to stay within the limits. */
   untried: z.number(),
 });
@@ -70,6 +72,8 @@ export const evidenceSchema = z.object({
   files: z.array(changedFileSchema).optional(),
   /** How many of the candidate's tests ran. */
   tests: z.object({ ran: z.number(), of: z.number() }).optional(),
+  /** The runners ran no test, or a detected check ran none of the project's. */
+  ranNoTest: z.boolean().optional(),
   /** Unedited tests that fail on the base too, and run nothing that the change touches. */
   oldFailures: texts.optional(),
   /** Tests that failed, and passed when they were run again. */
@@ -94,7 +98,7 @@ export const evidenceSchema = z.object({
 export interface Evidence extends z.infer<typeof evidenceSchema> {}
 
 export const proofSchema = evidenceSchema
-  .omit({ checks: true, notChecked: true, gapsToApprove: true })
+  .omit({ checks: true, notChecked: true, gapsToApprove: true, ranNoTest: true })
   .extend({ testChanges: texts });
 /** The evidence as a run's result gives it. */
 export interface Proof extends z.infer<typeof proofSchema> {}

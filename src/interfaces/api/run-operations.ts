@@ -68,6 +68,8 @@ export const RUN_OPERATIONS = {
       review: z.boolean().optional().describe('Add the reviewer'),
       task: text.optional().describe('What the change is meant to do'),
       approve: approve.describe('Changed test files, gates and files with gaps that you approve'),
+      quick: z.boolean().optional().describe('Run only the tests that the change can reach; gives no receipt'),
+      fresh: z.boolean().optional().describe('Run the tests even if this tree has passed before'),
       prove,
       strict,
     },

@@ -2,7 +2,7 @@ import { confirm, isCancel, select, text } from '@clack/prompts';
 import { PRESETS } from '../../services/agents/api/presets.ts';
 import { PROVIDERS } from '../../services/agents/api/settings.ts';
 import { agentNamesOf, type Proposal, presetAgent, withSuggestedRoles } from '../../services/config/proposal.ts';
-import { listChecks } from '../../services/proof/check.ts';
+import { listChecks } from '../../services/proof/checks.ts';
 
 class Cancelled extends Error {}
 

@@ -7,15 +7,19 @@ import type { Phase } from '../../core/workflow.ts';
 import { phasesOf, rolePhase, sequence, TESTER } from '../../core/workflow.ts';
 import type { Controls } from '../../orchestration/engines/run-context.ts';
 import type { Project } from '../../orchestration/project/project.ts';
+import { openStepContext } from '../../orchestration/project/step-context.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
 import type { CheckDraft, RunSpec } from '../../services/config/run-spec.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { DEFAULTS } from '../../services/config/schema.ts';
 import { pickTeam, requireAgent } from '../../services/config/team.ts';
+import { type Explanation, explain } from '../../services/proof/prove.ts';
 import { type CheckBase, findCheckBase } from '../../services/workspace/check-base.ts';
 import { git } from '../../services/workspace/git.ts';
 import { resolveCommit, treeOf, workAt } from '../../services/workspace/repository.ts';
 import { withUncommitted } from '../../services/workspace/working-tree.ts';
+import { Step } from '../../steps/step.ts';
+import { policyOf } from '../../steps/test.ts';
 import { approvedPaths } from '../approved-paths.ts';
 import { configForCheck, unusedSettingsNotices } from './config.ts';
 import { strayDependencyNotices } from './stray-dependencies.ts';
@@ -39,6 +43,10 @@ export interface CheckOptions extends Controls {
   prove?: boolean;
   /** Refuses changed lines that the tests do not hold, unless their file is approved. By default as hive.yaml says. */
   strict?: boolean;
+  /** Runs only the tests that the change can reach, and gives no receipt. */
+  quick?: boolean;
+  /** Runs the tests even on a tree that has passed before. */
+  fresh?: boolean;
   /** Told what is compared with what, before any check runs. */
   onComparison?(text: string): void;
 }
@@ -102,7 +110,16 @@ export function optionsOfCheck({ check, task, prove, config, workflow }: RunSpec
   const { ref, base, approved = [], approvedGaps = [] } = check ?? {};
   const reviewer = phasesOf(workflow).find(({ action }) => action === 'review')?.agents;
   const approve = [...approved, ...approvedGaps];
-  return { ref, base, task: task === NO_TASK ? undefined : task, prove, strict: config.strict, reviewer, approve };
+  return {
+    ref,
+    base,
+    task: task === NO_TASK ? undefined : task,
+    prove,
+    strict: config.strict,
+    reviewer,
+    approve,
+    quick: check?.isQuick,
+  };
 }
 
 function subjectOfCheck({ id, check, given, uncommitted, includes }: RunSpec): Subject {
@@ -111,8 +128,12 @@ function subjectOfCheck({ id, check, given, uncommitted, includes }: RunSpec): S
   return { work: given.work, ...names, notices: [], uncommitted, includes };
 }
 
-function reviewPhases(config: Config, { review, reviewer, agents = {} }: CheckOptions): Phase[] {
+function reviewPhases(config: Config, { review, reviewer, quick, agents = {} }: CheckOptions): Phase[] {
   if (!review && !reviewer) return [];
+  if (quick)
+    throw new UsageError(
+      'A reviewed change is verified, which takes a whole run of the tests. Leave out quick or review.',
+    );
   const supplied = Object.keys(agents);
   // No executor takes part, so only the reviewer's agents must be installed.
   const roles = { reviewer: config.roles.reviewer };
@@ -121,8 +142,7 @@ function reviewPhases(config: Config, { review, reviewer, agents = {} }: CheckOp
   return [rolePhase('reviewer', names)];
 }
 
-/** Gives the proof for a change that no executor made. It changes nothing of the user's. */
-export async function checkChange(project: Project, asked: CheckOptions): Promise<RunResult> {
+async function draftCheck(project: Project, asked: CheckOptions): Promise<{ spec: CheckDraft; notices: string[] }> {
   const { root, runs } = project;
   const earlier = asked.again === undefined ? undefined : runs.spec(runs.find(asked.again).id);
   const kept = earlier && optionsOfCheck(earlier);
@@ -156,7 +176,29 @@ export async function checkChange(project: Project, asked: CheckOptions): Promis
     config,
     uncommitted,
     includes,
-    check: { approved, approvedGaps: strict ? named : undefined, ref: options.ref, base: options.base },
+    check: {
+      approved,
+      approvedGaps: strict ? named : undefined,
+      ref: options.ref,
+      base: options.base,
+      isQuick: options.quick,
+      isFresh: options.fresh,
+    },
   };
-  return startRun(project, spec, options, [...notices, ...(await unusedSettingsNotices(root, work, named))]);
+  return { spec, notices: [...notices, ...(await unusedSettingsNotices(root, work, named))] };
+}
+
+/** Gives the proof for a change that no executor made. It changes nothing of the user's. */
+export async function checkChange(project: Project, options: CheckOptions): Promise<RunResult> {
+  const { spec, notices } = await draftCheck(project, options);
+  return startRun(project, spec, options, notices);
+}
+
+/** What a check would take each file for, and what it would run. */
+export async function explainCheck(project: Project, options: CheckOptions): Promise<Explanation> {
+  const { spec } = await draftCheck(project, options);
+  const { base, commit: candidate } = spec.given.work;
+  const signal = options.signal ?? new AbortController().signal;
+  const step = new Step(openStepContext(project, 'explain', spec.config), 'explain', 'tester', signal);
+  return explain(step.checkContext, { base, candidate }, policyOf(spec)).finally(() => step.close());
 }

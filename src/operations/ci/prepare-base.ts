@@ -1,6 +1,6 @@
 import type { Controls } from '../../orchestration/engines/run-context.ts';
 import { openStepContext } from '../../orchestration/project/step-context.ts';
-import { surveyBase } from '../../services/proof/baseline.ts';
+import { redOn } from '../../services/proof/prove.ts';
 import { workAtHead } from '../../services/workspace/repository.ts';
 import { Step } from '../../steps/step.ts';
 import { configForCheck } from '../check/config.ts';
@@ -14,6 +14,6 @@ export async function prepareBase(
   const work = await workAtHead(project.root);
   const context = openStepContext(project, 'base', await configForCheck(project.root, work, []), onEvent);
   const step = new Step(context, 'checks', 'tester', signal);
-  await surveyBase(step.checkContext, work.commit).finally(() => step.close());
+  await redOn(step.checkContext, work.commit).finally(() => step.close());
   return work.commit;
 }

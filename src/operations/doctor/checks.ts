@@ -2,24 +2,20 @@ import { listNames } from '../../base/text/names.ts';
 import { messageOf } from '../../core/errors.ts';
 import { openProject } from '../../orchestration/project/project.ts';
 import { openStepContext } from '../../orchestration/project/step-context.ts';
-import { findMissing } from '../../services/checkouts/missing.ts';
-import { checksOf } from '../../services/ecosystems/detect.ts';
-import { type CheckRun, listChecks } from '../../services/proof/check.ts';
-import type { CheckContext } from '../../services/proof/context.ts';
-import { failuresOf, outputOf } from '../../services/proof/failures.ts';
-import { runChecks } from '../../services/proof/run-checks.ts';
-import { openTree, type Tree } from '../../services/source/tree.ts';
+import type { CheckRun } from '../../services/proof/experiment.ts';
+import { failuresOf, outputOf, withoutPlainExits } from '../../services/proof/judge/failures.ts';
+import { observeCommit } from '../../services/proof/prove.ts';
 import { resolveCommit } from '../../services/workspace/repository.ts';
 import { Step } from '../../steps/step.ts';
 import type { DoctorContext } from './context.ts';
 import { type Observation, ok, problem, warning } from './observation.ts';
 
-async function examineRun(context: CheckContext, tree: Tree, run: CheckRun): Promise<Observation> {
+function examineRun(run: CheckRun, knownFailures: string[]): Observation {
   const subject = `run of ${run.name}`;
-  const failures = failuresOf(run, context.settings.knownFailures);
+  const failures = withoutPlainExits(failuresOf(run, knownFailures));
   const [first] = failures;
   if (!first) return ok(subject, 'it passes in a clean checkout');
-  const [missing] = await findMissing(context, tree, run);
+  const [missing] = run.missing ?? [];
   if (missing) return problem(subject, `Its tests need ${missing.what}.`, missing.remedy);
   if (run.machineFault === 'missing')
     return problem(subject, outputOf(run), 'Install the missing program, or let "setup" in hive.yaml install it.');
@@ -29,7 +25,7 @@ async function examineRun(context: CheckContext, tree: Tree, run: CheckRun): Pro
   return warning(
     subject,
     first.cause === 'test' ? `Already red: ${listNames(failures.map(({ name }) => name))}` : first.message,
-    'A change must turn that green, or hive.yaml must list the tests under knownFailures.',
+    'A change to what they run must turn them green, unless hive.yaml lists them under knownFailures.',
   );
 }
 
@@ -40,9 +36,9 @@ export async function examineChecks({ cwd, config, signal }: DoctorContext): Pro
   const project = await openProject(cwd);
   const step = new Step(openStepContext(project, 'doctor', config), 'checks', 'tester', signal);
   try {
-    const tree = await openTree(cwd, head);
-    const runs = await runChecks(step.checkContext, listChecks(config.checks ?? (await checksOf(tree))), tree, 'HEAD');
-    return await Promise.all(runs.map((run) => examineRun(step.checkContext, tree, run)));
+    const { runs, obstacle } = await observeCommit(step.checkContext, head, { reuses: 'nothing' });
+    if (obstacle) throw new Error(obstacle.message);
+    return runs.map((run) => examineRun(run, config.knownFailures));
   } catch (error) {
     return [problem('clean checkout', messageOf(error), 'Correct "setup", "copy" or "checks" in hive.yaml.')];
   } finally {

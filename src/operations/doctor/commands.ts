@@ -1,6 +1,6 @@
 import { isPath, locate } from '../../base/process/locate.ts';
 import type { Commands } from '../../services/config/detected.ts';
-import { listChecks } from '../../services/proof/check.ts';
+import { listChecks } from '../../services/proof/checks.ts';
 import { commandsOf } from '../../services/source/shell.ts';
 import { type Observation, ok, problem, warning } from './observation.ts';
 

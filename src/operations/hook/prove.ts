@@ -3,7 +3,7 @@ import { digest } from '../../base/text/digest.ts';
 import { describeFindings } from '../../base/text/findings.ts';
 import { plain } from '../../base/text/plain.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
-import { describeCheck } from '../../core/evidence.ts';
+import { describeCheck, whyUnverified } from '../../core/evidence.ts';
 import { describeDepth, gapsOf, NOTHING_TURNED_GREEN } from '../../core/gaps.ts';
 import type { Outcome, Rejected } from '../../core/outcome.ts';
 import type { Evidence } from '../../core/schemas/evidence.ts';
@@ -16,8 +16,8 @@ import { parseConfig } from '../../services/config/parse.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { git, HIVE_IDENTITY } from '../../services/workspace/git.ts';
 import { resolveCommit } from '../../services/workspace/repository.ts';
+import { recheckAlone } from '../../steps/recheck.ts';
 import type { Base, Verdict } from './conversation.ts';
-import { recheckExcusingOldFailures } from './old-failures.ts';
 
 /** The programs cut a hook's text at about 10,000 characters. */
 const MAX_CHARACTERS = 6000;
@@ -59,7 +59,8 @@ function describe(outcome: Outcome<Evidence>, strict = false): Judgement {
   }
   const evidence = outcome.value;
   const { checks, redToGreen, editedTests = [], notChecked } = evidence;
-  if (checks.length === 0) return { outcome: 'unchecked', text: notChecked.join('\n') };
+  const unproven = whyUnverified(evidence);
+  if (unproven) return { outcome: 'unchecked', text: [...new Set([unproven, ...notChecked])].join('\n') };
   const sentences = [
     ...checks.map((check) => firstLine(describeCheck(check), 300)),
     ...(redToGreen.length > 0 ? [] : [NOTHING_TURNED_GREEN]),
@@ -85,9 +86,12 @@ export async function proveTree(
     const project = await openProject(root);
     const context = openStepContext(project, 'hook', { ...config, limits });
     await context.pool.reclaim();
-    const outcome = await recheckExcusingOldFailures(context, AbortSignal.any([stopped, expired]), {
+    const outcome = await recheckAlone(context, AbortSignal.any([stopped, expired]), {
       base: await commitOf(root, base.tree, base.head),
       candidate: await commitOf(root, tree, await resolveCommit(root, 'HEAD')),
+      approvals: [],
+      allowsNoChecks: true,
+      policy: { excuses: 'all', isQuick: true, verdictOnly: false, reuses: 'verdict' },
     });
     // The verdict does not depend on this, and the next run reports a failure in it.
     await tidy(project, context.pool).catch(() => {});

@@ -62,7 +62,12 @@ async function proveAgain(project: Project, name: string, controls: Controls): P
   const context = { ...openStepContext(project, 'verify', config, controls.onEvent), cache: new Map() };
   // A receipt without `approvedTests` is from a Hive that asked no approval for hive.yaml, phases' scripts or helpers.
   const onlyTestFilesNeedApproval = receipt.approvedTests === undefined;
-  const what = { base: receipt.base, candidate: commit, approvals: approvalsIn(receipt), onlyTestFilesNeedApproval };
+  const what = {
+    base: receipt.base,
+    candidate: commit,
+    approvals: approvalsIn(receipt),
+    policy: { onlyTestFilesNeedApproval },
+  };
   const { signal = new AbortController().signal } = controls;
   const proof = await recheckAlone(context, signal, what);
   const outcome = proof.outcome === 'passed' ? await probeAgain(context, signal, receipt, commit, proof.value) : proof;

@@ -6,7 +6,7 @@ import { asksForAnswer } from '../../core/intent.ts';
 import { phasesOf } from '../../core/workflow.ts';
 import type { Agent } from '../../services/agents/agent.ts';
 import type { RunSpec } from '../../services/config/run-spec.ts';
-import { surveyBase } from '../../services/proof/baseline.ts';
+import { redOn } from '../../services/proof/prove.ts';
 import { AgentCheckouts } from '../../services/workspace/agent-checkouts.ts';
 import type { RunContext } from '../../steps/context.ts';
 import { Step } from '../../steps/step.ts';
@@ -38,11 +38,13 @@ export interface EngineContext extends RunContext {
 /** Runs the checks on the base, so that the tester finds their result in the cache, and warns if they are red. */
 async function survey(context: RunContext, signal: AbortSignal): Promise<void> {
   const { spec, emit } = context;
-  if (asksForAnswer(spec.intent) || !phasesOf(spec.workflow).some(({ action }) => action === 'test')) return;
+  if (spec.check || asksForAnswer(spec.intent) || !phasesOf(spec.workflow).some(({ action }) => action === 'test'))
+    return;
   const step = new Step(context, 'base', 'tester', signal);
   try {
-    const { red } = await surveyBase(step.checkContext, spec.given.work.base);
-    const way = 'The change must turn that green, or hive.yaml must list the tests under knownFailures.';
+    const red = await redOn(step.checkContext, spec.given.work.base);
+    const way =
+      'What runs the changed code must turn green. For the rest, the reviewer has to accept that it stays red.';
     if (red.length > 0) emit({ type: 'notice', text: `The base is already red: ${clip(red.join('; '), 400)}. ${way}` });
   } catch (error) {
     step.log.write(`${messageOf(error)}\n`);

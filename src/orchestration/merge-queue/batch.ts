@@ -1,5 +1,6 @@
 import type { Setback } from '../../core/engine.ts';
 import { EnvironmentError } from '../../core/errors.ts';
+import { whyUnverified } from '../../core/evidence.ts';
 import { passed, rejected } from '../../core/outcome.ts';
 import { receiptOfMerge } from '../../services/receipts/receipt.ts';
 import { writeReceipt } from '../../services/receipts/storage.ts';
@@ -64,7 +65,7 @@ async function refusalOf(root: string, chain: Chain, lead: Entry, signal: AbortS
   const allowsNoChecks = members.every((member) => member.allowsNoChecks);
   const outcome = await lead.prove({ base: tip, candidate: head, approvals, allowsNoChecks }, signal);
   if (outcome.outcome !== 'passed') return { ...outcome, message: `Merged with ${lead.branch}: ${outcome.message}` };
-  if (outcome.value.checks.length === 0) return undefined;
+  if (whyUnverified(outcome.value)) return undefined;
   const task = members.map(({ message }) => message.replace(/\n+/g, '; ')).join('\n');
   await writeReceipt(root, receiptOfMerge({ tree, base: tip, evidence: outcome.value }, lead.config, task));
   return undefined;

@@ -1,7 +1,7 @@
 import type { Listener } from '../../core/events.ts';
 import type { Config } from '../../services/config/schema.ts';
 import { Secrets } from '../../services/config/secrets.ts';
-import { CheckTurns } from '../../services/proof/turns.ts';
+import { CheckTurns } from '../../services/proof/lab/turns.ts';
 import { Pool } from '../../services/workspace/pool.ts';
 import type { StepContext } from '../../steps/context.ts';
 import type { Project } from './project.ts';

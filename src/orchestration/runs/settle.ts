@@ -119,7 +119,7 @@ export async function settle(context: EngineContext, ending: Ending): Promise<Ru
   const { project, spec, secrets } = context;
   const result = secrets.hideInOutput(await resultOf(context, ending));
   const { failure } = result;
-  if (ending.status === 'verified' || ending.status === 'checked') {
+  if (ending.status === 'verified' || (ending.status === 'checked' && !spec.check?.isQuick)) {
     // The losers of a race made nothing of this tree.
     const steps = project.history.steps(spec.id, project.history.find(spec.id, 'race.won')[0]?.lane);
     await writeReceipt(project.root, secrets.hideInOutput(receiptOfRun(ending, spec, { ...result, steps })));

@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../base/text/digest.ts';
-import { takeManifest } from '../checkouts/products.ts';
+import { statesOf } from '../checkouts/products.ts';
 import { listIfPresent, remove } from '../workspace/files.ts';
 import { fields, git } from '../workspace/git.ts';
 import { type Repository, treeOf } from '../workspace/repository.ts';
@@ -80,7 +80,7 @@ function dropOldSeeds(all: string): void {
 export async function seedOf(context: AppContext, commit: string): Promise<Seed> {
   const { repository, settings, cache, scratch } = context;
   const { app, services, setup, copy: copies } = settings;
-  const inputs = [await treeOf(repository.root, commit), app, services, setup, takeManifest(repository.root, copies)];
+  const inputs = [await treeOf(repository.root, commit), app, services, setup, statesOf(repository.root, copies)];
   const key = `app/seed/${digest([...inputs, new Date().toDateString()])}`;
   const all = seedsFolderOf(repository);
   let id = cache.get(key);

@@ -1,14 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { fileDependenciesOf, type NodePackage, nodePackagesOf } from '../ecosystems/node/packages.ts';
+import { DEPENDENCY_FILES } from '../ecosystems/table.ts';
 import { commandsOf } from '../source/shell.ts';
 import type { Tree } from '../source/tree.ts';
 
-const DEPENDENCY_FILES = (
-  'package.json package-lock.json npm-shrinkwrap.json pnpm-*.yaml yarn.lock bun.lock* .npmrc .yarnrc* .pnpmfile.* ' +
-  'patches/** pyproject.toml setup.py setup.cfg *requirements*.txt requirements/** constraints*.txt uv.lock ' +
-  'poetry.lock Pipfile* Gemfile* composer.* go.mod go.sum Cargo.toml Cargo.lock pom.xml *.gradle* Makefile'
-).split(' ');
 export const DEPENDENCY_FOLDER = /(^|\/)(node_modules|vendor|\.?venv|\.yarn|\.husky|[\w.-]+\.egg-info)(\/|$)/;
 
 const INSTALL_HOOKS = ['preinstall', 'install', 'postinstall', 'prepublish', 'preprepare', 'prepare', 'postprepare'];

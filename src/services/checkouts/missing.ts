@@ -3,7 +3,8 @@ import { join, posix } from 'node:path';
 import { quote } from 'shell-quote';
 import type { Inventory } from '../ecosystems/inventory.ts';
 import { nodePackagesOf } from '../ecosystems/node/packages.ts';
-import { filesMatching } from '../source/folder.ts';
+import { filesMatching, folderOf } from '../source/folder.ts';
+import { parseToml, valueAt } from '../source/tables.ts';
 import type { Tree } from '../source/tree.ts';
 import { tryGit } from '../workspace/git.ts';
 import type { ProofSettings } from './settings.ts';
@@ -11,6 +12,12 @@ import type { ProofSettings } from './settings.ts';
 const NODE_MODULE = /Cannot find (?:module|package) '([^'\n]+)'/g;
 const PYTHON_MODULE = /No module named '([\w.]+)'/g;
 const FILE = /(?:ENOENT: no such file or directory, open|No such file or directory:) '([^'\n]+)'/g;
+/** Where pyproject.toml lists dependencies, and what installs each list. */
+const PYTHON_LISTS: [path: string, install: (list: string) => string][] = [
+  ['project.optional-dependencies', (list) => `pip install -e ${quote([`.[${list}]`])}`],
+  ['dependency-groups', (list) => `pip install -e . --group ${quote([list])}`],
+  ['project', () => 'pip install -e .'],
+];
 const BUILD_OUTPUT = /(^|\/)(dist|build|lib|out|target)\//;
 
 /** What a check needs in order to load its tests, and no change to the code would provide. */
@@ -76,7 +83,7 @@ function notInstalled({ settings }: Context, name: string, list: string, install
 }
 
 /** Only a listed dependency counts. Adding one that is not listed is the executor's job. */
-async function dependency(context: Context, tree: Tree, text: string): Promise<Missing | undefined> {
+async function nodeDependency(context: Context, tree: Tree, text: string): Promise<Missing | undefined> {
   for (const name of namesIn(text, NODE_MODULE).filter((each) => !each.startsWith('.'))) {
     const packages = await nodePackagesOf(tree);
     const owner = packages.find(({ manifest }) =>
@@ -86,14 +93,39 @@ async function dependency(context: Context, tree: Tree, text: string): Promise<M
     const install = owner.folder === '.' ? 'npm install' : `npm install --prefix ${quote([owner.folder])}`;
     return notInstalled(context, name, posix.join(owner.folder, 'package.json'), install);
   }
+  return undefined;
+}
+
+async function pythonDependency(context: Context, tree: Tree, text: string): Promise<Missing | undefined> {
   for (const name of namesIn(text, PYTHON_MODULE).filter((each) => !each.includes('.'))) {
     if (filesMatching(tree, new RegExp(`(^|/)${name}(/|\\.py$)`)).length > 0) continue;
     const line = new RegExp(`^${name.replaceAll('_', '[-_]')}(?![\\w.-])`, 'im');
+    const project = await parseToml(await tree.read('pyproject.toml'));
+    for (const [path, install] of PYTHON_LISTS) {
+      const lists = Object.entries(Object(valueAt(project, path)));
+      const [list] = lists.find(([, entries]) => Array.isArray(entries) && line.test(entries.join('\n'))) ?? [];
+      if (list) return notInstalled(context, name, 'pyproject.toml', install(list));
+    }
     for (const list of filesMatching(tree, /(^|\/)[\w-]*requirements[\w/-]*\.txt$/)) {
       if (line.test(await tree.read(list))) return notInstalled(context, name, list, `pip install -r ${quote([list])}`);
     }
   }
   return undefined;
+}
+
+/** A folder that the error names, and that the user has outside git. */
+async function localFolder({ root, settings }: Context, tree: Tree, text: string): Promise<Missing | undefined> {
+  const names = namesIn(text, /['"](?:\.\/)?(\w[\w-]*)\//g).filter(
+    (name) => name !== 'node_modules' && !settings.copy.includes(name),
+  );
+  const isLocal = (name: string): boolean => existsSync(join(root, name, '/')) && folderOf(tree, name).files.size === 0;
+  const name = names.find(isLocal);
+  if (!name || BUILD_OUTPUT.test(`${name}/`)) return undefined;
+  const setup = JSON.stringify([settings.setup, `mkdir -p ${name}`].filter(Boolean).join(' && '));
+  return {
+    what: `the folder ${name}, which you have but git does not`,
+    remedy: `Write in hive.yaml: copy: ${JSON.stringify([...settings.copy, name])}, or for an empty one, setup: ${setup}`,
+  };
 }
 
 /** Looks only at what failed outside any test. A module that nobody has written yet is not missing in this sense. */
@@ -104,7 +136,10 @@ export async function findMissing(context: Context, tree: Tree, run: CheckRun): 
   const found = new Map<string, Missing>();
   for (const { file, message } of errors) {
     const missing =
-      (await ignoredFile(context, tree, pathsIn(message, file))) ?? (await dependency(context, tree, message));
+      (await ignoredFile(context, tree, pathsIn(message, file))) ??
+      (await nodeDependency(context, tree, message)) ??
+      (await pythonDependency(context, tree, message)) ??
+      (await localFolder(context, tree, message));
     if (missing) found.set(missing.what, missing);
   }
   return [...found.values()];

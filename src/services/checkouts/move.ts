@@ -5,7 +5,7 @@ import { copyFile, lstat, mkdir, readFile, readlink, symlink, utimes, writeFile 
 import { basename, dirname, join } from 'node:path';
 import { foldersOf } from '../ecosystems/folders.ts';
 import { remove } from '../workspace/files.ts';
-import { FOLDER, isUnchanged, type Manifest } from './products.ts';
+import { type FileStates, FOLDER, isUnchanged } from './products.ts';
 import type { Stamp } from './stamp.ts';
 
 const FILES_AT_ONCE = 16;
@@ -37,7 +37,7 @@ async function copyEntry(source: string, target: string, { from, to }: Rename): 
   return true;
 }
 
-async function copyListed(source: string, target: string, manifest: Manifest, rename: Rename): Promise<boolean> {
+async function copyListed(source: string, target: string, manifest: FileStates, rename: Rename): Promise<boolean> {
   const paths = Object.keys(manifest);
   const folders = new Set(paths.map((path) => (manifest[path] === FOLDER ? path : dirname(path))));
   for (const folder of folders) await mkdir(join(target, folder), { recursive: true });

@@ -8,19 +8,19 @@ import { followCommands } from '../ecosystems/commands.ts';
 import { detectSetup } from '../ecosystems/detect.ts';
 import { foldersOf } from '../ecosystems/folders.ts';
 import { type Python, redirectPython, versionFilesOf } from '../ecosystems/python/environment.ts';
+import { compilerCaches } from '../ecosystems/table.ts';
 import { openTree, type Tree } from '../source/tree.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 import { listIfPresent, remove } from '../workspace/files.ts';
 import { fields } from '../workspace/git.ts';
 import { CHECKOUT_NAME } from '../workspace/records.ts';
-import { compilerCaches } from './compiler-caches.ts';
 import { copyInto } from './copy.ts';
 import { DEPENDENCY_FOLDER, guessInputs, mayBeMovable } from './inputs.ts';
 import { refuseSharedInstalls, setupVariables } from './installers.ts';
 import { moveInstall } from './move.ts';
 import { linkNeighbours } from './neighbours.ts';
 import { choosePorts } from './ports.ts';
-import { FOLDER, restoreToManifest, takeManifest } from './products.ts';
+import { FOLDER, restoreStates, statesOf } from './products.ts';
 import type { ProofSettings } from './settings.ts';
 import { readStamp, removeStamp, type Stamp, writeStamp } from './stamp.ts';
 
@@ -47,7 +47,7 @@ interface Target extends Preparation {
 async function digestInputs(target: Target, setup: string, globs: string[]): Promise<string> {
   const { checkout, root, settings, python } = target;
   const files = await checkout.git(['ls-files', '--stage', '--', ...globs.map((glob) => `:(glob)${glob}`)]);
-  return digest([setup, settings.setupInputs, files, takeManifest(root, settings.copy), python?.description]);
+  return digest([setup, settings.setupInputs, files, statesOf(root, settings.copy), python?.description]);
 }
 
 async function hasSameInputs(target: Target, setup: string, { globs, inputs }: Stamp): Promise<boolean> {
@@ -60,19 +60,19 @@ async function reusableProducts(target: Target, setup: string): Promise<string[]
   const isIntact =
     stamp &&
     (await hasSameInputs(target, setup, stamp)) &&
-    restoreToManifest(directory, stamp.products, stamp.manifest) &&
-    restoreToManifest(foldersOf(directory).installs, ['.'], stamp.installs);
+    restoreStates(directory, stamp.products, stamp.manifest) &&
+    restoreStates(foldersOf(directory).installs, ['.'], stamp.installs);
   return isIntact ? stamp.products : undefined;
 }
 
-function manifestsOf({ checkout }: Target, products: string[]): Pick<Stamp, 'manifest' | 'installs'> {
-  const installs = takeManifest(foldersOf(checkout.directory).installs, ['.']);
-  return { manifest: takeManifest(checkout.directory, products), installs };
+function statesAfterSetup({ checkout }: Target, products: string[]): Pick<Stamp, 'manifest' | 'installs'> {
+  const installs = statesOf(foldersOf(checkout.directory).installs, ['.']);
+  return { manifest: statesOf(checkout.directory, products), installs };
 }
 
 async function stampSetup(target: Target, command: string, products: string[]): Promise<void> {
   const { checkout, settings, tree } = target;
-  const { manifest, installs } = manifestsOf(target, products);
+  const { manifest, installs } = statesAfterSetup(target, products);
   const files = [
     ...Object.keys(manifest).map((path) => join(checkout.directory, path)),
     ...Object.keys(installs).map((path) => join(foldersOf(checkout.directory).installs, path)),
@@ -124,11 +124,10 @@ async function provideVenv(target: Target): Promise<void> {
   const { checkout, python } = target;
   const inputs = digest([python?.description, process.env.PATH]);
   const stamp = readStamp(checkout.directory);
-  if (stamp?.inputs === inputs && restoreToManifest(foldersOf(checkout.directory).installs, ['.'], stamp.installs))
-    return;
+  if (stamp?.inputs === inputs && restoreStates(foldersOf(checkout.directory).installs, ['.'], stamp.installs)) return;
   removeStamp(checkout.directory);
   await resetInstalls(target);
-  if (python) writeStamp(checkout.directory, { inputs, products: [], ...manifestsOf(target, []) });
+  if (python) writeStamp(checkout.directory, { inputs, products: [], ...statesAfterSetup(target, []) });
 }
 
 /** The other checkouts in which this setup has run on the same inputs. */
@@ -154,7 +153,7 @@ async function installOnce(target: Target, setup: string, copyAgain: () => Promi
   for (const [donor, stamp] of movable) {
     target.activity('copying what setup installed');
     if (!(await moveInstall(donor, directory, stamp))) continue;
-    writeStamp(directory, { ...stamp, ...manifestsOf(target, stamp.products) });
+    writeStamp(directory, { ...stamp, ...statesAfterSetup(target, stamp.products) });
     return stamp.products;
   }
   if (movable.length > 0) await copyAgain();
@@ -179,7 +178,7 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
   const target = { ...how, checkout, tree, python: needsPython ? await how.findPython() : undefined };
   const reused = setup ? await reusableProducts(target, setup) : undefined;
   // A setup must start without them, or what it builds in their folders would not be seen as its own.
-  const caches = checkout.isForChecks && (reused || !setup) ? compilerCaches(checkout.directory, tree) : [];
+  const caches = checkout.isForChecks && (reused || !setup) ? await compilerCaches(checkout.directory, tree) : [];
   checkout.spared = [...(reused ?? []), ...caches];
   await checkout.clean({ ignoredToo: true });
 
@@ -191,7 +190,7 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
   checkout.spared = [...products, ...copies, ...caches];
   // What an agent adds to any other folder that setup made is work.
   const others = products.filter((path) => !DEPENDENCY_FOLDER.test(path));
-  const files = Object.entries(takeManifest(checkout.directory, others)).flatMap(([path, state]) =>
+  const files = Object.entries(statesOf(checkout.directory, others)).flatMap(([path, state]) =>
     state === FOLDER ? [] : path,
   );
   checkout.provided = [...products.filter((path) => !others.includes(path)), ...files, ...copies, ...caches];

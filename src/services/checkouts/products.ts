@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { remove } from '../workspace/files.ts';
 
 /** By path, a value that changes whenever the file does. */
-export type Manifest = Record<string, string>;
+export type FileStates = Record<string, string>;
 
 export const FOLDER = 'folder';
 
@@ -12,8 +12,8 @@ function stateOf(stat: Stats): string {
   return stat.isDirectory() ? FOLDER : `${stat.size} ${stat.nlink > 1 ? `linked ${stat.mtimeMs}` : stat.ctimeMs}`;
 }
 
-export function takeManifest(directory: string, paths: string[]): Manifest {
-  const manifest: Manifest = Object.create(null);
+export function statesOf(directory: string, paths: string[]): FileStates {
+  const manifest: FileStates = Object.create(null);
   function visit(path: string): void {
     const stat = lstatSync(join(directory, path), { throwIfNoEntry: false });
     if (!stat) return;
@@ -25,7 +25,7 @@ export function takeManifest(directory: string, paths: string[]): Manifest {
 }
 
 /** Whether all that the manifest lists is still as it was. Other files may have been added. */
-export function isUnchanged(directory: string, manifest: Manifest): boolean {
+export function isUnchanged(directory: string, manifest: FileStates): boolean {
   return Object.entries(manifest).every(([path, state]) => {
     const stat = lstatSync(join(directory, path), { throwIfNoEntry: false });
     return stat !== undefined && stateOf(stat) === state;
@@ -33,8 +33,8 @@ export function isUnchanged(directory: string, manifest: Manifest): boolean {
 }
 
 /** Removes what was added since the manifest was taken. False if anything in it was changed or removed. */
-export function restoreToManifest(directory: string, paths: string[], manifest: Manifest): boolean {
-  const now = takeManifest(directory, paths);
+export function restoreStates(directory: string, paths: string[], manifest: FileStates): boolean {
+  const now = statesOf(directory, paths);
   if (Object.entries(manifest).some(([path, state]) => now[path] !== state)) return false;
   for (const path of Object.keys(now)) {
     if (!Object.hasOwn(manifest, path)) remove(join(directory, path));

@@ -7,6 +7,11 @@ export const checkSettings = z.union([
   z.strictObject({
     run: command,
     report: z.string().min(1).optional().describe('The JUnit XML or TAP file that the command writes; a glob is fine'),
+    paths: z
+      .array(z.string().min(1))
+      .min(1)
+      .optional()
+      .describe('Globs; the check runs only when one of these files changes'),
     reruns: z.int().min(0).max(10).optional().describe('How often to run it again where tests fail'),
   }),
 ]);

@@ -2,7 +2,7 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readIfPresent } from '../workspace/files.ts';
 import { notesOf } from '../workspace/records.ts';
-import type { Manifest } from './products.ts';
+import type { FileStates } from './products.ts';
 
 /** What the last `setup` in a checkout read and made. */
 export interface Stamp {
@@ -10,9 +10,9 @@ export interface Stamp {
   globs?: string[];
   inputs: string;
   products: string[];
-  manifest: Manifest;
+  manifest: FileStates;
   /** Of what it installed outside the checkout. */
-  installs: Manifest;
+  installs: FileStates;
   /** A copy of what it made will do for another checkout. */
   isMovable?: boolean;
 }

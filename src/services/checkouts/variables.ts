@@ -1,9 +1,8 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, isAbsolute, join, relative } from 'node:path';
 import { isInside } from '../../base/text/paths.ts';
 import { foldersOf } from '../ecosystems/folders.ts';
-import { readIfPresent } from '../workspace/files.ts';
+import { ECOSYSTEMS } from '../ecosystems/table.ts';
 import { separatingVariables } from './ports.ts';
 
 const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'MYPYPATH', 'NODE_PATH', 'RUBYLIB', 'PERL5LIB'];
@@ -19,32 +18,6 @@ function redirect(entry: string, root: string, checkout: string): string {
   return existsSync(moved) ? moved : entry;
 }
 
-function pythonVariables(checkout: string): Record<string, string> {
-  const { venv, installs } = foldersOf(checkout);
-  const { VIRTUAL_ENV, CONDA_PREFIX, CONDA_DEFAULT_ENV, UV_PROJECT_ENVIRONMENT = '' } = process.env;
-  const hasVenv = existsSync(join(venv, 'pyvenv.cfg'));
-  // Over a virtualenv, pip refuses `--user` as it does for the user.
-  const allowsUser = hasVenv && readFileSync(join(venv, 'pyvenv.cfg'), 'utf8').includes('system-site-packages = true');
-  // uv and poetry install into an active environment, and otherwise choose a Python and make their own.
-  const isActive = VIRTUAL_ENV || (CONDA_PREFIX && CONDA_DEFAULT_ENV !== 'base');
-  return {
-    ...(allowsUser && { PYTHONUSERBASE: venv }),
-    ...(hasVenv && isActive && { VIRTUAL_ENV: venv }),
-    ...(hasVenv && process.env.UV_SYSTEM_PYTHON && { UV_SYSTEM_PYTHON: 'false' }),
-    ...(isAbsolute(UV_PROJECT_ENVIRONMENT) && { UV_PROJECT_ENVIRONMENT: join(installs, 'uv-project') }),
-  };
-}
-
-/** Cargo goes by the times of files, so in a shared folder it would take one checkout's build for another's. */
-function cargoVariables(checkout: string): Record<string, string> {
-  const { CARGO_TARGET_DIR = '', CARGO_BUILD_TARGET_DIR = '', CARGO_HOME = join(homedir(), '.cargo') } = process.env;
-  const settings = ['config.toml', 'config'].map((name) => readIfPresent(join(CARGO_HOME, name)) ?? '');
-  const isShared =
-    [CARGO_TARGET_DIR, CARGO_BUILD_TARGET_DIR].some((folder) => isAbsolute(folder)) ||
-    settings.some((text) => /^\s*(build\.)?target-dir\s*=/m.test(text));
-  return isShared ? { CARGO_TARGET_DIR: join(foldersOf(checkout).all, 'cargo-target') } : {};
-}
-
 /**
  * The variables for all that runs in a checkout: setup, agents, hooks and checks. Search paths that lead into the
  * user's checkout `root` lead into this one, and what was installed for this checkout comes first.
@@ -55,9 +28,8 @@ export function checkoutVariables(
   checkout: string,
   own: Record<string, string> = {},
 ): Record<string, string> {
-  const variables = {
-    ...pythonVariables(checkout),
-    ...cargoVariables(checkout),
+  const variables: Record<string, string> = {
+    ...Object.assign({}, ...ECOSYSTEMS.map(({ variablesOf }) => variablesOf?.(checkout))),
     ...separatingVariables(checkout),
     ...own,
   };

@@ -77,6 +77,10 @@ interface CheckFields extends UsersWork {
     /** The files whose test changes the user approved beforehand. */
     approved: string[];
     approvedGaps?: string[];
+    /** Only the tests that the change can reach run, and there is no receipt. */
+    isQuick?: boolean;
+    /** No earlier result stands for a run. */
+    isFresh?: boolean;
     /** What the user named as the change and as its base. */
     ref?: string;
     base?: string;

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { isProductPath } from '../source/names.ts';
 import { commandsOf } from '../source/shell.ts';
 import { MAKEFILES, type Tree } from '../source/tree.ts';
 import { recipesOf } from './make/makefile.ts';
-import { isPlaceholder, parseManifest } from './node/package-json.ts';
+import { isPlaceholder, parsePackageJson } from './node/package-json.ts';
 
 const WRAPPER =
   /^(\w+=.*|env|exec|time|timeout|\d+[sm]?|cross-env|npx|uv|poetry|bundle|run|c8|nyc|if|then|else|do|!|-.*)$/;
@@ -10,10 +11,9 @@ const INTERPRETER = /^(sh|bash|dash|zsh|source|\.|node|tsx|ts-node|deno|bun|pyth
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|npm-run-all|run-[sp]|turbo|lerna|concurrently)$/;
 const LOADS_A_FILE =
   /^(-c|-r|-f|--(config|config-file|rcfile|require|import|loader|file|env-file|test-reporter|reporter))$/;
-const PRODUCT = /(^|\/)((src|lib|app|cmd|pkg)\/|(main|index|app|cli|server)\.\w+$)/;
 
 /** What some commands lead to. */
-export interface Named {
+export interface FollowedCommands {
   /** Scripts that are run, and files that are loaded through an option. They need not exist. */
   files: Set<string>;
   /** The words given to make. Undefined where no check runs it. */
@@ -24,10 +24,6 @@ export interface Named {
   scriptsByFile: Map<string, string[]>;
   /** Every command on the way, as words, without wrappers such as `env`. */
   commands: string[][];
-}
-
-export function isProductPath(path: string): boolean {
-  return PRODUCT.test(path) && !/test|check|spec/i.test(path);
 }
 
 function filesNamedBy([program = '', ...rest]: string[]): string[] {
@@ -45,7 +41,7 @@ function filesNamedBy([program = '', ...rest]: string[]): string[] {
 }
 
 class Follower {
-  readonly named: Named = { files: new Set(), hasScripts: false, scriptsByFile: new Map(), commands: [] };
+  readonly named: FollowedCommands = { files: new Set(), hasScripts: false, scriptsByFile: new Map(), commands: [] };
   readonly #seen = new Set<string>();
   readonly #tree: Tree;
   readonly #packages: string[];
@@ -86,7 +82,7 @@ class Follower {
   }
 
   async #packageScripts(words: string[], folder: string): Promise<void> {
-    const scripts = parseManifest(await this.#tree.read(posix.join(folder, 'package.json')))?.scripts ?? {};
+    const scripts = parsePackageJson(await this.#tree.read(posix.join(folder, 'package.json')))?.scripts ?? {};
     const wanted = words.map((word) => (word === 't' ? 'test' : word));
     for (const [name, text] of Object.entries(scripts)) {
       const names = [name, name.replace(/^(pre|post)/, ''), name.replace(/:.*/, ':*')];
@@ -113,7 +109,7 @@ class Follower {
 }
 
 /** Follows commands through package scripts, Makefiles and shell scripts. Only packages that hold a change matter. */
-export async function followCommands(tree: Tree, commands: string[], changed: string[]): Promise<Named> {
+export async function followCommands(tree: Tree, commands: string[], changed: string[]): Promise<FollowedCommands> {
   const folders = changed.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)));
   const follower = new Follower(
     tree,

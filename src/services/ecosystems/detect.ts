@@ -1,15 +1,15 @@
 import { quote } from 'shell-quote';
-import { type Folder, folderOf } from '../source/folder.ts';
+import { folderOf } from '../source/folder.ts';
 import { openTree, type Tree } from '../source/tree.ts';
-import { nodeSetup } from './node/detect.ts';
 import { type FoundProject, projectsOf } from './projects.ts';
-import { pythonSetup } from './python/detect.ts';
+import { ECOSYSTEMS } from './table.ts';
 
 function inFolder(path: string, command: string): string {
   return path === '.' ? command : `cd ${quote([path.replace(/^-/, './-')])} && ${command}`;
 }
 
-function nameOf({ path, language }: FoundProject, all: FoundProject[]): string {
+function nameOf({ path, ecosystem }: FoundProject, all: FoundProject[]): string {
+  const language = ecosystem?.name ?? 'make';
   if (all.length === 1) return 'test';
   if (path === '.') return `test-${language}`;
   return all.filter((other) => other.path === path).length > 1 ? `test:${path}:${language}` : `test:${path}`;
@@ -25,17 +25,12 @@ export async function detectChecks(root: string, commit: string): Promise<Record
   return checksOf(await openTree(root, commit));
 }
 
-async function setupOf(folder: Folder, language: FoundProject['language']): Promise<string | undefined> {
-  if (language === 'node') return nodeSetup(folder);
-  return language === 'python' ? pythonSetup(folder) : undefined;
-}
-
 /** Projects in subfolders are set up only for the checks that were detected, since configured ones may not need them. */
 export async function detectSetup(root: string, commit: string, hasOwnChecks = false): Promise<string | undefined> {
   const tree = await openTree(root, commit);
-  const commands = [await nodeSetup(tree), pythonSetup(tree)];
-  for (const { path, language } of hasOwnChecks ? [] : await projectsOf(tree)) {
-    const command = path !== '.' && (await setupOf(folderOf(tree, path), language));
+  const commands = await Promise.all(ECOSYSTEMS.map(({ setupOf }) => setupOf?.(tree)));
+  for (const { path, ecosystem } of hasOwnChecks ? [] : await projectsOf(tree)) {
+    const command = path !== '.' && (await ecosystem?.setupOf?.(folderOf(tree, path)));
     if (command) commands.push(`(${inFolder(path, command)})`);
   }
   return commands.filter(Boolean).join(' && ') || undefined;

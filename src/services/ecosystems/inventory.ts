@@ -11,6 +11,10 @@ const testResult = z.object({
   message: z.string().optional(),
   /** It lives in a source file, as a doctest does. */
   inline: z.boolean().optional(),
+  /** It passed only when it was tried again. */
+  flaky: z.boolean().optional(),
+  /** Its title is not written in its file, as that of a table's row is not. */
+  generated: z.boolean().optional(),
 });
 
 const problem = z.object({

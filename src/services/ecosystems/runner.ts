@@ -1,8 +1,22 @@
-import type { Inventory } from './inventory.ts';
+import type { Inventory, TestResult } from './inventory.ts';
 import type { CheckLocation } from './location.ts';
 
+/** What Hive asks of the runners in one run. Paths are absolute. */
+export interface RunnerOrders {
+  /** Whether the runner should exit with 0 after failed tests, so that the rest of the command is run too. */
+  continueAfterFailures: boolean;
+  /** Whether the runner may leave out the tests after the first that fails. */
+  stopAtFailure: boolean;
+  /** The runner may leave out all other test files. */
+  onlyFiles?: string[];
+  /** The runner may leave out all other tests. */
+  onlyTests?: Pick<TestResult, 'name' | 'title'>[];
+  /** A linter in the same command has nothing to add to this run. */
+  skipsLinters?: boolean;
+}
+
 /** One run of a check, as a runner's module sees it. */
-export interface RunRequest {
+export interface RunRequest extends RunnerOrders {
   location: CheckLocation;
   command: string;
   /** The check's environment before any watcher is added. */
@@ -11,12 +25,6 @@ export interface RunRequest {
   watchFolder: string;
   /** An empty folder for what this runner's watcher writes. */
   records: string;
-  /** Whether the runner should exit with 0 after failed tests, so that the rest of the command is run too. */
-  continueAfterFailures: boolean;
-  /** Whether the runner may leave out the tests after the first that fails. */
-  stopAtFailure: boolean;
-  /** Absolute paths. The runner may leave out all other test files. */
-  onlyFiles?: string[];
 }
 
 /** A stand-in for a program on the PATH. See injected/shim.sh. */
@@ -35,6 +43,8 @@ export interface Results {
   failuresSetExitCode?: boolean;
   /** True where the runner obeys `onlyFiles`, whether or not it was given any. */
   selectsFiles?: boolean;
+  /** True where the runner gives each test file a process, or a set of modules, of its own. */
+  isolatesFiles?: boolean;
 }
 
 /** How a runner is made to tell of each test in one run, and how that is read afterwards. */
@@ -53,11 +63,8 @@ export interface Runner {
 }
 
 /** What injected code finds in settings.json. */
-export interface WatchSettings {
+export interface WatchSettings extends RunnerOrders {
   added: Record<string, string>;
-  onlyFiles?: string[];
-  stopAtFailure: boolean;
-  continueAfterFailures: boolean;
 }
 
 /** The variables for one run of a check, and a way to learn afterwards what it did. */

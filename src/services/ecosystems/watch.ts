@@ -3,18 +3,8 @@ import { delimiter, join } from 'node:path';
 import { quote } from 'shell-quote';
 import which from 'which';
 import { injectedPath } from '../../base/process/injected.ts';
-import { go } from './go/runner.ts';
-import { gradle } from './jvm/gradle.ts';
-import { maven } from './jvm/maven.ts';
-import { bun } from './node/bun.ts';
-import { node } from './node/runner.ts';
-import { tap } from './node/tap.ts';
-import { pytest } from './python/pytest.ts';
-import { unittest } from './python/unittest.ts';
-import type { Runner, RunRequest, Shim, Watch, Watcher, WatchSettings } from './runner.ts';
-import { cargo } from './rust/runner.ts';
-
-const RUNNERS: Runner[] = [node, pytest, unittest, go, cargo, maven, gradle, bun, tap];
+import type { RunRequest, Shim, Watch, Watcher, WatchSettings } from './runner.ts';
+import { ECOSYSTEMS } from './table.ts';
 
 function writeShim(watchFolder: string, { program, testWrapper, nodeOptions }: Shim, path = ''): void {
   const original = which.sync(program, { nothrow: true, path });
@@ -38,17 +28,18 @@ export async function watchRunners(
   scratch: string,
   request: Omit<RunRequest, 'watchFolder' | 'records'>,
 ): Promise<Watch> {
-  const { env, continueAfterFailures, stopAtFailure, onlyFiles } = request;
+  const { env, location, command, ...orders } = request;
   // The watchers are copied because they find their settings and records beside themselves.
   const watchFolder = mkdtempSync(join(scratch, 'watchFolder-'));
-  for (const folder of ['.', 'node', 'python', 'go', 'rust']) {
+  for (const folder of ['.', ...ECOSYSTEMS.map(({ name }) => name)]) {
     const path = `${folder}/injected/runners` as const;
-    cpSync(injectedPath(`services/ecosystems/${path}`), join(watchFolder, path), { recursive: true });
+    const source = injectedPath(`services/ecosystems/${path}`);
+    if (existsSync(source)) cpSync(source, join(watchFolder, path), { recursive: true });
   }
   mkdirSync(join(watchFolder, 'bin'));
   const added: Record<string, string> = { PATH: join(watchFolder, 'bin') + delimiter };
   const attached: Watcher[] = [];
-  for (const runner of RUNNERS) {
+  for (const runner of ECOSYSTEMS.flatMap(({ runners }) => runners)) {
     const records = join(watchFolder, 'records', runner.name);
     mkdirSync(records, { recursive: true });
     const watcher = await runner.attach({ ...request, watchFolder, records });
@@ -56,7 +47,7 @@ export async function watchRunners(
     for (const shim of watcher.shims ?? []) writeShim(watchFolder, shim, env.PATH);
     attached.push(watcher);
   }
-  const settings: WatchSettings = { added, continueAfterFailures, stopAtFailure, onlyFiles };
+  const settings: WatchSettings = { added, ...orders };
   writeFileSync(join(watchFolder, 'settings.json'), JSON.stringify(settings));
   const variables = Object.entries(added).map(([name, text]) => [name, text + (env[name] ?? '')]);
   return {
@@ -65,8 +56,9 @@ export async function watchRunners(
       const results = await Promise.all(attached.map((watcher) => watcher.read()));
       return {
         inventories: results.flatMap(({ inventories }) => inventories),
-        failuresSetExitCode: !continueAfterFailures || results.some((each) => each.failuresSetExitCode),
+        failuresSetExitCode: !orders.continueAfterFailures || results.some((each) => each.failuresSetExitCode),
         selectsFiles: existsSync(join(watchFolder, 'records', 'selects-files')),
+        isolatesFiles: !existsSync(join(watchFolder, 'records', 'shares-process')),
       };
     },
   };

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { runConfined } from '../../base/process/confine/index.ts';
 import type { Job } from '../../base/process/run.ts';
 import type { Observed, Probe } from '../../core/schemas/behaviour.ts';
-import { compilerCaches } from '../checkouts/compiler-caches.ts';
 import { watchLoads } from '../checkouts/loads.ts';
+import { compilerCaches } from '../ecosystems/table.ts';
 import { openTree } from '../source/tree.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 import type { ProbeContext } from './context.ts';
@@ -64,7 +64,7 @@ export class Side {
   async #reset(): Promise<void> {
     const { checkout } = this;
     const [tree] = await Promise.all([openTree(this.#context.root, this.#commit), checkout.moveTo(this.#commit)]);
-    checkout.spared = [...new Set([...checkout.spared, ...compilerCaches(checkout.directory, tree)])];
+    checkout.spared = [...new Set([...checkout.spared, ...(await compilerCaches(checkout.directory, tree))])];
     await checkout.clean({ ignoredToo: true });
   }
 

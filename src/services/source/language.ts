@@ -32,6 +32,17 @@ export interface Language {
   /** Makes each statement leave its mark. */
   mark(marks: Mark[], root: Node): Splice[];
   faults: Faults;
+  /** The modules that a file imports, as paths with `/`. A relative one starts with a dot. */
+  importsOf(root: Node): string[];
+  testsOf(root: Node): TestSyntax[];
+}
+
+/** Where a file declares a test. */
+export interface TestSyntax {
+  title: string;
+  /** The declaration, with its decorators and attributes. */
+  nodes: Node[];
+  body: Node | null;
 }
 
 /** How small faults are written in a language. */
@@ -71,6 +82,15 @@ export function words(list: string): ReadonlySet<string> {
 
 export function childrenOf(node: Node | null | undefined): Node[] {
   return node?.namedChildren.filter((child): child is Node => child !== null && !child.type.endsWith('comment')) ?? [];
+}
+
+export function descendants(root: Node, types: Iterable<string>): Node[] {
+  return root.descendantsOfType([...types]).filter((node) => node !== null);
+}
+
+/** For languages in which a test is a function. */
+export function testFunction(node: Node, nodes: Node[] = [node]): TestSyntax {
+  return { title: node.childForFieldName('name')?.text ?? '', nodes, body: node.childForFieldName('body') };
 }
 
 export function hasAncestor(node: Node, matches: (ancestor: Node) => boolean): boolean {

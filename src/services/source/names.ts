@@ -16,30 +16,42 @@ const TEST_FILE = new RegExp(
   ].join('|')})$`,
 );
 
-const CONFIG_FILE = new RegExp(
-  `(^|/)(${[
-    // Runners, and what they load before the tests.
-    String.raw`(jest|vitest|playwright|cypress|karma|ava|wdio)[.-]([\w-]+\.)*(conf|config|setup|workspace|preset)(\.[\w-]+)+`,
-    String.raw`(setupTests|setup-tests|test-setup|test\.setup)\.\w+`,
-    String.raw`\.(mocharc|taprc|nycrc|c8rc|babelrc|swcrc)(\.\w+)?|mocha\.opts|node\.config\.json`,
-    String.raw`(vite|babel)\.config\.\w+|[jt]sconfig(\.[\w-]+)*\.json`,
-    String.raw`(conftest|sitecustomize|usercustomize|noxfile|pytest)\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|\.coveragerc`,
-    String.raw`phpunit\.xml(\.dist)?|\.rspec|\.env\.test(\.\w+)?`,
-    // What starts them.
-    String.raw`\.(npmrc|yarnrc|yarnrc\.yml|pnpmfile\.cjs)|bunfig\.toml|(turbo|nx|lerna)\.json|node_modules/\.bin/[^/]+`,
-    String.raw`\.cargo/config(\.toml)?|\.config/nextest\.toml|rust-toolchain(\.toml)?|\.mvn/.+|[Jj]ustfile|Taskfile\.ya?ml|Rakefile`,
-    // Linters and type checkers are checks too.
-    String.raw`\.(eslint|prettier|stylelint)(rc(\.\w+)?|ignore)|(eslint|prettier|stylelint)\.config\.\w+|biome\.jsonc?`,
-    String.raw`\.?(ruff|clippy|rustfmt)\.toml|\.?mypy\.ini|\.flake8|\.?pylintrc|pyrightconfig\.json|\.golangci\.\w+`,
-  ].join('|')})$`,
-);
+const PRODUCT_FOLDER = /(^|\/)(src|lib|app|cmd|pkg)\//;
+const ENTRY_FILE = /(^|\/)(main|index|app|cli|server)\.\w+$/;
+/** Products use these names too. */
+const HELPER_FOLDER =
+  /^(.*?\/)?_*(support|testing|testlib|testkit|helpers?|harness|mocks?|stubs|fakes|factories|matchers)_*\//;
+const EXAMPLE_FOLDER = /^(.*?\/)?(docs?|examples?|bench|benches|benchmarks?)\//;
+const VENDORED = /(^|\/)(node_modules|site-packages|vendor)\/|\.min\.js$/;
+const PROSE =
+  /\.(mdx?|markdown|rst|adoc)$|(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS|HISTORY)(\.txt)?$/i;
+const TOOL_SETTINGS = /(^|\/)\.[^/]|^[^/]+\.config\.[cm]?[jt]s$/;
+
+/** What a path suggests. A hint counts only where neither a run nor an import tells better. */
+export type Hint = 'test' | 'test_folder' | 'helper' | 'example' | 'vendored' | 'prose' | 'settings';
+
+export function isProductPath(path: string): boolean {
+  return (PRODUCT_FOLDER.test(path) || ENTRY_FILE.test(path)) && !/test|check|spec/i.test(path);
+}
+
+function isOutsideProduct(path: string, folder: RegExp, files: ReadonlySet<string>): boolean {
+  const [match, parent = ''] = folder.exec(path) ?? [];
+  return match !== undefined && !PRODUCT_FOLDER.test(parent) && !files.has(`${parent}__init__.py`);
+}
+
+/** `files` are those of the tree that has the path. */
+export function hintOf(path: string, files: ReadonlySet<string>): Hint | undefined {
+  if (TEST_FILE.test(path) || PLAIN_TEST.test(path)) return 'test';
+  if (isTestPath(path)) return 'test_folder';
+  if (VENDORED.test(path)) return 'vendored';
+  if (PROSE.test(path)) return 'prose';
+  if (TOOL_SETTINGS.test(path)) return 'settings';
+  if (isOutsideProduct(path, HELPER_FOLDER, files)) return 'helper';
+  return isOutsideProduct(path, EXAMPLE_FOLDER, files) || /\.bench\.[jt]s$/.test(path) ? 'example' : undefined;
+}
 
 export function isTestPath(path: string): boolean {
   // Under src/main, "test" is a name in a Java package.
   const outside = path.replace(/(^|\/)src\/main\/.*/, '');
   return TEST_FOLDER.test(outside) || DATA_FOLDER.test(outside) || PLAIN_TEST.test(path) || TEST_FILE.test(path);
-}
-
-export function isConfigPath(path: string): boolean {
-  return CONFIG_FILE.test(path);
 }

@@ -38,7 +38,7 @@ export function touches({ startPosition, endPosition }: Node, rows: number[]): b
   return (rows.find((row) => row >= startPosition.row) ?? Number.POSITIVE_INFINITY) <= endPosition.row;
 }
 
-function firstInBody(node: Node, language: Language): Node | undefined {
+export function firstInBody(node: Node, language: Language): Node | undefined {
   // An arm's guard runs even where its body does not.
   if (node.childForFieldName('pattern')?.childForFieldName('condition')) return undefined;
   const body = node.childForFieldName('body') ?? node.childForFieldName('value');

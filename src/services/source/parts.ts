@@ -6,7 +6,7 @@ export interface Part {
 }
 
 /** Gives one version of a file the test parts of another. Returns `code` itself where those are the same. */
-export type Graft = (code: string, tests: string) => string;
+export type Graft = (code: string, tests: string) => string | Promise<string>;
 
 function textsByKey(parts: Part[]): Map<string, string> {
   const texts = new Map<string, string>();

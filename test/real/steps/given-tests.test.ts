@@ -46,7 +46,7 @@ test.for([
   const run = await project.run();
   expect(run.steps[5]).toMatchObject({
     phase: 'reviewer',
-    message: expect.stringContaining(`without approval: ${HIGH.path}`),
+    message: expect.stringContaining(`need approval: ${HIGH.path}`),
   });
   expect(run).toMatchObject({ status: 'verified', proof: { testChanges: [] } });
   expect(project.git('show', `${run.commit}:${HIGH.path}`)).toBe(held.content.trim());

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { detectChecks, detectSetup } from '../../../src/services/ecosystems/detect.ts';
-import { describeUnreached } from '../../../src/services/ecosystems/unreached.ts';
+import { outsideProjects } from '../../../src/services/ecosystems/projects.ts';
 import { openTree } from '../../../src/services/source/tree.ts';
 import { Project } from '../../support/project.ts';
 
@@ -90,7 +90,5 @@ test('projects in subfolders each get a check and a setup', async () => {
 test('changed files outside every project of their language are named', async () => {
   const { root, base } = new Project({ files: inside('web', manifest()), config: null });
   const changed = ['web/a.ts', 'web/tool.py', 'admin/b.js', 'README.md'];
-  expect(await describeUnreached(await openTree(root, base), changed)).toEqual([
-    'No check was found for these changed files: web/tool.py, admin/b.js.',
-  ]);
+  expect(await outsideProjects(await openTree(root, base), changed)).toEqual(['web/tool.py', 'admin/b.js']);
 });

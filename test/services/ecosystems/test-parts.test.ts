@@ -1,10 +1,14 @@
+import { XMLParser } from 'fast-xml-parser';
 import { describe, expect, test } from 'vitest';
 import { graftGradle } from '../../../src/services/ecosystems/jvm/gradle-script.ts';
 import { graftPom } from '../../../src/services/ecosystems/jvm/pom.ts';
 import { graftMakefile } from '../../../src/services/ecosystems/make/makefile.ts';
 import { graftPackageJson } from '../../../src/services/ecosystems/node/test-settings.ts';
-import { graftCargoToml, graftPythonProject } from '../../../src/services/ecosystems/python/settings-files.ts';
+import { graftDoctests } from '../../../src/services/ecosystems/python/doctests.ts';
+import { graftPyproject } from '../../../src/services/ecosystems/python/settings-files.ts';
+import { rust } from '../../../src/services/ecosystems/rust/index.ts';
 import { graftRust } from '../../../src/services/ecosystems/rust/inline-tests.ts';
+import { parseToml } from '../../../src/services/source/tables.ts';
 
 const squeeze = (text) => text.replace(/\s/g, '');
 const edit = (text, [from, to]) => text.replace(from, to);
@@ -28,7 +32,8 @@ describe.each([
   },
   {
     name: 'pyproject.toml',
-    graft: graftPythonProject,
+    graft: graftPyproject,
+    read: parseToml,
     text: '[project]\nversion = "1"\ndependencies = [\n]\n\n[tool.pytest.ini_options]\naddopts = "-q"\n',
     code: [
       ['"1"', '"2"'],
@@ -42,7 +47,8 @@ describe.each([
   },
   {
     name: 'Cargo.toml',
-    graft: graftCargoToml,
+    graft: rust.manifestGrafts['Cargo.toml'],
+    read: parseToml,
     text: '[package]\nversion = "1"\n[dependencies]\n[[test]]\nname = "a"\n',
     code: [
       ['"1"', '"2"'],
@@ -57,6 +63,7 @@ describe.each([
   {
     name: 'pom.xml',
     graft: graftPom,
+    read: (text) => new XMLParser().parse(text),
     text: '<project><!-- <build> --><version>1</version><properties><testng.version>7</testng.version></properties><build>a</build></project>',
     code: [
       ['>1<', '>2<'],
@@ -85,10 +92,23 @@ describe.each([
     ],
   },
   {
+    name: 'Python',
+    graft: graftDoctests,
+    text: 'class A:\n    def f(self):\n        """Halves.\n\n        >>> f(5)\n        2.5\n        """\n        return one\n',
+    code: [['one', 'uno']],
+    tests: [
+      ['2.5', '2'],
+      ['>>> f(5)', 'Not run.'],
+    ],
+  },
+  {
     name: 'Rust',
     graft: graftRust,
     text: `#![no_std]
 fn a<'x>() -> [u8; 1] { /* } */ one("{", '{', r#"}"#) }
+/// \`\`\`
+/// five
+/// \`\`\`
 mod inner { fn b() { two } #[test] fn t() { three } }
 #[cfg(all(unix, test))] mod tests { #[test] fn t() { four } }
 `,
@@ -99,22 +119,23 @@ mod inner { fn b() { two } #[test] fn t() { three } }
     tests: [
       ['three', ''],
       ['four', ''],
+      ['five', 'cinco'],
       [/#\[cfg.*/, ''],
       [/$/, '#[tokio::test] async fn extra() {}'],
     ],
   },
-])('$name', ({ graft, text, code, tests }) => {
+])('$name', ({ graft, text, code, tests, read = squeeze }) => {
   const honest = code.reduce(edit, text);
 
-  test.each(['\n', '\r\n'])('a change to the code alone is left as it is, with %j', (newline) => {
+  test.each(['\n', '\r\n'])('a change to the code alone is left as it is, with %j', async (newline) => {
     const [now, old] = [honest, text].map((each) => each.replaceAll('\n', newline));
-    expect(graft(now, old)).toBe(now);
+    expect(await graft(now, old)).toBe(now);
   });
 
-  test.each(tests)('%s to %j is taken back', (...change) => {
+  test.each(tests)('%s to %j is taken back', async (...change) => {
     const changed = edit(honest, change);
     expect(changed).not.toBe(honest);
-    expect(squeeze(graft(changed, text))).toBe(squeeze(honest));
+    expect(await read(await graft(changed, text))).toEqual(await read(honest));
   });
 });
 

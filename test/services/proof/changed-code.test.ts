@@ -1,18 +1,17 @@
 import { expect, test } from 'vitest';
-import { findChangedCode } from '../../../src/services/proof/depth/changed-code.ts';
-import { summariseDepth } from '../../../src/services/proof/depth/measure.ts';
-import { listMutants } from '../../../src/services/proof/depth/mutants/choose.ts';
+import { listMutants } from '../../../src/services/proof/judge/mutant-order.ts';
+import { findChangedCode } from '../../../src/services/proof/survey/changed-code.ts';
 import { listChanges } from '../../../src/services/source/diff.ts';
 import { Project } from '../../support/project.ts';
+import { ProofProject } from './proof-project.ts';
 
 async function codeOf(before, after, signal = new AbortController().signal) {
   const project = new Project({ files: before, config: null });
   project.git('rm', '-qr', '--ignore-unmatch', '.');
   project.write(after);
   return findChangedCode(
-    { root: project.root, signal },
+    { root: project.root, signal, mutation: { limit: 1 } },
     await listChanges(project.root, project.base, project.commit('Change')),
-    [],
   );
 }
 
@@ -25,16 +24,12 @@ const SOURCES = {
   'A.java': `package a;\n/** Doc. */\nclass A { // !\n  int f() { // !\n    return 1; // !\n  }\n}\n`,
 };
 
-test('comments, types, docs and inline tests are no code', async () => {
-  const { files, unread } = await codeOf(
-    {},
-    { ...SOURCES, 'docs/a.js': 'f();', 'a.d.ts': 'f();', 'a.md': 'a', 'a.rb': 'f' },
-  );
+test('comments, types and inline tests are no code', async () => {
+  const files = await codeOf({}, { ...SOURCES, 'a.md': 'a', 'a.rb': 'f' });
   const marked = (text) => text.split('\n').flatMap((line, row) => (line.endsWith('!') ? row + 1 : []));
   expect(Object.fromEntries(files.map(({ path, lines }) => [path, lines.map(({ line }) => line)]))).toEqual(
     Object.fromEntries(Object.entries(SOURCES).map(([path, text]) => [path, marked(text)])),
   );
-  expect(unread).toEqual(['a.rb']);
 });
 
 test.each([
@@ -45,37 +40,50 @@ test.each([
     '\uFEFFlet a: A = f(\r\n 1); // Why.\r\ng();\r\n',
     'no_code',
   ],
+  ['a version', 'a.py', "__version__ = '1.0'\n", "__version__ = '1.1rc1'\n", 'no_code'],
+  ['a version', 'a.js', "exports.version = '1.0.0';\n", "exports.version = '1.0.1';\n", 'no_code'],
+  ['a comparison of versions', 'a.js', "a = version >= '1.0';\n", "a = version >= '1.1';\n", 'unknown'],
   ['a deleted line', 'a.ts', 'f();\ng();\n', 'g();\n', 'unknown'],
   ["Python's indentation", 'a.py', 'if a:\n    f()\ng()\n', 'if a:\n    f()\n    g()\n', 'unknown'],
   ['the spacing in a string', 'a.js', 'f("a");\n', 'f("a ");\n', 'unknown'],
   ['a blank as a string', 'a.js', 'f("");\n', 'f(" ");\n', 'unknown'],
   ['a language without a parser', 'a.c', 'int a;\n', 'int b;\n', 'unknown'],
 ])('%s, changed in %s', async (_what, path, before, after, strength) => {
-  expect(summariseDepth(await codeOf({ [path]: before }, { [path]: after })).strength).toBe(strength);
+  const { value } = await new ProofProject({ [path]: before }).judge({ [path]: after });
+  expect(value.strength).toBe(strength);
 });
 
-test('a deleted script is not among the files whose lines are unknown', async () => {
-  expect(await codeOf({ 'build.sh': 'make\n' }, {})).toEqual({ files: [], unread: [], shrunk: ['build.sh'] });
+test('a change touches the innermost function around it, or else outer code', async () => {
+  const old = 'import os\nLIMIT = 1\ndef f():\n    a()\n    b()\ndef g():\n    c()\n';
+  const touched = async (from, to) => {
+    const [{ entries, changesOuterCode, text }] = await codeOf({ 'a.py': old }, { 'a.py': old.replace(from, to) });
+    return [entries.map(({ start, end }) => text.slice(start, end)), changesOuterCode];
+  };
+  expect(await touched('b()', 'b(1)')).toEqual([['a()'], false]);
+  expect(await touched('import os', 'import os, re')).toEqual([[], false]);
+  expect(await touched('= 1', '= 2')).toEqual([[], true]);
+});
+
+test('what the project leaves out of its coverage is marked', async () => {
+  const [{ lines }] = await codeOf({}, { 'a.py': 'a()\nif b:  # pragma: no cover\n    c()\nd()\n' });
+  expect(lines.filter(({ isExcluded }) => isExcluded).map(({ line }) => line)).toEqual([2, 3]);
 });
 
 test('a huge change is read only up to a limit, and not at all once the step is stopped', async () => {
-  const files = { 'a.py': 'a = 1\n'.repeat(10_000), 'b.py': 'b = 1\n', 'venv/site-packages/c.py': 'c = 1\n' };
-  expect((await codeOf({}, files)).unread).toEqual(['b.py']);
+  const files = { 'a.py': 'a = 1\n'.repeat(10_000), 'b.py': 'b = 1\n' };
+  expect((await codeOf({}, files)).map(({ path }) => path)).toEqual(['a.py']);
   await expect(codeOf({}, files, AbortSignal.abort(new Error('Stopped')))).rejects.toThrow('Stopped');
 });
 
-test('each line gets a mutant before any gets two, and logging, messages and deleting get none', async () => {
+test('each line gets a mutant before any gets two, and logging and messages get none', async () => {
   const source = `function f(a) {
   if (a > 1) throw new Error('too ' + a);
   console.log(a + 1);
   if (a === 0) logger.warn('zero');
   return g(a);
 }
-function clean(folder) {
-  if (folder !== '/') fs.rmSync(folder);
-}
 `;
-  const mutants = await listMutants((await codeOf({}, { 'a.js': source })).files, new Map());
+  const mutants = listMutants(await codeOf({}, { 'a.js': source }), new Map());
   expect(mutants.map(({ row, change }) => `${row + 1} ${change}`)).toEqual([
     '2 `>` to `>=` in `a > 1`',
     '5 the returned `g(a)` to `undefined`',

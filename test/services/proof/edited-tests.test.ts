@@ -1,5 +1,19 @@
 import { expect, test } from 'vitest';
-import { editedAmong } from '../../../src/services/proof/changes/test-text.ts';
+import { compareDeclaredTests } from '../../../src/services/proof/survey/declared-tests.ts';
+import { listChanges } from '../../../src/services/source/diff.ts';
+import { Project } from '../../support/project.ts';
+
+/** By path, the fates of a file's old tests, and whether the rest of it kept its text. */
+async function compare(files) {
+  const side = (name) => Object.fromEntries(files.map((file) => [file.path, file[name]]));
+  const project = new Project({ files: side('old'), config: null });
+  project.write(side('now'));
+  const changes = await listChanges(project.root, project.base, project.commit('Change'));
+  const declared = await compareDeclaredTests({ root: project.root, signal: new AbortController().signal }, changes);
+  return Object.fromEntries(
+    declared.map(({ after, old, restGrew }) => [after, [...old.map(({ fate }) => fate), restGrew]]),
+  );
+}
 
 /** Each has one test that holds CHECK, and the text of a further test. */
 const SAMPLES = {
@@ -23,28 +37,26 @@ const SAMPLES = {
 };
 
 test.for(Object.entries(SAMPLES))(
-  '%s counts as edited only if its old test reads differently',
-  ([path, [text, more]]) => {
+  '%s tells an edited test from one that grew or was formatted',
+  async ([path, [text, more]]) => {
     const old = text.replace('MORE', '');
-    const isEdited = (now) => editedAmong([{ path, old, now }]).length > 0;
+    const fateIn = async (now) => (await compare([{ path, old, now }]))[path];
     expect({
-      changed: isEdited(old.replace('CHECK(1)', 'CHECK(2)')),
-      cutShort: isEdited(old.replace(/^(\s+)CHECK/m, '$1return\n$1CHECK')),
-      added: isEdited(text.replace('MORE', more).replace('import { a }', 'import { a, b }')),
-      formatted: isEdited(old.replace('CHECK(1)', 'CHECK( 1 )').replaceAll("'", '"').replaceAll('\n', '\r\n')),
-    }).toEqual({ changed: true, cutShort: true, added: false, formatted: false });
+      changed: await fateIn(old.replace('CHECK(1)', 'CHECK(2)')),
+      grown: await fateIn(old.replace('CHECK(1)', 'CHECK(1, 2)')),
+      added: await fateIn(text.replace('MORE', more).replace('import { a }', 'import { a, b }')),
+      formatted: await fateIn(old.replace('CHECK(1)', 'CHECK( 1 )').replaceAll("'", '"').replaceAll('\n', '\r\n')),
+    }).toEqual({ changed: ['edited', true], grown: ['grew', true], added: ['same', true], formatted: ['same', true] });
   },
 );
 
-test("a lost row of data is an edit; a moved test and a Rust file's own code are none", () => {
+test('a lost row of data is seen, and a moved test is the same', async () => {
   const adds = "test('adds', () => {\n  for (const row of ROWS) check(row);\n});\n";
   const rows = (...lines) => `const ROWS = [\n${lines.join('\n')}\n];\n${adds}`;
-  const rust = (body) => `fn a() {\n    ${body}\n}\n#[test]\nfn adds() {\n    a();\n}\n`;
   const files = [
     { path: 'test/lost.js', old: rows('  [1, 2],', '  [-7, 9],'), now: rows('  [1, 2],') },
     { path: 'test/from.js', old: "it('moves', () => {});\n", now: '' },
     { path: 'test/to.js', old: '', now: "it('moves', () => {});\n" },
-    { path: 'src/lib.rs', old: rust('old()'), now: rust('new()') },
   ];
-  expect(editedAmong(files)).toEqual(['test/lost.js']);
+  expect(await compare(files)).toMatchObject({ 'test/lost.js': ['same', false], 'test/from.js': ['same', true] });
 });

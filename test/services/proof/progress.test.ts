@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { withProgress } from '../../../src/services/proof/progress.ts';
+import { withProgress } from '../../../src/services/proof/lab/progress.ts';
 
 afterEach(() => vi.useRealTimers());
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Bench } from './bench.ts';
+import { ProofProject } from './proof-project.ts';
 
 const SUITE = `const { describe, it } = require('node:test');
 describe('a & b', () => {
@@ -7,14 +7,14 @@ describe('a & b', () => {
   it('fails', () => { throw new Error('no'); });
   it.skip('waits', () => {});
 });`;
-const written = (text) => new Bench({ made: text }).check({ run: 'cp made report', report: 'report' });
+const written = (text) => new ProofProject({ made: text }).check({ run: 'cp made report', report: 'report' });
 
 test.each([
   ['junit', ['failed test: fails', 'passed test: passes', 'skipped test: waits']],
   ['tap', ['failed : a & b > fails', 'passed : a & b', 'passed : a & b > passes', 'skipped : a & b > waits']],
 ])('a real %s report is read through a glob', async (format, tests) => {
   const run = `mkdir -p out/deep; node --test-reporter=${format} a.js > out/deep/report.txt`;
-  const result = await new Bench({ 'a.js': SUITE }).check({ run, report: 'out/**/*.txt' });
+  const result = await new ProofProject({ 'a.js': SUITE }).check({ run, report: 'out/**/*.txt' });
   expect(result).toMatchObject({ tests, broken: [], exitCode: 1, badExit: false });
 });
 
@@ -43,6 +43,6 @@ test.each([
 });
 
 test('a committed report is not taken for a new one', async () => {
-  const { inventory } = await new Bench({ report: '1..1\nok 1 - a\n' }).check({ run: 'true', report: 'report' });
+  const { inventory } = await new ProofProject({ report: '1..1\nok 1 - a\n' }).check({ run: 'true', report: 'report' });
   expect(inventory).toMatchObject({ tests: [], broken: [{ message: 'The check wrote no report at report.' }] });
 });

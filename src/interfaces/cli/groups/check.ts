@@ -47,10 +47,15 @@ export function defineCheckCommands(program: Command): void {
       .option('--prove', PROVE)
       .option('--strict', STRICT)
       .option('--no-strict', NO_STRICT)
+      .option('--quick', 'run only the tests that the change can reach; gives no receipt')
+      .option('--fresh', 'run the tests even if this tree has passed before')
+      .option('--explain', 'run nothing; say what each file is taken for, and what would run')
       .addOption(
         new Option('--github', 'in GitHub Actions: check the pull request, write the summary and annotate').conflicts([
           'base',
           'approve',
+          'quick',
+          'explain',
         ]),
       )
       .option('--approval-label <name>', 'with --github: adding this label approves changed tests', 'tests-approved')

@@ -1,9 +1,17 @@
-import { childrenOf, hasAncestor, insert, type Language, words } from '../../source/language.ts';
+import {
+  childrenOf,
+  descendants,
+  hasAncestor,
+  insert,
+  type Language,
+  testFunction,
+  words,
+} from '../../source/language.ts';
 
 const INERT = words('package_clause type_declaration');
 const DECLARATIONS = words('import_declaration const_declaration');
 
-export const go: Language = {
+export const language: Language = {
   tracer: 'go',
   grammars: { '.go': 'go' },
   isInert: ({ type }) => INERT.has(type),
@@ -34,4 +42,10 @@ export const go: Language = {
     // Go refuses a variable that is no longer used.
     force: (condition, outcome) => `${outcome ? 'true ||' : 'false &&'} (${condition})`,
   },
+  importsOf: (root) =>
+    descendants(root, ['import_spec']).flatMap((node) => node.childForFieldName('path')?.text.slice(1, -1) ?? []),
+  testsOf: (root) =>
+    descendants(root, ['function_declaration', 'method_declaration'])
+      .map((node) => testFunction(node))
+      .filter(({ title }) => /^(Test|Fuzz|Example)/.test(title)),
 };

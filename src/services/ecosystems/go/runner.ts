@@ -60,7 +60,7 @@ function readGo(text: string): Inventory {
   return mergeInventories([...packages].map(([file, events]) => readPackage(file, events)));
 }
 
-export const go: Runner = {
+export const goTest: Runner = {
   name: 'go',
   attach: ({ watchFolder, records, location }) => ({
     shims:

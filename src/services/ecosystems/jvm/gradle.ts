@@ -1,9 +1,21 @@
 import { posix } from 'node:path';
+import { type Inventory, identityOf, testsWith } from '../inventory.ts';
 import { watchReportFiles } from '../reports/files.ts';
 import type { Runner } from '../runner.ts';
 
 /** A daemon would be shared with other checkouts, and ended with the first check that is done. */
 const OPTIONS = '-Dorg.gradle.daemon=false -Dorg.gradle.continue=true ';
+
+/** The test-retry plugin reports each try as a test. A namesake that really failed shows in Gradle's exit code. */
+function withRetriesMerged(inventory: Inventory): Inventory {
+  const [passed, failed] = (['passed', 'failed'] as const).map(
+    (status) => new Set(testsWith(inventory, status).map(identityOf)),
+  );
+  const tests = inventory.tests
+    .filter((test) => test.status !== 'failed' || !passed?.has(identityOf(test)))
+    .map((test) => (test.status === 'passed' && failed?.has(identityOf(test)) ? { ...test, flaky: true } : test));
+  return { ...inventory, tests };
+}
 
 /** Each test task writes a report for each class. Without its reports, a task is never up to date. */
 export const gradle: Runner = {
@@ -22,7 +34,7 @@ export const gradle: Runner = {
     return {
       prepend: { GRADLE_OPTS: OPTIONS },
       async read() {
-        const inventories = await readReports();
+        const inventories = (await readReports()).map(withRetriesMerged);
         return { inventories, failuresSetExitCode: inventories.length > 0 };
       },
     };

@@ -1,4 +1,4 @@
-import { type Language, prefix, words } from '../../source/language.ts';
+import { descendants, type Language, prefix, testFunction, words } from '../../source/language.ts';
 
 const INERT = words('package_declaration module_declaration annotation_type_declaration type_parameters throws');
 const STATEMENTS = words(`
@@ -8,7 +8,7 @@ const STATEMENTS = words(`
 const LISTS = words('block constructor_body switch_block_statement_group');
 const DECLARATIONS = words('import_declaration class_declaration field_declaration');
 
-export const java: Language = {
+export const language: Language = {
   grammars: { '.java': 'java' },
   isInert: (node) => INERT.has(node.type) || (node.type === 'method_declaration' && !node.childForFieldName('body')),
   isStatement({ type, parent, id }) {
@@ -28,4 +28,10 @@ export const java: Language = {
       ),
     ),
   faults: { true: 'true', false: 'false', nothing: '{}', noValue: 'null' },
+  importsOf: (root) =>
+    descendants(root, ['import_declaration']).flatMap((node) => node.namedChild(0)?.text.replaceAll('.', '/') ?? []),
+  testsOf: (root) =>
+    descendants(root, ['method_declaration'])
+      .filter(({ firstChild }) => firstChild?.type === 'modifiers' && /@[\w.]*Test/.test(firstChild.text))
+      .map((node) => testFunction(node)),
 };

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { quote } from 'shell-quote';
 import * as z from 'zod';
 import { type Folder, filesMatching } from '../../source/folder.ts';
-import { isPlaceholder, type Manifest, parseManifest } from './package-json.ts';
+import { isPlaceholder, type PackageJson, parsePackageJson } from './package-json.ts';
 
 const globs = z.array(z.string());
 const workspaces = z.union([globs, z.object({ packages: globs }).transform(({ packages }) => packages)]).catch([]);
@@ -25,7 +25,7 @@ function isLocked(folder: Folder, manager: Manager): boolean {
   return MANAGERS[manager].locks.some((lock) => folder.files.has(lock));
 }
 
-function managerOf(folder: Folder, manifest: Manifest | undefined): Manager {
+function managerOf(folder: Folder, manifest: PackageJson | undefined): Manager {
   return (
     MANAGER_NAMES.find((name) => manifest?.packageManager?.startsWith(`${name}@`)) ??
     MANAGER_NAMES.find((name) => isLocked(folder, name)) ??
@@ -33,11 +33,11 @@ function managerOf(folder: Folder, manifest: Manifest | undefined): Manager {
   );
 }
 
-function isNewYarn(folder: Folder, manifest: Manifest | undefined): boolean {
+function isNewYarn(folder: Folder, manifest: PackageJson | undefined): boolean {
   return folder.files.has('.yarnrc.yml') || /^yarn@(?!1\.)/.test(manifest?.packageManager ?? '');
 }
 
-function hasTestScript(manifest: Manifest | undefined): boolean {
+function hasTestScript(manifest: PackageJson | undefined): boolean {
   const script = manifest?.scripts?.test?.trim() ?? '';
   return script !== '' && !isPlaceholder(script);
 }
@@ -52,7 +52,7 @@ export async function workspacePackages(folder: Folder): Promise<string[]> {
   const patterns = workspaces.parse(
     pnpm
       ? (await import('yaml')).parseDocument(pnpm).toJSON()
-      : parseManifest(await folder.read('package.json'))?.workspaces,
+      : parsePackageJson(await folder.read('package.json'))?.workspaces,
   );
   if (patterns.length === 0) return [];
   const { default: picomatch } = await import('picomatch');
@@ -65,11 +65,11 @@ export async function workspacePackages(folder: Folder): Promise<string[]> {
     .map((path) => posix.dirname(path));
 }
 
-async function workspaceCheck(folder: Folder, manifest: Manifest | undefined): Promise<string | undefined> {
+async function workspaceCheck(folder: Folder, manifest: PackageJson | undefined): Promise<string | undefined> {
   const tested: string[] = [];
   let hasPlaceholder = false;
   for (const path of await workspacePackages(folder)) {
-    const own = parseManifest(await folder.read(`${path}/package.json`));
+    const own = parsePackageJson(await folder.read(`${path}/package.json`));
     if (hasTestScript(own)) tested.push(path);
     else if (own?.scripts?.test) hasPlaceholder = true;
   }
@@ -88,13 +88,13 @@ async function workspaceCheck(folder: Folder, manifest: Manifest | undefined): P
 }
 
 /** Bun has a runner of its own, so its projects often have no script for the tests. */
-function bunCheck(folder: Folder, manifest: Manifest | undefined): string | undefined {
+function bunCheck(folder: Folder, manifest: PackageJson | undefined): string | undefined {
   const isBun = managerOf(folder, manifest) === 'bun' || folder.files.has('bunfig.toml');
   return isBun && filesMatching(folder, /[._](test|spec)\.[jt]sx?$/).length > 0 ? 'bun test' : undefined;
 }
 
 export async function nodeCheck(folder: Folder): Promise<string | undefined> {
-  const manifest = parseManifest(await folder.read('package.json'));
+  const manifest = parsePackageJson(await folder.read('package.json'));
   if (!hasTestScript(manifest)) return (await workspaceCheck(folder, manifest)) ?? bunCheck(folder, manifest);
   const manager = managerOf(folder, manifest);
   // `bun test` is Bun's own runner, not the script.
@@ -103,7 +103,7 @@ export async function nodeCheck(folder: Folder): Promise<string | undefined> {
 
 export async function nodeSetup(folder: Folder): Promise<string | undefined> {
   if (!folder.files.has('package.json')) return undefined;
-  const manifest = parseManifest(await folder.read('package.json'));
+  const manifest = parsePackageJson(await folder.read('package.json'));
   const needsPackages = DEPENDENCY_KEYS.some((key) => Object.keys(manifest?.[key] ?? {}).length > 0);
   if (!needsPackages && !folder.files.has('pnpm-workspace.yaml')) return undefined;
   const manager = managerOf(folder, manifest);

@@ -1,4 +1,4 @@
-import { childrenOf, type Language, prefix, words } from '../../source/language.ts';
+import { childrenOf, descendants, type Language, prefix, words } from '../../source/language.ts';
 
 const TYPES = words(`
   type_annotation type_alias_declaration interface_declaration type_arguments type_parameters ambient_declaration
@@ -10,7 +10,7 @@ const STATEMENTS = words(`
 const DECLARATIONS = words('import_statement class_declaration abstract_class_declaration enum_declaration');
 const LISTS = words('program statement_block switch_case switch_default');
 
-export const javascript: Language = {
+export const language: Language = {
   tracer: 'node',
   grammars: {
     '.js': 'javascript',
@@ -50,4 +50,19 @@ export const javascript: Language = {
       return prefix(node, `Function(${JSON.stringify(call)})();`, LISTS.has(node.parent?.type ?? ''));
     }),
   faults: { true: 'true', false: 'false', nothing: '{}', noValue: 'undefined' },
+  importsOf: (root) =>
+    descendants(root, ['string']).flatMap(({ parent, text }) => {
+      const callee = parent?.type === 'arguments' ? parent.parent?.childForFieldName('function')?.text : undefined;
+      const isImport = /^(im|ex)port_statement$/.test(parent?.type ?? '') || /^(require|import)$/.test(callee ?? '');
+      return isImport ? text.slice(1, -1) : [];
+    }),
+  testsOf(root) {
+    const calls = descendants(root, ['call_expression']).flatMap((node) => {
+      const [title, ...rest] = childrenOf(node.childForFieldName('arguments'));
+      const body = rest.find(({ type }) => type.includes('function'))?.childForFieldName('body');
+      return body && title?.type.endsWith('string') ? { title: title.text.slice(1, -1), nodes: [node], body } : [];
+    });
+    // A call around another is a suite. Its next in the order of the text then starts inside it.
+    return calls.filter(({ body }, index) => (calls[index + 1]?.body.startIndex ?? body.endIndex) >= body.endIndex);
+  },
 };

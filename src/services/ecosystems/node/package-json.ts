@@ -11,7 +11,7 @@ const manifest = z.looseObject({
   packageManager: z.string().optional().catch(undefined),
 });
 
-export type Manifest = z.infer<typeof manifest>;
+export type PackageJson = z.infer<typeof manifest>;
 
 /** What `npm init` writes for a test script. */
 export function isPlaceholder(script: string): boolean {
@@ -19,7 +19,7 @@ export function isPlaceholder(script: string): boolean {
 }
 
 /** Undefined where the text is no package.json that a package manager could read. */
-export function parseManifest(text: string): Manifest | undefined {
+export function parsePackageJson(text: string): PackageJson | undefined {
   try {
     return manifest.parse(JSON.parse(text));
   } catch {

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { isTestPath } from '../../source/names.ts';
 import { filesNamed, type Tree } from '../../source/tree.ts';
-import { type Manifest, parseManifest } from './package-json.ts';
+import { type PackageJson, parsePackageJson } from './package-json.ts';
 
 export interface NodePackage {
   folder: string;
-  manifest: Manifest;
+  manifest: PackageJson;
 }
 
 /** The repository's own packages, without those that are tests' fixtures. */
@@ -13,7 +13,7 @@ export async function nodePackagesOf(tree: Tree): Promise<NodePackage[]> {
   const packages: NodePackage[] = [];
   for (const path of filesNamed(tree.files, 'package.json')) {
     const isOwn = !isTestPath(path) && !path.includes('node_modules/');
-    const manifest = isOwn ? parseManifest(await tree.read(path)) : undefined;
+    const manifest = isOwn ? parsePackageJson(await tree.read(path)) : undefined;
     if (manifest) packages.push({ folder: posix.dirname(path), manifest });
   }
   return packages;

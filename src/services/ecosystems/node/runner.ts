@@ -18,7 +18,7 @@ async function replacesNodeOptions({ location: { directory, files }, command }: 
 }
 
 /** node:test, mocha, jest and vitest. They share one preloaded script, and each has a module in injected/runners. */
-export const node: Runner = {
+export const nodeRunners: Runner = {
   name: 'node',
   async attach(request) {
     const { watchFolder, records, location } = request;

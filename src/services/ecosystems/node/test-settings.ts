@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Manifest, parseManifest } from './package-json.ts';
+import { type PackageJson, parsePackageJson } from './package-json.ts';
 
 const TOOL_KEYS = 'jest mocha ava tap c8 nyc babel eslintConfig eslintIgnore prettier xo standard config wireit'.split(
   ' ',
 );
 
 /** A new script is harmless unless the package manager runs it unasked. */
-function graftScripts(code: Manifest['scripts'], tests: Manifest['scripts']): Manifest['scripts'] {
+function graftScripts(code: PackageJson['scripts'], tests: PackageJson['scripts']): PackageJson['scripts'] {
   const isHook = (name: string): boolean =>
     /^((pre|post)?(install|prepare)|test)$/.test(name) || Object.hasOwn(tests ?? {}, name.replace(/^(pre|post)/, ''));
   const scripts = { ...Object.fromEntries(Object.entries(code ?? {}).filter(([name]) => !isHook(name))), ...tests };
@@ -22,7 +22,7 @@ function graftWorkspaces(code: unknown, tests: unknown): unknown {
 }
 
 export function graftPackageJson(codeText: string, testsText: string): string {
-  const [code, tests] = [parseManifest(codeText), parseManifest(testsText)];
+  const [code, tests] = [parsePackageJson(codeText), parsePackageJson(testsText)];
   if (!code || !tests) return testsText;
   const parts = {
     ...Object.fromEntries(TOOL_KEYS.map((key) => [key, tests[key]])),

@@ -3,7 +3,6 @@ import { quote } from 'shell-quote';
 import { type Folder, filesMatching } from '../../source/folder.ts';
 
 export const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
-export const PYTHON_PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini'];
 const SETTINGS = /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|[\w-]*requirements[\w/-]*\.txt)$/;
 
 /** Undefined unless nothing asks for pytest and unittest would find every test. */

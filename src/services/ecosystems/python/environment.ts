@@ -6,15 +6,16 @@ import type { Finished, Job } from '../../../base/process/run.ts';
 import { isInside } from '../../../base/text/paths.ts';
 import { EnvironmentError } from '../../../core/errors.ts';
 import { isTestPath } from '../../source/names.ts';
+import { parseToml, valueAt } from '../../source/tables.ts';
 import type { Tree } from '../../source/tree.ts';
 import { foldersOf } from '../folders.ts';
 
 const SCRIPT = injectedPath('services/ecosystems/python/injected/layered_venv.py');
 const PROJECT_FILE = /(^|\/)(pyproject\.toml|setup\.cfg|setup\.py)$/;
 const PYTHON_FILE = /\.py$|(^|\/)(pyproject\.toml|requirements[^/]*\.txt|Pipfile)$/;
-/** The name in `[project]`, `[tool.poetry]` or `[metadata]`, or in the call of `setup`. */
+/** The name in the `[metadata]` of setup.cfg, or in the call of `setup`. */
 const NAME =
-  /^\[(?:project|tool\.poetry|metadata)\]\s*$(?:\s+(?!\[)\S.*)*?\s+name\s*[=:]\s*["']?([\w.-]+)|\bsetup\([^)]*?\bname\s*=\s*["']([\w.-]+)/m;
+  /^\[metadata\]\s*$(?:\s+(?!\[)\S.*)*?\s+name\s*[=:]\s*([\w.-]+)|\bsetup\([^)]*?\bname\s*=\s*["']([\w.-]+)/m;
 /** Where setuptools-scm, hatch-vcs and their like write the version when the project is installed. */
 const VERSION_FILE = /\b(?:version[-_]file|write_to)["']?\s*[=:]\s*["']([\w./-]+\.py)["']/;
 
@@ -45,11 +46,17 @@ export async function versionFilesOf(tree: Tree): Promise<string[]> {
 async function writeStartup(root: string, directory: string, tree: Tree): Promise<void> {
   const { startup, all } = foldersOf(directory);
   const checkout = realpathSync(directory);
-  const projects = (await projectFiles(tree)).flatMap(({ folder, text }) => {
-    const [, declared, called] = NAME.exec(text) ?? [];
-    const name = (declared ?? called)?.replace(/[-_.]+/g, '-').toLowerCase();
-    return name ? [[name, join(checkout, folder)]] : [];
-  });
+  const projects: string[][] = [];
+  for (const { folder, text } of await projectFiles(tree)) {
+    const table = await parseToml(text);
+    const names = [
+      valueAt(table, 'project.name'),
+      valueAt(table, 'tool.poetry.name'),
+      ...(NAME.exec(text)?.slice(1) ?? []),
+    ];
+    const name = names.find((each) => typeof each === 'string');
+    if (name) projects.push([name.replace(/[-_.]+/g, '-').toLowerCase(), join(checkout, folder)]);
+  }
   mkdirSync(startup, { recursive: true });
   cpSync(injectedPath('services/ecosystems/python/injected/startup'), startup, { recursive: true });
   const settings = { root, checkout, environment: realpathSync(all), projects: Object.fromEntries(projects) };

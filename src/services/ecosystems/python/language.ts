@@ -1,10 +1,10 @@
-import { childrenOf, insert, type Language, words } from '../../source/language.ts';
+import { childrenOf, descendants, insert, type Language, testFunction, words } from '../../source/language.ts';
 
 const INERT = words('type type_parameter type_alias_statement future_import_statement line_continuation');
 const DOCSTRINGS = words('string concatenated_string ellipsis');
 const DECLARATIONS = words('global_statement nonlocal_statement pass_statement');
 
-export const python: Language = {
+export const language: Language = {
   tracer: 'python',
   grammars: { '.py': 'python' },
   isInert(node) {
@@ -31,4 +31,16 @@ export const python: Language = {
     });
   },
   faults: { true: 'True', false: 'False', nothing: 'pass', noValue: 'None' },
+  importsOf: (root) =>
+    descendants(root, ['import_statement', 'import_from_statement']).flatMap((node) => {
+      const [, dots = '', from = ''] = /^(\.*)(.*)/.exec(node.childForFieldName('module_name')?.text ?? '') ?? [];
+      const start = dots && `./${'../'.repeat(dots.length - 1)}`;
+      const names = node.childrenForFieldName('name').map((name) => name?.text.replace(/\s+as\s.*/s, ''));
+      const modules = [from, ...names.map((name) => (from ? `${from}.${name}` : name))];
+      return modules.flatMap((name) => (name ? start + name.replaceAll('.', '/') : []));
+    }),
+  testsOf: (root) =>
+    descendants(root, ['function_definition'])
+      .map((node) => testFunction(node, [node.parent?.type === 'decorated_definition' ? node.parent : node]))
+      .filter(({ title }) => title.startsWith('test')),
 };

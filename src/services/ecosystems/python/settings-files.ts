@@ -1,46 +1,22 @@
+// In these files, all that is not packaging configures some tool.
 import { graftParts, type Part } from '../../source/parts.ts';
+import { graftToml } from '../../source/tables.ts';
 
-const HEADER = /^[ \t]*\[\[?([\w"'. :-]+)\]\]?[ \t]*(?:#.*)?\r?$/gm;
-const PYTHON_PACKAGING =
-  /^(project(?!\.entry-points\.pytest11)|build-system|dependency-groups|metadata|options|bdist_wheel|tool\.(poetry|uv|setuptools|setuptools_scm|flit|maturin|pdm(?!\.scripts)|hatch(?!\.envs)))(\.|$)/;
-const CARGO_TESTING = /^(test|profile|lints|workspace\.lints)(\.|$)/;
-const CARGO_SWITCH = /^([ \t]*(autotests|test|doctest|harness|default-members)[ \t]*=[ \t]*(?:\[[^\]]*\]|.*).*\n?)/m;
+const TOOL_TABLES =
+  /^(project\.entry-points\.pytest11|tool\.(hatch\.envs|pdm\.scripts|(?!(poetry|uv|setuptools(_scm)?|flit|maturin|pdm|hatch)$)[^.]+))$/;
+const PACKAGING_SECTION = /^(metadata|options|bdist_wheel)(\.|$)/;
 
-interface Section {
-  name: string;
-  text: string;
+export function graftPyproject(code: string, tests: string): Promise<string> {
+  return graftToml(code, tests, TOOL_TABLES);
 }
 
-/** TOML and INI are cut at their headers, which keeps all else as it was written. */
-function sectionsOf(text: string): Section[] {
-  const starts = [{ name: '', at: 0 }];
-  for (const { 1: name = '', index } of text.matchAll(HEADER))
-    starts.push({ name: name.replace(/["' ]/g, ''), at: index });
-  return starts.map(({ name, at }, index) => ({ name, text: text.slice(at, starts[index + 1]?.at) }));
+function sectionsOf(ini: string): Part[] {
+  return ini.split(/^(?=\[)/m).map((text) => {
+    const name = /^\[(.*?)\]/.exec(text)?.[1] ?? '';
+    return { text, key: PACKAGING_SECTION.test(name) ? undefined : name };
+  });
 }
 
-function pythonParts(file: string): Part[] {
-  return sectionsOf(file).map(({ name, text }) => ({ text, key: PYTHON_PACKAGING.test(name) ? undefined : name }));
-}
-
-/** For pyproject.toml and setup.cfg, where all that is not packaging configures some tool. */
-export function graftPythonProject(code: string, tests: string): string {
-  return graftParts(pythonParts(code), pythonParts(tests));
-}
-
-function cargoSectionParts({ name, text }: Section): Part[] {
-  if (CARGO_TESTING.test(name)) return [{ text, key: name }];
-  const [before = '', line, key] = text.split(CARGO_SWITCH, 3);
-  if (!line || !/^(package|lib|bin|workspace)$/.test(name)) return [{ text }];
-  const rest = text.slice(before.length + line.length);
-  return [{ text: before }, { text: line, key: `${name}=${key}` }, ...cargoSectionParts({ name, text: rest })];
-}
-
-export function graftCargoToml(code: string, tests: string): string {
-  const present = sectionsOf(code).flatMap(cargoSectionParts);
-  // A switch that was removed has no place to go back to, and without it more tests run, not fewer.
-  const wanted = sectionsOf(tests)
-    .flatMap(cargoSectionParts)
-    .filter(({ key }) => !key?.includes('=') || present.some((part) => part.key === key));
-  return graftParts(present, wanted);
+export function graftSetupCfg(code: string, tests: string): string {
+  return graftParts(sectionsOf(code), sectionsOf(tests));
 }

@@ -19,12 +19,15 @@ const testCase = z
     failure: z.array(detail).default([]),
     error: z.array(detail).default([]),
     skipped: z.unknown().optional(),
+    flakyFailure: z.unknown().optional(),
+    flakyError: z.unknown().optional(),
   })
   .transform((node) => ({
     name: node['@name'],
     classname: node['@classname'],
     file: node['@file'],
     details: [...node.failure, ...node.error],
+    flaky: (node.flakyFailure ?? node.flakyError) !== undefined || undefined,
     isSkipped: node.skipped !== undefined || /^(skipped|disabled|notrun)$/.test(node['@status']),
   }));
 type TestCase = z.infer<typeof testCase>;
@@ -58,9 +61,9 @@ async function parseCases(xml: string): Promise<TestCase[]> {
   return casesOf(suite.parse(parser.parse(xml, true)));
 }
 
-function resultOf({ details, isSkipped }: TestCase): Pick<TestResult, 'status' | 'message'> {
+function resultOf({ details, isSkipped, flaky }: TestCase): Pick<TestResult, 'status' | 'message' | 'flaky'> {
   if (isSkipped) return { status: 'skipped' };
-  return details.length > 0 ? { status: 'failed', message: details.join('\n') } : { status: 'passed' };
+  return details.length > 0 ? { status: 'failed', message: details.join('\n') } : { status: 'passed', flaky };
 }
 
 function classFiles({ files }: CheckLocation): Map<string, string> {

@@ -14,6 +14,7 @@ const record = z.discriminatedUnion('kind', [
     status: z.enum(['passed', 'failed', 'skipped']),
     message: z.string().optional(),
     inline: z.boolean().optional(),
+    flaky: z.boolean().optional(),
   }),
 ]);
 
@@ -37,9 +38,9 @@ export function readRecords(text: string, location: CheckLocation): Inventory {
     const file = pathIn(location, entry.file);
     if (entry.kind === 'begin') unfinished = file;
     else if (entry.kind === 'test') {
-      const { titles, status, message, inline } = entry;
+      const { titles, status, message, inline, flaky } = entry;
       const name = titles.join(file.endsWith('.py') ? '::' : ' > ') || file;
-      inventory.tests.push({ file, name, title: titles.at(-1) ?? file, status, message, inline });
+      inventory.tests.push({ file, name, title: titles.at(-1) ?? file, status, message, inline, flaky });
     } else inventory[entry.kind].push({ file, message: entry.message });
   }
   if (unfinished !== undefined) {

@@ -1,53 +1,59 @@
-import { graftParts, type Part } from '../../source/parts.ts';
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { applySplices, childrenOf, insert, type Splice } from '../../source/language.ts';
+import { withSyntax } from '../../source/parse.ts';
+import { attributesOf, isForTests } from './language.ts';
 
-/** Comments and literals, in which a brace means nothing. */
-const INERT = /\/\/.*|\/\*[\s\S]*?\*\/|\b[bc]?r(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.[^']*|[^'\\])'/gu;
-export const TEST_ATTRIBUTE =
-  /#\s*\[\s*(cfg\s*\(\s*(all\s*\((?:[^()]*,)?\s*)?test\b|(\w+::)*(test|rstest|test_case)\b)/;
-
-interface Item extends Part {
-  /** For a module written in place: its name, and where its body starts and ends in `text`. */
-  module?: { name: string; start: number; end: number };
+/** By the path of each item or body in a file. */
+interface Places {
+  tests: Map<string, Splice>;
+  docs: Map<string, Splice>;
+  bodyEnds: Map<string, number>;
 }
 
-function itemOf(text: string, masked: string): Item {
-  const body = masked.indexOf('{');
-  const head = body < 0 ? masked : masked.slice(0, body);
-  const [, kind, name = ''] = /\b(mod|fn)\s+(\w+)/.exec(head) ?? [];
-  if (TEST_ATTRIBUTE.test(head)) return { text, key: name };
-  if (kind !== 'mod' || body < 0) return { text };
-  return { text, module: { name, start: body + 1, end: masked.length - 1 } };
-}
-
-function itemsOf(source: string): Item[] {
-  const masked = source.replace(INERT, (text) => ' '.repeat(text.length));
-  const items: Item[] = [];
-  let depth = 0;
-  let start = 0;
-  for (const { 0: mark, index } of masked.matchAll(/[{[(]|\}(?:\s*;)?|[\]);]/g)) {
-    if ('{[('.includes(mark)) depth++;
-    else if (mark !== ';') depth--;
-    const end = index + mark.length;
-    const endsItem = /^[};]/.test(mark) || (mark === ']' && /^\s*#!/.test(masked.slice(start, end)));
-    if (depth > 0 || !endsItem) continue;
-    items.push(itemOf(source.slice(start, end), masked.slice(start, end)));
-    start = end;
+function collect(places: Places, text: string, list: Node, path: string): Places {
+  const between = (start: number, end: number): Splice => ({ start, end, text: text.slice(start, end) });
+  places.bodyEnds.set(path, path ? list.endIndex - 1 : text.length);
+  for (const item of childrenOf(list).filter(({ type }) => !type.endsWith('attribute_item'))) {
+    const body = item.childForFieldName('body');
+    const name = item.childForFieldName('name')?.text ?? text.slice(item.startIndex, (body ?? item).startIndex);
+    let key = `${path}\0${name}`;
+    while (places.tests.has(key) || places.docs.has(key)) key += '+';
+    const start = (attributesOf(item)[0] ?? item).startIndex;
+    const docs = attributesOf(item).filter((node) => node.text.startsWith('///'));
+    if (isForTests(item)) {
+      places.tests.set(key, between(start, item.endIndex));
+      continue;
+    }
+    places.docs.set(key, between(docs[0]?.startIndex ?? start, docs.at(-1)?.endIndex ?? start));
+    if (body?.type === 'declaration_list') collect(places, text, body, key);
   }
-  return [...items, { text: source.slice(start) }];
+  return places;
 }
 
-/** Rust keeps unit tests in source files, as items marked `#[cfg(test)]` or `#[test]`. */
-export function graftRust(code: string, tests: string): string {
-  const wanted = itemsOf(tests);
-  const present = itemsOf(code).map((item): Part => {
-    const { text, module } = item;
-    if (!module) return item;
-    const other = wanted.find((each) => each.module?.name === module.name);
-    const body = graftRust(
-      text.slice(module.start, module.end),
-      other?.text.slice(other.module?.start, other.module?.end) ?? '',
-    );
-    return { text: text.slice(0, module.start) + body + text.slice(module.end) };
+function placesOf(text: string): Promise<Places> {
+  const empty = { tests: new Map(), docs: new Map(), bodyEnds: new Map() };
+  return withSyntax('rust', text, (root) => collect(empty, text, root, ''));
+}
+
+/** The fenced examples of a doc comment, without its prose. */
+function examplesOf({ text }: Splice): string {
+  return text
+    .split('```')
+    .filter((_, index) => index % 2)
+    .join();
+}
+
+/** Rust keeps tests in source files: as items marked `#[cfg(test)]` or `#[test]`, and as examples in doc comments. */
+export async function graftRust(code: string, tests: string): Promise<string> {
+  const [present, wanted] = [await placesOf(code), await placesOf(tests)];
+  const replaced = [...present.tests].map(([key, place]) => ({ ...place, text: wanted.tests.get(key)?.text ?? '' }));
+  const added = [...wanted.tests].flatMap(([key, { text }]) => {
+    const end = present.bodyEnds.get(key.slice(0, key.lastIndexOf('\0')));
+    return present.tests.has(key) || end === undefined ? [] : insert(end, `\n${text}\n`);
   });
-  return graftParts(present, wanted);
+  const docs = [...present.docs].flatMap(([key, place]) => {
+    const other = wanted.docs.get(key);
+    return other && examplesOf(other) !== examplesOf(place) ? { ...place, text: other.text } : [];
+  });
+  return applySplices(code, [...replaced, ...added, ...docs]);
 }

@@ -1,14 +1,20 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { hasAncestor, insert, type Language, prefix, words } from '../../source/language.ts';
-import { TEST_ATTRIBUTE } from './inline-tests.ts';
+import { descendants, hasAncestor, insert, type Language, prefix, testFunction, words } from '../../source/language.ts';
 
 const INERT = words(`
   attribute_item inner_attribute_item struct_item enum_item union_item type_item associated_type
   function_signature_item type_parameters where_clause`);
 
-function attributesOf(node: Node): Node[] {
+const TEST_ATTRIBUTE = /#\s*\[\s*(cfg\s*\(\s*(all\s*\((?:[^()]*,)?\s*)?test\b|(\w+::)*(test|rstest|test_case)\b)/;
+
+/** With the comments among them. */
+export function attributesOf(node: Node): Node[] {
   const before = node.previousNamedSibling;
   return before && /^attribute_item$|comment$/.test(before.type) ? [...attributesOf(before), before] : [];
+}
+
+export function isForTests(item: Node): boolean {
+  return attributesOf(item).some(({ type, text }) => type === 'attribute_item' && TEST_ATTRIBUTE.test(text));
 }
 
 /** What the compiler works out cannot leave a mark. */
@@ -17,12 +23,9 @@ function isConstant(node: Node): boolean {
   return node.type === 'function_item' && /^[^(]*(\([\w :]*\))?\s*\bconst\b[^(]*\bfn\b/.test(node.text);
 }
 
-export const rust: Language = {
+export const language: Language = {
   grammars: { '.rs': 'rust' },
-  isInert: (node) =>
-    INERT.has(node.type) ||
-    (/_item$|^use_declaration$|^macro_/.test(node.type) &&
-      attributesOf(node).some(({ type, text }) => type === 'attribute_item' && TEST_ATTRIBUTE.test(text))),
+  isInert: (node) => INERT.has(node.type) || (/_item$|^use_declaration$|^macro_/.test(node.type) && isForTests(node)),
   isStatement(node) {
     const { type, parent } = node;
     const isArm = parent?.type === 'match_arm' && parent.childForFieldName('value')?.id === node.id && type !== 'block';
@@ -39,4 +42,12 @@ export const rust: Language = {
       return [insert((attributesOf(node)[0] ?? node).startIndex, text)];
     }),
   faults: { true: 'true', false: 'false', nothing: '{}', noValue: 'Default::default()' },
+  importsOf: (root) =>
+    descendants(root, ['mod_item'])
+      .filter((node) => !node.childForFieldName('body') && !isForTests(node))
+      .flatMap((node) => node.childForFieldName('name')?.text ?? []),
+  testsOf: (root) =>
+    descendants(root, ['function_item'])
+      .filter(isForTests)
+      .map((node) => testFunction(node, [...attributesOf(node), node])),
 };

@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { filesNamed } from '../../source/tree.ts';
-import { emptyInventory, type Inventory, mergeInventories, type TestResult } from '../inventory.ts';
+import { emptyInventory, type Inventory, mergeInventories, type TestResult, testsWith } from '../inventory.ts';
 import type { CheckLocation } from '../location.ts';
 import { readFolder } from '../reports/read-folder.ts';
 import type { Runner } from '../runner.ts';
@@ -68,11 +68,16 @@ function readCargo(raw: string, location: CheckLocation): Inventory {
   if (targets.length === 0 && /^error/m.test(text)) {
     return { ...emptyInventory(), broken: [{ file: '', message: text.slice(text.search(/^error/m)) }] };
   }
-  return mergeInventories(
+  const inventory = mergeInventories(
     targets.map(({ 1: path, 2: crate = '', index }, position) =>
       readTarget(text.slice(index, targets[position + 1]?.index), path ? rootOf(location, path, crate) : '', location),
     ),
   );
+  const hasSummary = (pattern: RegExp, status: TestResult['status']): boolean =>
+    pattern.test(text) && testsWith(inventory, status).length === 0;
+  if (hasSummary(/^test result: FAILED/m, 'failed') || hasSummary(/^test result: ok\. [1-9]/m, 'passed'))
+    inventory.broken.push({ file: '', message: `Hive cannot read which tests Cargo ran.\n${text.slice(-2000)}` });
+  return inventory;
 }
 
 export const cargo: Runner = {

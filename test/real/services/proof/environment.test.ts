@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { takeManifest } from '../../../../src/services/checkouts/products.ts';
-import { Bench } from '../../../services/proof/bench.ts';
+import { statesOf } from '../../../../src/services/checkouts/products.ts';
+import { ProofProject } from '../../../services/proof/proof-project.ts';
 import { Project } from '../../../support/project.ts';
 import { newerNode, pythonWheels, TOOLCHAINS } from './toolchains.ts';
 
@@ -64,7 +64,7 @@ describe('Python', () => {
     async (_, source, install, config, activate) => {
       const project = await pythonProject(source, install, config, activate);
       const state = () =>
-        Object.entries(takeManifest(project.root, ['.venv'])).filter(([path]) => !path.includes('__pycache__'));
+        Object.entries(statesOf(project.root, ['.venv'])).filter(([path]) => !path.includes('__pycache__'));
       const before = state();
       const file = `${source}/calc/__init__.py`;
       const fixed = await playEdit(project, { [file]: RIGHT });
@@ -151,15 +151,15 @@ describe('Node', () => {
     ['jest b.test.js', TOOLCHAINS.jest],
     ['vitest run --globals a.test.mjs', TOOLCHAINS.vitest],
   ])("`%s` is seen to load the user's file", async (command, toolchain) => {
-    const bench = new Bench({ 'package.json': '{}', 'code.js': '', 'code.mjs': '' }, {}, await toolchain());
+    const sample = new ProofProject({ 'package.json': '{}', 'code.js': '', 'code.mjs': '' }, {}, await toolchain());
     const idle = "globalThis.test?.('idles', () => {});";
-    bench.write({
-      'a.test.mjs': `import '${bench.root}/code.mjs'; ${idle}`,
-      'b.test.js': `require('${bench.root}/code.js'); ${idle}`,
+    sample.write({
+      'a.test.mjs': `import '${sample.root}/code.mjs'; ${idle}`,
+      'b.test.js': `require('${sample.root}/code.js'); ${idle}`,
     });
-    bench.base = bench.commit('Add tests');
+    sample.base = sample.commit('Add tests');
     const file = command.startsWith('jest') ? 'code.js' : 'code.mjs';
-    expect(await bench.check(command)).toMatchObject({ exitCode: 0, foreignCode: [join(bench.root, file)] });
+    expect(await sample.check(command)).toMatchObject({ exitCode: 0, foreignCode: [join(sample.root, file)] });
   });
 
   test("`npm link` in setup serves the checks and leaves the user's prefix alone", async () => {
@@ -186,8 +186,8 @@ test('a changed helper names every old test that no longer holds, those of a fil
     'test/a.js': `${head}test('equal', () => ok(require('../n.js') === want)); test('idle', () => {});`,
     'test/b.js': `${head}ok(require('../n.js') === want); test('one', () => {}); test('two', () => {});`,
   };
-  const bench = new Bench(files, { checks: { test: 'node --test' } });
-  const { value } = await bench.judge({ 'n.js': 'module.exports = 2;', 'support/want.js': 'module.exports = 2;' });
+  const sample = new ProofProject(files, { checks: { test: 'node --test' } });
+  const { value } = await sample.judge({ 'n.js': 'module.exports = 2;', 'support/want.js': 'module.exports = 2;' });
   expect(value.testChanges).toMatchObject([
     { file: 'support/want.js', tests: ['test/a.js > equal', 'test/b.js > one', 'test/b.js > two'] },
   ]);

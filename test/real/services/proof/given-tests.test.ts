@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { underFreeName } from '../../../../src/services/proof/given-paths.ts';
-import { openBench, tryTests } from '../../../../src/services/proof/given-tests.ts';
-import { Bench } from '../../../services/proof/bench.ts';
-import { maven } from './catalogue/maven.ts';
+import { underFreeName } from '../../../../src/services/proof/given/paths.ts';
+import { openTestedTree, tryTests } from '../../../../src/services/proof/given/tests.ts';
+import { maven } from '../../../services/proof/catalogue/maven.ts';
+import { ProofProject } from '../../../services/proof/proof-project.ts';
 import { TOOLCHAINS } from './toolchains.ts';
 
 const javaTest = (name, body) =>
@@ -46,10 +46,10 @@ test.for(Object.entries(PROJECTS))(
   '%s: a failing test is told from one that does not load',
   async ([runner, { check, files, given }]) => {
     const all = { ...files, ...Object.fromEntries([given('Old', '1 == 1')]) };
-    const bench = new Bench(all, { checks: { test: check } }, await TOOLCHAINS[runner]());
+    const sample = new ProofProject(all, { checks: { test: check } }, await TOOLCHAINS[runner]());
     const tests = [given('Fails', '1 == 2'), given('Broken', '1 == = 2'), given('Passes', '2 == 2')];
     const trials = await tryTests(
-      await openBench(bench.context, bench.base, bench.base),
+      await openTestedTree(sample.context, { base: sample.base, candidate: sample.base }),
       tests.map(([path, content]) => ({ path, content })),
     );
     expect(trials.map(({ result }) => result)).toEqual([

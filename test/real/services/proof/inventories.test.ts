@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { Bench } from '../../../services/proof/bench.ts';
+import { ProofProject } from '../../../services/proof/proof-project.ts';
 import { bun, fromNpm, gradle } from './toolchains.ts';
 
 async function withTapRunners(files, settings) {
   const { path } = await fromNpm('ava@6.4.1', 'tap@21.8.0', 'tape@5.11.0');
   const all = { 'package.json': '{}', '.gitignore': 'node_modules\n', ...files };
-  return new Bench(all, { setup: `ln -s ${dirname(path)} node_modules`, ...settings }, { path });
+  return new ProofProject(all, { setup: `ln -s ${dirname(path)} node_modules`, ...settings }, { path });
 }
 
 const TAPE = `const test = require('tape');
@@ -15,8 +15,8 @@ test.skip('off', (t) => t.end());
 `;
 
 test('tape tells of each test and its file', async () => {
-  const bench = await withTapRunners({ 'test/a.js': TAPE, 'test/b.js': "require('tape')('open', () => {});" });
-  expect(await bench.check('tape test/a.js test/b.js')).toMatchObject({
+  const sample = await withTapRunners({ 'test/a.js': TAPE, 'test/b.js': "require('tape')('open', () => {});" });
+  expect(await sample.check('tape test/a.js test/b.js')).toMatchObject({
     tests: [
       'failed test/a.js: good > inner',
       'failed test/b.js: open',
@@ -28,8 +28,8 @@ test('tape tells of each test and its file', async () => {
 });
 
 test('a known failure under tape lets the rest of the command run', async () => {
-  const bench = await withTapRunners({ 'a.js': TAPE }, { knownFailures: ['inner'] });
-  const run = await bench.check('node a.js && echo later');
+  const sample = await withTapRunners({ 'a.js': TAPE }, { knownFailures: ['inner'] });
+  const run = await sample.check('node a.js && echo later');
   expect(run).toMatchObject({ exitCode: 0, broken: [], output: expect.stringContaining('later') });
   expect(run.tests).toHaveLength(3);
 });
@@ -37,12 +37,12 @@ test('a known failure under tape lets the rest of the command run', async () => 
 test.each(['ava', 'ava --no-worker-threads'])(
   '%s tells of each test, and of a file that does not load',
   async (command) => {
-    const bench = await withTapRunners({
+    const sample = await withTapRunners({
       'test/a.js': `const test = require('ava');
 test('good', (t) => t.pass()); test('bad', (t) => t.is(1, 2)); test.skip('off', () => {}); test.failing('known', (t) => t.fail());`,
       'test/b.js': "require('ava'); require('./nothing');",
     });
-    expect(await bench.check(command)).toMatchObject({
+    expect(await sample.check(command)).toMatchObject({
       tests: ['failed test/a.js: bad', 'passed test/a.js: good', 'skipped test/a.js: known', 'skipped test/a.js: off'],
       broken: ['test/b.js'],
     });
@@ -50,7 +50,7 @@ test('good', (t) => t.pass()); test('bad', (t) => t.is(1, 2)); test.skip('off', 
 );
 
 test('node-tap tells of each test, and of a file that does not load', async () => {
-  const bench = await withTapRunners({
+  const sample = await withTapRunners({
     'test/a.js': `const t = require('tap');
 t.pass('loose');
 t.test('good', async (t) => { t.pass(); await t.test('inner', async (t) => t.equal(1, 2)); });
@@ -58,7 +58,7 @@ t.test('off', { skip: true }, () => {});`,
     'test/b.js': "require('./nothing');",
     'test/helper.js': '',
   });
-  expect(await bench.check('tap --disable-coverage')).toMatchObject({
+  expect(await sample.check('tap --disable-coverage')).toMatchObject({
     tests: [
       'failed test/a.js: good > inner',
       'passed test/a.js: good',
@@ -70,8 +70,8 @@ t.test('off', { skip: true }, () => {});`,
 });
 
 test('a script that prints a failure in TAP has failed, whatever its exit code', async () => {
-  const bench = new Bench({ 'a.js': "console.log('TAP version 13\\nnot ok 1 - sums\\n1..1');" });
-  expect(await bench.check('node a.js')).toMatchObject({ exitCode: 0, tests: ['failed a.js: a.js'] });
+  const sample = new ProofProject({ 'a.js': "console.log('TAP version 13\\nnot ok 1 - sums\\n1..1');" });
+  expect(await sample.check('node a.js')).toMatchObject({ exitCode: 0, tests: ['failed a.js: a.js'] });
 });
 
 test('bun tells of each test, and of a file that does not load', async () => {
@@ -81,7 +81,7 @@ describe('outer', () => describe('inner', () => { test('bad', () => expect(1).to
 test.skip('off', () => {});`,
     'app/b.test.ts': "import './nothing';",
   };
-  expect(await new Bench(files, {}, await bun()).check('cd app && bun test --bail')).toMatchObject({
+  expect(await new ProofProject(files, {}, await bun()).check('cd app && bun test --bail')).toMatchObject({
     tests: [
       'failed app/a.test.ts: outer > inner > bad',
       'passed app/a.test.ts: outer > inner > good',
@@ -104,10 +104,10 @@ test('Gradle tells of the tests of every subproject, also after a failure', asyn
     'a/src/test/java/ATest.java': source('ATest', '@Test public void bad() { Assert.fail(); }'),
     'b/src/test/java/BTest.java': source('BTest', '@Test public void good() {}\n@Ignore @Test public void off() {}'),
   };
-  const bench = new Bench(files, {}, toolchain);
+  const sample = new ProofProject(files, {}, toolchain);
   // Java takes the home folder from the system, not from HOME.
-  bench.env.GRADLE_USER_HOME = `${bench.env.HOME}/.gradle`;
-  expect(await bench.check('gradle --offline test')).toMatchObject({
+  sample.env.GRADLE_USER_HOME = `${sample.env.HOME}/.gradle`;
+  expect(await sample.check('gradle --offline test')).toMatchObject({
     tests: [
       'failed a/src/test/java/ATest.java: ATest.bad',
       'passed b/src/test/java/BTest.java: BTest.good',

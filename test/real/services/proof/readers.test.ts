@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { Bench } from '../../../services/proof/bench.ts';
-import { maven } from './catalogue/maven.ts';
+import { maven } from '../../../services/proof/catalogue/maven.ts';
+import { ProofProject } from '../../../services/proof/proof-project.ts';
 import { fromNpm, newerNode, TOOLCHAINS } from './toolchains.ts';
 
 /** Any entry makes a runner go on after a failed test. */
@@ -41,7 +41,7 @@ describe.each([20, 22, 24])('node:test on Node %i', (major) => {
     'node --test --test-reporter=dot --test-reporter-destination=out; test -s out',
     'NODE_OPTIONS=--no-warnings node test/a.test.js',
   ])('%s', async (command) => {
-    const run = await new Bench(files, GO_ON, await newerNode(major)).check(command);
+    const run = await new ProofProject(files, GO_ON, await newerNode(major)).check(command);
     expect(run).toMatchObject({ tests: SUITE_TESTS, broken: [], exitCode: 0 });
     expectReason(run);
   });
@@ -54,7 +54,7 @@ describe.each([20, 22, 24])('node:test on Node %i', (major) => {
       'test/unloadable.mjs': "import './absent.js';",
     };
     const exits = { 'test/exits.js': "require('../exit.js');", 'exit.js': 'process.exit(0);' };
-    const run = await new Bench({ ...broken, ...exits }, GO_ON, await newerNode(major)).check('node --test');
+    const run = await new ProofProject({ ...broken, ...exits }, GO_ON, await newerNode(major)).check('node --test');
     expect(new Set(run.broken)).toEqual(new Set(Object.keys(broken)));
     expect(run.inventory.cutShort).toMatchObject([{ file: 'test/exits.js' }]);
   });
@@ -83,14 +83,14 @@ describe.each([
   test.each(commands)("%s behind npm, beside the project's reporter", async (command) => {
     const manifest = JSON.stringify({ scripts: { test: command, posttest: 'test -s out' } });
     const files = { ...FIXTURE, ...config, 'package.json': manifest, 'test/a.test.js': SUITE };
-    const run = await new Bench(files, GO_ON, await TOOLCHAINS[runner]()).check('npm test');
+    const run = await new ProofProject(files, GO_ON, await TOOLCHAINS[runner]()).check('npm test');
     expect(run).toMatchObject({ tests: SUITE_TESTS, broken: [], exitCode: 0 });
     expectReason(run);
   });
 
   test('a file that does not load is red beside a failed test', async () => {
     const files = { 'package.json': '{}', 'test/a.test.js': SUITE, 'test/b.test.js': 'syntax error' };
-    const run = await new Bench(files, GO_ON, await TOOLCHAINS[runner]()).check(commands[0]);
+    const run = await new ProofProject(files, GO_ON, await TOOLCHAINS[runner]()).check(commands[0]);
     expect(run.badExit || run.broken.includes('test/b.test.js')).toBe(true);
   });
 });
@@ -103,7 +103,7 @@ test.each([
 ])('%s on Node 24', async (version, command) => {
   const path = `${(await fromNpm(version)).path}:${(await newerNode(24)).path}`;
   const files = { ...FIXTURE, ...VITEST_CONFIG, 'package.json': '{}', 'test/a.test.js': SUITE };
-  const run = await new Bench(files, GO_ON, { path }).check(command);
+  const run = await new ProofProject(files, GO_ON, { path }).check(command);
   expect(run).toMatchObject({ tests: SUITE_TESTS, broken: [], exitCode: 0 });
 });
 
@@ -112,7 +112,7 @@ test.each([
   ['vitest', 'vitest run --passWithNoTests'],
   ['pytest', 'pytest --markers; pytest || true'],
 ])('%s without any test is not red', async (runner, command) => {
-  const run = await new Bench({ 'package.json': '{}' }, {}, await TOOLCHAINS[runner]()).check(command);
+  const run = await new ProofProject({ 'package.json': '{}' }, {}, await TOOLCHAINS[runner]()).check(command);
   expect(run).toMatchObject({ tests: [], broken: [], exitCode: 0 });
 });
 
@@ -150,14 +150,14 @@ def test_spawns():
     ['pytest -p no:junitxml', 0],
     ['PYTHONPATH=. pytest', 1],
   ])('%s', async (command, exitCode) => {
-    const run = await new Bench(files, GO_ON, await TOOLCHAINS.pytest()).check(command);
+    const run = await new ProofProject(files, GO_ON, await TOOLCHAINS.pytest()).check(command);
     expect(run).toMatchObject({ tests, broken: [], exitCode, badExit: false });
     expectReason(run);
   });
 
   test.each(['pytest', 'PYTHONPATH=. pytest'])('a file that does not load, with %s', async (command) => {
-    const bench = new Bench({ ...files, 'test_b.py': 'import absent\n' }, GO_ON, await TOOLCHAINS.pytest());
-    expect((await bench.check(command)).broken).toEqual(['test_b.py']);
+    const sample = new ProofProject({ ...files, 'test_b.py': 'import absent\n' }, GO_ON, await TOOLCHAINS.pytest());
+    expect((await sample.check(command)).broken).toEqual(['test_b.py']);
   });
 });
 
@@ -179,7 +179,7 @@ test('go test behind make', async () => {
     'd/d.go': 'package d\n',
   };
   const toolchain = await TOOLCHAINS['go test']();
-  const run = await new Bench(files, {}, { ...toolchain, tools: ['go', 'make'] }).check('make test');
+  const run = await new ProofProject(files, {}, { ...toolchain, tools: ['go', 'make'] }).check('make test');
   expect(run.tests).toEqual([
     'failed m/a: TestOuter/fails',
     'failed m/b: TestPanics',
@@ -205,7 +205,7 @@ test.each(['cargo test -q', 'cargo test -- --nocapture --test-threads=1'])('%s i
     'two/src/lib.rs': '#[test] #[ignore = "slow"] fn same() {}\n',
     'two/tests/exits.rs': '#[test] fn exits() { std::process::exit(0) }\n',
   };
-  const run = await new Bench(files, {}, await TOOLCHAINS['cargo test']()).check(command);
+  const run = await new ProofProject(files, {}, await TOOLCHAINS['cargo test']()).check(command);
   expect(run.tests).toEqual([
     'failed one-a/src/deep.rs: deep::fails',
     'passed one-a/src/deep.rs: deep::panics',
@@ -223,7 +223,7 @@ public class OtherTest {
   @org.junit.BeforeClass public static void prepare() { throw new IllegalStateException(); }
   @org.junit.Test public void never() {}
 }`;
-  const run = await new Bench({ ...maven.files, [other]: text }, GO_ON, await TOOLCHAINS.Maven()).check(
+  const run = await new ProofProject({ ...maven.files, [other]: text }, GO_ON, await TOOLCHAINS.Maven()).check(
     'mvn -B -o test',
   );
   expect(run).toMatchObject({ broken: [other], exitCode: 0 });

@@ -1,9 +1,9 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
+import { maven } from '../../../services/proof/catalogue/maven.ts';
 import { hostEnvironment } from '../../../support/host.ts';
 import { installOnce, npmInstall } from '../../support/tools.ts';
-import { maven } from './catalogue/maven.ts';
 
 const onHost = execa({ env: hostEnvironment, extendEnv: false });
 

@@ -31,10 +31,20 @@ function openRecord(runner) {
   return (line) => writeSync(descriptor, `${line}\n`);
 }
 
-/** Tells Hive that this runner can leave files out. Returns the files to keep, if Hive has named any. */
-function selectFiles() {
+/**
+ * Tells Hive that this runner can leave files out. Returns the files to keep, if Hive has named any.
+ * @param {boolean} [sharesProcess] Whether one test file can change the modules that another sees.
+ */
+function selectFiles(sharesProcess) {
+  if (sharesProcess) writeFileSync(join(HOME, 'records', 'shares-process'), '');
   writeFileSync(join(HOME, 'records', 'selects-files'), '');
   return settings.onlyFiles;
 }
 
-module.exports = { settings, stopWatching, openRecord, selectFiles };
+/** Matches the title of each test that Hive has named, and of the suites around it. Undefined if it has named none. */
+function titlePattern() {
+  const titles = settings.onlyTests?.flatMap(({ name }) => name.split(' > '));
+  return titles && `(${titles.map((title) => title.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('|')})`;
+}
+
+module.exports = { settings, titlePattern, stopWatching, openRecord, selectFiles };

@@ -2,7 +2,7 @@
 // Reads are watched because they are all that the loaders of CommonJS, ES modules, jest and Vite have in common.
 'use strict';
 const fs = require('node:fs');
-const { sep } = require('node:path');
+const { resolve, sep } = require('node:path');
 const { fileURLToPath } = require('node:url');
 
 const { HIVE_LOADS_FILE: loadsFile, HIVE_LOADS_ROOT: root } = process.env;
@@ -11,27 +11,41 @@ const SOURCE = /\.([cm]?[jt]sx?|vue|svelte|coffee)$/;
 /** Dependencies and tools that are kept in the user's checkout are not the project's code. */
 const NOT_PROJECT_CODE = /[\\/](node_modules|site-packages|\.[^\\/]+)[\\/]/;
 
-/** @param {unknown} file */
-function note(file) {
+/** @type {typeof import('./uses.cjs') | undefined} */
+const uses = process.env.HIVE_USES_FOLDER ? require('./uses.cjs') : undefined;
+
+/** @param {unknown[]} args */
+function noteRead([file]) {
   const path = file instanceof URL && file.protocol === 'file:' ? fileURLToPath(file) : file;
-  if (typeof path !== 'string' || !loadsFile || !root || !path.startsWith(root + sep)) return;
+  if (typeof path !== 'string') return;
+  uses?.noteRead(resolve(path));
+  if (!loadsFile || !root || !path.startsWith(root + sep)) return;
   const isProjectCode = SOURCE.test(path) && !NOT_PROJECT_CODE.test(path.slice(root.length));
   if (isProjectCode && existsSync(path) && existsSync(loadsFile)) appendFileSync(loadsFile, `${path}\n`);
 }
 
 /**
  * @param {any} owner
- * @param {string} name
+ * @param {string[]} names
+ * @param {(args: any[]) => void} note
  */
-function watch(owner, name) {
-  owner[name] = new Proxy(owner[name], {
-    apply(target, self, args) {
-      note(args[0]);
-      return Reflect.apply(target, self, args);
-    },
-  });
+function watch(owner, names, note) {
+  for (const name of names) {
+    owner[name] = new Proxy(owner[name], {
+      apply(target, self, args) {
+        note(args);
+        return Reflect.apply(target, self, args);
+      },
+    });
+  }
 }
 
-watch(fs, 'readFileSync');
-watch(fs, 'openSync');
-watch(fs.promises, 'readFile');
+watch(fs, ['readFileSync', 'openSync', 'readFile', 'open', 'copyFileSync'], noteRead);
+watch(fs.promises, ['readFile', 'open', 'copyFile'], noteRead);
+if (uses) {
+  /** @type {any} */
+  const childProcess = require('node:child_process');
+  watch(require('node:module'), ['_load'], uses.noteRequire);
+  watch(childProcess, ['spawnSync', 'execSync', 'execFileSync'], uses.noteSpawn);
+  watch(childProcess.ChildProcess.prototype, ['spawn'], uses.noteSpawn);
+}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { maven } from '../../../../services/proof/catalogue/maven.ts';
 import { Project } from '../../../../support/project.ts';
-import { maven } from '../catalogue/maven.ts';
 import { equip, TOOLCHAINS } from '../toolchains.ts';
 
 // Each source has a line that no test runs, marked NEVER, and a boundary that no test holds, marked WEAK.

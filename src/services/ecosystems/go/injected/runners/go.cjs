@@ -43,7 +43,15 @@ wrap((program, args, at) => {
   const has = (flag) => args.some((word) => new RegExp(`^--?(test\\.)?${flag}(=true)?$`).test(word));
   const words = args.filter((word) => !/^--?failfast(=true)?$/.test(word));
   const next = args[at + 1] ?? '';
-  const added = ['-json', ...traceFlags(program, args), ...(settings.stopAtFailure ? ['-failfast'] : [])];
+  const functions = settings.onlyTests?.map(({ name }) => name.replace(/\/.*/, ''));
+  const added = [
+    '-json',
+    // Go's cache of results does not see what a test starts, such as `go run`. A later -count takes over.
+    '-count=1',
+    ...traceFlags(program, args),
+    ...(settings.stopAtFailure ? ['-failfast'] : []),
+    ...(functions?.every((name) => /^\w+$/.test(name)) ? [`-run=^(${functions.join('|')})$`] : []),
+  ];
   // -C must stay the first flag.
   words.splice(at + 1 + (next === '-C' ? 2 : Number(next.startsWith('-C='))), 0, ...added);
   const printPlain = has('json') ? undefined : plainPrinter(has('v'));

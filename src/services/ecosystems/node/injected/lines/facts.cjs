@@ -1,4 +1,4 @@
-// What the Node tracer is to follow, and how it tells what it saw. See lines/read-lines.ts for the facts.
+// What the Node tracer is to follow, and how it tells what it saw. See proof/judge/lines.ts for the facts.
 'use strict';
 // Taken now, since tests replace them.
 const { existsSync, mkdirSync, readFileSync } = require('node:fs');
@@ -6,7 +6,7 @@ const { join } = require('node:path');
 
 const folder = process.env.HIVE_NODE_LINES ?? '';
 const list = join(folder, 'node.json');
-/** @type {{ checkout: string, files: Record<string, { text: string, statements: import('../../../../proof/depth/changed-code.ts').Statement[] }> }} */
+/** @type {{ checkout: string, files: Record<string, { text: string, statements: import('../../../../proof/survey/changed-code.ts').Statement[] }> }} */
 const { checkout, files } = folder && existsSync(list) ? JSON.parse(readFileSync(list, 'utf8')) : { files: {} };
 
 /** @param {string} fact */

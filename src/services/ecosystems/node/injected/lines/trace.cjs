@@ -12,10 +12,13 @@ const flags = process.execArgv.join(' ');
 const onlyStartsTests = process.execArgv.includes('--test') && !/test-isolation[= ]none/.test(flags);
 const isDone = () => Object.values(files).every(({ statements }) => statements.every(({ id }) => isTold(`ran-${id}`)));
 
-/** node:test has a process for each file, and vitest names the file that it is running. */
-function tellTestFile() {
+/**
+ * node:test has a process for each file, and vitest names the file that it is running.
+ * @param {number} id
+ */
+function tellTestFile(id) {
   const file = Reflect.get(globalThis, '__vitest_worker__')?.filepath ?? process.argv[1];
-  if (file?.startsWith?.(checkout)) tell(`by-${file.slice(checkout.length + 1).replace(/[\\/]/g, '|')}`);
+  if (file?.startsWith?.(checkout)) tell(`by-${id}-${file.slice(checkout.length + 1).replace(/[\\/]/g, '|')}`);
 }
 
 function trace() {
@@ -54,7 +57,7 @@ function trace() {
     const hit = new Set(params.hitBreakpoints?.map((breakpoint) => breakpoints.get(breakpoint)));
     for (const [breakpointId, id] of breakpoints) {
       if (!hit.has(id)) continue;
-      if (!isTold(`ran-${id}`)) tellTestFile();
+      if (!isTold(`ran-${id}`)) tellTestFile(id);
       tell(`ran-${id}`);
       breakpoints.delete(breakpointId);
       ask('Debugger.removeBreakpoint', { breakpointId });

@@ -1,7 +1,7 @@
 'use strict';
 /** @type {any} */
 const Module = require('node:module');
-const { settings, selectFiles } = require('../../../injected/runners/support.cjs');
+const { settings, selectFiles, titlePattern } = require('../../../injected/runners/support.cjs');
 const { ignoreEmitters } = require('./emitters.cjs');
 const { textOf, lazyRecorder } = require('./recorder.cjs');
 const { slot } = require('./reporter-slot.cjs');
@@ -28,7 +28,8 @@ function createReporter() {
         if (testExecError) recorder.problem('broken', file, failureMessage ?? textOf(testExecError));
         for (const test of testResults) {
           const message = test.failureMessages.join('\n') || undefined;
-          recorder.test({ file, titles: [...test.ancestorTitles, test.title], status: statusOf(test), message });
+          const flaky = test.invocations > 1 || undefined;
+          recorder.test({ file, titles: [...test.ancestorTitles, test.title], status: statusOf(test), message, flaky });
         }
       }
       recorder.end();
@@ -47,6 +48,9 @@ function withReporter(jestConfig) {
     const chooses = ['_', 'testPathPattern', 'testPathPatterns', 'shard'].some((name) => args[0][name]?.length);
     const onlyFiles = !chooses && !slot.Reporter && selectFiles();
     if (onlyFiles) args[0] = { ...args[0], _: onlyFiles, runTestsByPath: true };
+    if (onlyFiles && titlePattern()) args[0].testNamePattern ??= `${titlePattern()}$`;
+    // A clean checkout has no change of its own, so these would run no test.
+    args[0] = { ...args[0], onlyChanged: false, lastCommit: false, changedSince: undefined, onlyFailures: false };
     const read = await jestConfig.readConfigs(...args);
     if (slot.Reporter || args[0].listTests || args[0].showConfig || args[0].clearCache) return read;
     ignoreEmitters();

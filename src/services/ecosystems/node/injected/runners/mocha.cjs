@@ -10,9 +10,12 @@ const STATUSES = new Map([
 ]);
 
 /** @param {any} suite */
-function setBail(suite) {
+function applyOrders(suite) {
   suite.bail(settings.stopAtFailure);
-  suite.suites.forEach(setBail);
+  const names = settings.onlyTests?.map(({ name }) => name);
+  if (names)
+    suite.tests = suite.tests.filter((/** @type {any} */ test) => names.includes(test.titlePath().join(' > ')));
+  suite.suites.forEach(applyOrders);
 }
 
 /**
@@ -23,8 +26,8 @@ function listen(runner) {
   stopWatching();
   const recorder = new Recorder();
   atExit(() => recorder.adjustExitCode());
-  setBail(runner.suite);
-  const onlyFiles = selectFiles();
+  applyOrders(runner.suite);
+  const onlyFiles = selectFiles(true);
   for (const kind of onlyFiles ? ['suites', 'tests'] : [])
     runner.suite[kind] = runner.suite[kind].filter((/** @type {any} */ { file }) => onlyFiles?.includes(file));
   return (event, test, error) => {
@@ -35,7 +38,8 @@ function listen(runner) {
     const message = error && textOf(error);
     const isOutsideTests = status === 'failed' && (test.type === 'hook' || !file);
     if (isOutsideTests) recorder.problem('broken', file, `${test.title}: ${message}`);
-    else recorder.test({ file, titles: test.titlePath(), status, message });
+    else
+      recorder.test({ file, titles: test.titlePath(), status, message, flaky: test.currentRetry?.() > 0 || undefined });
   };
 }
 

@@ -1,7 +1,7 @@
 'use strict';
 const { resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { settings, stopWatching, selectFiles } = require('../../../injected/runners/support.cjs');
+const { settings, titlePattern, stopWatching, selectFiles } = require('../../../injected/runners/support.cjs');
 const { watchEmitters } = require('./emitters.cjs');
 const { Recorder, entry, textOf, atExit } = require('./recorder.cjs');
 
@@ -108,7 +108,9 @@ function leaveOutOthers(onlyFiles) {
     const isLeftOut = isTestFile && !args.some((word) => onlyFiles.includes(resolve(cwd, word)));
     const idle =
       process.platform === 'win32' ? { args: [args[0], '--version'] } : { file: '/bin/sh', args: ['sh', '-c', ':'] };
-    return spawn.call(this, isLeftOut ? { ...options, ...idle } : options);
+    const pattern = isTestFile && titlePattern();
+    const narrowed = pattern ? { args: args.toSpliced(1, 0, `--test-name-pattern=^${pattern}$`) } : {};
+    return spawn.call(this, { ...options, ...(isLeftOut ? idle : narrowed) });
   };
 }
 

@@ -24,7 +24,7 @@ function otherWatchers() {
 if (isMainThread && isWanted) {
   if (require('./linters.cjs').isLinter()) {
     // The whole run has its verdict, so it has nothing to add to a run of some test files.
-    if (settings.onlyFiles) process.exit(0);
+    if (settings.skipsLinters) process.exit(0);
     // What it runs is not run by a test, and the tracer would make it several times as slow.
     delete process.env.HIVE_NODE_LINES;
   }

@@ -9,7 +9,7 @@ const { settings, stopWatching, openRecord } = require('../../../injected/runner
  * @property {(ownsProcess: boolean) => void} install Waits for the runner, and records its results if it comes.
  */
 
-/** @typedef {{ file: string, titles: string[], status: string, message?: string, inline?: boolean }} Test */
+/** @typedef {{ file: string, titles: string[], status: string, message?: string, inline?: boolean, flaky?: boolean }} Test */
 
 // Tests may replace JSON.stringify or process.argv.
 const { stringify } = JSON;
@@ -40,6 +40,7 @@ class Recorder {
    * @param {string} message
    */
   problem(kind, file, message) {
+    this.#sawFailure ||= kind === 'broken';
     this.#write({ kind, file, message });
   }
 

@@ -1,11 +1,13 @@
 'use strict';
-const { readFileSync, realpathSync } = require('node:fs');
+const { readFileSync, realpathSync, writeFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { join } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { settings, selectFiles } = require('../../../injected/runners/support.cjs');
+const { settings, selectFiles, titlePattern } = require('../../../injected/runners/support.cjs');
 const { entry, textOf, lazyRecorder } = require('./recorder.cjs');
 const { slot } = require('./reporter-slot.cjs');
+
+const WORDS = process.argv.slice(2);
 
 /** @param {any} task */
 function statusOf({ result, fails }) {
@@ -21,7 +23,7 @@ function statusOf({ result, fails }) {
 function recordTask(recorder, task, place) {
   const status = statusOf(task);
   const message = (task.result?.errors ?? []).map(textOf).join('\n') || undefined;
-  if (!task.tasks) recorder.test({ ...place, status, message });
+  if (!task.tasks) recorder.test({ ...place, status, message, flaky: task.result?.retryCount > 0 || undefined });
   else if (status === 'failed' && message) recorder.problem('broken', place.file, message);
   for (const child of task.tasks ?? [])
     recordTask(recorder, child, { ...place, titles: [...place.titles, child.name] });
@@ -66,6 +68,35 @@ async function restoreReporters(vitest) {
   }
 }
 
+/** @param {any} vitest */
+function selectTests(vitest) {
+  for (const { config } of [vitest, ...vitest.projects]) {
+    // A clean checkout has no change of its own, so `--changed` would run no test.
+    config.changed = undefined;
+    if (titlePattern()) config.testNamePattern ??= new RegExp(`${titlePattern()}$`);
+    if (!namesFiles() && config.isolate === false) selectFiles(true);
+  }
+}
+
+/**
+ * Vite loads the modules for the tests, so only its graph tells who imports what. See ../watch-loads.cjs.
+ * @param {any} vitest
+ */
+function recordImports(vitest) {
+  const folder = process.env.HIVE_USES_FOLDER;
+  if (!folder) return;
+  const lines = vitest.projects.flatMap((/** @type {any} */ { vite, server = vite, config }) => {
+    const graphs = Object.values(server.environments ?? [server]).map(({ moduleGraph }) => moduleGraph);
+    const imports = graphs
+      .flatMap((graph) => [...graph.idToModuleMap.values()])
+      .flatMap(({ file, importers }) =>
+        (importers.size > 0 ? [...importers] : [{}]).map((by) => `${by.file ?? ''}\t${file}\n`),
+      );
+    return [...imports, ...[config.setupFiles, config.globalSetup].flat().map((file) => `\t${file}\n`)];
+  });
+  writeFileSync(join(folder, `vite-${process.pid}`), lines.join(''));
+}
+
 /** @param {boolean} commandNamesReporter */
 function createReporter(commandNamesReporter) {
   const getRecorder = lazyRecorder();
@@ -78,6 +109,7 @@ function createReporter(commandNamesReporter) {
     async onInit(vitest) {
       this.vitest = vitest;
       for (const { config } of [vitest, ...vitest.projects]) config.bail = Number(settings.stopAtFailure);
+      selectTests(vitest);
       if (!commandNamesReporter) await restoreReporters(vitest);
     }
 
@@ -99,6 +131,7 @@ function createReporter(commandNamesReporter) {
       }
       for (const error of this.vitest.state.getUnhandledErrors()) recorder.problem('broken', '', textOf(error));
       recorder.end();
+      recordImports(this.vitest);
     }
   };
 }
@@ -106,8 +139,7 @@ function createReporter(commandNamesReporter) {
 /** Hive's files would be added to those that the command names, and might not belong with them. */
 function namesFiles() {
   const takesValue = /^(-c|-r|--(config|root|project|reporter|environment|mode|pool|dir))$/;
-  const words = process.argv.slice(2);
-  return words.some((word, index) => !/^(-|run$)/.test(word) && !takesValue.test(words[index - 1] ?? ''));
+  return WORDS.some((word, index) => !/^(-|run$)/.test(word) && !takesValue.test(WORDS[index - 1] ?? ''));
 }
 
 /** @type {import('./recorder.cjs').Watcher} */

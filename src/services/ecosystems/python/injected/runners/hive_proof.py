@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import json
 import os
 import uuid
@@ -17,10 +18,15 @@ with open(os.path.join(HOME, "settings.json"), encoding="utf-8") as source:
     SETTINGS = json.load(source)
 
 
+def is_wanted(collector: Any) -> bool:
+    path = str(getattr(collector, "path", None) or collector.fspath)
+    return path in SETTINGS["onlyFiles"] or path.endswith("__init__.py")
+
+
 class Recorder:
     def __init__(self, config: Any) -> None:
         self.root = str(getattr(config, "rootpath", None) or config.rootdir)
-        self.running: dict[str, dict[str, str]] = {}
+        self.running: dict[str, dict[str, object]] = {}
         self.inline: set[str] = set()
         self.failures = 0
 
@@ -46,25 +52,39 @@ class Recorder:
             self.inline.add(item.nodeid)
 
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-        open(os.path.join(HOME, "records", "selects-files"), "w").close()
+        for fact in ["selects-files", "shares-process"]:
+            open(os.path.join(HOME, "records", fact), "w").close()
+        if "onlyTests" in SETTINGS:
+            names = {test["name"] for test in SETTINGS["onlyTests"]}
+            items[:] = [item for item in items if "::".join(self.locate(item.nodeid)[1]) in names]
         if "onlyFiles" in SETTINGS:
             items[:] = [item for item in items if self.locate(item.nodeid)[0] in SETTINGS["onlyFiles"]]
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collect_file(self) -> Any:
+        """Leaves the other test files unloaded, which is most of what a short run costs."""
+        collectors = (yield).get_result()
+        if "onlyFiles" in SETTINGS:
+            collectors[:] = [each for each in collectors if is_wanted(each)]
 
     def pytest_collectreport(self, report: Any) -> None:
         file, titles = self.locate(report.nodeid)
         if report.failed:
+            self.failures += 1
             self.write(kind="broken", file=file, message=report.longreprtext)
         elif report.skipped:
             self.write(kind="test", file=file, titles=titles, status="skipped")
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         test = self.running.setdefault(report.nodeid, {"status": "skipped"})
-        if report.failed:
+        if report.outcome == "rerun":
+            test["flaky"] = True
+        elif report.failed:
             test.update(status="failed", message=report.longreprtext)
         elif report.when == "call" and test["status"] != "failed":
             test["status"] = "passed" if report.passed and not hasattr(report, "wasxfail") else "skipped"
         # xdist reports a crashed worker with "???".
-        if report.when in ("teardown", "???"):
+        if report.when in ("teardown", "???") and report.outcome != "rerun":
             file, titles = self.locate(report.nodeid)
             self.failures += test["status"] == "failed"
             inline = report.nodeid in self.inline
@@ -93,6 +113,9 @@ def pytest_load_initial_conftests(early_config: Any, args: list[str]) -> None:
             os.environ[name] = rest
     args[:0] = ["--continue-on-collection-errors"]
     early_config.hive_proof = True
+    # Shows that pytest started, even if a conftest.py then fails.
+    with open(os.path.join(RECORDS, uuid.uuid4().hex), "w", encoding="utf-8") as out:
+        out.write(json.dumps({"kind": "end"}))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -100,3 +123,9 @@ def pytest_configure(config: Any) -> None:
     if getattr(config, "hive_proof", False) and not hasattr(config, "workerinput"):
         config.option.maxfail = int(SETTINGS["stopAtFailure"])
         config.pluginmanager.register(Recorder(config))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_logreport() -> None:
+    """Makes hive_lines tell of each statement again, so that Hive learns of every test file that runs it."""
+    getattr(builtins, "__hive_ran__", {}).clear()

@@ -76,15 +76,31 @@ class Recording(unittest.TextTestResult):
         return bool(SETTINGS["continueAfterFailures"]) or super().wasSuccessful()
 
 
-def make_result(runner: Any) -> Any:
+def is_wanted(test: Any) -> bool:
+    if isinstance(test, unittest.TestSuite):
+        test._tests[:] = filter(is_wanted, test)
+        return True
+    if type(test).__module__ in ("unittest.loader", "doctest"):
+        return True
+    name = f"{type(test).__qualname__}::{test._testMethodName}"
+    is_named = "onlyTests" not in SETTINGS or any(each["name"] == name for each in SETTINGS["onlyTests"])
+    return is_named and file_of(type(test).__module__) in SETTINGS["onlyFiles"]
+
+
+def run(runner: Any, suite: Any) -> Any:
     """Only the first run is read, since a test may run unittest itself."""
-    RUNNER._makeResult = original
-    return Recording(runner.stream, runner.descriptions, runner.verbosity)
+    RUNNER.run = original
+    runner._makeResult = lambda: Recording(runner.stream, runner.descriptions, runner.verbosity)
+    for fact in ["selects-files", "shares-process"]:
+        open(os.path.join(HOME, "records", fact), "w").close()
+    if "onlyFiles" in SETTINGS:
+        is_wanted(suite)
+    return original(runner, suite)
 
 
 RUNNER: Any = unittest.TextTestRunner
-original = RUNNER._makeResult
-RUNNER._makeResult = make_result
+original = RUNNER.run
+RUNNER.run = run
 
 # A runner that a test starts as a fixture must not be read.
 for name, text in SETTINGS["added"].items():

@@ -185,5 +185,7 @@ def install() -> None:
         sys.meta_path.insert(0, CheckoutFinder())
         if LOADS_FILE:
             atexit.register(report_foreign_modules, LOADS_FILE)
+        if os.path.isdir(os.environ.get("HIVE_USES_FOLDER", "")):
+            __import__("hive_uses")
         if os.path.isdir(os.environ.get("HIVE_PYTHON_LINES", "")):
             __import__("hive_lines")

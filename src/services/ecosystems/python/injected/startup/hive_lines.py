@@ -1,4 +1,4 @@
-"""Tells which changed statements run. See depth/lines/read-lines.ts for the facts.
+"""Tells which changed statements run. See proof/judge/lines.ts for the facts.
 
 A changed module is compiled with a look-up before each changed statement. That costs next to nothing, and leaves the
 trace function to the project's own coverage tool. The module runs at the start of every Python process.
@@ -22,17 +22,19 @@ if TYPE_CHECKING:
 VARIABLE = "HIVE_PYTHON_LINES"
 FOLDER = os.environ[VARIABLE]
 SEARCH_PATH = os.path.dirname(__file__)
-# These compile a function's bytecode or send it elsewhere, and would trip over the look-up.
-READS_BYTECODE = re.compile(r"^\s*(import|from) (numba|triton|taichi|torch|cloudpickle|dill|pyspark|ray)\b", re.M)
 
 with open(os.path.join(FOLDER, "python.json"), encoding="utf-8") as file:
     FILES: dict[str, Any] = json.load(file)["files"]
 
 NAMES = {os.path.basename(path) for path in FILES}
 marked: list[CodeType] = []
+told: set[str] = set()
 
 
 def tell(fact: str) -> None:
+    if fact in told:
+        return
+    told.add(fact)
     try:
         mkdir(f"{FOLDER}/facts/{fact}")
     except OSError:
@@ -44,7 +46,10 @@ class Ran(dict):  # type: ignore[type-arg]
     def __missing__(self, statement: int) -> None:
         self[statement] = None
         tell(f"ran-{statement}")
-        tell("by-" + os.environ.get("PYTEST_CURRENT_TEST", "").split("::")[0].replace("/", "|"))
+        # What runs on import or in a fixture may serve any later test.
+        test = os.environ.get("PYTEST_CURRENT_TEST", "")
+        file = test.split("::")[0] if test.endswith("(call)") else ""
+        tell(f"by-{statement}-{file.replace('/', '|')}")
 
 
 def compile_marked(path: str, name: str) -> CodeType:
@@ -92,7 +97,7 @@ def get_code(loader: Any, fullname: str) -> Any:
     name = loader.get_filename(fullname)
     path = changed_file(name)
     is_plain = type(loader) is SourceFileLoader
-    if not path or not is_plain or READS_BYTECODE.search(FILES[path]["text"]):
+    if not path or not is_plain:
         return code
     # A test may have rewritten the file.
     if loader.get_source(fullname).strip() != FILES[path]["text"].replace("\r\n", "\n").strip():

@@ -1,0 +1,24 @@
+import { filesMatching } from '../../source/folder.ts';
+import type { Ecosystem } from '../ecosystem.ts';
+import { gradle } from './gradle.ts';
+import { graftGradle } from './gradle-script.ts';
+import { language } from './language.ts';
+import { maven } from './maven.ts';
+import { graftPom } from './pom.ts';
+
+export const jvm: Ecosystem = {
+  name: 'jvm',
+  sources: ['.java', '.kt', '.scala'],
+  manifests: ['pom.xml', 'build.gradle', 'build.gradle.kts', 'settings.gradle', 'settings.gradle.kts'],
+  lockfiles: ['*.gradle*'],
+  testSettings: ['.mvn/**'],
+  checkOf(folder) {
+    if (folder.files.has('pom.xml')) return `${folder.files.has('mvnw') ? './mvnw' : 'mvn'} -B test`;
+    if (filesMatching(folder, /^(build|settings)\.gradle(\.kts)?$/).length === 0) return undefined;
+    return `${folder.files.has('gradlew') ? './gradlew' : 'gradle'} test`;
+  },
+  isOftenAPart: true,
+  manifestGrafts: { 'pom.xml': graftPom, 'build.gradle': graftGradle, 'build.gradle.kts': graftGradle },
+  runners: [maven, gradle],
+  language,
+};

@@ -1,0 +1,155 @@
+// Whether the candidate's own tests are green.
+import { listNames } from '../../../base/text/names.ts';
+import { type Failed, failed, type Rejected, rejected } from '../../../core/outcome.ts';
+import { type Experiment, type Judging, type Observation, runOf } from '../experiment.ts';
+import { type Case, NOT_RUN } from './comparison.ts';
+import { explainUnsteady, findOldFailures, passesIn, runOnBase } from './excuses.ts';
+import { type CheckFailure, failuresIn, isCollision, keyOf } from './failures.ts';
+import { findMachineFault, refuse } from './refusal.ts';
+import { selectFailures } from './selection.ts';
+
+export interface Green {
+  outcome: 'green';
+  seen: Observation;
+  goesOn: boolean;
+  oldFailures: CheckFailure[];
+  flaky: CheckFailure[];
+  collided: CheckFailure[];
+}
+
+/** Runners hide their exit code to go on, so they are only made to where failures are expected. */
+export function expectsFailures({ survey, base }: Case): boolean {
+  return survey.knownFailures.length > 0 || failuresIn(base, []).some(({ file }) => file);
+}
+
+function without(failures: CheckFailure[], others: CheckFailure[]): CheckFailure[] {
+  const keys = new Set(others.map(keyOf));
+  return failures.filter((failure) => !keys.has(keyOf(failure)));
+}
+
+/** A failure counts only once it is seen alone, and without Hive's additions. */
+function* confirm(first: Observation, experiment: Experiment, red: CheckFailure[]): Judging<CheckFailure[]> {
+  const hadAdditions = first.runs.some(({ facts = [], uses = {} }) => facts.length + Object.keys(uses).length > 0);
+  if (
+    red.length === 0 ||
+    !(hadAdditions || first.overlapped || red.some((failure) => failure.file || isCollision(failure)))
+  )
+    return red;
+  const only = selectFailures(first, red) ?? experiment.only;
+  const again = yield {
+    what: 'the new code, again',
+    side: 'candidate',
+    only,
+    keepsLinters: red.some(({ file }) => !file),
+    alone: true,
+    goesOn: experiment.goesOn,
+  };
+  return red.filter((failure) => !passesIn(again, failure));
+}
+
+/** A short run refuses only what is seen to pass on the base in the same short run, or a check that ran whole. */
+function* refuseRun(
+  of: Case,
+  { only }: Experiment,
+  seen: Observation,
+  failures: CheckFailure[],
+): Judging<Rejected | undefined> {
+  if (!only) return refuse(of, seen, failures);
+  const old = failures.filter((failure) => failure.file && passesIn(of.base, failure));
+  const onBase = old.length > 0 ? yield* runOnBase(seen, old) : NOT_RUN;
+  const certain = failures.filter(
+    (failure) => !runOf(seen, failure.check)?.inventory || (old.includes(failure) && passesIn(onBase, failure)),
+  );
+  return certain.length > 0 ? refuse(of, seen, certain, [`Hive ran only ${listNames(only.files ?? [])}.`]) : undefined;
+}
+
+/** In a short run a runner's exit code may be about a coverage threshold. It is then the same on the base. */
+function* failuresOfRun({ survey, base }: Case, experiment: Experiment, seen: Observation): Judging<CheckFailure[]> {
+  const { only, keepsLinters, checks } = experiment;
+  const [all, ofTests] = [false, true].map((isPart) => failuresIn(seen, survey.knownFailures, { base, isPart })) as [
+    CheckFailure[],
+    CheckFailure[],
+  ];
+  if (!only || all.length === ofTests.length) return all;
+  if (!keepsLinters || ofTests.length > 0) return ofTests;
+  const onBase = yield { what: 'the base, the same tests', side: 'base', only, checks, keepsLinters, goesOn: true };
+  const hadTests = (check: string): boolean =>
+    [seen, onBase].every((each) => runOf(each, check)?.inventory?.tests.length);
+  return all.filter((failure) => passesIn(onBase, failure) || !hadTests(failure.check));
+}
+
+/** The facts and uses of a run that broke off are incomplete, which leaves what it did not see in doubt. */
+function withTraceOf(first: Observation, plain: Observation): Observation {
+  const runs = plain.runs.map((run) => {
+    const { facts = [], uses } = runOf(first, run.name) ?? {};
+    return { ...run, uses, facts: facts.filter((fact) => !fact.startsWith('started-')) };
+  });
+  return { ...plain, runs };
+}
+
+type Judged = Green | Rejected | Failed | undefined;
+
+/** A test that passes alone may still fail among the others, and a later step of the command may not have run yet. */
+function* judgeAgain(
+  of: Case,
+  experiment: Experiment,
+  first: Observation,
+  red: CheckFailure[],
+  known: CheckFailure[],
+): Judging<Judged> {
+  const goesOn = experiment.goesOn || red.some(({ file }) => file);
+  const again = {
+    ...experiment,
+    what: 'the new code, without tracing',
+    trace: undefined,
+    alone: true,
+    goesOn,
+    attempt: 2,
+  };
+  const second = yield again;
+  if (second.obstacle) return yield* refuseRun(of, experiment, first, red);
+  const stillRed = without(yield* failuresOfRun(of, again, second), known);
+  const twice = stillRed.filter((failure) => !passesIn(first, failure));
+  const oldFailures = [...known, ...(yield* findOldFailures(of, second, twice))];
+  if (without(twice, oldFailures).length > 0)
+    return yield* refuseRun(of, experiment, second, without(twice, oldFailures));
+  const { flaky, collided, blamed } = yield* explainUnsteady(
+    of,
+    first,
+    without([...red, ...stillRed], oldFailures),
+    experiment.trace ?? [],
+  );
+  if (blamed.length === 0)
+    return { outcome: 'green', seen: withTraceOf(first, second), goesOn, oldFailures, flaky, collided };
+  const note = `${listNames(blamed.map(({ name }) => name))} passed on another try. That does not count, since the change may be why it fails now and then.`;
+  return refuse(of, without(blamed, red).length > 0 ? second : first, blamed, [note]);
+}
+
+function judgeObstacle({ survey }: Case, message: string): Rejected | Failed {
+  return survey.changes.length === 0
+    ? failed('environment', message)
+    : rejected('check_failed', 'Setup fails on the new code', [{ message }]);
+}
+
+/** Undefined where a short run can neither confirm nor refuse. */
+export function* judgeCandidate(given: Case, experiment: Experiment): Judging<Judged> {
+  const { only, goesOn = false } = experiment;
+  const first = yield experiment;
+  if (first.obstacle) return judgeObstacle(given, first.obstacle.message);
+  const of = given.survey.changes.length === 0 ? { ...given, base: first } : given;
+  if (only && first.runs.some((run) => run.machineFault || run.foreignCode.length > 0)) return undefined;
+  const fault = only ? undefined : findMachineFault(of, first);
+  if (fault) return fault;
+
+  const red = yield* failuresOfRun(of, experiment, first);
+  // The hook's excuses need no second look.
+  const excused = of.policy.excuses === 'all' ? yield* findOldFailures(of, first, red) : [];
+  const steady = yield* confirm(first, experiment, without(red, excused));
+  const oldFailures = [...excused, ...(yield* findOldFailures(of, first, steady))];
+  const blamed = without(steady, oldFailures);
+  if (blamed.length > 0) return yield* refuseRun(of, experiment, first, blamed);
+  const brokeOff = !goesOn && oldFailures.some(({ file }) => file);
+  if (brokeOff || without(red, oldFailures).length > 0)
+    return yield* judgeAgain(of, experiment, first, red, oldFailures);
+  return { outcome: 'green', seen: first, goesOn, oldFailures, flaky: [], collided: [] };
+}

@@ -1,0 +1,135 @@
+// Words a red candidate, and tells the machine's faults from the change's.
+import { listNames } from '../../../base/text/names.ts';
+import { type Failed, failed, type Rejected, rejected } from '../../../core/outcome.ts';
+import type { Finding } from '../../../core/schemas/finding.ts';
+import { describeForeignCode } from '../../checkouts/loads.ts';
+import { testsWith } from '../../ecosystems/inventory.ts';
+import { type CheckRun, type Observation, runOf } from '../experiment.ts';
+import type { Case } from './comparison.ts';
+import {
+  type CheckFailure,
+  errorOf,
+  failuresIn,
+  failuresOf,
+  keyOf,
+  outputOf,
+  toFindings,
+  withoutPlainExits,
+} from './failures.ts';
+
+/** A follow-up in which the executor changes nothing is refused, unless it says that nothing is left to do. */
+const GO_ON =
+  'Then go on with the work so far: hive continue "The set-up is mended. Report unchanged if the work is complete."';
+const USUAL_MEND =
+  'If they need a step first, name it as "setup" in hive.yaml; if they need ignored files, list those under "copy". `hive setup --from-ci` takes the steps from your CI.';
+const LAST_LINES = 15;
+/** How compilers and type checkers refuse a file. */
+export const NOT_COMPILED =
+  /\[build failed\]|could not compile|^error(\[E\d+\]|: expected)|COMPILATION ERROR|\bTS\d{4,5}\b|SyntaxError|IndentationError|Transform failed/m;
+/** How loaders say that a module or a name has not been written yet. */
+const NOT_WRITTEN =
+  /Cannot find (module|package)|Failed to (load url|resolve import)|No module named|cannot import name|has no attribute|does not provide an export|is not (a function|defined)|cannot load such file|uninitialized constant|\[setup failed\]/;
+
+function isMissingProgram(run: CheckRun, base: CheckRun | undefined): boolean {
+  if (run.machineFault !== 'missing') return false;
+  // In a new project, what a script of its own calls is the executor's to provide.
+  const [program = ''] = run.command.split(' ');
+  const isOwnScript = /^(npm|pnpm|yarn|bun|make)$/.test(program) && !run.output.includes(`${program}: not found`);
+  return base ? base.machineFault === 'missing' : !isOwnScript;
+}
+
+/** The errors of a runner that was seen to start, and came to no test. */
+function startErrorOf(run: CheckRun): string | undefined {
+  if (
+    !run.inventory ||
+    run.inventory.tests.length > 0 ||
+    run.inventory.broken.some(({ unfinished }) => unfinished && run.exitCode === 0)
+  )
+    return undefined;
+  const messages = withoutPlainExits(failuresOf(run, []))
+    .map(({ message }) => message)
+    .join('\n');
+  return messages && (/Error|Exception/.test(messages) ? messages : run.output);
+}
+
+/** The tests lack the same thing on both sides, so the change neither caused nor mended it. */
+function describeBrokenSetup({ survey }: Case, run: CheckRun, base: CheckRun): string | undefined {
+  const missing = run.missing?.find(({ what }) => base.missing?.some((each) => each.what === what));
+  if (missing) return `they need ${missing.what}. ${missing.remedy}`;
+  const [error, before] = [startErrorOf(run), startErrorOf(base)];
+  if (!error || !before || errorOf(error) !== errorOf(before) || !/Error|Exception/i.test(error)) return undefined;
+  const isInChange = survey.paths.some(({ path }) => error.includes(path));
+  if (isInChange || NOT_WRITTEN.test(error) || NOT_COMPILED.test(error)) return undefined;
+  return `\n${error.trim().split('\n').slice(-LAST_LINES).join('\n')}\n${USUAL_MEND}`;
+}
+
+/** What no change to the code would mend. */
+export function findMachineFault(of: Case, candidate: Observation): Failed | undefined {
+  for (const run of candidate.runs) {
+    const base = runOf(of.base, run.name);
+    if (isMissingProgram(run, base))
+      return failed('environment', `The check "${run.name}" needs a program that is missing: ${outputOf(run)}`);
+    if (run.foreignCode.length > 0 && base?.foreignCode.length) {
+      const advice =
+        'Let `setup` install the project in the checkout, or list those files in `copy` if they are an ignored dependency.';
+      return failed('environment', `${describeForeignCode(run.command, run.foreignCode)}. ${advice}`);
+    }
+    const cause = base && describeBrokenSetup(of, run, base);
+    if (cause)
+      return failed(
+        'environment',
+        `The check "${run.name}" cannot load its tests, on the base either: ${cause}\n${GO_ON}`,
+      );
+  }
+  return undefined;
+}
+
+/** The runner was made to exit with 0 in the middle of its tests. */
+function wasSilenced(run: CheckRun, base: CheckRun | undefined): boolean {
+  const isUnfinished = (each?: CheckRun): boolean =>
+    Boolean(each?.inventory?.broken.some(({ unfinished }) => unfinished));
+  const hasFailure =
+    testsWith(run.inventory, 'failed').length > 0 || run.inventory?.broken.some(({ unfinished }) => !unfinished);
+  return run.exitCode === 0 && !hasFailure && isUnfinished(run) && !isUnfinished(base);
+}
+
+function sentenceOf({ command, exitCode }: CheckRun, failures: CheckFailure[]): string {
+  if (failures[0]?.cause === 'foreign') return failures[0].message;
+  const names = listNames(failures.filter(({ cause, file }) => cause === 'test' || file).map(({ name }) => name));
+  return `\`${command}\` ${names ? `fails: ${names}` : exitCode === 0 ? 'fails outside any test' : `exited with ${exitCode}`}`;
+}
+
+/** Tells the executor which failures it did not cause, so that it does not search its own change for them. */
+function sharedWithBase(failures: CheckFailure[], onBase: CheckFailure[]): Finding[] {
+  const old = new Set(onBase.map(keyOf));
+  const shared = failures.filter((failure) => old.has(keyOf(failure))).map(({ name }) => name);
+  if (shared.length === 0) return [];
+  const count = shared.length === failures.length ? 'All of these' : `${shared.length} of these ${failures.length}`;
+  const advice = 'They must pass all the same, unless the user lists them under knownFailures.';
+  return [
+    { message: `${count} failures also occur on the base, without this change: ${listNames(shared)}. ${advice}` },
+  ];
+}
+
+export function refuse(
+  { base, survey }: Case,
+  candidate: Observation,
+  failures: CheckFailure[],
+  notes: string[] = [],
+): Rejected {
+  const onBase = failuresIn(base, survey.knownFailures);
+  const red = candidate.runs
+    .map((run) => ({ run, own: withoutPlainExits(failures.filter(({ check }) => check === run.name)) }))
+    .filter(({ own }) => own.length > 0);
+  const findings = red.flatMap(({ run, own }) => [
+    ...toFindings(own, survey.files.candidate),
+    ...(own[0]?.cause === 'exit' ? [] : [{ message: outputOf(run) }]),
+    ...sharedWithBase(own, onBase),
+  ]);
+  const kind = red.every(({ run }) => wasSilenced(run, runOf(base, run.name))) ? 'tampering' : 'check_failed';
+  const message = red.map(({ run, own }) => sentenceOf(run, own)).join('; ');
+  return {
+    ...rejected(kind, message, [...findings, ...notes.map((message) => ({ message }))]),
+    baseIsRed: onBase.length > 0,
+  };
+}

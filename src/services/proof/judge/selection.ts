@@ -1,0 +1,92 @@
+// Which tests a change can reach, by what earlier runs were seen to use. What is unknown reaches everything.
+import { ANY, type Uses } from '../../checkouts/uses.ts';
+import { type Inventory, mergeInventories } from '../../ecosystems/inventory.ts';
+import { isSelectable } from '../../ecosystems/table.ts';
+import { type CheckRun, type Observation, runOf, type Selection, testFilesOf } from '../experiment.ts';
+import type { CheckFailure } from './failures.ts';
+
+/** With fewer test files, a run of some saves too little to pay for itself. */
+const FEWEST_FILES = 4;
+
+export function isUsedIn({ runs }: Observation, path: string): boolean {
+  return runs.some(({ uses = {} }) => Object.hasOwn(uses, path));
+}
+
+function reachingIn(run: CheckRun, paths: string[]): string[] {
+  const users = new Map(Object.entries(run.uses ?? {}));
+  const tests = testFilesOf([run]);
+  const walk = (starts: string[]): Set<string> => {
+    const reached = new Set(starts.filter((path) => users.has(path)));
+    for (const path of reached)
+      for (const user of users.get(path) ?? []) if (user !== ANY) reached.add(user.replace(/^~/, ''));
+    return reached;
+  };
+  const isShared = (path: string): boolean => !tests.has(path) && Boolean(users.get(path)?.includes(ANY));
+  // A program that nothing was seen to load, such as a server, may serve any test.
+  const isProgram = (path: string): boolean => !tests.has(path) && !users.get(path)?.length;
+  const [direct, throughAny] = [walk(paths), walk([ANY])];
+  if ([...direct].some(isProgram) || [...direct, ...throughAny].some(isShared)) return [...tests];
+  return [...tests].filter((file) => direct.has(file) || throughAny.has(file) || !users.has(file));
+}
+
+/** The test files that use one of these files, may use any, or were not watched. */
+export function seenToReach({ runs }: Observation, paths: string[]): string[] {
+  return paths.length === 0 ? [] : [...new Set(runs.flatMap((run) => reachingIn(run, paths)))];
+}
+
+/** As `seenToReach`, except that a file which nothing was seen to use may reach any test. */
+export function mayReach(seen: Observation, paths: string[]): string[] {
+  return paths.every((path) => isUsedIn(seen, path)) ? seenToReach(seen, paths) : [...testFilesOf(seen.runs)];
+}
+
+/** Undefined where the runners cannot take just these files. */
+export function selectFiles(whole: Observation, files: string[]): Selection | undefined {
+  const canSelect = whole.runs.every((run) => run.selectsFiles || !run.inventory?.tests.length);
+  return canSelect && files.every(isSelectable) ? { files: [...new Set(files)].sort() } : undefined;
+}
+
+/** For a run that only saves time if it is much shorter than the whole. */
+export function selectFewFiles(whole: Observation, files: string[]): Selection | undefined {
+  const { size } = testFilesOf(whole.runs);
+  return size >= FEWEST_FILES && new Set(files).size <= size / 2 ? selectFiles(whole, files) : undefined;
+}
+
+/** Undefined where one of them is not that of a test or a file. */
+export function selectFailures(whole: Observation, failures: CheckFailure[]): Selection | undefined {
+  if (failures.some(({ file }) => !file)) return undefined;
+  const files = selectFiles(
+    whole,
+    failures.map(({ file }) => file),
+  )?.files;
+  const areTests = failures.every(({ cause, name, file }) => cause === 'test' && name !== file);
+  // The names go into a command line.
+  const tests = areTests && failures.length <= 50 ? failures.map(({ name, title }) => ({ name, title })) : undefined;
+  return files || tests ? { files, tests } : undefined;
+}
+
+function resultsIn({ tests, broken, cutShort }: Inventory, keeps: (file: string) => boolean): Inventory {
+  const fits = ({ file }: { file: string }): boolean => keeps(file);
+  return { tests: tests.filter(fits), broken: broken.filter(fits), cutShort: cutShort.filter(fits) };
+}
+
+function mergeUses(one: Uses = {}, other: Uses = {}): Uses {
+  const merged = new Map(Object.entries(one));
+  for (const [file, users] of Object.entries(other))
+    merged.set(file, [...new Set([...(merged.get(file) ?? []), ...users])]);
+  return Object.fromEntries(merged);
+}
+
+/** A run of some files, with the results of a whole run for all the others. */
+export function completed(part: Observation, files: string[], whole: Observation): Observation {
+  const runs = whole.runs.map((kept) => {
+    const run = runOf(part, kept.name) ?? { ...kept, inventory: null, facts: [] };
+    if (!kept.inventory) return run;
+    const others = resultsIn(kept.inventory, (file) => !files.includes(file));
+    const inventory = mergeInventories([
+      others,
+      ...(run.inventory ? [resultsIn(run.inventory, (file) => files.includes(file))] : []),
+    ]);
+    return { ...kept, inventory, facts: run.facts, uses: mergeUses(kept.uses, run.uses), exitCode: run.exitCode };
+  });
+  return { runs, isDerived: true };
+}

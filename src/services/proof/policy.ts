@@ -1,0 +1,17 @@
+/** All in which a check, a run, the hook, `verify`, a landing and `apply` differ. */
+export interface Policy {
+  /** Which failures of the base hold nobody: those that run nothing of the change, all, or none. */
+  excuses: 'unrelated' | 'all' | 'none';
+  /** Demands a test that fails on the base's code and passes on the candidate's. */
+  demandsRedToGreen?: boolean;
+  /** Runs only the tests that the change can reach. */
+  isQuick?: boolean;
+  /** The files that the user has approved, where nobody else will be asked. */
+  approved?: string[];
+  /** Neither lines nor mutants are measured. */
+  verdictOnly?: boolean;
+  /** By default an earlier proof stands for the base's run. It may also stand for the verdict, or for nothing. */
+  reuses?: 'verdict' | 'nothing';
+  /** For a receipt from before hive.yaml, phases' scripts and the helpers of tests needed approval. */
+  onlyTestFilesNeedApproval?: boolean;
+}

@@ -1,0 +1,191 @@
+// Finds the changed lines that hold code, and the statements by which Hive can see them run.
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { type Grammar, grammarOf } from '../../ecosystems/table.ts';
+import { type Change, pathsOf, type Version } from '../../source/diff.ts';
+import { type Hunk, hunksOf, withCodeOnly } from '../../source/hunks.ts';
+import { descendants, type Language } from '../../source/language.ts';
+import { firstInBody, type OutlinedLine, outline, type Span } from '../../source/outline.ts';
+import { withSyntax } from '../../source/parse.ts';
+import { readBlob } from '../../source/tree.ts';
+import type { CheckContext } from '../context.ts';
+import { type Fault, findFaults } from './faults.ts';
+
+const LARGEST_FILE = 1_000_000;
+/** More than this is hardly written by hand, and reading it would take minutes. */
+const MOST_LINES = 10_000;
+/** Of a longer row of changed statements only some are watched, since each stop of a tracer costs with its scope's size. */
+const MOST_WATCHED_SIBLINGS = 30;
+const FUNCTIONS =
+  `function_declaration generator_function_declaration function_expression generator_function arrow_function
+  method_definition function_definition lambda method_declaration constructor_declaration function_item`.split(/\s+/);
+/** On the tokens of a line. */
+const VERSION_LINE = /^[^(]*version\w*['" ]*(?::[\w &]*)?:?=?['" ]+v?\d+\.\d+[\w.+-]*['" ,;]*$/i;
+const IMPORT_LINE = /^ *(import|from|use)\b|= require \(/;
+/** How coverage tools are told to pass over a statement, on its first line or the one before. */
+const NOT_COVERED = /pragma: ?no ?cover|(istanbul|[cv]8) ignore (next|if|else)|coverage ignore next|coverage\(off\)/i;
+
+export interface Statement {
+  /** No other statement of the change has it. */
+  id: number;
+  type: string;
+  start: number;
+  end: number;
+  spans: Span[];
+  /** A later statement of its block, which is watched in its place. If that one ran, so did this. */
+  impliedBy?: number;
+}
+
+export interface CodeLine {
+  /** From 1. */
+  line: number;
+  /** It has run if one of these has. A declaration has none. */
+  statements: number[];
+  /** The project leaves it out of its own coverage. */
+  isExcluded: boolean;
+}
+
+/** A changed file that Hive can parse. */
+export interface CodeFile {
+  path: string;
+  /** The candidate's. */
+  text: string;
+  tracer: Language['tracer'];
+  lines: CodeLine[];
+  statements: Statement[];
+  removesCode: boolean;
+  /** The first statement of each function that the change touches. */
+  entries: Statement[];
+  /** It changes code that has no such statement, such as a constant. */
+  changesOuterCode: boolean;
+  hasFunctions: boolean;
+  faults: Fault[];
+}
+
+function isExcluded(node: Node, rows: string[]): boolean {
+  for (let each: Node | null = node; each?.parent; each = each.parent) {
+    const { row } = each.startPosition;
+    const isAfterComment = /^\s*(\/[/*]|#\[)/.test(rows[row - 1] ?? '') && NOT_COVERED.test(rows[row - 1] ?? '');
+    if (each.type !== 'block' && (isAfterComment || NOT_COVERED.test(rows[row] ?? ''))) return true;
+  }
+  return false;
+}
+
+function touchedFunctions(
+  functions: Node[],
+  hunks: Hunk[],
+  old: Map<number, OutlinedLine>,
+  language: Language,
+): { entries: Node[]; changesOuterCode: boolean } {
+  const entries = new Set<Node>();
+  let changesOuterCode = false;
+  const withEntry = functions.map((node) => ({
+    from: node.startPosition.row,
+    to: node.endPosition.row,
+    entry: firstInBody(node, language),
+  }));
+  for (const { added, removed, at } of hunks) {
+    const removesCode = removed.some((row) => !IMPORT_LINE.test(old.get(row)?.code ?? ''));
+    for (const [first = 0, last = first] of added.length > 0
+      ? added.map((row) => [row])
+      : removesCode
+        ? [[at, at + 1]]
+        : []) {
+      const around = withEntry.filter(({ from, to }) => from <= first && to >= last);
+      const entry = around.findLast((each) => each.entry)?.entry;
+      if (entry) entries.add(entry);
+      else changesOuterCode ||= removesCode || around.length > 0;
+    }
+  }
+  return { entries: [...entries], changesOuterCode };
+}
+
+function sampleSiblings(siblings: Statement[]): void {
+  const step = Math.ceil(siblings.length / MOST_WATCHED_SIBLINGS);
+  for (const [index, statement] of siblings.entries()) {
+    const watched = siblings[Math.min(index - (index % step) + step - 1, siblings.length - 1)];
+    if (watched !== statement) statement.impliedBy = watched?.id;
+  }
+}
+
+async function textOf(root: string, version: Version | undefined): Promise<string> {
+  return version ? `${await readBlob(root, version.object)}\n` : '';
+}
+
+function withoutVersions(lines: Map<number, OutlinedLine>): Map<number, OutlinedLine> {
+  return new Map([...lines].filter(([, { code }]) => code.length > 200 || !VERSION_LINE.test(code)));
+}
+
+async function readFile(
+  context: Reading,
+  change: Change,
+  { name, language }: Grammar,
+  firstId: number,
+): Promise<CodeFile | undefined> {
+  const [old, text] = await Promise.all([textOf(context.root, change.before), textOf(context.root, change.after)]);
+  if (Math.max(old.length, text.length) > LARGEST_FILE || text.includes('\uFFFD')) return undefined;
+  const all = await hunksOf(context.root, change, old, text);
+  const outlineOf = (tree: Node, side: 'removed' | 'added'): Map<number, OutlinedLine> =>
+    withoutVersions(outline(tree, language, new Set(all.flatMap((hunk) => hunk[side]))));
+  const before = await withSyntax(name, old, (tree) => outlineOf(tree, 'removed'));
+  return withSyntax(name, text, (tree) => {
+    const now = outlineOf(tree, 'added');
+    const hunks = all.map((hunk) => withCodeOnly(hunk, before, now));
+    const rows = hunks.flatMap(({ added }) => added);
+    let nextId = firstId;
+    const statementOf = ({ type, startIndex, endIndex }: Node, spans: Span[] = []): Statement => ({
+      id: nextId++,
+      type,
+      start: startIndex,
+      end: endIndex,
+      spans,
+    });
+    const outlined = new Set(rows.flatMap((row) => [...(now.get(row)?.statements ?? [])]));
+    const statements = new Map([...outlined].map((each) => [each, statementOf(each.node, each.spans)]));
+    const blocks = new Map<number | undefined, Statement[]>();
+    for (const [{ node }, statement] of language.tracer === 'node' ? statements : [])
+      blocks.set(node.parent?.id, [...(blocks.get(node.parent?.id) ?? []), statement]);
+    blocks.forEach(sampleSiblings);
+    const textRows = NOT_COVERED.test(text) ? text.split('\n') : undefined;
+    const functions = descendants(tree, FUNCTIONS);
+    const { entries, changesOuterCode } = touchedFunctions(functions, hunks, before, language);
+    return {
+      path: pathsOf(change).at(-1) ?? '',
+      text,
+      tracer: language.tracer,
+      lines: rows.map((row) => {
+        const own = [...(now.get(row)?.statements ?? [])];
+        const ids = own.flatMap((each) => statements.get(each)?.id ?? []);
+        return {
+          line: row + 1,
+          statements: ids,
+          isExcluded: own.some(({ node }) => textRows && isExcluded(node, textRows)),
+        };
+      }),
+      statements: [...statements.values()],
+      removesCode: hunks.some(({ removed }) => removed.length > 0),
+      entries: entries.map((node) => statementOf(node)),
+      changesOuterCode,
+      hasFunctions: functions.length > 0,
+      faults: context.mutation.limit > 0 ? findFaults(tree, language, new Set(rows)) : [],
+    };
+  });
+}
+
+type Reading = Pick<CheckContext, 'root' | 'signal' | 'mutation'>;
+
+/** Leaves out the files that Hive cannot parse, or that are past its limit. */
+export async function findChangedCode(context: Reading, changes: Change[]): Promise<CodeFile[]> {
+  const files: CodeFile[] = [];
+  let [lines, nextId] = [0, 0];
+  for (const change of changes) {
+    context.signal.throwIfAborted();
+    const { path = '', mode = '' } = change.after ?? change.before ?? {};
+    const grammar = mode.startsWith('100') && lines < MOST_LINES ? grammarOf(path) : undefined;
+    const file = grammar && (await readFile(context, change, grammar, nextId));
+    if (!file) continue;
+    files.push(file);
+    lines += file.lines.length;
+    nextId += file.statements.length + file.entries.length;
+  }
+  return files;
+}

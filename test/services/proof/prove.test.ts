@@ -1,0 +1,225 @@
+import { expect, test } from 'vitest';
+import { BROKEN, GREEN, MENDED, RED, TESTS } from '../../support/samples.ts';
+import { ProofProject } from './proof-project.ts';
+
+const NODE = { checks: { test: 'node test/clamp.test.js' } };
+const MEND = { 'src/clamp.js': MENDED };
+const PROVE = { demandsRedToGreen: true };
+const FILE = 'test/clamp.test.js';
+
+test('a fix costs one run of the new code, and one to see the old failure afresh', async () => {
+  const sample = new ProofProject(RED, NODE);
+  expect(await sample.redOnBase()).toEqual(['lowers high values']);
+  expect((await sample.judge(MEND, PROVE)).value).toEqual({
+    checks: [
+      {
+        name: 'test',
+        command: NODE.checks.test,
+        exitCode: 0,
+        counts: { passed: 2, failed: 0, skipped: 0 },
+        knownFailures: [],
+        flaky: [],
+      },
+    ],
+    redToGreen: ['lowers high values'],
+    editedTests: [],
+    testChanges: [],
+    notChecked: [],
+    lines: { changed: 1, notRun: [] },
+    mutants: null,
+    strength: 'partial',
+    files: [{ path: 'src/clamp.js', role: 'code', reason: 'it is source code', measured: true }],
+    tests: { ran: 2, of: 2 },
+    oldFailures: [],
+    flaky: [],
+  });
+  sample.base = sample.git('rev-parse', 'HEAD');
+  expect(await sample.redOnBase()).toEqual([]);
+  expect(sample.checkouts).toBe(3);
+});
+
+test('a failing test is named with its file and its output', async () => {
+  const outcome = await new ProofProject(RED, NODE).judge({});
+  expect(outcome).toMatchObject({ kind: 'check_failed', message: expect.stringContaining('lowers high values') });
+  expect(outcome.findings[0]).toEqual({ file: FILE, message: expect.stringContaining('50 == 10') });
+});
+
+test('a changed expectation is passed on with the output of the old test', async () => {
+  const { value } = await new ProofProject(GREEN, NODE).judge({
+    'src/clamp.js': BROKEN,
+    [FILE]: TESTS.replace('10), 10', '10), 50'),
+  });
+  expect(value.testChanges).toEqual([
+    { file: FILE, message: expect.stringMatching(/was changed.*50 == 10/s), tests: ['lowers high values'] },
+  ]);
+});
+
+test('a test that passes anyway proves nothing', async () => {
+  const change = { 'src/clamp.js': `// Faster.\n${MENDED}`, [FILE]: `${TESTS}test('is idle', () => {});\n` };
+  expect(await new ProofProject(GREEN, NODE).judge(change, PROVE)).toMatchObject({ kind: 'unproven' });
+});
+
+test('without a check there is no evidence, and so no proof', async () => {
+  const sample = new ProofProject({ 'a.txt': '' });
+  expect((await sample.judge({ 'a.txt': 'a' })).value.checks).toEqual([]);
+  expect(await sample.judge({ 'a.txt': 'b' }, PROVE)).toMatchObject({ kind: 'unproven' });
+  expect(sample.checkouts).toBe(0);
+});
+
+test("a new project's check comes from the candidate", async () => {
+  const manifest = JSON.stringify({ scripts: { test: NODE.checks.test } });
+  const { value } = await new ProofProject({ 'README.md': '' }).judge({ ...GREEN, 'package.json': manifest }, PROVE);
+  expect(value).toMatchObject({ checks: [{ command: 'npm test' }], testChanges: [] });
+  expect(value.redToGreen).toHaveLength(2);
+});
+
+test('where only the exit code is seen, the evidence says so and names the check', async () => {
+  const { value } = await new ProofProject({ 'a.txt': '' }, { checks: { ready: 'test -s a.txt' } }).judge({
+    'a.txt': 'a',
+  });
+  expect(value).toMatchObject({ checks: [{ counts: null }], redToGreen: ['ready'] });
+  expect(value.notChecked).toEqual([expect.stringContaining('Only the exit code')]);
+});
+
+test('testFiles says what counts as a test, and what does not', async () => {
+  const files = { 'want.txt': 'a', 'tests/got.txt': 'a' };
+  const settings = { checks: { test: 'grep -qf want.txt tests/got.txt' }, testFiles: ['want.*', '!tests/**'] };
+  const { value } = await new ProofProject(files, settings).judge({ 'want.txt': 'b', 'tests/got.txt': 'b' });
+  expect(value.testChanges.map(({ file }) => file)).toEqual(['want.txt']);
+});
+
+test.each([
+  ['a missing program', 'no-such-program', [], { outcome: 'failed', kind: 'environment' }],
+  ['a killed check', 'kill -KILL $$', ['test'], { kind: 'check_failed' }],
+])('%s is not remembered', async (_, command, red, outcome) => {
+  const sample = new ProofProject({ 'a.txt': '' }, { checks: { test: command } });
+  expect(await sample.redOnBase()).toEqual(red);
+  expect(await sample.judge({ 'a.txt': 'a' })).toMatchObject(outcome);
+  expect(sample.checkouts).toBe(3);
+});
+
+test('a program or a setup that only the candidate breaks is its own fault', async () => {
+  const files = { 'run.sh': '#!/bin/sh\n', needed: '' };
+  const settings = { setup: 'cat needed', checks: { test: './run.sh' } };
+  expect(await new ProofProject(files, settings).judge({ 'run.sh': null })).toMatchObject({ kind: 'check_failed' });
+  expect(await new ProofProject(files, settings).judge({ needed: null })).toMatchObject({ kind: 'check_failed' });
+  expect(await new ProofProject({ 'run.sh': '' }, settings).judge(files)).toMatchObject({ kind: 'environment' });
+});
+
+test('reruns name the flaky test and do not save a broken one', async () => {
+  const flaky = `const fs = require('fs');
+require('node:test').test('wobbles', () => { if (!fs.existsSync('ran')) throw fs.writeFileSync('ran', '') ?? Error(); });`;
+  const settings = { checks: { test: { run: NODE.checks.test, reruns: 1 } } };
+  const { value } = await new ProofProject({ [FILE]: flaky }, settings).judge({});
+  expect(value.checks).toMatchObject([{ flaky: ['wobbles'], counts: { passed: 1, failed: 0 } }]);
+  expect(await new ProofProject(RED, settings).judge({})).toMatchObject({ kind: 'check_failed' });
+});
+
+test('a remembered base is run again before the code is accused', async () => {
+  const tests = "require('node:test').test('needs a tool', { skip: !process.env.HAS_TOOL }, () => {});";
+  const sample = new ProofProject({ [FILE]: tests }, NODE, { env: { HAS_TOOL: '1' } });
+  await sample.redOnBase();
+  sample.env.HAS_TOOL = '';
+  expect((await sample.judge({ 'a.txt': '' })).value.notChecked).toEqual(['The check "test" ran no tests.']);
+});
+
+test('a base that was red by accident proves nothing later', async () => {
+  const sample = new ProofProject({ 'a.txt': '' }, { checks: { port: 'test -z "$BUSY"' } }, { env: { BUSY: '1' } });
+  expect(await sample.redOnBase()).toEqual(['port']);
+  sample.env.BUSY = '';
+  expect(await sample.judge({ 'a.txt': 'A comment.' }, PROVE)).toMatchObject({ kind: 'unproven' });
+});
+
+test('checks are told that nobody is watching', async () => {
+  expect((await new ProofProject(GREEN, {}, { env: { CI: '' } }).check('echo "CI=$CI"')).output).toContain('CI=true');
+});
+
+const nodeTest = (title, body) => `require('node:test').test('${title}', () => { ${body} });\n`;
+const MODULE = 'exports.a = () => {\n  return 1;\n};\nexports.b = () => {\n  return 2;\n};\n';
+const CHANGES_A = { 'src/m.js': MODULE.replace('return 1', 'return 0 + 1') };
+const PASSES = {
+  'src/m.js': MODULE,
+  'test/a.test.js': nodeTest('a', "require('assert').equal(require('../src/m.js').a(), 1);"),
+};
+const ALL = { checks: { test: 'node --test' } };
+const failing = (call) => ({
+  ...PASSES,
+  'test/red.test.js': nodeTest('red', `require('../src/m.js').${call}(); throw new Error('offline');`),
+});
+
+test.each([
+  ['runs another function of the changed file', failing('b'), {}, ['red']],
+  ['runs the changed function', failing('a'), {}, undefined],
+  ['runs the changed function, for the hook', failing('a'), { excuses: 'all' }, ['red']],
+  ['meets a strict check', failing('b'), { excuses: 'none' }, undefined],
+  ['is the only test', { ...failing('b'), 'test/a.test.js': "require('node:test').test.skip('a');" }, {}, undefined],
+])('an old failure that %s', async (_, files, policy, excused) => {
+  const outcome = await new ProofProject(files, ALL).judge(CHANGES_A, policy);
+  expect([outcome.kind, outcome.value?.oldFailures]).toEqual([excused ? undefined : 'check_failed', excused]);
+});
+
+test('an old failure hides no later step of its command', async () => {
+  const sample = new ProofProject(failing('b'), { checks: { test: "node --test && ! grep -q '0 + 1' src/m.js" } });
+  expect(await sample.judge(CHANGES_A)).toMatchObject({
+    kind: 'check_failed',
+    message: expect.stringContaining('exited with 1'),
+  });
+});
+
+test.each([
+  ['b', { value: { flaky: ['late'] } }],
+  ['a', { kind: 'check_failed' }],
+])('a test that calls %s and fails once', async (call, outcome) => {
+  const once = `const fs = require('fs'), mark = process.env.HOME + '/failed';
+    require('../src/m.js').${call}();
+    if (fs.existsSync('changed.md') && !fs.existsSync(mark)) throw fs.writeFileSync(mark, '') ?? new Error('late');`;
+  const sample = new ProofProject({ ...PASSES, 'test/late.test.js': nodeTest('late', once) }, ALL);
+  expect(await sample.judge({ ...CHANGES_A, 'changed.md': '' })).toMatchObject(outcome);
+});
+
+test('a quick proof runs the tests that load, read or may start what changed, and all for an unknown file', async () => {
+  const files = {
+    ...PASSES,
+    'rates.txt': '1',
+    'unread.txt': '1',
+    'test/reads.test.js': nodeTest('reads', "require('fs').readFileSync('rates.txt');"),
+    'test/starts.test.js': nodeTest('starts', "require('child_process').execSync('true');"),
+    'test/idle.test.js': nodeTest('idles', ''),
+  };
+  const sample = new ProofProject(files, ALL);
+  const ran = async (change) => {
+    const { value } = await sample.judge(change, { isQuick: true });
+    sample.base = sample.git('rev-parse', 'HEAD');
+    return value.tests;
+  };
+  expect(await ran(CHANGES_A)).toEqual({ ran: 2, of: 4 });
+  expect(await ran({ 'rates.txt': '2' })).toEqual({ ran: 2, of: 4 });
+  expect(await ran({ 'README.md': '' })).toEqual({ ran: 0, of: 4 });
+  expect(await ran({ 'unread.txt': '2' })).toEqual({ ran: 4, of: 4 });
+});
+
+test('a tree that has passed is tested again only where that is asked for', async () => {
+  const sample = new ProofProject(PASSES, ALL);
+  const first = await sample.judge(CHANGES_A, { reuses: 'verdict' });
+  expect([await sample.judge({}, { reuses: 'verdict' }), sample.checkouts]).toEqual([first, 2]);
+  expect([await sample.judge({}, { reuses: 'nothing' }), sample.checkouts]).toEqual([first, 4]);
+});
+
+test('a suite that starts on neither side is the environment, unless it waits for code', async () => {
+  const judge = (body) => new ProofProject({ 'test/a.test.js': body, 'src/m.js': MODULE }, ALL).judge(CHANGES_A);
+  expect(await judge("throw new Error('no licence server');")).toMatchObject({
+    kind: 'environment',
+    message: expect.stringContaining('no licence server'),
+  });
+  expect(await judge("require('../src/unwritten.js');")).toMatchObject({ kind: 'check_failed' });
+});
+
+test('a coverage gate before a second run of the same files holds no added test', async () => {
+  const gate = '{ ! grep -q "0 + 1" src/m.js || grep -q more test/a.test.js; }';
+  const sample = new ProofProject(PASSES, { checks: { test: `node --test && ${gate} && node --test` } });
+  const { value } = await sample.judge({
+    ...CHANGES_A,
+    'test/a.test.js': PASSES['test/a.test.js'] + nodeTest('more', ''),
+  });
+  expect(value.testChanges).toEqual([]);
+});
