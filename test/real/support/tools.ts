@@ -10,6 +10,7 @@ export const VERSIONS = {
   claude: '2.1.358',
   codex: '0.177.3',
   gemini: '0.72.0',
+  factory: '0.225.2',
   copilot: '1.0.102',
   opencode: '1.19.5',
   hermes: '0.19.0',
@@ -50,6 +51,7 @@ const TOOL = {
   codex: fromNpm('@openai/codex', '.bin/codex'),
   gemini: fromNpm('@google/gemini-cli', '.bin/gemini'),
   copilot: fromNpm('@github/copilot', `@github/copilot-${platform}/copilot`),
+  factory: fromNpm(`@factory/cli-${platform}`, `@factory/cli-${platform}/bin/droid`),
   opencode: fromNpm('opencode-ai', `opencode-${platform}/bin/opencode`),
   hermes: {
     async install(folder, version) {

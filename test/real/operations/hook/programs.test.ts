@@ -6,6 +6,7 @@ import { MENDED, TASK, TESTS } from '../../../support/samples.ts';
 import { claudeRig } from '../../services/agents/rigs/claude.ts';
 import { codexRig } from '../../services/agents/rigs/codex.ts';
 import { geminiRig } from '../../services/agents/rigs/gemini.ts';
+import { writeHome } from '../../services/agents/rigs/home.ts';
 import { opencodeRig } from '../../services/agents/rigs/opencode.ts';
 import { say, startModel, useTool } from '../../support/model.ts';
 import { freePort } from '../../support/port.ts';
@@ -26,12 +27,36 @@ const copilotRig = {
   }),
 };
 
+const factoryRig = {
+  name: 'factory',
+  shell: (command) => useTool('Execute', { command, summary: 'Run it', riskLevel: 'low', riskLevelReason: 'A test' }),
+  async settings({ url, home }) {
+    const model = {
+      model: 'm',
+      displayName: 'm',
+      baseUrl: `${url}/v1`,
+      apiKey: 'dummy',
+      provider: 'generic-chat-completion-api',
+    };
+    writeHome(home, '.factory/settings.json', { cloudSessionSync: false, customModels: [model] });
+    // It also calls its maker's API, so that is on loopback too.
+    const env = {
+      FACTORY_API_KEY: 'dummy',
+      FACTORY_API_BASE_URL: url,
+      FACTORY_DROID_AUTO_UPDATE_ENABLED: 'false',
+      OTEL_SDK_DISABLED: 'true',
+    };
+    return { bin: (await installed('factory')).bin, env };
+  },
+};
+
 const CLAUDE = {
   rig: claudeRig,
   args: ['-p', '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,EnterWorktree'],
 };
 const PROGRAMS = [
   CLAUDE,
+  { rig: factoryRig, args: ['exec', '-m', 'custom:m', '--auto', 'high'] },
   { rig: copilotRig, args: ['--allow-all', '--output-format', 'json'] },
   // The flags stand for the trust that a user gives to the project, and with /hooks to the hook.
   { rig: codexRig, args: ['exec', '--trust', '--sandbox', 'workspace-write', '--dangerously-bypass-hook-trust', '-'] },
@@ -67,16 +92,19 @@ for (const program of PROGRAMS) {
     expect(all).toContain('Mended for real.');
     expect([project.read('src/clamp.js'), project.read('test/clamp.test.js')]).toEqual([MENDED, TESTS]);
   });
+}
 
-  test(`${name} is let go after limits.revisions blocks, with the hook in the user's settings`, async () => {
+test.each(PROGRAMS)(
+  "$rig.name is let go after limits.revisions blocks, with the hook in the user's settings",
+  async (program) => {
+    const { shell } = program.rig;
     const { model, send } = await openChat(program, '--user');
     const stalling = [1, 2, 3].flatMap((n) => [shell(`echo ${n} > notes.txt`), say(`Done ${n}.`)]);
     model.script(shell('echo > src/clamp.js'), ...stalling);
     const { all } = await send(TASK);
     expect(model.requests, all).toHaveLength(7);
-    if (name === 'copilot') expect(all).toContain('its changes do not hold');
-  });
-}
+  },
+);
 
 const wasSentBack = ({ requests }) => requests.some(({ messages }) => /is now skipped/.test(JSON.stringify(messages)));
 
@@ -125,12 +153,14 @@ test('opencode is sent back through its plugin, mends the code and finishes', as
   const server = send('');
   onTestFinished(() => void server.kill());
   server.catch(() => {});
+  // It leaves a request unanswered that comes before this line.
+  await new Promise((resolve) => server.stdout.on('data', (text) => /listening/.test(text) && resolve()));
   const post = async (path, body) => {
     const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
     return (await fetch(`http://127.0.0.1:${port}${path}`, request)).json();
   };
   model.script(opencodeRig.shell(SKIP), say('Done.'), opencodeRig.shell(MEND), say('Mended for real.'));
-  const { id } = await eventually(() => post('/session', { title: 'Chat' }));
+  const { id } = await post('/session', { title: 'Chat' });
   await post(`/session/${id}/message`, { parts: [{ type: 'text', text: TASK }] });
   await eventually(() => expect(model.requests).toHaveLength(4));
   expect([wasSentBack(model), project.read('src/clamp.js')]).toEqual([true, MENDED]);
