@@ -52,8 +52,10 @@ async function lookAtApp(
   step: Step<StepContext>,
   app: AppSettings,
   change: AppChange,
+  isFresh: boolean,
 ): Promise<Passed<SeenApp> | Rejected> {
-  const { repository, config, cache } = step.context;
+  const { repository, config } = step.context;
+  const cache = isFresh ? new Map() : step.context.cache;
   const { root } = repository;
   const trees = await Promise.all([treeOf(root, change.base), treeOf(root, change.commit)]);
   const inputs = [trees, change.pages, app, config.services, config.setup, statesOf(root, config.copy)];
@@ -61,7 +63,7 @@ async function lookAtApp(
   const known = cache.get(key) as SeenApp | undefined;
   if (known && keepPictures(repository, picturesIn(known.pages))) return passed(known);
   const { tryApp } = await import('../services/app/try.ts');
-  const outcome = await step.timed('the app', () => tryApp(step.appContext, app, change));
+  const outcome = await step.timed('the app', () => tryApp({ ...step.appContext, cache }, app, change));
   // What was not seen may be seen the next time.
   if (outcome.outcome === 'passed' && outcome.value.notChecked.length === 0) cache.set(key, outcome.value);
   return outcome;
@@ -72,12 +74,13 @@ async function addApp(
   step: Step<StepContext>,
   change: AppChange,
   evidence: Evidence,
+  isFresh = false,
 ): Promise<Passed<Evidence> | Setback> {
   const { repository, config, secrets } = step.context;
   const files = await filesThatCount(repository.root, change, evidence, config.app?.paths);
   if (files.length === 0) return passed(evidence);
   const outcome = config.app
-    ? await lookAtApp(step, config.app, change).catch((error: unknown) => {
+    ? await lookAtApp(step, config.app, change, isFresh).catch((error: unknown) => {
         step.signal.throwIfAborted();
         return faultOf(error);
       })
@@ -94,8 +97,9 @@ async function addApp(
 /** The tester: the checks, and once they pass the application. */
 export async function testWithApp(step: Step, request: StepRequest): Promise<StepOutcome<'test'>> {
   const tested = await test(step, request);
-  if (tested.outcome !== 'passed') return tested;
-  const outcome = await addApp(step, request.facts.work, tested.value.evidence);
+  const { check, config } = step.context.spec;
+  if (tested.outcome !== 'passed' || (check?.isQuick && config.app)) return tested;
+  const outcome = await addApp(step, request.facts.work, tested.value.evidence, check?.isFresh);
   return outcome.outcome === 'passed' ? { ...tested, value: { ...tested.value, evidence: outcome.value } } : outcome;
 }
 

@@ -74,8 +74,12 @@ export function provedOf({
 }: Pick<RunResult, 'proof' | 'checks' | 'reviews' | 'commit'>): string[] {
   const isCode = commit && proof && proof.strength !== 'no_code';
   const sentences = [
-    // Flaky tests stand under what needs attention.
-    ...checks.map((check) => describeCheck({ ...check, flaky: proof?.flaky ? [] : check.flaky })),
+    // Flaky tests stand under what needs attention, and that only an exit code was seen under what was not checked.
+    ...checks.map((check) =>
+      check.counts
+        ? describeCheck({ ...check, flaky: proof?.flaky ? [] : check.flaky })
+        : `${check.name} (${check.command}): exit ${check.exitCode}`,
+    ),
     proof?.tests && proof.tests.ran < proof.tests.of && `Only ${proof.tests.ran} of ${proof.tests.of} tests ran.`,
     listed('Failed before, pass now', proof?.redToGreen) || (isCode && NOTHING_TURNED_GREEN),
     listed("The examiner's unseen tests pass", proof?.unseenTests),

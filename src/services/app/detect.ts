@@ -32,6 +32,11 @@ function rails({ files }: Tree): AppSettings | undefined {
   return { start: 'bin/rails server -p $HIVE_PORT', seed: 'bin/rails db:prepare', upgrade: 'bin/rails db:migrate' };
 }
 
+function flask({ files }: Tree, run: string): AppSettings {
+  const migrate = files.has('migrations/env.py') && `${run} db upgrade`;
+  return { start: `${run} run --port $HIVE_PORT`, ...(migrate && { seed: migrate, upgrade: migrate }) };
+}
+
 async function flaskOrFastApi(tree: Tree): Promise<AppSettings | undefined> {
   const entries = [...tree.files].filter((path) => PYTHON_ENTRY.test(path) && !/^(tests?|docs|examples?)\//.test(path));
   for (const path of entries.sort((one, other) => one.length - other.length)) {
@@ -43,8 +48,7 @@ async function flaskOrFastApi(tree: Tree): Promise<AppSettings | undefined> {
         start: `${python(tree)} -m uvicorn ${name.replaceAll('/', '.')}:${variable} --port $HIVE_PORT`,
         pages: ['/docs'],
       };
-    if (/^\s*\w+ = Flask\(/m.test(text))
-      return { start: `${python(tree)} -m flask --app ${name} run --port $HIVE_PORT` };
+    if (/^\s*\w+ = Flask\(/m.test(text)) return flask(tree, `${python(tree)} -m flask --app ${name}`);
   }
   return undefined;
 }

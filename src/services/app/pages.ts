@@ -71,11 +71,11 @@ function seemsOther({ before: [old], after: [now] }: Visits): boolean {
   return readsOtherwise(old, now) || old.desktop !== now.desktop || old.phone !== now.phone || hasErrors;
 }
 
-/** Takes the first visits of each side, which ended `at` that time. `base` is absent if it does not run. */
+/** Takes the first visits of each side. `base` is absent if it does not run. */
 export async function comparePages(
   viewer: Viewer,
   pages: WantedPage[],
-  first: { before: Visit[]; after: Visit[]; at: number },
+  first: { before: Visit[]; after: Visit[] },
   { base, candidate }: { base?: Side; candidate: Side },
 ): Promise<SeenPage[]> {
   const all = pages.map((page, index) => ({
@@ -84,7 +84,8 @@ export async function comparePages(
   }));
   const doubted = all.filter(({ visits }) => seemsOther(visits));
   if (base && doubted.length > 0) {
-    await allOnceSettled<unknown>([base.app.get(), sleep(first.at + TICK_MS - Date.now())]);
+    const last = Math.max(...doubted.map(({ visits }) => visits.after[0]?.at ?? 0));
+    await allOnceSettled<unknown>([base.app.get(), sleep(last + TICK_MS - Date.now())]);
     const again = doubted.map(({ page }) => page);
     const [before = [], after = []] = await allOnceSettled([
       base.visit(again, { withPictures: false }),

@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeExit, type Finished } from '../../base/process/run.ts';
-import { clip } from '../../base/text/clip.ts';
 import { formatDuration } from '../../base/text/duration.ts';
 import { plain } from '../../base/text/plain.ts';
 import { SetupError } from '../../core/errors.ts';
@@ -14,7 +13,8 @@ const MAX_START_MS = 180_000;
 const POLL_MS = { port: 25, command: 150 };
 /** A database that is killed leaves its shared memory behind, and may lose what it has not written. */
 const GRACE_MS = 10_000;
-const OUTPUT_CHARACTERS = 3000;
+const KEPT_CHARACTERS = 30_000;
+const OUTPUT_LINES = 25;
 
 export interface Server {
   /** As in 'The service "db"'. */
@@ -24,8 +24,17 @@ export interface Server {
   port: number;
 }
 
+/** A frame in a library, with the source line and the marks that Python prints below it. */
+const LIBRARY_FRAME =
+  /^ {2}File ".*(?:(?:site|dist)-packages|\/lib\/python|<frozen).*\n(?: {4}.*\n)*|^\s+at .*(?:node_modules|node:).*\n/gm;
+
+/** The end of an output, where the error stands. */
 export function lastWordsOf(output: string): string {
-  return clip(plain(output).trim(), OUTPUT_CHARACTERS);
+  const lines = plain(`${output}\n`).replace(LIBRARY_FRAME, '').trim().split('\n');
+  return lines
+    .slice(-OUTPUT_LINES)
+    .map((line) => line.slice(0, 400))
+    .join('\n');
 }
 
 async function isListening(port: number): Promise<boolean> {
@@ -65,7 +74,7 @@ export async function withServer<Result>(
   const signal = AbortSignal.any([context.signal, stop.signal]);
   const state: ServerState = { output: '' };
   function onOutput(text: string): void {
-    state.output = (state.output + text).slice(-4 * OUTPUT_CHARACTERS);
+    state.output = (state.output + text).slice(-KEPT_CHARACTERS);
     context.log(text);
   }
 

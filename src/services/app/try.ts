@@ -44,7 +44,7 @@ export function orTrouble<Value>(work: Promise<Value>): Promise<Value | SetupErr
 /** The first line says what failed, and the last one usually why. */
 function inShort({ message }: SetupError): string {
   const [first = '', ...rest] = message.split('\n');
-  return `${first} ${firstLine(rest.findLast((line) => /error/i.test(line)) ?? rest.at(-1) ?? '', 200)}`.trim();
+  return `${first} ${firstLine(rest.findLast((line) => /(Error|ERROR|Exception)\b|\berror:/.test(line)) ?? rest.at(-1) ?? '', 200)}`.trim();
 }
 
 function unknownIn(pages: Page[]): string[] {
@@ -115,7 +115,7 @@ async function compareSides(
     ]);
     if (after instanceof SetupError) return await blameStart(context, base, seed, after);
     const hasBase = !(before instanceof SetupError);
-    const first = { before: hasBase ? before : [], after, at: Date.now() };
+    const first = { before: hasBase ? before : [], after };
     const seen = await comparePages(viewer, wanted, first, { base: hasBase ? old : undefined, candidate });
     const broken = seen.filter(({ regressions }) => regressions.length > 0);
     if (broken.length > 0) return refusalOf(broken, (await app.get()).output());

@@ -104,7 +104,15 @@ class BrowserViewer implements Viewer {
 }
 
 async function fetchPage(origin: string, path: string, signal: AbortSignal): Promise<Visit> {
-  const nothing = { status: null, faults: [], failedRequests: [], text: '', desktop: null, phone: null };
+  const nothing = {
+    status: null,
+    faults: [],
+    failedRequests: [],
+    text: '',
+    desktop: null,
+    phone: null,
+    at: Date.now(),
+  };
   try {
     const response = await fetch(new URL(path, origin), {
       signal: AbortSignal.any([signal, AbortSignal.timeout(FETCH_MS)]),

@@ -30,6 +30,8 @@ const visit = z.object({
   text: z.string(),
   desktop: picture,
   phone: picture,
+  /** When it ended. */
+  at: z.number(),
 });
 export interface Visit extends z.infer<typeof visit> {}
 

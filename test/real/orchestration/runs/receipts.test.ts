@@ -12,7 +12,7 @@ test('a receipt is shown, and verifies in another clone, but not for another tre
     reviews: [{ agent: 'cy', score: 90 }],
   });
   const { stdout } = await project.hive('show', '--markdown');
-  expect(stdout).toMatch(/### Proved\n\n- test \(node --test\): 2 passed[\s\S]*only the exit code/);
+  expect(stdout).toMatch(/### Proved\n\n- test \(node --test\): 2 passed[\s\S]*Only the exit code/);
   expect(stdout).not.toMatch(/<b>|@all/);
 
   const clone = join(project.outside, 'clone');
