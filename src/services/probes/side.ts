@@ -15,6 +15,8 @@ import { withoutPlaces } from './output.ts';
 const MAX_OUTPUT_BYTES = 20_000_000;
 /** What a shell exits with when it cannot start a program. */
 const NOT_STARTED = [126, 127];
+/** Sets print in the same order each time, and a script that is stopped has shown how far it got. */
+const PYTHON = { PYTHONHASHSEED: process.env.PYTHONHASHSEED ?? '0', PYTHONUNBUFFERED: '1' };
 
 export interface Run extends Observed {
   /** One character for each byte, so that binary output is compared exactly. */
@@ -80,7 +82,7 @@ export class Side {
     const job: Job = {
       command,
       cwd,
-      env: { PYTHONHASHSEED: process.env.PYTHONHASHSEED ?? '0', ...loads.env, ...variables },
+      env: { ...PYTHON, ...loads.env, ...variables },
       encoding: 'latin1',
       signal: AbortSignal.any([signal, stop.signal]),
       onOutput(text, stream) {
