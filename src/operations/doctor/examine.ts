@@ -15,6 +15,7 @@ import { type DoctorContext, deadline } from './context.ts';
 import { inTemporaryFolder } from './folder.ts';
 import { examineForge } from './forge.ts';
 import { type Observation, ok, problem, warning } from './observation.ts';
+import { examineProject } from './project.ts';
 import { examineStore } from './store.ts';
 import { examineTemporal } from './temporal.ts';
 
@@ -77,6 +78,7 @@ async function examineConfigured(folder: string, root: string | undefined, optio
     ...(await examineSandbox(context)),
     ...(await examineAgents(context)),
     ...(root ? examineCommands(root, { ...(await detectCommands(root)), ...config }) : []),
+    ...(root ? await examineProject(root, config) : []),
     ...(root && options.checks ? [...(await examineChecks(context)), ...(await examineApp(context))] : []),
   ]);
 }

@@ -14,7 +14,7 @@ const READS_NAMED_FILES = new RegExp(
   `^(${[
     '(npm|pnpm|yarn|bun)( -\\S+)*( (ci|i|install|clean-install|config)\\b|$)',
     '(\\S*/)?(pip[\\d.]*|python[\\d.]* -m (pip|venv)|virtualenv) |uv (sync|venv|pip)\\b',
-    '(poetry|pdm|pipenv|bundle|composer) (install|sync)\\b|go mod |cargo fetch|corepack ',
+    '(poetry|pdm|pipenv|bundle|composer) (install|sync|check)\\b|go mod |cargo fetch|corepack ',
     '(npx )?(husky|patch-package|only-allow|simple-git-hooks|lefthook|is-ci)\\b|git config ',
     '(cd|echo|printf|mkdir|touch|cp|ln|cat|rm|test|true|exit|export|set|\\[|:)( |$)|(\\.|source) \\S*/activate$',
   ].join('|')})`,

@@ -1,6 +1,7 @@
 import { isAbsolute, join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Document, isCollection, isMap } from 'yaml';
+import { UsageError } from '../../core/errors.ts';
 import { PRESETS } from '../agents/api/presets.ts';
 import { type ApiSettings, PROVIDERS } from '../agents/api/settings.ts';
 import type { AgentSettings } from '../agents/settings.ts';
@@ -8,9 +9,9 @@ import { detectApp } from '../app/detect.ts';
 import type { AppSettings } from '../app/settings.ts';
 import { openTree } from '../source/tree.ts';
 import { writeWhole } from '../workspace/files.ts';
-
 import type { Repository } from '../workspace/repository.ts';
 import { resolveCommit } from '../workspace/repository.ts';
+import { readCi } from './ci/from-ci.ts';
 import { type Commands, detectCommands } from './detected.ts';
 import { SCHEMA_FILE } from './json-schema.ts';
 import { findConfigFile, loadSharedLayers, mergeLayers } from './load.ts';
@@ -21,6 +22,7 @@ import { pickTeam } from './team.ts';
 /** What `hive setup` would write. */
 export interface Proposal extends Commands {
   app?: AppSettings;
+  services?: ConfigFile['services'];
   agents: Record<string, AgentSettings>;
   roles: Partial<Record<'planner' | 'executor' | 'reviewer', string[]>>;
   /** What holds without the file: the user's own configuration, and the installed agents. */
@@ -32,6 +34,7 @@ const NOTES = {
   roles: 'Who does what. A list is an order of fallback.',
   setup: 'Prepares a fresh checkout.',
   checks: 'Hive runs these itself, on a clean checkout. Only work that passes is verified.',
+  services: 'These run beside each checkout, on a port of its own.',
   app: 'Hive starts this before and after a change, and compares the pages. Add yours, and let "seed" make sample data.',
   limits: 'US dollars. A run that reaches a cap waits for you.',
 };
@@ -101,6 +104,7 @@ export function writeProposal(root: string, proposal: Proposal): { file: string;
     ...section('roles', Object.fromEntries(oneOrList)),
     ...section('setup', setup),
     ...(checks ? section('checks', checks) : [NO_CHECKS]),
+    ...section('services', proposal.services),
     ...section('app', proposal.app),
     ...section('limits', Object.fromEntries(caps.map((cap) => [cap, DEFAULTS.limits[cap]]))),
   ].join('\n');
@@ -108,4 +112,22 @@ export function writeProposal(root: string, proposal: Proposal): { file: string;
   const config = parseConfig(text, file);
   writeWhole(file, text);
   return { file, config };
+}
+
+/** With the commands of the CI's job in place of those that Hive detects. `notes` say what was taken, and what was not. */
+export async function withCi(
+  { root }: Repository,
+  proposal: Proposal,
+): Promise<{ proposal: Proposal; notes: string[] }> {
+  const head = await resolveCommit(root, 'HEAD');
+  const found = head && (await readCi(await openTree(root, head)));
+  if (!found)
+    throw new UsageError(
+      'No committed job of GitHub Actions or GitLab CI was seen to run tests. Leave out --from-ci, and name the command under "checks".',
+    );
+  const { job, leftOut, setup = proposal.setup, checks, services } = found;
+  return {
+    proposal: { ...proposal, setup, checks, services },
+    notes: [`Taken from the job ${job}.`, ...leftOut.map((each) => `Left out: ${each}`)],
+  };
 }

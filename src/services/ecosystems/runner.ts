@@ -32,6 +32,8 @@ export interface Shim {
   program: string;
   /** A Node script that gets the calls which may run tests. */
   testWrapper?: string;
+  /** The text by which the arguments of such a call are known. If it is empty, every call is one. */
+  testWord?: string;
   /** Put back into NODE_OPTIONS where a script has replaced that variable. */
   nodeOptions?: string;
 }

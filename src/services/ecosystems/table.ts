@@ -2,20 +2,23 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Language } from '../source/language.ts';
 import type { Tree } from '../source/tree.ts';
+import { cmake } from './cmake/index.ts';
 import type { Ecosystem } from './ecosystem.ts';
 import { go } from './go/index.ts';
 import { jvm } from './jvm/index.ts';
 import { node } from './node/index.ts';
+import { php } from './php/index.ts';
 import { python } from './python/index.ts';
+import { ruby } from './ruby/index.ts';
 import { rust } from './rust/index.ts';
 
 /** The checks of one folder run in this order. */
-export const ECOSYSTEMS: Ecosystem[] = [node, go, rust, jvm, python];
+export const ECOSYSTEMS: Ecosystem[] = [node, go, rust, jvm, python, ruby, php, cmake];
 
 const TASK_RUNNER_FILES = ['[Jj]ustfile', 'Taskfile.{yml,yaml}', '.env.test', '.env.test.*'];
 /** Source in languages that have no record. */
 const OTHER_SOURCE =
-  /\.(c|cc|cpp|cxx|h|hpp|cs|fs|groovy|clj|swift|m|mm|rb|php|pl|pm|lua|sh|bash|ps1|exs?|erl|hs|ml|dart|zig|nim|r|jl|sql|astro|coffee|pyx|sol)$/i;
+  /\.(cs|fs|groovy|clj|swift|m|mm|pl|pm|lua|sh|bash|ps1|exs?|erl|hs|ml|dart|zig|nim|r|jl|sql|astro|coffee|pyx|sol)$/i;
 
 export interface Grammar {
   name: string;

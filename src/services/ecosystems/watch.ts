@@ -6,7 +6,11 @@ import { injectedPath } from '../../base/process/injected.ts';
 import type { RunRequest, Shim, Watch, Watcher, WatchSettings } from './runner.ts';
 import { ECOSYSTEMS } from './table.ts';
 
-function writeShim(watchFolder: string, { program, testWrapper, nodeOptions }: Shim, path = ''): void {
+function writeShim(
+  watchFolder: string,
+  { program, testWrapper, testWord = ' test ', nodeOptions }: Shim,
+  path = '',
+): void {
   const original = which.sync(program, { nothrow: true, path });
   if (!original) return;
   const variables = {
@@ -14,6 +18,7 @@ function writeShim(watchFolder: string, { program, testWrapper, nodeOptions }: S
     original_path: path,
     node: process.execPath,
     test_wrapper: testWrapper,
+    test_word: testWord,
     node_options: nodeOptions,
   };
   const lines = Object.entries(variables).map(([name, value = '']) => `${name}=${quote([value])}\n`);

@@ -9,6 +9,6 @@ export function folderOf(tree: Folder, path: string): Folder {
   return { files: new Set(inside.map((file) => file.slice(prefix.length))), read: (file) => tree.read(prefix + file) };
 }
 
-export function filesMatching({ files }: Folder, pattern: RegExp): string[] {
+export function filesMatching({ files }: Pick<Folder, 'files'>, pattern: RegExp): string[] {
   return [...files].filter((path) => pattern.test(path));
 }

@@ -27,12 +27,25 @@ async function loadParser(grammar: string): Promise<TreeSitter.Parser> {
   return new Parser().setLanguage(await Language.load(pathOf(`tree-sitter-${grammar}.wasm`)));
 }
 
+/** The grammar of a Vue or Svelte file, of which only the scripts are read. */
+export const COMPONENT = 'component';
+const SCRIPT = /(<script\b(?:"[^"]*"|[^>])*>)([\s\S]*?)(?=<\/script>)/;
+
+/** Blanks out all else, so that each part of a script keeps its place. */
+export function scriptsOf(text: string): string {
+  return text
+    .split(SCRIPT)
+    .map((part, index) => (index % 3 === 2 ? part : part.replace(/[^\r\n]/g, ' ')))
+    .join('');
+}
+
 /** Lends the syntax tree of a text. Its nodes live outside the garbage collector's reach, and end with `use`. */
 export async function withSyntax<Result>(
   grammar: string,
   text: string,
   use: (root: TreeSitter.Node) => Result,
 ): Promise<Result> {
+  if (grammar === COMPONENT) return withSyntax('typescript', scriptsOf(text), use);
   const parser = parsers.get(grammar) ?? loadParser(grammar);
   parsers.set(grammar, parser);
   const tree = (await parser).parse(text);

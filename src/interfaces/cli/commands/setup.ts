@@ -5,26 +5,33 @@ import { openProject } from '../../../operations/project.ts';
 import { PRESETS } from '../../../services/agents/api/presets.ts';
 import { PROGRAMS } from '../../../services/agents/settings.ts';
 import { findConfigFile } from '../../../services/config/load.ts';
-import { agentNamesOf, propose, writeProposal } from '../../../services/config/proposal.ts';
+import { agentNamesOf, propose, withCi, writeProposal } from '../../../services/config/proposal.ts';
 import { type GlobalOptions, indent, isInteractive, lines, paint, present, tell } from '../terminal.ts';
 
 const KEYS = Object.values(PRESETS).flatMap(({ keyVariable }) => keyVariable ?? []);
 const NO_AGENT = `No agent was found. Install one of ${PROGRAMS.join(', ')}, or set one of ${KEYS.join(', ')}.`;
 
-export async function setup(options: GlobalOptions & { yes?: boolean; force?: boolean }): Promise<number> {
+export async function setup(
+  options: GlobalOptions & { yes?: boolean; force?: boolean; fromCi?: boolean },
+): Promise<number> {
   if (!options.yes && !isInteractive(options))
     throw new UsageError('Setup asks its questions on a terminal. Add --yes to take what it finds.');
   const project = await openProject(options.C ?? '.', { startIfEmpty: true });
   const inTheWay = options.force ? undefined : findConfigFile(project.root);
   if (inTheWay && options.yes) throw new UsageError(`${inTheWay} exists already. Add --force to replace it.`);
 
-  const found = await propose(project);
+  const detected = await propose(project);
+  const { proposal: found, notes } = options.fromCi
+    ? await withCi(project, detected)
+    : { proposal: detected, notes: [] };
+  for (const note of notes) tell(plain(note));
   const proposal = options.yes ? found : await (await import('../interview.ts')).interview(found, inTheWay);
   if (!proposal) {
     tell('Nothing was written.');
     return 130;
   }
-  if (agentNamesOf(proposal).length === 0) throw new UsageError(NO_AGENT);
+  // `hive check` needs no agent, and the CI's commands are what it lacks.
+  if (agentNamesOf(proposal).length === 0 && !options.fromCi) throw new UsageError(NO_AGENT);
   const written = writeProposal(project.root, proposal);
   present(options, written, ({ file }) =>
     lines(

@@ -48,6 +48,7 @@ function defineFirstSteps(program: Command): void {
       .command('setup')
       .description('find agents, keys and the test command, and write hive.yaml')
       .option('-y, --yes', 'take what is found, without asking')
+      .option('--from-ci', 'take the setup, checks and services from the job of your CI that runs the tests')
       .option('--force', 'replace an existing hive.yaml'),
     async () => (await import('../commands/setup.ts')).setup,
   );

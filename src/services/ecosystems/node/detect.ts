@@ -94,7 +94,10 @@ function bunCheck(folder: Folder, manifest: PackageJson | undefined): string | u
 }
 
 export async function nodeCheck(folder: Folder): Promise<string | undefined> {
-  const manifest = parsePackageJson(await folder.read('package.json'));
+  const text = await folder.read('package.json');
+  const manifest = parsePackageJson(text);
+  // The package manager then says what is wrong with the file.
+  if (!manifest && /"test"\s*:/.test(text)) return `${managerOf(folder, manifest)} test`;
   if (!hasTestScript(manifest)) return (await workspaceCheck(folder, manifest)) ?? bunCheck(folder, manifest);
   const manager = managerOf(folder, manifest);
   // `bun test` is Bun's own runner, not the script.

@@ -10,7 +10,7 @@ import { graftPackageJson } from './test-settings.ts';
 
 export const node: Ecosystem = {
   name: 'node',
-  sources: [...Object.keys(language.grammars), '.vue', '.svelte'],
+  sources: Object.keys(language.grammars),
   manifests: ['package.json'],
   lockfiles:
     'package-lock.json npm-shrinkwrap.json pnpm-*.yaml yarn.lock bun.lock* .npmrc .yarnrc* .pnpmfile.* patches/**'.split(

@@ -1,4 +1,5 @@
 import { childrenOf, descendants, type Language, prefix, words } from '../../source/language.ts';
+import { COMPONENT } from '../../source/parse.ts';
 
 const TYPES = words(`
   type_annotation type_alias_declaration interface_declaration type_arguments type_parameters ambient_declaration
@@ -21,6 +22,8 @@ export const language: Language = {
     '.cts': 'typescript',
     '.mts': 'typescript',
     '.tsx': 'tsx',
+    '.vue': COMPONENT,
+    '.svelte': COMPONENT,
   },
   isInert(node) {
     const { type } = node;

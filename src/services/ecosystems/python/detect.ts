@@ -5,12 +5,15 @@ import { type Folder, filesMatching } from '../../source/folder.ts';
 export const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 const SETTINGS = /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|[\w-]*requirements[\w/-]*\.txt)$/;
 
-/** Undefined unless nothing asks for pytest and unittest would find every test. */
+async function asksForPytest(folder: Folder): Promise<boolean> {
+  if (filesMatching(folder, /(^|\/)(conftest\.py|\.?pytest\.(ini|toml))$/).length > 0) return true;
+  for (const path of filesMatching(folder, SETTINGS)) if ((await folder.read(path)).includes('pytest')) return true;
+  return false;
+}
+
+/** Undefined unless unittest would find every test. */
 async function unittestArguments(folder: Folder, tests: string[]): Promise<string | undefined> {
-  if (filesMatching(folder, /(^|\/)(conftest\.py|\.?pytest\.(ini|toml))$/).length > 0) return undefined;
   if (!tests.every((path) => posix.basename(path).startsWith('test'))) return undefined;
-  for (const path of filesMatching(folder, SETTINGS))
-    if ((await folder.read(path)).includes('pytest')) return undefined;
   for (const path of tests) {
     const text = await folder.read(path);
     if (!/^(import|from) unittest\b/m.test(text) || !text.includes('TestCase')) return undefined;
@@ -26,10 +29,13 @@ async function unittestArguments(folder: Folder, tests: string[]): Promise<strin
 
 export async function pythonCheck(folder: Folder): Promise<string | undefined> {
   const tests = filesMatching(folder, PYTHON_TEST);
-  if (tests.length === 0) return undefined;
-  const runner = (await unittestArguments(folder, tests)) ?? 'pytest';
-  if (folder.files.has('uv.lock')) return `uv run python -m ${runner}`;
-  return folder.files.has('poetry.lock') ? `poetry run python -m ${runner}` : `python3 -m ${runner}`;
+  const isDjango = folder.files.has('manage.py') && filesMatching(folder, /(^|\/)test[^/]*\.py$/).length > 0;
+  if (tests.length === 0 && !isDjango) return undefined;
+  const own = async (): Promise<string> =>
+    isDjango ? 'manage.py test' : `-m ${(await unittestArguments(folder, tests)) ?? 'pytest'}`;
+  const runner = (await asksForPytest(folder)) ? '-m pytest' : await own();
+  if (folder.files.has('uv.lock')) return `uv run python ${runner}`;
+  return folder.files.has('poetry.lock') ? `poetry run python ${runner}` : `python3 ${runner}`;
 }
 
 export function pythonSetup(folder: Folder): string | undefined {

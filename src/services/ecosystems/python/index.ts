@@ -10,7 +10,7 @@ import { pytest } from './pytest.ts';
 import { graftPyproject, graftSetupCfg } from './settings-files.ts';
 import { unittest } from './unittest.ts';
 
-const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini'];
+const PROJECT_FILES = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', 'manage.py'];
 
 function pythonVariables(checkout: string): Record<string, string> {
   const { venv, installs } = foldersOf(checkout);

@@ -15,6 +15,8 @@ export const pytest: Runner = {
   name: 'pytest',
   attach: ({ watchFolder, records, location, env }) => ({
     prepend: {
+      // tox passes only the variables that it is told to.
+      TOX_OVERRIDE: `testenv.pass_env+=PYTHONPATH,PYTEST_ADDOPTS,HIVE_*,CI${env.TOX_OVERRIDE ? ';' : ''}`,
       PYTEST_ADDOPTS: `${JSON.stringify(`--junitxml=${join(records, FALLBACK)}`)} `,
       PYTHONPATH: join(watchFolder, 'python/injected/runners') + (env.PYTHONPATH ? delimiter : ''),
     },

@@ -3,7 +3,7 @@ import { readFolder } from '../reports/read-folder.ts';
 import { readRecords } from '../reports/records.ts';
 import type { Runner } from '../runner.ts';
 
-/** The checkout's sitecustomize.py runs the file that the variable names, in `python -m unittest` only. */
+/** The checkout's sitecustomize.py runs the file that the variable names, in each Python that may run unittest, as Django's does. */
 export const unittest: Runner = {
   name: 'unittest',
   attach: ({ watchFolder, records, location }) => ({

@@ -2,7 +2,7 @@ import { graftToml } from '../../source/tables.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { graftRust } from './inline-tests.ts';
 import { language } from './language.ts';
-import { cargo } from './runner.ts';
+import { cargo, nextest } from './runner.ts';
 import { cargoCaches, cargoVariables } from './target-folder.ts';
 
 const FOR_TESTS =
@@ -23,7 +23,7 @@ export const rust: Ecosystem = {
   isOftenAPart: true,
   manifestGrafts: { 'Cargo.toml': (code, tests) => graftToml(code, tests, FOR_TESTS) },
   sourceGraft: graftRust,
-  runners: [cargo],
+  runners: [cargo, nextest],
   selectable: /(^|\/)tests\/[\w-]+\.rs$/,
   language,
   cachesOf: cargoCaches,

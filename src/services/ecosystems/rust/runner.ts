@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { filesNamed } from '../../source/tree.ts';
 import { emptyInventory, type Inventory, mergeInventories, type TestResult, testsWith } from '../inventory.ts';
 import type { CheckLocation } from '../location.ts';
-import { readFolder } from '../reports/read-folder.ts';
+import { readFolder, readJunitFolder } from '../reports/read-folder.ts';
 import type { Runner } from '../runner.ts';
 
 /** A test that exits leaves its line open, and the next target is then named on that line. */
@@ -85,8 +85,30 @@ export const cargo: Runner = {
   attach: ({ watchFolder, records, location }) => ({
     shims:
       filesNamed(location.files, 'Cargo.toml').length > 0
-        ? [{ program: 'cargo', testWrapper: join(watchFolder, 'rust/injected/runners/cargo.cjs') }]
+        ? [{ program: 'cargo', testWrapper: join(watchFolder, 'rust/injected/runners/cargo.cjs'), testWord: 't ' }]
         : [],
     read: () => readFolder(records, (text) => readCargo(text, location)),
+  }),
+};
+
+/** Its report names each test's program, such as `crate`, `crate::bin/name` or `crate::file`. The shim is Cargo's. */
+export const nextest: Runner = {
+  name: 'nextest',
+  attach: ({ records, location }) => ({
+    async read() {
+      const results = await readJunitFolder(records, location);
+      for (const test of results.inventories.flatMap(({ tests }) => tests)) {
+        const [crate = '', target] = test.file.replaceAll('-', '_').split('::');
+        const path =
+          target === undefined
+            ? 'src/lib.rs'
+            : target.startsWith('bin/')
+              ? 'src/main.rs'
+              : `tests/${test.file.split('::')[1]}.rs`;
+        const file = fileOf(location, rootOf(location, path, crate), test.name);
+        Object.assign(test, { file, title: test.name.split('::').at(-1), inline: true });
+      }
+      return results;
+    },
   }),
 };

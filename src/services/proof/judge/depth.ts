@@ -22,7 +22,9 @@ export function codeOf({ survey, roles }: Classified): CodeFile[] {
 function listFiles(of: Classified, reach: Reach): ChangedFile[] {
   const { survey, roles, testFiles } = of;
   const measured = new Set(
-    codeOf(of).flatMap(({ path, statements }) => (statements.every(({ id }) => reach.has(id)) ? path : [])),
+    codeOf(of).flatMap(({ path, statements, changesMarkup }) =>
+      !changesMarkup && statements.every(({ id }) => reach.has(id)) ? path : [],
+    ),
   );
   const listed = new Set(survey.changes.map((change) => pathsOf(change).at(-1)));
   return roles

@@ -80,7 +80,7 @@ function ranNoTest({ candidate, survey }: Comparison): boolean {
     return testsIn(candidate).every(({ status }) => status === 'skipped');
   // Hive sees which files Node and Python load, and would have seen the runner of a compiled language.
   const isWatchedTest = (path: string): boolean =>
-    ecosystemOfSource(path) !== undefined && hintOf(path, survey.files.candidate) === 'test';
+    ecosystemOfSource(path)?.language !== undefined && hintOf(path, survey.files.candidate) === 'test';
   const declared = survey.areChecksDetected ? [...survey.files.candidate].filter(isWatchedTest) : [];
   return declared.length > 0 && !declared.some((path) => isUsedIn(candidate, path));
 }

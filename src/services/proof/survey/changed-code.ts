@@ -5,7 +5,7 @@ import { type Change, pathsOf, type Version } from '../../source/diff.ts';
 import { type Hunk, hunksOf, withCodeOnly } from '../../source/hunks.ts';
 import { descendants, type Language } from '../../source/language.ts';
 import { firstInBody, type OutlinedLine, outline, type Span } from '../../source/outline.ts';
-import { withSyntax } from '../../source/parse.ts';
+import { COMPONENT, scriptsOf, withSyntax } from '../../source/parse.ts';
 import { readBlob } from '../../source/tree.ts';
 import type { CheckContext } from '../context.ts';
 import { type Fault, findFaults } from './faults.ts';
@@ -53,6 +53,8 @@ export interface CodeFile {
   lines: CodeLine[];
   statements: Statement[];
   removesCode: boolean;
+  /** The template or the styles of a component changed, which Hive cannot follow. */
+  changesMarkup: boolean;
   /** The first statement of each function that the change touches. */
   entries: Statement[];
   /** It changes code that has no such statement, such as a constant. */
@@ -107,6 +109,11 @@ function sampleSiblings(siblings: Statement[]): void {
   }
 }
 
+function markupOf(text: string): string {
+  const scripts = scriptsOf(text);
+  return text.replace(/\S/g, (character, at: number) => (scripts[at] === ' ' ? character : '')).replace(/\s+/g, ' ');
+}
+
 async function textOf(root: string, version: Version | undefined): Promise<string> {
   return version ? `${await readBlob(root, version.object)}\n` : '';
 }
@@ -124,6 +131,7 @@ async function readFile(
   const [old, text] = await Promise.all([textOf(context.root, change.before), textOf(context.root, change.after)]);
   if (Math.max(old.length, text.length) > LARGEST_FILE || text.includes('\uFFFD')) return undefined;
   const all = await hunksOf(context.root, change, old, text);
+  const changesMarkup = name === COMPONENT && markupOf(old) !== markupOf(text);
   const outlineOf = (tree: Node, side: 'removed' | 'added'): Map<number, OutlinedLine> =>
     withoutVersions(outline(tree, language, new Set(all.flatMap((hunk) => hunk[side]))));
   const before = await withSyntax(name, old, (tree) => outlineOf(tree, 'removed'));
@@ -164,7 +172,8 @@ async function readFile(
       statements: [...statements.values()],
       removesCode: hunks.some(({ removed }) => removed.length > 0),
       entries: entries.map((node) => statementOf(node)),
-      changesOuterCode,
+      changesMarkup,
+      changesOuterCode: changesOuterCode || changesMarkup,
       hasFunctions: functions.length > 0,
       faults: context.mutation.limit > 0 ? findFaults(tree, language, new Set(rows)) : [],
     };

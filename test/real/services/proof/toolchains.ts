@@ -133,3 +133,30 @@ export function equip(project, { path }) {
   if (path) project.env.PATH = `${path}:${project.env.PATH}`;
   return project;
 }
+
+export async function nextest() {
+  const [toolchain, folder] = await Promise.all([
+    rust(),
+    installOnce('nextest-0.9.132', (into) =>
+      onHost('micromamba', [
+        'create',
+        '-y',
+        '-q',
+        '-p',
+        join(into, 'env'),
+        '-c',
+        'conda-forge',
+        'cargo-nextest=0.9.132',
+      ]),
+    ),
+  ]);
+  return { ...toolchain, path: `${toolchain.path}:${join(folder, 'env/bin')}` };
+}
+
+export async function djangoAndTox() {
+  const folder = await installOnce('django-5.2.20-tox-4.71.1', async (into) => {
+    await onHost('python3', ['-m', 'venv', into]);
+    await onHost(join(into, 'bin/pip'), ['install', '--quiet', 'django==5.2.20', 'tox==4.71.1', 'pytest==8.4.2']);
+  });
+  return { path: join(folder, 'bin') };
+}

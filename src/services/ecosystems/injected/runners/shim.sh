@@ -10,6 +10,6 @@ if [ -n "$node_options" ]; then
   case "$NODE_OPTIONS" in *"$node_options"*) ;; *) export NODE_OPTIONS="$node_options$NODE_OPTIONS" ;; esac
 fi
 if [ -n "$test_wrapper" ]; then
-  case " $* " in *" test "* | *" t "*) exec "$node" "$test_wrapper" "$program" "$@" ;; esac
+  case " $* " in *"$test_word"*) exec "$node" "$test_wrapper" "$program" "$@" ;; esac
 fi
 exec "$program" "$@"

@@ -20,14 +20,19 @@ function stopWatching() {
   }
 }
 
+/** @param {string} runner */
+function recordPath(runner) {
+  // Loading node:crypto for a name would slow down every test file's process.
+  return join(HOME, 'records', runner, `${pid}-${now()}`);
+}
+
 /**
  * Opens a new file among the records of a runner, and returns a function that appends a line to it.
  * @param {string} runner
  * @returns {(line: string) => void}
  */
 function openRecord(runner) {
-  // Loading node:crypto for a name would slow down every test file's process.
-  const descriptor = openSync(join(HOME, 'records', runner, `${pid}-${now()}`), 'a');
+  const descriptor = openSync(recordPath(runner), 'a');
   return (line) => writeSync(descriptor, `${line}\n`);
 }
 
@@ -47,4 +52,4 @@ function titlePattern() {
   return titles && `(${titles.map((title) => title.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('|')})`;
 }
 
-module.exports = { settings, titlePattern, stopWatching, openRecord, selectFiles };
+module.exports = { settings, titlePattern, stopWatching, openRecord, recordPath, selectFiles };

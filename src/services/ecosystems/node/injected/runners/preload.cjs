@@ -18,6 +18,8 @@ function otherWatchers() {
     require('./tape.cjs'),
     require('./ava.cjs'),
     require('./tap.cjs'),
+    require('./playwright.cjs'),
+    require('./uvu.cjs'),
   ];
 }
 

@@ -76,6 +76,21 @@ function atExit(action) {
   };
 }
 
+/** The outermost file of the project that led to this call, since a helper may declare tests for it. */
+function declaringFile() {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  Object.assign(Error, { prepareStackTrace: (/** @type {unknown[]} */ ...args) => args[1], stackTraceLimit: 50 });
+  /** @type {any} */
+  const sites = new Error().stack;
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  /** @type {string[]} */
+  const files = sites.map((/** @type {NodeJS.CallSite} */ site) => site.getFileName() ?? '');
+  const loader = files.findIndex((file) => file.startsWith('node:internal/modules/'));
+  const isOwn = (/** @type {string} */ file) =>
+    file && !/^node:|node_modules/.test(file) && !file.startsWith(__dirname);
+  return (loader < 0 ? files : files.slice(0, loader)).findLast(isOwn) ?? entry;
+}
+
 /** Records an empty run at once, since a runner that finds no test files may exit before it calls its reporters. */
 function lazyRecorder() {
   stopWatching();
@@ -89,4 +104,4 @@ function lazyRecorder() {
   };
 }
 
-module.exports = { Recorder, entry, textOf, atExit, lazyRecorder };
+module.exports = { Recorder, entry, declaringFile, textOf, atExit, lazyRecorder };

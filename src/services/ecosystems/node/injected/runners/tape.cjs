@@ -3,24 +3,9 @@
 const { inspect } = require('node:util');
 const { stopWatching } = require('../../../injected/runners/support.cjs');
 const { watchEmitters } = require('./emitters.cjs');
-const { Recorder, entry, textOf, atExit } = require('./recorder.cjs');
+const { Recorder, declaringFile, textOf, atExit } = require('./recorder.cjs');
 
 /** @typedef {{ file: string, titles: string[], isOff: boolean, failures: string[] }} Started */
-
-/** The outermost file of the project that led to this call, since a helper may declare tests for it. */
-function declaringFile() {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { prepareStackTrace: (/** @type {unknown[]} */ ...args) => args[1], stackTraceLimit: 50 });
-  /** @type {any} */
-  const sites = new Error().stack;
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  /** @type {string[]} */
-  const files = sites.map((/** @type {NodeJS.CallSite} */ site) => site.getFileName() ?? '');
-  const loader = files.findIndex((file) => file.startsWith('node:internal/modules/'));
-  const isOwn = (/** @type {string} */ file) =>
-    file && !/^node:|node_modules/.test(file) && !file.startsWith(__dirname);
-  return (loader < 0 ? files : files.slice(0, loader)).findLast(isOwn) ?? entry;
-}
 
 /** @param {any} result */
 function describe(result) {

@@ -72,9 +72,6 @@ class Recording(unittest.TextTestResult):
                 write(kind="broken", file="", message=f"{case}\n{text}")
         write(kind="end")
 
-    def wasSuccessful(self) -> bool:
-        return bool(SETTINGS["continueAfterFailures"]) or super().wasSuccessful()
-
 
 def is_wanted(test: Any) -> bool:
     if isinstance(test, unittest.TestSuite):
@@ -90,20 +87,25 @@ def is_wanted(test: Any) -> bool:
 def run(runner: Any, suite: Any) -> Any:
     """Only the first run is read, since a test may run unittest itself."""
     RUNNER.run = original
+    # Another runner has started in this process, so this run is one of its tests.
+    if "HIVE_UNITTEST_WATCHER" not in os.environ:
+        return original(runner, suite)
+    for name, text in SETTINGS["added"].items():
+        rest = os.environ.pop(name, "").replace(text, "", 1)
+        if rest:
+            os.environ[name] = rest
     runner._makeResult = lambda: Recording(runner.stream, runner.descriptions, runner.verbosity)
     for fact in ["selects-files", "shares-process"]:
         open(os.path.join(HOME, "records", fact), "w").close()
     if "onlyFiles" in SETTINGS:
         is_wanted(suite)
-    return original(runner, suite)
+    result = original(runner, suite)
+    if SETTINGS["continueAfterFailures"]:
+        # Django counts these for its exit code.
+        result.errors, result.failures, result.unexpectedSuccesses = [], [], []
+    return result
 
 
 RUNNER: Any = unittest.TextTestRunner
 original = RUNNER.run
 RUNNER.run = run
-
-# A runner that a test starts as a fixture must not be read.
-for name, text in SETTINGS["added"].items():
-    rest = os.environ.pop(name, "").replace(text, "", 1)
-    if rest:
-        os.environ[name] = rest

@@ -14,7 +14,10 @@ if sys.hexversion >= 0x03070000:
     # Only Python's own options count, and not the arguments of a program as in `poetry run python -m unittest`.
     arguments = getattr(sys, "orig_argv", []) if sys.argv[:1] == ["-m"] else []
     arguments = arguments[: len(arguments) - len(sys.argv) + 1]
-    if "HIVE_UNITTEST_WATCHER" in os.environ and ("-m", "unittest") in zip(arguments, arguments[1:]):
+    is_module = any(("-m", name) in zip(arguments, arguments[1:]) for name in ["unittest", "django"])
+    # Such as `manage.py test`, runtests.py, or a file of tests that calls unittest.main().
+    is_script = any("test" in os.path.basename(word) for word in sys.argv[:2]) and sys.argv[0].endswith(".py")
+    if "HIVE_UNITTEST_WATCHER" in os.environ and (is_module or is_script):
         from importlib.machinery import SourceFileLoader
         from types import ModuleType
 

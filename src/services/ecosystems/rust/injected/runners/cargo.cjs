@@ -1,8 +1,9 @@
 // Makes `cargo test` run every target and print a line for each test.
 'use strict';
-const { basename } = require('node:path');
-const { settings, selectFiles } = require('../../../injected/runners/support.cjs');
-const { record, wrap } = require('../../../injected/runners/wrapper.cjs');
+const { writeFileSync } = require('node:fs');
+const { basename, join } = require('node:path');
+const { settings, selectFiles, recordPath, stopWatching } = require('../../../injected/runners/support.cjs');
+const { passOn, record, wrap } = require('../../../injected/runners/wrapper.cjs');
 
 /**
  * Each file directly in a `tests` folder is a target. A command that chooses its own targets is left as it is.
@@ -14,7 +15,25 @@ function targetFlags(args) {
   return files.map((file) => `--test=${basename(file, '.rs')}`);
 }
 
+/**
+ * A tool's settings yield to the project's own, so a project that names a report keeps it.
+ * @param {string[]} args
+ * @param {number} at
+ */
+function runNextest(args, at) {
+  const report = recordPath('nextest');
+  const file = join(__dirname, `nextest-${process.pid}.toml`);
+  writeFileSync(
+    file,
+    `[profile.default]\nfail-fast = ${settings.stopAtFailure}\njunit.path = ${JSON.stringify(report)}\n`,
+  );
+  const isRun = /^(run|r)$/.test(args[at + 1] ?? '');
+  stopWatching();
+  passOn(isRun ? args.toSpliced(at + 2, 0, `--tool-config-file=hive:${file}`) : args);
+}
+
 wrap((program, args, at) => {
+  if (args[at] === 'nextest') return runNextest(args, at);
   const rest = args.slice(at + 1).filter((word) => word !== '--no-fail-fast');
   const added = [...(settings.stopAtFailure ? [] : ['--no-fail-fast']), ...targetFlags(args)];
   const names = settings.onlyTests?.map(({ name }) => name);

@@ -1,0 +1,3 @@
+// Asks CTest for a JUnit report.
+'use strict';
+require('../../../injected/runners/wrapper.cjs').withReport('ctest', '--output-junit');

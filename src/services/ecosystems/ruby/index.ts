@@ -1,0 +1,54 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Folder, filesMatching } from '../../source/folder.ts';
+import type { Ecosystem } from '../ecosystem.ts';
+import { foldersOf } from '../folders.ts';
+import { readFolder } from '../reports/read-folder.ts';
+import { readRecords } from '../reports/records.ts';
+import type { Runner } from '../runner.ts';
+
+/** minitest and RSpec. RUBYOPT cannot hold a path with a blank, so the file is found through RUBYLIB. */
+const rubyRunners: Runner = {
+  name: 'ruby',
+  attach: ({ watchFolder, records, location, env }) => ({
+    prepend:
+      filesMatching({ files: location.files }, /\.rb$/).length > 0
+        ? {
+            RUBYOPT: '-rhive_watch ',
+            RUBYLIB: join(watchFolder, 'ruby/injected/runners') + (env.RUBYLIB ? delimiter : ''),
+          }
+        : undefined,
+    async read() {
+      const { inventories } = await readFolder(records, (text) => readRecords(text, location));
+      return { inventories, failuresSetExitCode: inventories.length > 0 };
+    },
+  }),
+};
+
+function checkOf(folder: Folder): string | undefined {
+  const bundled = folder.files.has('Gemfile') ? 'bundle exec ' : '';
+  if (filesMatching(folder, /^spec\/.*_spec\.rb$/).length > 0) return `${bundled}rspec`;
+  if (filesMatching(folder, /^test\/.*\.rb$/).length === 0) return undefined;
+  if (folder.files.has('bin/rails')) return 'bin/rails test';
+  return folder.files.has('Rakefile') ? `${bundled}rake test` : undefined;
+}
+
+export const ruby: Ecosystem = {
+  name: 'ruby',
+  sources: ['.rb'],
+  manifests: ['Gemfile', '*.gemspec'],
+  lockfiles: ['Gemfile*'],
+  testSettings: ['.rspec', 'Rakefile', '.rubocop.yml'],
+  checkOf,
+  setupOf: (folder) =>
+    folder.files.has('Gemfile') && checkOf(folder) ? '(bundle check || bundle install)' : undefined,
+  runners: [rubyRunners],
+  // New gems go to the checkout's own folder. The empty entry at the end stands for Ruby's usual ones.
+  variablesOf: (checkout): Record<string, string> =>
+    existsSync(join(checkout, 'Gemfile'))
+      ? {
+          GEM_HOME: join(foldersOf(checkout).installs, 'gems'),
+          GEM_PATH: [...[process.env.GEM_HOME, process.env.GEM_PATH].filter(Boolean), ''].join(delimiter) || delimiter,
+        }
+      : {},
+};

@@ -1,0 +1,72 @@
+import { expect, test } from 'vitest';
+import { checksInCi, readCi } from '../../../src/services/config/ci/from-ci.ts';
+
+const treeOf = (files) => ({ files: new Set(Object.keys(files)), read: async (path) => files[path] ?? '' });
+const SECRET = ['$', '{{ secrets.KEY }}'].join('');
+const MATRIX = ['$', '{{ matrix.extra }}'].join('');
+
+const GITHUB = `
+env: { TZ: UTC, KEY: "${SECRET}" }
+jobs:
+  windows: { runs-on: windows-latest, steps: [{ run: pytest --windows }] }
+  style: { runs-on: ubuntu-latest, steps: [{ run: mypy . }] }
+  test:
+    runs-on: ubuntu-latest
+    strategy: { matrix: { extra: [dev, all] } }
+    services: { db: { image: "postgres:16" }, search: { image: elastic } }
+    env: { DATABASE_URL: "postgres://postgres@localhost:5432/postgres" }
+    steps:
+      - uses: actions/checkout@v4
+      - run: sudo apt-get install libfoo
+      - run: pip install pytest ".[${MATRIX}]"
+      - { run: ./fetch.sh, env: { KEY: "${SECRET}" } }
+      - { run: ./nightly.sh, if: "github.event_name == 'schedule'" }
+      - run: ruff check
+      - run: python -m pytest
+      - run: twine upload dist/*
+`;
+
+test.each([GITHUB, GITHUB.replaceAll('\n', '\r\n')])(
+  "GitHub's test job gives commands, variables and services",
+  async (text) => {
+    const tree = treeOf({ '.github/workflows/ci.yml': text, '.github/workflows/broken.yml': 'a: [' });
+    expect(await readCi(tree)).toEqual({
+      job: '"test" in .github/workflows/ci.yml',
+      setup: 'export TZ=UTC && pip install pytest ".[dev]"',
+      checks: { lint: 'export TZ=UTC && ruff check', test: 'export TZ=UTC && python -m pytest' },
+      services: {
+        postgres: expect.objectContaining({
+          env: expect.objectContaining({ DATABASE_URL: 'postgres://postgres@127.0.0.1:$HIVE_PORT/postgres' }),
+        }),
+      },
+      leftOut: ['machine', 'secret', 'condition', 'elastic'].map((word) => expect.stringContaining(word)),
+    });
+    expect(await checksInCi(tree)).toEqual(['mypy .', 'ruff check', 'python -m pytest']);
+  },
+);
+
+test("GitLab's job inherits from its parents, and a step of several lines stops at a failed one", async () => {
+  const text = `
+variables: { MODE: ci }
+default: { before_script: [npm ci] }
+.node: { services: [redis], variables: { REDIS_URL: "redis://redis" } }
+release: { script: [npm test, npm publish], only: [tags] }
+unit:
+  extends: .node
+  script:
+    - |
+      npm run test:unit
+      npm run test:api
+`;
+  expect(await readCi(treeOf({ '.gitlab-ci.yml': text }))).toMatchObject({
+    setup: 'export MODE=ci && npm ci',
+    checks: { test: 'set -e\nexport MODE=ci\nnpm run test:unit\nnpm run test:api' },
+    services: { redis: { env: { REDIS_URL: 'redis://127.0.0.1:$HIVE_PORT' } } },
+  });
+});
+
+test('a CI that runs no test gives nothing', async () => {
+  expect(
+    await readCi(treeOf({ '.gitlab-ci.yml': 'pages: { script: [pip install pytest, mkdocs build] }' })),
+  ).toBeUndefined();
+});
