@@ -1,6 +1,7 @@
 import { clip, firstLine } from '../../base/text/clip.ts';
 import { digest } from '../../base/text/digest.ts';
 import { describeFindings } from '../../base/text/findings.ts';
+import { listNames } from '../../base/text/names.ts';
 import { plain } from '../../base/text/plain.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { describeCheck, whyUnverified } from '../../core/evidence.ts';
@@ -58,17 +59,24 @@ function describe(outcome: Outcome<Evidence>, strict = false): Judgement {
     return { outcome: 'needs_approval', text, changes: changesToApprove(outcome) };
   }
   const evidence = outcome.value;
-  const { checks, redToGreen, editedTests = [], notChecked } = evidence;
-  const unproven = whyUnverified(evidence);
+  const { checks, notChecked } = evidence;
+  const isAllRed = checks.every(({ exitCode, counts }) => exitCode !== 0 && !counts?.passed);
+  const unproven = whyUnverified(evidence) ?? (isAllRed ? 'No check passes, with the changes or without.' : undefined);
   if (unproven) return { outcome: 'unchecked', text: [...new Set([unproven, ...notChecked])].join('\n') };
+  return { outcome: strict && gapsOf(evidence).length > 0 ? 'gaps' : 'passed', text: describePass(evidence) };
+}
+
+function describePass(evidence: Evidence): string {
+  const { checks, redToGreen, editedTests = [], oldFailures = [], notChecked } = evidence;
   const sentences = [
     ...checks.map((check) => firstLine(describeCheck(check), 300)),
+    ...(oldFailures.length > 0 ? [`These failed before too: ${listNames(oldFailures)}`] : []),
     ...(redToGreen.length > 0 ? [] : [NOTHING_TURNED_GREEN]),
     ...(editedTests.length > 0 ? [`Old tests were edited in: ${editedTests.join('; ')}`] : []),
     ...describeDepth(evidence),
     ...notChecked,
   ];
-  return { outcome: strict && gapsOf(evidence).length > 0 ? 'gaps' : 'passed', text: sentences.join('\n') };
+  return sentences.join('\n');
 }
 
 /** Proves `tree` against the conversation's base, with no approvals. It stores no run. */

@@ -264,7 +264,7 @@ test('without a name, every agent that is found gets the hook, and git sees none
 
 test('a tree whose only check was red before is not checked twice either', async () => {
   const chat = await started({ config: { checks: { test: `${COUNTED}; false` } } });
-  expect(await chat.stop(NOTE)).toEqual(told('did not check.*failed before too'));
+  expect(await chat.stop(NOTE)).toEqual(told(/did not check.*failed before too/s));
   const count = chat.checksRun();
   expect([await chat.stop(), chat.checksRun()]).toEqual([{}, count]);
 });
