@@ -54,7 +54,7 @@ function headlineOf(result: RunResult): string {
   return status === 'checked' ? `${HEADLINES.checked}, and the tests as they were before it` : HEADLINES[status];
 }
 
-function changeOf({ change, commit, branch, title }: RunResult): string | undefined {
+export function changeOf({ change, commit, branch, title }: RunResult): string | undefined {
   const size = change && `${count(change.files, 'file')}, +${change.additions} −${change.deletions}`;
   const what = change && change.subject !== title ? `${change.subject} (${size})` : size;
   return [what, branch && `${commit?.slice(0, 8)} on ${branch}`].filter(Boolean).join(', in ') || undefined;
@@ -92,7 +92,7 @@ export function provedOf({
       'The app runs, and these pages are as before',
       proof?.pages?.flatMap((page) => (page.changed === false && (page.status ?? 500) < 400 ? nameOfPage(page) : [])),
     ),
-    ...reviews.map(({ agent, score }) => `${agent} passed it with a score of ${score}.`),
+    ...reviews.map(({ agent, score }) => `The reviewer, ${agent}, passed it with a score of ${score}.`),
   ];
   return sentences.flatMap((sentence) => (sentence ? firstLine(sentence, 400) : []));
 }

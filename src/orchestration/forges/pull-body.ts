@@ -1,9 +1,9 @@
-import { briefOf } from '../../base/text/brief.ts';
+import { briefOf, changeOf } from '../../base/text/brief.ts';
 import { briefAsMarkdown } from '../../base/text/brief-markdown.ts';
 import { clip } from '../../base/text/clip.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
-import { markOf } from './markdown.ts';
+import { markOf, paragraph } from './markdown.ts';
 
 /** GitHub takes 65,536. */
 const MAX_BODY_CHARACTERS = 60_000;
@@ -37,9 +37,10 @@ export function reportOn(
     // The run's own branch is not on the forge.
     briefAsMarkdown(receipt ? 'Hive receipt' : 'Not verified', {
       ...brief,
-      changed: undefined,
+      changed: changeOf({ ...run, branch: null }),
       ...(isLost && { headline: 'Its receipt is gone, so Hive has no proof of this change', proved: [] }),
     }),
+    receipt && `<details><summary>What was asked</summary>\n\n${paragraph(receipt.task)}\n\n</details>`,
     receipt && `For the tree ${receipt.tree}, from ${receipt.base}. \`hive verify\` checks it again.`,
   ];
   return paragraphs.filter(Boolean).join('\n\n');

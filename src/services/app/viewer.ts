@@ -50,8 +50,8 @@ export function findBrowser(wanted: string | undefined): string | undefined {
 class BrowserViewer implements Viewer {
   readonly #context: AppContext;
   readonly #stop = new AbortController();
-  /** Not in Hive's own folders, since the browser makes a socket there, whose path must be short. */
-  readonly #temporary = mkdtempSync(join(tmpdir(), 'hive-'));
+  /** Not in Hive's own folders nor in $TMPDIR, since the browser makes a socket there, whose path must be short. */
+  readonly #temporary = mkdtempSync(join(process.platform === 'win32' ? tmpdir() : '/tmp', 'hive-'));
   readonly #child: Child;
   readonly #waiting = new Map<number, (reply: { answer?: unknown; error?: string }) => void>();
   #errors = '';

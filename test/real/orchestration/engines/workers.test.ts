@@ -249,7 +249,8 @@ test("one worker's pictures of the pages reach the owner, and another worker's r
     turns: { executor: [writes(HIDDEN_BUTTON)], reviewer: [looks] },
   });
   await Promise.all([project.startWorker(['--agent', 'bob']), project.startWorker(['--agent', 'cy', '--no-checks'])]);
-  const { status, proof } = await project.run();
-  expect([status, readFileSync(proof.pages[0].after, 'latin1').slice(1, 4)]).toEqual(['verified', 'PNG']);
+  const { status, failure, proof } = await project.run();
+  expect(status, failure?.message).toBe('verified');
+  expect(readFileSync(proof.pages[0].after, 'latin1').slice(1, 4)).toBe('PNG');
   expect(proof.pages[0].after.startsWith(project.root)).toBe(true);
 });
