@@ -25,13 +25,12 @@ const SIBLING = { message: 'wrap() has the same fault.', file: 'src/wrap.js', ki
 const resultsOf = ({ proof }) => Object.fromEntries(proof.behaviour.map((each) => [each.name, each]));
 
 test('probes stay within their limits, their checkout and their own run', async () => {
-  const project = new Project({ config: { limits: { probeTime: '2s' } }, env: { SHOP_TOKEN: 'tk9d8f7g6h5j4k3l2m1n' } });
+  const project = new Project({ env: { SHOP_TOKEN: 'tk9d8f7g6h5j4k3l2m1n' } });
   const decoys = join(project.outside, 'decoys');
   mkdirSync(decoys);
   symlinkSync(decoys, join(project.root, 'link'));
   project.commit('Add a link');
   const asked = probes(
-    { name: 'hangs', run: 'grep -q min src/clamp.js && sleep 60' },
     { name: 'floods', run: 'cat /dev/zero' },
     { name: 'writes', run: `echo x > ${decoys}/direct` },
     { name: 'through a link', run: 'true', files: [{ path: 'link/placed', content: 'x' }] },
@@ -42,7 +41,6 @@ test('probes stay within their limits, their checkout and their own run', async 
   project.play({ reviewer: [asked, APPROVES] });
   const results = resultsOf(await project.run());
   expect(results).toMatchObject({
-    hangs: { changed: true, before: { exit: 1 }, after: { exit: null, limit: 'time' } },
     floods: { changed: null, doubt: 'unfinished', after: { limit: 'output' } },
     writes: { changed: false, after: { output: expect.stringContaining('Permission denied') } },
     'through a link': { changed: null, doubt: 'not_started' },
@@ -50,6 +48,12 @@ test('probes stay within their limits, their checkout and their own run', async 
     foreign: { changed: null, doubt: 'foreign_code' },
   });
   expect(readdirSync(decoys)).toEqual([]);
+});
+
+test('a probe that hangs is stopped, and says nothing about the change', async () => {
+  const reviewer = [probes({ name: 'hangs', run: 'sleep 600' }), APPROVES];
+  const project = new Project({ config: { limits: { probeTime: '200ms' } }, turns: { reviewer } });
+  expect(resultsOf(await project.run()).hangs).toMatchObject({ changed: null, after: { exit: null, limit: 'time' } });
 });
 
 test('a kill loses no round, and a verdict that comes with a new probe waits for its result', async () => {
