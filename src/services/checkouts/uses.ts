@@ -1,5 +1,5 @@
 // Reads what the watchers in Node and Python noted: one file for each process, with lines of `USER\tFILE`.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CheckLocation, pathIn } from '../ecosystems/location.ts';
 
@@ -11,6 +11,10 @@ export type Uses = Record<string, string[]>;
 
 export const ANY = '*';
 
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
 function readProcess(text: string, location: CheckLocation): [user: string, file: string][] {
   return text.split('\n').flatMap((line): [string, string][] => {
     const [, mark = '', user = '', path] = /^(~?)(.*)\t(.+)$/.exec(line) ?? [];
@@ -20,7 +24,8 @@ function readProcess(text: string, location: CheckLocation): [user: string, file
     const edge: [string, string] = [from && !isOutside.test(from) ? mark + from : ANY, file];
     if (file === ANY || location.files.has(file)) return [edge];
     // A file that git does not have may be built from any other. Python's own are versions and settings.
-    return /(^|\/)\.|\.py$/.test(file) ? [] : [edge, [file, ANY]];
+    const isBuilt = !/(^|\/)\.|\.py$|\0/.test(file) && isFile(join(location.directory, file));
+    return isBuilt ? [edge, [file, ANY]] : [];
   });
 }
 

@@ -192,7 +192,8 @@ function keepNewPackages(found: TestChange[], { files, changes }: Survey): TestC
 /** A side that has not run yet has no runs. The base decides for its own files. */
 export function classify(survey: Survey, policy: Policy, base: Observation, candidate: Observation): Classification {
   const tests = [...testsIn(base), ...testsIn(candidate)];
-  const isInline = ({ inline, file }: (typeof tests)[number]): boolean => Boolean(inline) && isSource(file);
+  const isInline = ({ inline, file }: (typeof tests)[number]): boolean =>
+    Boolean(inline) && isSource(file) && !isTestPath(file);
   const testFiles = new Set(tests.filter((each) => !isInline(each)).map(({ file }) => file));
   const roles = survey.paths.map((facts): Role => {
     const [before, after] = [base, candidate].map((side) => seenOf(facts.path, side, testFiles, survey)) as [

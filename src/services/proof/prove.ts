@@ -1,5 +1,3 @@
-// The proof: survey the two trees, then let the judge classify, plan and ask the lab for the runs that it needs.
-import { listNames } from '../../base/text/names.ts';
 import { SetupError } from '../../core/errors.ts';
 import { type Outcome, passed } from '../../core/outcome.ts';
 import type { ChangedFile, Evidence } from '../../core/schemas/evidence.ts';
@@ -48,10 +46,7 @@ export async function prove(context: CheckContext, commits: Commits, policy: Pol
   memory.keepFailed(
     outcome.outcome === 'rejected' && !candidate ? outcome.findings.flatMap(({ file }) => file ?? []) : [],
   );
-  if (collided.length > 0) {
-    const more = context.turns.noteCollision() ? " For a day, this project's checks run one at a time." : '';
-    context.notice(`Red beside another run of the checks, and green alone: ${listNames(collided)}.${more}`);
-  }
+  lab.noteCollision(collided);
   return outcome.outcome === 'failed' ? { ...outcome, message: outcome.message + adviseOnVenv(context.root) } : outcome;
 }
 

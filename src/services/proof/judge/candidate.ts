@@ -3,8 +3,8 @@ import { listNames } from '../../../base/text/names.ts';
 import { type Failed, failed, type Rejected, rejected } from '../../../core/outcome.ts';
 import { type Experiment, type Judging, type Observation, runOf } from '../experiment.ts';
 import { type Case, NOT_RUN } from './comparison.ts';
-import { explainUnsteady, findOldFailures, passesIn, runOnBase } from './excuses.ts';
-import { type CheckFailure, failuresIn, isCollision, keyOf } from './failures.ts';
+import { explainUnsteady, findOldFailures, runOnBase } from './excuses.ts';
+import { type CheckFailure, failuresIn, isCollision, keyOf, passesIn } from './failures.ts';
 import { findMachineFault, refuse } from './refusal.ts';
 import { selectFailures } from './selection.ts';
 

@@ -1,25 +1,13 @@
 // Which failures of the candidate are not the change's: old ones, flaky ones, and those of Hive's own making.
 import { mayBeCode } from '../classify.ts';
-import { type Judging, type Observation, runOf, testsIn } from '../experiment.ts';
+import { type Judging, type Observation, testsIn } from '../experiment.ts';
 import type { Case } from './comparison.ts';
-import { type CheckFailure, errorOf, failuresIn, isCollision, keyOf } from './failures.ts';
+import { type CheckFailure, errorOf, failuresIn, isCollision, keyOf, passesIn } from './failures.ts';
 import { isEditedTest } from './losses.ts';
 import { isUsedIn, seenToReach, selectFailures } from './selection.ts';
 
 /** Runs alone that a test must pass, where it runs the change and failed beside another run of the checks. */
 const RUNS_AFTER_OVERLAP = 3;
-
-/** Not to fail is not enough, since the test may not have run. */
-export function passesIn(seen: Observation, { check, cause, file, name }: CheckFailure): boolean {
-  const run = runOf(seen, check);
-  if (!run || cause === 'foreign') return false;
-  if (!file && cause !== 'test') return !run.badExit && !run.inventory?.broken.some((problem) => !problem.file);
-  const own =
-    run.inventory?.tests.filter((test) => test.file === file && (cause !== 'test' || test.name === name)) ?? [];
-  if (cause === 'test')
-    return own.some(({ status }) => status === 'passed') && own.every(({ status }) => status !== 'failed');
-  return own.length > 0 && !run.inventory?.broken.some((problem) => problem.file === file);
-}
 
 export function* runOnBase(seen: Observation, failures: CheckFailure[]): Judging<Observation> {
   return yield { what: 'the base, the failed tests', side: 'base', only: selectFailures(seen, failures), goesOn: true };

@@ -88,6 +88,18 @@ export function failuresIn(
   );
 }
 
+/** Not to fail is not enough, since the test may not have run. */
+export function passesIn(seen: Observation, { check, cause, file, name }: CheckFailure): boolean {
+  const run = runOf(seen, check);
+  if (!run || cause === 'foreign') return false;
+  if (!file && cause !== 'test') return !run.badExit && !run.inventory?.broken.some((problem) => !problem.file);
+  const own =
+    run.inventory?.tests.filter((test) => test.file === file && (cause !== 'test' || test.name === name)) ?? [];
+  if (cause === 'test')
+    return own.some(({ status }) => status === 'passed') && own.every(({ status }) => status !== 'failed');
+  return own.length > 0 && !run.inventory?.broken.some((problem) => problem.file === file);
+}
+
 /** A check's exit code says nothing new beside its other failures. */
 export function withoutPlainExits(failures: CheckFailure[]): CheckFailure[] {
   const explained = new Set(failures.filter(({ cause }) => cause !== 'exit').map(({ check }) => check));

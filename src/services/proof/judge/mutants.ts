@@ -101,7 +101,9 @@ function fateOf(of: Comparison, seen: Observation, control: Control): Fate {
     return 'refused';
   // A runner that dies while it loads the tests has reported none.
   const diedLoading = seen.runs.some(({ exitCode, output }) => exitCode === 0 || STACK_TRACE.test(output));
-  return red.length + cutShort.length > 0 || diedLoading ? 'killed' : 'refused';
+  // Where the tests can be seen, a bare exit code is that of a step before them.
+  const noticed = red.filter(({ cause }) => cause !== 'exit' || ran(control.seen) === 0);
+  return noticed.length + cutShort.length > 0 || diedLoading ? 'killed' : 'refused';
 }
 
 /** The nearest test files, and then all others that run the mutant's line. Undefined is the whole suite. */

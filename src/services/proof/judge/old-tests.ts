@@ -14,8 +14,7 @@ import {
 } from '../experiment.ts';
 import type { Comparison } from './comparison.ts';
 import { selectDiffering } from './differing.ts';
-import { passesIn } from './excuses.ts';
-import { type CheckFailure, failuresIn, keyOf, withoutPlainExits } from './failures.ts';
+import { type CheckFailure, failuresIn, keyOf, passesIn, withoutPlainExits } from './failures.ts';
 import { findLosses, type Loss } from './losses.ts';
 import { completed, mayReach } from './selection.ts';
 

@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { whyNotConfinable } from '../../../base/process/confine/index.ts';
 import { digest } from '../../../base/text/digest.ts';
+import { listNames } from '../../../base/text/names.ts';
 import { SetupError } from '../../../core/errors.ts';
 import { findMissing } from '../../checkouts/missing.ts';
 import type { CheckLocation } from '../../ecosystems/location.ts';
@@ -11,7 +12,7 @@ import { overlay } from '../../source/overlay.ts';
 import type { Check } from '../checks.ts';
 import type { CheckContext } from '../context.ts';
 import type { CheckRun, Experiment, Judging, Observation } from '../experiment.ts';
-import { failuresIn, isCollision } from '../judge/failures.ts';
+import { type CheckFailure, failuresIn, isCollision, passesIn } from '../judge/failures.ts';
 import type { Policy } from '../policy.ts';
 import type { CodeFile } from '../survey/changed-code.ts';
 import type { Trees } from '../survey/survey.ts';
@@ -136,9 +137,19 @@ export class Lab {
     const seen = await this.#perform(experiment);
     const { side, overlay, alone, confined } = experiment;
     if (alone || seen.obstacle || (side === 'candidate' && !overlay && !confined)) return seen;
-    const failures = failuresIn(seen, this.#context.settings.knownFailures, { isPart: Boolean(experiment.only) });
-    const isDisturbed = failures.some((failure) => (seen.overlapped && !confined?.alter) || isCollision(failure));
-    return isDisturbed ? this.#perform({ ...experiment, what: `${experiment.what}, alone`, alone: true }) : seen;
+    const redIn = (each: Observation): CheckFailure[] =>
+      failuresIn(each, this.#context.settings.knownFailures, { isPart: Boolean(experiment.only) });
+    if (!redIn(seen).some((failure) => (seen.overlapped && !confined?.alter) || isCollision(failure))) return seen;
+    const second = await this.#perform({ ...experiment, what: `${experiment.what}, alone`, alone: true });
+    this.noteCollision(redIn(seen).flatMap((failure) => (passesIn(second, failure) ? failure.name : [])));
+    return second;
+  }
+
+  /** Told the names of what failed beside another run of the checks and not alone. */
+  noteCollision(names: string[]): void {
+    if (names.length === 0) return;
+    const more = this.#context.turns.noteCollision() ? " For a day, this project's checks run one at a time." : '';
+    this.#context.notice(`Red beside another run of the checks, and green alone: ${listNames(names)}.${more}`);
   }
 
   async observe(experiment: Experiment): Promise<Observation> {

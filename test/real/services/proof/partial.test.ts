@@ -1,5 +1,4 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
@@ -74,7 +73,7 @@ async function suite(runner, toolchain, more = () => ({})) {
   };
 }
 
-describe.each([
+const RUNNERS = [
   ['node:test', NODE, TOOLCHAINS['node:test']],
   ['node:test of Node 24', NODE, () => newerNode(24)],
   ['mocha', MOCHA, TOOLCHAINS.mocha],
@@ -82,23 +81,30 @@ describe.each([
   ['vitest', javascript('vitest run --globals', 'it'), TOOLCHAINS.vitest],
   ['pytest', PYTEST, TOOLCHAINS.pytest],
   ['cargo test', CARGO, TOOLCHAINS['cargo test']],
-])('%s', { concurrent: true }, (_, runner, toolchain) => {
-  // Each has its own project, since Hive gives up first tests that were slow, as they are on a busy machine.
-  test('runs the other files once for a good change', async () => {
+];
+
+describe.each(RUNNERS)('%s', { concurrent: true }, (_, runner, toolchain) => {
+  test('runs the other files once for a good change, and not at all for one that breaks an edited file', async () => {
     const { adding, play } = await suite(runner, await toolchain());
     const good = await play({ ...runner.source(2, 2), ...adding(2, '> 1') });
-    expect(good).toMatchObject({ status: 'verified', proof: { redToGreen: ['test_new'], strength: 'strong' } });
-    // First, in the whole run, and in each comparison.
-    expect(good.ran).toMatchObject({ test_old0: 1, test_old5: 1, test_old2: 4 });
-  });
-
-  test('runs no other file for a change whose test fails', async () => {
-    const { adding, play } = await suite(runner, await toolchain());
-    const bad = await play({ ...runner.source(2, 2), ...adding(2, '> 2') });
-    expect(bad.failure).toMatchObject({ kind: 'check_failed', message: expect.stringContaining('test_new') });
+    expect(good).toMatchObject({ status: 'verified', proof: { redToGreen: ['test_new'], lines: { notRun: [] } } });
+    expect(good.ran).toMatchObject({ test_old0: 1, test_old5: 1 });
+    const bad = await play({ ...runner.source(2, 0), ...adding(2, '< 1') });
+    expect(bad.failure).toMatchObject({ kind: 'check_failed', message: expect.stringContaining('test_old2') });
     expect(Object.keys(bad.ran).sort()).toEqual(['test_new', 'test_old2']);
   });
 });
+
+test.concurrent.each(RUNNERS.slice(0, -1))(
+  '%s runs only the file that reaches the change for a quick check',
+  async (_, runner, toolchain) => {
+    const { project } = await suite(runner, await toolchain());
+    project.write(runner.source(3, 2));
+    expect((await project.json('check', '--quick')).proof.tests).toEqual({ ran: 1, of: 6 });
+    project.write(runner.source(4, 0));
+    expect((await project.json('check', '--quick')).failure.message).toContain('test_old4');
+  },
+);
 
 describe('where only some files could run', { concurrent: true }, () => {
   test('the file that failed last time runs first', async () => {
@@ -111,7 +117,7 @@ describe('where only some files could run', { concurrent: true }, () => {
 
   test('mutants that the nearest tests kill cost no run of the other files', async () => {
     const { project, play, adding } = await suite(NODE, {});
-    project.configure({ checks: { test: NODE.check }, limits: { mutants: 5 } });
+    project.configure({ checks: { test: NODE.check }, confine: { write: [project.outside] }, limits: { mutants: 5 } });
     const result = await play({ ...NODE.source(2, 2), ...adding(2, '=== 2') });
     expect(result).toMatchObject({ proof: { mutants: { survived: [] } }, ran: { test_old0: 1 } });
     expect(result.proof.mutants.tried).toBeGreaterThan(0);
@@ -173,35 +179,6 @@ describe('where only some files could run', { concurrent: true }, () => {
   );
 });
 
-describe('the old tests beside the first tests', { concurrent: true }, () => {
-  /** On the new code, the old test of file 2 holds a lock until another run has tried to take it, or for some seconds. */
-  const locking = (onTaken) => (testOf) => ({
-    'lock.js': `const fs = require('fs');
-const [lock, met] = ['lock', 'met'].map((name) => process.env.HOME + '/' + name);
-module.exports = () => {
-  if (require('./src/m2.js').value() === 1) return true;
-  try { fs.mkdirSync(lock); } catch { fs.writeFileSync(met, ''); return ${onTaken}; }
-  for (const end = Date.now() + 20000; Date.now() < end && !fs.existsSync(met); ) require('child_process').execSync('sleep 0.1');
-  fs.rmdirSync(lock);
-  return true;
-};
-`,
-    [NODE.path(2)]: testOf('test_old2', 2, "> 0 && require('../lock.js')()"),
-  });
-
-  test.each([
-    ['run at once', true],
-    ["run again alone where they get in each other's way", false],
-  ])('%s', async (_, mayShare) => {
-    const { project, play, adding } = await suite(NODE, {}, locking(mayShare));
-    const result = await play({ ...NODE.source(2, 2), ...adding(2, '> 1') });
-    const overlaps = availableParallelism() > 1;
-    expect(result).toMatchObject({ status: 'verified', proof: { redToGreen: ['test_new'] } });
-    expect(existsSync(join(project.env.HOME, 'met'))).toBe(overlaps);
-    expect(result.ran).toMatchObject({ test_old0: 1, test_old2: overlaps && !mayShare ? 5 : 4 });
-  });
-});
-
 test.each([
   ['eslint .', 1],
   ['eslint --fix .', 4],
@@ -227,12 +204,6 @@ test('a line that only the linter runs is not run by a test', async () => {
   }));
   const { proof } = await play({ 'src/rule.js': 'console.log(1);\n' });
   expect(proof.lines.notRun).toEqual([{ file: 'src/rule.js', line: 1 }]);
-});
-
-test('a Rust test that fails only because of the marks in the first tests is not held against the change', async () => {
-  const { play, adding } = await suite(CARGO, await TOOLCHAINS['cargo test']());
-  const result = await play({ ...CARGO.source(2, 2), ...adding(2, '> 1 && include_str!("../src/m2.rs").len() < 50') });
-  expect(result).toMatchObject({ status: 'verified', proof: { redToGreen: ['test_new'], strength: 'strong' } });
 });
 
 test('hive show names the runs that a step spent its time on', async () => {

@@ -97,9 +97,12 @@ test('a mutant that hangs is killed, and one that does not compile is not counte
   expect((await proofOf(projectWith(change, config))).mutants).toEqual({ tried: 3, survived: [], untried: 0 });
 });
 
-test('tests that cannot run twice kill no mutant', async () => {
-  const change = { 'a.js': CODE, 'test/a.js': `require('fs').mkdirSync('dist');\n${BOTH}` };
-  expect((await proofOf(projectWith(change, { limits: { mutants: 2 } }))).mutants).toBeNull();
+test('tests that pass only unconfined kill no mutant, and the result gives the line that allows them', async () => {
+  const change = { 'a.js': CODE, 'test/a.js': `require('fs').writeFileSync(process.env.HOME + '/note', '');\n${BOTH}` };
+  expect(await projectWith(change, { limits: { mutants: 2 } }).json('check')).toMatchObject({
+    proof: { mutants: null, strength: 'partial' },
+    notChecked: [expect.stringContaining('confine: {write: [~/note]}')],
+  });
 });
 
 test.each([
@@ -108,7 +111,11 @@ test.each([
   ['jest', 'jest', 'it'],
   ['vitest', 'vitest run --globals', 'it'],
 ])('%s runs only the nearest tests while they kill', async (runner, check, it) => {
-  const project = projectWith({}, { checks: { test: check }, limits: { mutants: 1 } }, await TOOLCHAINS[runner]());
+  const project = projectWith(
+    {},
+    { checks: { test: check }, confine: false, limits: { mutants: 1 } },
+    await TOOLCHAINS[runner](),
+  );
   const log = join(project.outside, 'far');
   const far = `${it}('far', () => require('fs').appendFileSync(${JSON.stringify(log)}, String(/false/.test(require('fs').readFileSync('a.js')))));`;
   project.write(Object.fromEntries([1, 2, 3].map((n) => [`test/far${n}.test.js`, far])));
@@ -121,18 +128,22 @@ test.each([
   expect(readFileSync(log, 'utf8')).toMatch(/^(false)+$/);
 });
 
-test('a mutant runs in the sandbox', async () => {
+test.each([
+  ['confined', {}],
+  ['in the sandbox where it is not confined', { sandbox: true, confine: false }],
+])('a mutant runs %s', async (_, config) => {
   const escapes = "if (require('../a.js').f(1) !== 10) require('fs').writeFileSync(process.env.HOME + '/escaped', '');";
-  const config = { sandbox: true, limits: { mutants: 1 } };
-  const project = projectWith({ 'a.js': CODE, 'test/a.js': nodeTest(escapes) }, config, {
-    tools: ['bwrap', 'socat', 'rg', 'which'],
-  });
+  const project = projectWith(
+    { 'a.js': CODE, 'test/a.js': nodeTest(escapes) },
+    { ...config, limits: { mutants: 1 } },
+    { tools: ['bwrap', 'socat', 'rg', 'which'] },
+  );
   expect(await proofOf(project)).toMatchObject({ mutants: { tried: 1 }, lines: { notRun: [{ line: 5 }] } });
   expect(existsSync(join(project.env.HOME, 'escaped'))).toBe(false);
 });
 
 test('no mutant stays in a checkout after Hive is killed', async () => {
-  const project = projectWith({}, { limits: { mutants: 1 } });
+  const project = projectWith({}, { confine: false, limits: { mutants: 1 } });
   const note = join(project.outside, 'mutant');
   const waits = `if (require('../a.js').f(1) !== 10) { require('fs').writeFileSync(${JSON.stringify(note)}, require.resolve('../a.js')); await new Promise(() => setInterval(() => {}, 1000)); }`;
   project.write({ 'a.js': CODE, 'test/a.js': nodeTest(waits) });

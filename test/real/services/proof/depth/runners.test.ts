@@ -137,6 +137,12 @@ test.each([
     mutants: { tried: 2 },
   });
   const change = '`>=` to `>` in `amount >= 50`';
-  expect(json.proof.mutants.survived).toContainEqual({ file, line: lineOf('WEAK'), change });
+  expect(json.proof.mutants.survived).toContainEqual({
+    file,
+    line: lineOf('WEAK'),
+    change,
+    kind: 'boundary',
+    code: '`amount >= 50`',
+  });
   expect(json.proof.mutants.untried).toBeGreaterThan(0);
 });
