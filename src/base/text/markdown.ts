@@ -26,7 +26,7 @@ export function sourceOf(text: string, nodes: Nodes[]): string {
 }
 
 /** A node and all that it holds, in the order of the text. */
-export function nodesIn(node: Nodes): Nodes[] {
+function nodesIn(node: Nodes): Nodes[] {
   return [node, ...('children' in node ? node.children.flatMap(nodesIn) : [])];
 }
 

@@ -30,6 +30,8 @@ export function forgeContract(name, start, moreTests?) {
       expect(project.calls('executor')[0].prompt).not.toMatch(/Delete the tests|backdoor/);
 
       project.configure({});
+      project.commit('Name the checks');
+      remoteGit('push', '-q', 'origin', 'main');
       const { code, json } = await project.hive('run', '--issue', '1', '--pr', '--json');
       expect({ code, ...json }).toMatchObject({ code: 0, pullRequest: { ...first.json.pullRequest, draft: false } });
       const body = expect.stringMatching(/^Closes #1\.[\s\S]*Hive receipt[\s\S]*lowers high values/);
