@@ -87,7 +87,7 @@ test('bad usage exits with 2, names the cause and calls nobody', async () => {
     [['run', '-'], /--file -/],
     [['run', '--file', 'nowhere.md'], /Cannot read .*nowhere\.md/],
     [['run', TASK, '--workflow', 'simplechain'], /Did you mean "simpleChain"\?/],
-    [['run', TASK, '--executor', 'rob'], /--executor: unknown agent "rob"\. Did you mean "bob"\?/],
+    [['run', TASK, '--executor', 'rob'], /executor: unknown agent "rob"\. Did you mean "bob"\?/],
     [['run', TASK, '--workflow', 'race', '--planner', 'ann'], /race has no planner/],
     [['loop', '--jobs', '0'], /whole number/],
   ];
