@@ -1,3 +1,4 @@
+import { notesOf } from '../../services/workspace/records.ts';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { CHECKOUT_LEASES } from '../../base/store/leases.ts';
@@ -71,8 +72,8 @@ function idleCheckouts({ leases }: Project, pool: Pool, cutoff: number): string[
   // A dry run has not taken back those of dead processes.
   const orphans = leases.abandoned(CHECKOUT_LEASES).map(({ name }) => basename(name));
   const directories = [...pool.idle(), ...orphans].flatMap((name) => pool.directoriesOf(name));
-  // A checkout's git data is written anew at each use.
-  return directories.filter((directory) => changedBy(join(directory, '.git'), cutoff));
+  // The index in a checkout's notes is replaced at each use.
+  return directories.filter((directory) => changedBy(notesOf(directory), cutoff));
 }
 
 export async function clean(project: Project, { dryRun = false, olderThan = 0, unmerged }: Cleaning): Promise<Cleaned> {

@@ -22,8 +22,12 @@ const RANDOM =
   /^(?!([\da-f]{40}|[\da-f]{64})$)([\w+=-][\w+/=-]*?)?(?=[a-z\d+=]*\d)(?=[a-z\d+=]*[a-z])[a-z\d+=]{16}[\w+/=-]*$/i;
 const MAX_RANDOM_CHARACTERS = 500;
 
-const WORD = /^(([A-Z]?[a-z]{1,12}|[a-z]{3,12}[A-Z][a-z]{2,12}|[A-Z]{1,12})\d{0,4}|\d{1,8})$/;
-const TEST_WORD = /^(test(ing)?|dummy|fake|mock|example|sample|placeholder|dev|development|local|not|change|your)$/i;
+/** One word or number, or the name of a setting, such as "core.hooksPath". */
+const COMMON_WORD = /^([A-Z]?[a-z]{1,12}|\d{1,8}|[a-z]{1,12}\.[a-z][a-zA-Z]{1,15})$/;
+const WORD = /^(([A-Z]?[a-z]{1,12}|[A-Z]{1,12})\d{0,4}|\d{1,8})$/;
+const TEST_WORD = /^(test(ing)?|dummy|fake|mock|example|sample|placeholder|dev|development|not|change(me)?|your)\d*$/i;
+/** These say only what the value stands for, as in "my-api-key". */
+const LABEL = /^(my|some|api|secret|token|key|pass(word)?)?\d*$/i;
 
 function isSecret(name: string, value: string): boolean {
   if (SECRET_NAME.test(name) && (!LOCATION.test(value) || BASE64.test(value))) return true;
@@ -40,8 +44,10 @@ export function secretsIn(name: string, value: string): string[] {
 
 /** Such as "postgres", "test-token" or "not-a-real-key-1". Code and prose use such values too. */
 export function isPlainValue(value: string): boolean {
+  if (COMMON_WORD.test(value)) return true;
   const words = value.split(/[-_. ]/);
-  return words.every((word) => WORD.test(word)) && (words.length <= 2 || words.some((word) => TEST_WORD.test(word)));
+  const saysSo = words.some((word) => TEST_WORD.test(word)) || words.every((word) => LABEL.test(word));
+  return saysSo && words.every((word) => WORD.test(word));
 }
 
 /** For text from another machine, whose variables Hive does not have. */

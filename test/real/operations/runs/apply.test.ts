@@ -62,7 +62,7 @@ test('a run from uncommitted work replaces that work, and never what the user ch
   const project = new Project({ turns: { executor } });
   project.write({ 'src/clamp.js': '// Begun.', scratch: '', kept: '' });
   const { id } = await project.run('--dirty');
-  const refusal = async () => (await project.json('apply', id)).failure?.message;
+  const refusal = async () => (await project.json('apply', id, '--discard', 'src/clamp.js', '--discard', 'scratch')).failure?.message;
 
   project.write({ 'src/clamp.js': '// Typed since.' });
   expect([await refusal(), project.read('src/clamp.js')]).toEqual([
@@ -88,5 +88,5 @@ test('each of two runs with one tree has its own receipt, which names an outvote
   const [first, second] = [await project.run(), await project.run('-w', 'fanOutReview')];
   const shown = async ({ id }) => (await project.hive('show', id, '--markdown')).stdout;
   expect(await shown(first)).not.toContain('THE-DOUBT');
-  expect(await shown(second)).toMatch(/Outvoted reviewers[\s\S]*di found: THE-DOUBT/);
+  expect(await shown(second)).toMatch(/di, outvoted: THE-DOUBT/);
 });
