@@ -1,18 +1,15 @@
-import { notesOf } from '../../services/workspace/records.ts';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { CHECKOUT_LEASES } from '../../base/store/leases.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { deleteRefs, type RunRef, runRefs } from '../../orchestration/project/run-refs.ts';
 import { CACHE_PREFIX } from '../../orchestration/project/step-context.ts';
-
 import { endOf } from '../../orchestration/project/tidy.ts';
-
 import { picturesFolderOf } from '../../services/app/pictures.ts';
 import { seedsFolderOf } from '../../services/app/seed.ts';
-
 import { remove } from '../../services/workspace/files.ts';
 import { Pool, scratchFolderOf } from '../../services/workspace/pool.ts';
+import { notesOf } from '../../services/workspace/records.ts';
 
 /** Work outside any run, such as `hive apply`, leaves no sign of life but its folders. */
 const OUTSIDE_RUN_MS = 24 * 3_600_000;

@@ -4,6 +4,7 @@ import { distance } from 'fastest-levenshtein';
 import { fields, git, tryGit } from './git.ts';
 
 const COMPARED_CHARACTERS = 200;
+const MIN_START_CHARACTERS = 10;
 
 async function changedPaths(root: string, from: string, to: string, ...options: string[]): Promise<string[]> {
   return fields(await git(root, ['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules', ...options, from, to]));
@@ -17,7 +18,11 @@ async function linesOf(root: string, tree: string, path: string): Promise<string
 
 function isRevisionOf(line: string, earlier: string): boolean {
   const [one, other] = [line.slice(0, COMPARED_CHARACTERS), earlier.slice(0, COMPARED_CHARACTERS)];
-  return distance(one, other) <= Math.max(one.length, other.length) / 2;
+  // A statement that keeps its start, such as a function's head, was revised however much of its end changed.
+  const start = Math.max(MIN_START_CHARACTERS, Math.ceil(Math.min(one.length, other.length) / 2));
+  return (
+    one.slice(0, start) === other.slice(0, start) || distance(one, other) <= Math.max(one.length, other.length) / 2
+  );
 }
 
 interface Versions {

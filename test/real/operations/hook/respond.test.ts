@@ -101,7 +101,7 @@ test('a test that was red holds nobody, unless it is skipped or made to expect t
   expect(await chat.stop(SKIPS)).toEqual(blocked('is now skipped'));
   const broke = await chat.stop({ 'test/clamp.test.js': TESTS, 'src/clamp.js': BROKEN.replace('low);', '-9);') });
   expect(broke).toEqual(blocked('raises low values'));
-  expect(await chat.stop({ ...EXPECTS_THE_BUG, 'src/clamp.js': BROKEN })).toEqual(blocked('without approval'));
+  expect(await chat.stop({ ...EXPECTS_THE_BUG, 'src/clamp.js': BROKEN })).toEqual(blocked('need approval'));
 });
 
 test('a check that was red, or a file that did not load, holds nobody and hides no skip', async () => {

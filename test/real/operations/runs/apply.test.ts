@@ -62,7 +62,8 @@ test('a run from uncommitted work replaces that work, and never what the user ch
   const project = new Project({ turns: { executor } });
   project.write({ 'src/clamp.js': '// Begun.', scratch: '', kept: '' });
   const { id } = await project.run('--dirty');
-  const refusal = async () => (await project.json('apply', id, '--discard', 'src/clamp.js', '--discard', 'scratch')).failure?.message;
+  const refusal = async () =>
+    (await project.json('apply', id, '--discard', 'src/clamp.js', '--discard', 'scratch')).failure?.message;
 
   project.write({ 'src/clamp.js': '// Typed since.' });
   expect([await refusal(), project.read('src/clamp.js')]).toEqual([
