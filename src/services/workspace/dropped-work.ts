@@ -10,10 +10,10 @@ async function changedPaths(root: string, from: string, to: string, ...options: 
   return fields(await git(root, ['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules', ...options, from, to]));
 }
 
-/** A file's lines that hold a word, without their spaces, which formatters change. */
+/** A file's lines without their spaces, which formatters change. One that holds no word is empty. */
 async function linesOf(root: string, tree: string, path: string): Promise<string[]> {
   const { stdout } = await tryGit(root, ['cat-file', 'blob', `${tree}:${path}`]);
-  return stdout.split('\n').flatMap((line) => (/[\p{L}\p{N}]/u.test(line) ? line.replace(/\s/g, '') : []));
+  return stdout.split('\n').map((line) => (/[\p{L}\p{N}]/u.test(line) ? line.replace(/\s/g, '') : ''));
 }
 
 function isRevisionOf(line: string, earlier: string): boolean {
@@ -49,12 +49,15 @@ export async function droppedWork(root: string, { base, uncommitted, result }: V
   for (const path of suspects) {
     const [before, mine] = await Promise.all([linesOf(root, base, path), linesOf(root, uncommitted, path)]);
     const [committed, known] = [new Set(before), new Set([...before, ...mine])];
-    const own = mine.filter((line) => !committed.has(line));
-    const written = (inResult.get(path) ?? []).filter((line) => !known.has(line));
-    const isKept = (line: string): boolean =>
-      resultText.includes(line) || written.some((one) => isRevisionOf(one, line));
-    const isUndone = own.length === 0 && !changed.includes(path);
-    if (isUndone || !own.every(isKept)) dropped.push(path);
+    const written = (inResult.get(path) ?? []).filter((line) => line && !known.has(line));
+    const isOwn = (line = ''): boolean => line !== '' && !committed.has(line);
+    const isGone = (line = ''): boolean => isOwn(line) && !resultText.includes(line);
+    const isRevised = (line = ''): boolean => isGone(line) && written.some((one) => isRevisionOf(one, line));
+    // A line right beside a revised one, such as its comment, belongs to the passage that was rewritten.
+    const isLost = (line: string, index: number): boolean =>
+      isGone(line) && ![line, mine[index - 1], mine[index + 1]].some((near) => isRevised(near));
+    const isUndone = !mine.some((line) => isOwn(line)) && !changed.includes(path);
+    if (isUndone || mine.some(isLost)) dropped.push(path);
   }
   return dropped;
 }
