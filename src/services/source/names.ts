@@ -24,7 +24,7 @@ const HELPER_FOLDER =
 const EXAMPLE_FOLDER = /^(.*?\/)?(docs?|examples?|bench|benches|benchmarks?)\//;
 const VENDORED = /(^|\/)(node_modules|site-packages|vendor)\/|\.min\.js$/;
 const PROSE =
-  /\.(mdx?|markdown|rst|adoc)$|(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS|HISTORY)(\.txt)?$/i;
+  /\.(mdx?|markdown|rst|adoc)$|^(changelog\.d|newsfragments|releasenotes)\/|(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS|HISTORY)(\.txt)?$/i;
 const TOOL_SETTINGS = /(^|\/)\.[^/]|^[^/]+\.config\.[cm]?[jt]s$/;
 
 /** What a path suggests. A hint counts only where neither a run nor an import tells better. */

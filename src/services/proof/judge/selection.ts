@@ -2,7 +2,7 @@
 import { ANY, type Uses } from '../../checkouts/uses.ts';
 import { type Inventory, mergeInventories } from '../../ecosystems/inventory.ts';
 import { isSelectable } from '../../ecosystems/table.ts';
-import { type CheckRun, type Observation, runOf, type Selection, testFilesOf } from '../experiment.ts';
+import { type CheckRun, type Observation, runOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CheckFailure } from './failures.ts';
 
 /** With fewer test files, a run of some saves too little to pay for itself. */
@@ -48,7 +48,9 @@ export function selectFiles(whole: Observation, files: string[]): Selection | un
 /** For a run that only saves time if it is much shorter than the whole. */
 export function selectFewFiles(whole: Observation, files: string[]): Selection | undefined {
   const { size } = testFilesOf(whole.runs);
-  return size >= FEWEST_FILES && new Set(files).size <= size / 2 ? selectFiles(whole, files) : undefined;
+  const tests = testsIn(whole);
+  const isFew = new Set(files).size <= size / 2 && tests.filter(({ file }) => files.includes(file)).length <= tests.length / 2;
+  return size >= FEWEST_FILES && isFew ? selectFiles(whole, files) : undefined;
 }
 
 /** Undefined where one of them is not that of a test or a file. */

@@ -20,7 +20,7 @@ const FUNCTIONS =
   method_definition function_definition lambda method_declaration constructor_declaration function_item`.split(/\s+/);
 /** On the tokens of a line. */
 const VERSION_LINE = /^[^(]*version\w*['" ]*(?::[\w &]*)?:?=?['" ]+v?\d+\.\d+[\w.+-]*['" ,;]*$/i;
-const IMPORT_LINE = /^ *(import|from|use)\b|= require \(/;
+const IMPORT_LINE = /^ *(import|from|use|extern crate)\b|= require \(/;
 /** How coverage tools are told to pass over a statement, on its first line or the one before. */
 const NOT_COVERED = /pragma: ?no ?cover|(istanbul|[cv]8) ignore (next|if|else)|coverage ignore next|coverage\(off\)/i;
 
