@@ -68,7 +68,7 @@ function refuseOldFailures(
     message: `"${name}" fails, as it did before the change. Mend it if the task asks for that. Otherwise say why it does not.`,
   }));
   const message = `Tests still fail, and the reviewer did not accept that: ${clip(names.join('; '), 300)}`;
-  return rejected('check_failed', message, [...failures, ...findings]);
+  return { ...rejected('check_failed', message, [...failures, ...findings]), baseIsRed: true };
 }
 
 function refuseWork(

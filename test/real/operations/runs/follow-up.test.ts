@@ -124,7 +124,7 @@ test("what the user changes in a waiting run's shell is tested and reviewed", as
     'verified',
     expect.arrayContaining(['src/half.js']),
   ]);
-  expect(project.calls().map(({ role }) => role)).toEqual(['executor', 'reviewer']);
+  expect(project.calls().map(({ role }) => role)).toEqual(['executor', 'reviewer', 'reviewer']);
   expect((await project.json('show', id)).status).toBe('cancelled');
 });
 

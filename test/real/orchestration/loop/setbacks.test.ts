@@ -19,7 +19,7 @@ test('a broken planning phase is proved alone with its input, and the milestone 
 test.each([
   ['a bad key', { turns: { builder: [{ diagnostic: { kind: 'auth', error: '401' } }] } }, 1],
   ['a broken setup', { config: { setup: 'exit 1' } }, 0],
-  ['a red base', { files: RED, turns: { builder: [adds('x')] }, config: { limits: { revisions: 0 } } }, 3],
+  ['a red base', { files: RED, turns: { builder: [adds('x')] }, config: { limits: { revisions: 0 } } }, 6],
 ])('%s stops the loop once, with one task', async (_, options, calls) => {
   const project = await withTasks(['one', 'two', 'three'], options);
   expect([(await project.hive('loop')).code, project.calls().length]).toEqual([1, calls]);

@@ -35,7 +35,7 @@ test('the same failure of the same work is one task, and of other work another',
   await project.run();
   await project.run();
   const other = await project.hive('run', 'Make it blue');
-  expect(other.stdout).toMatch(/failed: the executor phase .*\n.*out of cheese[\s\S]*Next: hive logs/);
+  expect(other.stdout).toMatch(/failed: The executor phase .*\n.*out of cheese[\s\S]*Next: hive logs/);
   expect((await project.board()).map(({ occurrences }) => occurrences)).toEqual([2, 1]);
   project.play({});
   await project.run();
