@@ -2,12 +2,14 @@ import { defineConfig } from 'tsdown';
 import { bundleWorkflow } from './scripts/workflow-bundle.mjs';
 import { WORKFLOW_BUNDLE } from './src/orchestration/engines/temporal/protocol.ts';
 import { configJsonSchema, SCHEMA_FILE } from './src/services/config/json-schema.ts';
-import { GRAMMARS } from './src/services/ecosystems/table.ts';
+import { ECOSYSTEMS } from './src/services/ecosystems/table.ts';
 import { COMPONENT } from './src/services/source/parse.ts';
 
 // The package has four times the grammars that Hive reads, so users get copies of these and not the package.
 const PARSERS = 'node_modules/@vscode/tree-sitter-wasm';
-const grammars = [...GRAMMARS.values()].map(({ name }) => name).filter((name) => name !== COMPONENT);
+const grammars = ECOSYSTEMS.flatMap(({ language }) => Object.values(language?.grammars ?? {})).filter(
+  (name) => name !== COMPONENT,
+);
 const parsers = ['tree-sitter', ...new Set(grammars.map((name) => `tree-sitter-${name}`))];
 
 export default defineConfig({

@@ -37,7 +37,7 @@ const lineCoverage = z.object({
   changed: z.number(),
   notRun: z.array(z.object(placeShape)),
 });
-export interface LineCoverage extends z.infer<typeof lineCoverage> {}
+interface LineCoverage extends z.infer<typeof lineCoverage> {}
 const lineCoverageSchema: z.ZodType<LineCoverage> = lineCoverage;
 
 const mutantResults = z.object({

@@ -2,7 +2,7 @@ import type { Inventory, TestResult } from './inventory.ts';
 import type { CheckLocation } from './location.ts';
 
 /** What Hive asks of the runners in one run. Paths are absolute. */
-export interface RunnerOrders {
+interface RunnerOrders {
   /** Whether the runner should exit with 0 after failed tests, so that the rest of the command is run too. */
   continueAfterFailures: boolean;
   /** Whether the runner may leave out the tests after the first that fails. */

@@ -26,7 +26,7 @@ export interface Grammar {
 }
 
 /** By file extension. The build copies each into `dist/grammars`. */
-export const GRAMMARS: ReadonlyMap<string, Grammar> = new Map(
+const GRAMMARS: ReadonlyMap<string, Grammar> = new Map(
   ECOSYSTEMS.flatMap(({ language }) =>
     language ? Object.entries(language.grammars).map(([ending, name]) => [ending, { name, language }] as const) : [],
   ),

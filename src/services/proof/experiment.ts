@@ -1,5 +1,6 @@
 // What the judge may ask for, and what it then gets.
 import * as z from 'zod';
+import { digest } from '../../base/text/digest.ts';
 import { inventorySchema, type TestResult } from '../ecosystems/inventory.ts';
 import type { Splice } from '../source/language.ts';
 import type { Edit } from '../source/overlay.ts';
@@ -44,6 +45,10 @@ export interface Experiment {
   alone?: boolean;
   /** Tells a repetition from the first time. */
   attempt?: number;
+}
+
+export function keyOfExperiment({ what, mayBeCached, ...experiment }: Experiment): string {
+  return digest(experiment);
 }
 
 const texts = z.array(z.string());

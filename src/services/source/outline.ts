@@ -9,7 +9,7 @@ const WHOLE = /^(string_content|regex|(raw_|interpreted_)?string_literal)$/;
 /** Row, first column and end column, all from 0. */
 export type Span = [number, number, number];
 
-export interface OutlinedStatement {
+interface OutlinedStatement {
   node: Node;
   /** Its own text, without that of the statements in it. */
   spans: Span[];

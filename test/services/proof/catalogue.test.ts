@@ -1,6 +1,6 @@
 // The judge, on what real runners were seen to do. `npm run record` observes them again.
 import { describe, expect, test } from 'vitest';
-import { keyOf } from '../../../src/services/proof/lab/lab.ts';
+import { keyOfExperiment } from '../../../src/services/proof/experiment.ts';
 import { CATALOGUE } from './catalogue/index.ts';
 import { expectPassed, expectRefused, judgeCase, recordOf, surveyCase } from './catalogue/judge-case.ts';
 
@@ -9,7 +9,7 @@ describe.each(CATALOGUE)('$name', (runner) => {
     const record = recordOf(runner).filter((line) => line.case === title);
     const asked = new Set();
     const outcome = await judgeCase(await surveyCase(runner, change), (experiment) => {
-      const line = record.find(({ key }) => key === keyOf(experiment));
+      const line = record.find(({ key }) => key === keyOfExperiment(experiment));
       if (!line)
         throw new Error(`Not recorded: ${experiment.what}. If the judge is right to ask, run "npm run record".`);
       asked.add(line);

@@ -49,7 +49,8 @@ export function selectFiles(whole: Observation, files: string[]): Selection | un
 export function selectFewFiles(whole: Observation, files: string[]): Selection | undefined {
   const { size } = testFilesOf(whole.runs);
   const tests = testsIn(whole);
-  const isFew = new Set(files).size <= size / 2 && tests.filter(({ file }) => files.includes(file)).length <= tests.length / 2;
+  const isFew =
+    new Set(files).size <= size / 2 && tests.filter(({ file }) => files.includes(file)).length <= tests.length / 2;
   return size >= FEWEST_FILES && isFew ? selectFiles(whole, files) : undefined;
 }
 

@@ -2,7 +2,6 @@
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { whyNotConfinable } from '../../../base/process/confine/index.ts';
-import { digest } from '../../../base/text/digest.ts';
 import { listNames } from '../../../base/text/names.ts';
 import { SetupError } from '../../../core/errors.ts';
 import { findMissing } from '../../checkouts/missing.ts';
@@ -11,7 +10,7 @@ import { applySplices } from '../../source/language.ts';
 import { overlay } from '../../source/overlay.ts';
 import type { Check } from '../checks.ts';
 import type { CheckContext } from '../context.ts';
-import type { CheckRun, Experiment, Judging, Observation } from '../experiment.ts';
+import { type CheckRun, type Experiment, type Judging, keyOfExperiment, type Observation } from '../experiment.ts';
 import { type CheckFailure, failuresIn, isCollision, passesIn } from '../judge/failures.ts';
 import type { Policy } from '../policy.ts';
 import type { CodeFile } from '../survey/changed-code.ts';
@@ -30,10 +29,6 @@ export interface Subject {
   code: CodeFile[];
   policy: Policy;
   memory: Memory;
-}
-
-export function keyOf({ what, mayBeCached, ...experiment }: Experiment): string {
-  return digest(experiment);
 }
 
 /** Gives `judging` each observation that it asks for. */
@@ -155,7 +150,7 @@ export class Lab {
   async observe(experiment: Experiment): Promise<Observation> {
     const { trees, checks, policy, memory } = this.#subject;
     const { side, mayBeCached, only, overlay } = experiment;
-    const key = keyOf(experiment);
+    const key = keyOfExperiment(experiment);
     const cached =
       mayBeCached && policy.reuses !== 'nothing' ? memory.observation(trees[side], checks, policy) : undefined;
     const known = cached ?? this.#observed.get(key);

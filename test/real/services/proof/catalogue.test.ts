@@ -3,7 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { afterAll, describe, test } from 'vitest';
 import { openProject } from '../../../../src/orchestration/project/project.ts';
 import { openStepContext } from '../../../../src/orchestration/project/step-context.ts';
-import { keyOf, Lab } from '../../../../src/services/proof/lab/lab.ts';
+import { keyOfExperiment } from '../../../../src/services/proof/experiment.ts';
+import { Lab } from '../../../../src/services/proof/lab/lab.ts';
 import { Memory } from '../../../../src/services/proof/lab/memory.ts';
 import { Step } from '../../../../src/steps/step.ts';
 import { CATALOGUE } from '../../../services/proof/catalogue/index.ts';
@@ -54,7 +55,7 @@ describe.each(CATALOGUE)('$name', (runner) => {
     const lab = new Lab(step.checkContext, { trees, policy, memory, checks: survey.checks, code: survey.code });
     const seenBy = new Map();
     return judgeCase(surveyed, async (experiment) => {
-      const key = keyOf(experiment);
+      const key = keyOfExperiment(experiment);
       if (seenBy.has(key)) return seenBy.get(key);
       const seen = JSON.parse(JSON.stringify(await lab.observe(experiment), tidy));
       lines.push(`${JSON.stringify({ case: title, key, what: experiment.what, seen })}\n`);

@@ -75,7 +75,7 @@ class Recording(unittest.TextTestResult):
 
 def is_wanted(test: Any) -> bool:
     if isinstance(test, unittest.TestSuite):
-        test._tests[:] = filter(is_wanted, test)
+        test._tests[:] = [each for each in test if is_wanted(each)]
         return True
     if type(test).__module__ in ("unittest.loader", "doctest"):
         return True
