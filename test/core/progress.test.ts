@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isApproved } from '../../src/core/approvals.ts';
+import { refuseUnapproved } from '../../src/core/approvals.ts';
 import { Progress } from '../../src/core/progress.ts';
 import { LAND, rolePhase, TESTER } from '../../src/core/workflow.ts';
 
@@ -34,10 +34,10 @@ test.each([
 test('an approval covers only its own file, and the tests that it was given for', () => {
   const change = { file: 'a.test.js', message: '', tests: ['one', 'two'] };
   const covers = (...approvals) =>
-    isApproved(
-      change,
+    !refuseUnapproved(
+      [change],
       approvals.map((tests) => ({ file: 'a.test.js', tests })),
     );
   expect([covers(), covers(['one']), covers(['one'], ['two']), covers(undefined)]).toEqual([false, false, true, true]);
-  expect(isApproved(change, [{ file: 'b.test.js' }])).toBe(false);
+  expect(refuseUnapproved([change], [{ file: 'b.test.js' }])).toMatchObject({ needsApproval: ['a.test.js'] });
 });
