@@ -1,4 +1,4 @@
-// npm run bench [-- NAME...]. docs/performance.md explains each measure.
+// npm run bench [-- NAME...]. docs/internals/performance.md explains each measure.
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';

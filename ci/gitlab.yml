@@ -1,4 +1,4 @@
-# Hive's jobs for GitLab CI. See docs/ci.md.
+# Hive's jobs for GitLab CI. See docs/guides/ci.md.
 
 hive-approve:
   stage: .pre

@@ -279,7 +279,7 @@ test("actionlint accepts the documented workflow and the action's steps, and ref
     const { exitCode, stdout } = await execa(bin, { cwd: project.root, reject: false });
     return `${exitCode} ${stdout}`;
   }
-  const page = readFileSync(join(SOURCE, 'docs/ci.md'), 'utf8');
+  const page = readFileSync(join(SOURCE, 'docs/guides/ci.md'), 'utf8');
   const documented = page.match(/```yaml\n(# \.github\/workflows.*?)```/s)[1];
   const local = documented.replace(/uses: OWNER\S+/, 'uses: ./\n        with: { prove: true }');
   // Actionlint reads only the inputs of an action.yml, so its steps are linted as those of a workflow.

@@ -12,7 +12,7 @@ function cellOf(result) {
 
 /**
  * Runs one adapter through the cases that all of them share. A rig has:
- * - `name` and `version`, for the table in docs/agent-failures.md;
+ * - `name` and `version`, for the table in docs/internals/agent-failures.md;
  * - `agent(settings)`, the adapter, and `settings({ url, home, deny })`, which point it at the scripted model.
  *   With `deny`, the user's own settings forbid the shell command `touch`, or whatever step `rig.forbidden` is;
  * - `read(path)`, `write(path, content)` and `shell(command)`, the model's steps that use the agent's tools;
@@ -29,7 +29,7 @@ export function agentContract(rig) {
 
     test.for(cases)('%s', async ([name, run]) => {
       const cell = cellOf(await run(await openScene(rig), rig));
-      expect(cell, 'docs/agent-failures.md is stale').toBe(recordedCell(rig, name, cell));
+      expect(cell, 'docs/internals/agent-failures.md is stale').toBe(recordedCell(rig, name, cell));
     });
   });
 }

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { hostEnvironment } from '../../../support/host.ts';
 import { CASES } from './cases.ts';
 
-const PAGE = new URL('../../../../docs/agent-failures.md', import.meta.url);
+const PAGE = new URL('../../../../docs/internals/agent-failures.md', import.meta.url);
 const TABLE = /^\| Case \|.*\n(\|.*\n)+/m;
 const ROWS = ['version', ...Object.keys(CASES)];
 
