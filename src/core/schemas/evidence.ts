@@ -37,7 +37,7 @@ const lineCoverage = z.object({
   changed: z.number(),
   notRun: z.array(z.object(placeShape)),
 });
-interface LineCoverage extends z.infer<typeof lineCoverage> {}
+export interface LineCoverage extends z.infer<typeof lineCoverage> {}
 const lineCoverageSchema: z.ZodType<LineCoverage> = lineCoverage;
 
 const mutantResults = z.object({

@@ -1,5 +1,5 @@
 // How well the tests of a green candidate hold its changed code.
-import type { ChangedFile, Evidence } from '../../../core/schemas/evidence.ts';
+import type { ChangedFile, Evidence, LineCoverage } from '../../../core/schemas/evidence.ts';
 import { pathsOf } from '../../source/diff.ts';
 import { type Classification, mayBeCode } from '../classify.ts';
 import type { Judging } from '../experiment.ts';
@@ -64,7 +64,7 @@ export function summariseDepth(
   const all = code.flatMap(({ path: file, lines }) =>
     lines.map((line) => ({ ...line, file, ran: hasRun(line, reach) })),
   );
-  const notRun = all
+  const notRun: LineCoverage['notRun'] = all
     .filter(({ ran, isExcluded }) => ran === false && !isExcluded)
     .map(({ file, line }) => ({ file, line }));
   const changed = all.filter(({ ran, statements }) => ran !== undefined || statements.length === 0).length;
