@@ -6,7 +6,7 @@ import { eventually } from './eventually.ts';
 import { Machine } from './machine.ts';
 import { APPROVES, MENDS, PLANS, RED, TASK } from './samples.ts';
 
-const AGENT = fileURLToPath(new URL('scripted-agent.mjs', import.meta.url));
+export const AGENT = fileURLToPath(new URL('scripted-agent.mjs', import.meta.url));
 const TURNS = {
   planner: [PLANS],
   executor: [MENDS],

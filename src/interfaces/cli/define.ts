@@ -34,6 +34,6 @@ export function repeat(value: string, earlier: string[] = []): string[] {
 }
 
 export const PROVE = 'demand a test that fails before the change and passes after it';
-export const STRICT = 'act on changed lines that the tests do not hold';
-export const NO_STRICT = 'only name them, whatever hive.yaml says';
-export const APPROVE = 'accept the change to this test file or gate; may be repeated';
+export const STRICT = 'refuse gaps: changed lines that the tests do not hold';
+export const NO_STRICT = 'only name the gaps, whatever hive.yaml says';
+export const APPROVE = 'accept the change to this test file or setting of the checks; may be repeated';

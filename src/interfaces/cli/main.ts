@@ -1,27 +1,11 @@
 #!/usr/bin/env node
 import Module from 'node:module';
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import envPaths from 'env-paths';
-import packageJson from '../../../package.json' with { type: 'json' };
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { exitCodeOf, wasStopped } from './exit.ts';
-import { defineCheckCommands } from './groups/check.ts';
-import { defineHistoryCommands } from './groups/history.ts';
-import { defineLoopCommands } from './groups/loop.ts';
-import { defineRunCommands } from './groups/runs.ts';
-import { defineServeCommands } from './groups/serve.ts';
-import { defineSetupCommands } from './groups/setup.ts';
+import { defineProgram } from './program.ts';
 import { tell } from './terminal.ts';
-
-const EXAMPLES = `
-Examples:
-  hive check
-  hive "make sum() handle negative numbers"
-  hive run --file task.md --planner codex --executor claude --prove --apply
-  hive "review src/auth.ts for security problems"
-  hive loop --goal "support CSV export" --jobs 3
-
-Exit codes: 0 success, 1 failed, 2 bad usage, 3 unverified, 4 waiting, 128 + signal cancelled.`;
 
 function report(error: unknown): number {
   const isCommanders = error instanceof CommanderError;
@@ -44,25 +28,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-const program = new Command('hive')
-  .description(
-    'Coding agents plan, build and review as a team. Hive runs the tests, and reports only what it has seen.',
-  )
-  .usage('[options] ["task" | command]')
-  .version(packageJson.version)
-  .option('-C <folder>', 'work as if started in this folder')
-  .option('--json', 'print one JSON document; progress goes to stderr')
-  .configureHelp({ showGlobalOptions: true })
-  .helpCommand(true)
-  .addHelpText('after', EXAMPLES)
-  .exitOverride();
-defineCheckCommands(program);
-defineRunCommands(program);
-defineHistoryCommands(program);
-defineLoopCommands(program);
-defineSetupCommands(program);
-defineServeCommands(program);
-
+const program = defineProgram();
 await program.parseAsync().catch((error: unknown) => {
   process.exitCode = report(error);
 });

@@ -11,7 +11,7 @@ const command = z.array(text).min(1).describe('The program and its arguments');
 
 const programSettings = z.strictObject({
   type: z.enum(PROGRAMS),
-  model: text.optional(),
+  model: text.optional().describe("The provider's name for the model"),
   args: z.array(z.string()).optional().describe('Extra arguments'),
   bin: text.optional().describe('The program, if it is not on the PATH under its usual name'),
   env,

@@ -23,9 +23,17 @@ export const servicesSettings = z
 export const appSettings = z.strictObject({
   start: command.describe('Runs in the foreground, and listens on $HIVE_PORT'),
   pages: z
-    .array(z.union([pagePath, z.strictObject({ path: pagePath, steps: script })]))
+    .array(
+      z.union([
+        pagePath,
+        z.strictObject({
+          path: pagePath.describe('The page'),
+          steps: script.describe('A Playwright script that runs on it'),
+        }),
+      ]),
+    )
     .optional()
-    .describe('What to look at; / by default'),
+    .describe('The pages to compare; / by default'),
   seed: command.optional().describe('Makes sample data on the base'),
   upgrade: command.optional().describe("Brings that data up to the candidate's version"),
   signIn: script.optional().describe('A Playwright script that runs before the pages are opened'),
@@ -33,7 +41,7 @@ export const appSettings = z.strictObject({
   paths: z
     .array(command)
     .optional()
-    .describe('Globs of the files that can affect it; all but tests and docs by default'),
+    .describe('Globs of the files that can affect it; all but tests and docs, such as Markdown, by default'),
   browser: command.optional().describe('The path of Chrome or Chromium; the installed one by default'),
 });
 

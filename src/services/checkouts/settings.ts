@@ -5,7 +5,7 @@ const command = z.string().trim().min(1);
 export const checkSettings = z.union([
   command,
   z.strictObject({
-    run: command,
+    run: command.describe('The command'),
     report: z.string().min(1).optional().describe('The JUnit XML or TAP file that the command writes; a glob is fine'),
     paths: z
       .array(z.string().min(1))

@@ -1,6 +1,6 @@
 /** All in which a check, a run, the hook, `verify`, a landing and `apply` differ. */
 export interface Policy {
-  /** Which failures of the base hold nobody: those that run nothing of the change, all, or none. */
+  /** Which tests may keep failing as on the base: those that run no changed code, all, or none. */
   excuses: 'unrelated' | 'all' | 'none';
   /** Demands a test that fails on the base's code and passes on the candidate's. */
   demandsRedToGreen?: boolean;

@@ -12,12 +12,15 @@ function defineHook(program: Command): void {
   const hook = program
     .command('hook')
     .usage('[install | uninstall] [program] [options]')
-    .description("check an agent's work whenever it stops, or your commits before a push")
+    .description("check a chat agent's work when it stops, or commits before a push")
     .addArgument(new Argument('<program>').choices(HOOK_PROGRAMS))
-    .option('--user', 'in your own settings, for every repository')
+    .option('--user', 'install in your own settings, for every repository')
     .option('--timeout <seconds>', 'give up on a check after this long', secondsUpToADay, DEFAULT_HOOK_SECONDS);
   lazily(hook, async () => (await import('../commands/hook.ts')).hook);
-  const actions = { install: "add the hook to the program's settings", uninstall: 'remove it again' };
+  const actions = {
+    install: "add the hook to the program's settings",
+    uninstall: "remove the hook from the program's settings",
+  };
   for (const name of ['install', 'uninstall'] as const) {
     lazily(
       hook
@@ -34,14 +37,14 @@ export function defineCheckCommands(program: Command): void {
   lazily(
     program
       .command('check [ref]')
-      .description('prove your working tree, a commit or a branch; no agent is needed')
+      .description('test your working tree, a commit or a branch; no agent is needed')
       .option('--base <ref>', 'compare with this instead of the default branch')
       .option('--review', 'have the change reviewed too')
       .option('--reviewer <agent>', 'review with this agent', collect)
       .option('--task <text>', 'what the change is meant to do')
       .option(
         '--approve <path>',
-        "accept the change to this test file or gate, or this file's gaps; may be repeated",
+        "accept the change to this test file or setting, or this file's gaps; may be repeated",
         repeat,
       )
       .option('--prove', PROVE)

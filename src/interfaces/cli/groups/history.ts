@@ -13,8 +13,8 @@ export function defineHistoryCommands(program: Command): void {
   lazily(
     program
       .command('show [run]')
-      .description("show a run's steps, plan and receipt, or what a branch would bring")
-      .option('--markdown', 'only the receipt, as Markdown'),
+      .description("show a run's brief, steps, plan and reviews, or what a branch would bring")
+      .option('--markdown', 'only the brief, as Markdown'),
     async () => (await import('../commands/show.ts')).show,
   );
   lazily(

@@ -68,8 +68,8 @@ export function defineLoopCommands(program: Command): void {
   lazily(
     program
       .command('loop')
-      .description('work through the board, and plan towards a goal')
-      .option('--goal <text>', 'pin a goal; an empty one unpins')
+      .description('work through a list of tasks, or towards a goal, unattended')
+      .option('--goal <text>', 'plan towards this goal until another is given; an empty one ends that')
       .option('-j, --jobs <count>', 'tasks to build side by side', wholeNumber(1))
       .option('--cycles <count>', 'stop after this many cycles', wholeNumber(1))
       .option('--into <branch>', 'land here instead of on hive/integration')

@@ -25,7 +25,7 @@ function withTaskOptions(command: Command): Command {
   return command
     .option('-f, --file <file>', 'add the text of this file; - is stdin')
     .option('-w, --workflow <name>', 'use this workflow, whatever the intent')
-    .option('--intent <name>', 'coding, refactor, review, planning, architecture or research')
+    .option('--intent <name>', 'the kind of task: coding, refactor, review, planning, architecture or research')
     .option('--planner <agent>', 'plan first, with this agent', collect)
     .option('--executor <agent>', 'build with this agent; repeat it for fallbacks', collect)
     .option('--reviewer <agent>', 'review with this agent', collect)
@@ -40,12 +40,12 @@ function withTaskOptions(command: Command): Command {
 
 function defineStarting(program: Command): void {
   const run = withTaskOptions(program.command('run [task...]', { isDefault: true }))
-    .description('build, test and review one task')
+    .description('have agents build and review one task, on a branch of its own')
     .option('--from <ref>', 'start from this commit or branch instead of HEAD')
     .option('--dirty', 'take your uncommitted changes along')
     .option('--no-dirty', 'leave them out without asking')
     .option('--issue <number>', 'take the task from this issue on the forge; its address works too')
-    .addOption(new Option('--pr', 'push the change and open a pull request with its receipt').conflicts('apply'))
+    .addOption(new Option('--pr', 'push the change and open a pull request with its brief').conflicts('apply'))
     .option('--dry-run', 'show the intent, the workflow and the agents, and call nobody')
     .hook('preAction', () => refuseMistypedCommand(program, run));
   lazily(run, async () => (await import('../commands/run.ts')).run);
@@ -80,7 +80,7 @@ function defineSteering(program: Command): void {
   lazily(
     program
       .command('resume [run]')
-      .description('continue an interrupted or waiting run')
+      .description('go on with an interrupted or waiting run')
       .option('--note <text>', 'tell the agents something')
       .option('--wait', WAIT),
     async () => (await import('../commands/resume.ts')).resume,
@@ -105,7 +105,7 @@ function defineSteering(program: Command): void {
   lazily(
     program
       .command('reject <run>')
-      .description('send such a run back')
+      .description('send back a run that waits for an approval')
       .requiredOption('--note <text>', 'what must change')
       .option('--resume', 'let the run go on at once'),
     answer('reject'),
@@ -116,7 +116,7 @@ function defineDelivery(program: Command): void {
   lazily(
     program
       .command('apply <run>')
-      .description("bring a verified run, or the loop's branch, onto the current branch")
+      .description("bring a run's change, or the loop's branch, onto your branch")
       .option('--rebase', 'replay its commits on the branch instead of merging')
       .option('--no-commit', 'only stage the change')
       .option(

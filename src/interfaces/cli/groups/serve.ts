@@ -3,12 +3,12 @@ import { lazily, wholeNumber } from '../define.ts';
 
 function withBinding(command: Command): Command {
   return command
-    .option('--port <port>', '4483 by default, or a free one if that is taken', wholeNumber(0))
+    .option('--port <port>', '4483 by default, or a free one if that is taken; 0 for any free one', wholeNumber(0))
     .option('--host <address>', '127.0.0.1 by default, which only this machine can reach');
 }
 
 export function defineServeCommands(program: Command): void {
-  program.commandsGroup('From a browser, a program or an editor:');
+  program.commandsGroup('Servers:');
   lazily(
     withBinding(program.command('dashboard').description('open the dashboard, starting the server if none runs')),
     async () => (await import('../commands/dashboard.ts')).dashboard,

@@ -86,7 +86,7 @@ function defineFirstSteps(program: Command): void {
 export function defineSetupCommands(program: Command): void {
   program.commandsGroup('Upkeep:');
   defineUpkeep(program);
-  program.commandsGroup('Getting started:');
+  program.commandsGroup('Setting up:');
   defineFirstSteps(program);
   lazily(
     program

@@ -14,7 +14,7 @@ export interface Case extends Classification {
 /** A change whose candidate is green. */
 export interface Comparison extends Case {
   candidate: Observation;
-  /** The keys of the failures that hold nobody. */
+  /** The keys of the failed tests that do not count against the change. */
   excused: ReadonlySet<string>;
   /** Whether runs of the new code have to go on after failed tests. */
   goesOn: boolean;
