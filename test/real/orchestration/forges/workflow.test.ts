@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { program } from '../../support/conda.ts';
 
 test('actionlint accepts the documented workflow, and refuses it with a typo', async () => {
-  const page = readFileSync(new URL('../../../../docs/reference/forges.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../../../docs/reference/receipts.md', import.meta.url), 'utf8');
   const [, workflow] = page.match(/```yaml\n(# \.github\/workflows[\s\S]*?)```/);
   const bin = await program('actionlint');
   const lint = (input) => execa(bin, ['-'], { input, reject: false });
