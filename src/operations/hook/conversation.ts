@@ -57,7 +57,7 @@ export interface Place {
   challenged?: string;
   /** The changed tests that the user has been asked about. */
   asked?: string[];
-  /** The time limits of the checks running that did not end in time. */
+  /** The time limit of each check that timed out, since the last one that did not. */
   timeouts?: number[];
   /** Digests of the notices that the user has had. */
   told?: string[];

@@ -94,7 +94,7 @@ async function judge(stop: Stop): Promise<Answer> {
   return answerVerdict(place, tree, await check(stop, base), true);
 }
 
-/** What no snapshot holds. Each thing is told once. */
+/** Notices about work that the snapshot leaves out. The user gets each once. */
 async function tellUnchecked({ root, place, snapshot, branches, conversation }: Stop): Promise<Answer[]> {
   const large = snapshot.leftOut.filter((path) => isNewer(join(root, path), conversation.turnAt));
   const left = await branchesLeftBehind(root, place.base, branches);

@@ -1,4 +1,4 @@
-/** All in which a check, a run, the hook, `verify`, a landing and `apply` differ. */
+/** The options of one proof. A check, a run, the hook, `verify`, a landing and `apply` differ only in these. */
 export interface Policy {
   /** Which tests may keep failing as on the base: those that run no changed code, all, or none. */
   excuses: 'unrelated' | 'all' | 'none';

@@ -32,7 +32,7 @@ function rank({ side, isNew, file }: TestChange, seen: ReadonlySet<string>): num
   return seen.has(file) ? Number(!isNew) : 2;
 }
 
-/** Takes back ever more of the changes, in halves. What can go without an objection was not needed to get to green. */
+/** Bisects the test changes. One that can be undone without a failed or lost test needs no approval. */
 function* narrow(of: Comparison, groups: TestChange[][], overall: Objection[]): Judging<Blamed[]> {
   const cleared: TestChange[] = [];
   const blamed: Blamed[] = [];

@@ -17,7 +17,7 @@ export interface Green {
   collided: CheckFailure[];
 }
 
-/** Runners hide their exit code to go on, so they are only made to where failures are expected. */
+/** To go on after failed tests, a runner must hide its exit code. So Hive asks for that only where it expects failures. */
 export function expectsFailures({ survey, base }: Case): boolean {
   return survey.knownFailures.length > 0 || failuresIn(base, []).some(({ file }) => file);
 }
@@ -27,7 +27,7 @@ function without(failures: CheckFailure[], others: CheckFailure[]): CheckFailure
   return failures.filter((failure) => !keys.has(keyOf(failure)));
 }
 
-/** A failure counts only once it is seen alone, and without Hive's additions. */
+/** A failure counts only once it is seen again with no other run of the checks under way, and without Hive's tracing. */
 function* confirm(first: Observation, experiment: Experiment, red: CheckFailure[]): Judging<CheckFailure[]> {
   const hadAdditions = first.runs.some(({ facts = [], uses = {} }) => facts.length + Object.keys(uses).length > 0);
   if (
@@ -142,7 +142,7 @@ export function* judgeCandidate(given: Case, experiment: Experiment): Judging<Ju
   if (fault) return fault;
 
   const red = yield* failuresOfRun(of, experiment, first);
-  // The hook's excuses need no second look.
+  // The hook excuses every failure that the base has too, so those need no further run.
   const excused = of.policy.excuses === 'all' ? yield* findOldFailures(of, first, red) : [];
   const steady = yield* confirm(first, experiment, without(red, excused));
   const oldFailures = [...excused, ...(yield* findOldFailures(of, first, steady))];

@@ -15,7 +15,7 @@ function resultsByFile({ runs }: Observation): Map<string, string> {
   return new Map([...results].map(([file, all]) => [file, all.sort().join('\0')]));
 }
 
-/** Those of these changes, their users, those whose results on the two sides differ, and `more`. Undefined where all must run. */
+/** Test files that changed, use a changed one, have other results on the base, or are in `more`. Undefined if all must run. */
 export function selectDiffering(
   { base, candidate }: Comparison,
   changes: TestChange[],

@@ -6,7 +6,7 @@ import { type CheckFailure, errorOf, failuresIn, isCollision, keyOf, passesIn } 
 import { isEditedTest } from './losses.ts';
 import { isUsedIn, seenToReach, selectFailures } from './selection.ts';
 
-/** Runs alone that a test must pass, where it runs the change and failed beside another run of the checks. */
+/** How often a test of the changed code must pass alone, after it failed beside another run of the checks. */
 const RUNS_AFTER_OVERLAP = 3;
 
 export function* runOnBase(seen: Observation, failures: CheckFailure[]): Judging<Observation> {

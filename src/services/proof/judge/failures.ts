@@ -6,7 +6,7 @@ import { unknownFailures } from './known.ts';
 
 const LISTED = 20;
 const DETAILED = 5;
-/** An agent's own run of the tests is not among the turns, and shows only in such an error. */
+/** Hive cannot see an agent's own run of the tests, so only such an error shows that it held a port. */
 const PORT_TAKEN = /EADDRINUSE|address already in use/i;
 const ERROR_LINE = /^(?:E +)?(?:Uncaught )?[\w.]*(?:Error|Exception)\b.*/gm;
 

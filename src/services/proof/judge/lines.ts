@@ -68,7 +68,7 @@ function isComplete({ candidate }: Comparison, seen: Observation, only: Selectio
     : seen.runs.length > 0 && seen.runs.every(({ badExit }) => !badExit);
 }
 
-/** Settles the open statements in a run in which each leaves a mark. The nearest tests may spare the others. */
+/** Learns whether the unmeasured statements run, by having each leave a mark. If the nearest tests reach all, no others run. */
 function* runMarked(of: Comparison, files: CodeFile[], reach: Reach): Judging<void> {
   const { candidate, goesOn } = of;
   const paths = files.map(({ path }) => path);

@@ -47,7 +47,7 @@ function redIn({ survey }: Comparison, seen: Observation, ignored: ReadonlySet<s
   return failuresIn(seen, survey.knownFailures, { isPart: true }).filter((failure) => !ignored.has(keyOf(failure)));
 }
 
-/** Those that show tests or ran changed code. With `withBuilds` also those before them, which may build what they need. */
+/** The checks that report tests or ran changed code. With `withBuilds` also those before them, which may build what they need. */
 function testingChecks({ candidate }: Comparison, withBuilds: boolean): string[] {
   const testing = candidate.runs.filter(
     ({ inventory, facts = [] }) => inventory?.tests.length || facts.some((fact) => fact.startsWith('ran-')),
@@ -209,7 +209,7 @@ function* withoutDeadFiles(of: Comparison, tried: Tried[]): Judging<Tried[]> {
   return tried.filter(({ file }) => live.has(file));
 }
 
-/** Tries mutants until the limit has counted. Time only ever makes the result say that fewer were tried. */
+/** Tries mutants up to the limit on their number. Running out of time leaves the rest untried. */
 export function* tryMutants(of: Comparison, mutants: Mutant[]): Judging<MutantOutcome> {
   const runs = new MutantRuns(of, mutants);
   const all: Tried[] = [];

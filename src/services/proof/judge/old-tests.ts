@@ -55,7 +55,7 @@ function confirms(of: Comparison, part: Observation, files: string[], undone: st
   return redIn(of, part, true).length === 0 && expected.every((test) => passed.has(identityOf(test)));
 }
 
-/** A short run only confirms, so every objection comes from a whole one. */
+/** A run of some files can clear a change. If anything fails there, the whole suite decides. */
 function* runWithout(of: Comparison, undone: TestChange[]): Judging<Observation> {
   if (undone.length === 0) return of.candidate;
   const overlay = undone.toSorted((one, other) => (one.file < other.file ? -1 : 1)).flatMap(({ undo }) => undo);

@@ -1,4 +1,4 @@
-// Words a red candidate, and tells the machine's faults from the change's.
+// Writes the message for a candidate that failed, and decides whether the machine or the change is at fault.
 import { listNames } from '../../../base/text/names.ts';
 import { type Failed, failed, type Rejected, rejected } from '../../../core/outcome.ts';
 import type { Finding } from '../../../core/schemas/finding.ts';

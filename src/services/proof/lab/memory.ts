@@ -12,7 +12,7 @@ import type { Policy } from '../policy.ts';
 
 /** Raise it when tests are named or judged differently, or old results would look like lost tests. */
 const FORMAT = 4;
-/** Nobody waits for a quicker check, so its time is not stored. */
+/** A check that is quicker than this needs no progress line, so its time is not stored. */
 const NOTICEABLE_MS = 1000;
 
 export class Memory {
