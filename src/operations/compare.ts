@@ -37,7 +37,12 @@ export async function compareCommand(
   if (!run.trim() || run.includes('\0')) throw new UsageError('Name the command to run on both sides.');
   const commit = await resolveCommit(root, ref ?? 'HEAD');
   const committed = commit && (await workAt(root, commit));
-  if (!committed) throw new UsageError(ref ? `"${ref}" is not a commit.` : 'This repository has no commit yet.');
+  if (!committed)
+    throw new UsageError(
+      ref
+        ? `"${ref}" is not a commit. Name a branch, a tag or a commit of this clone.`
+        : 'This repository has no commit yet. Commit your files first.',
+    );
   const merging = ref ? undefined : await resolveCommit(root, 'MERGE_HEAD');
   const tip = ref ? committed : await withUncommitted(root, committed, 'Uncommitted changes', [], merging);
   const base = await findCheckBase(root, ref ?? 'HEAD', options.base, tip.commit);

@@ -76,7 +76,10 @@ export async function propose(project: Project, result: RunResult): Promise<Prop
 export function proposeRun(project: Project, run: string | undefined): Promise<ProposedRun> {
   const result = project.runs.find(run);
   const { id, status } = result;
-  if (!isPublishable(result)) throw new UsageError(`Run ${id} is ${status}, with no approved change to propose.`);
+  if (!isPublishable(result))
+    throw new UsageError(`Run ${id} is ${status}, with no approved change to propose.`, {
+      inTerminal: `See why with: hive show ${id}`,
+    });
   return propose(project, result);
 }
 

@@ -24,7 +24,8 @@ async function changeOf(project: Project, name?: string): Promise<{ base: string
   const tip = await tipOf(project, name);
   if (tip) return { base: await baseOfIncoming(project.root, tip), commit: tip };
   const { id, base, commit } = project.runs.find(name);
-  if (!commit) throw new UsageError(`Run ${id} has no change to show.`);
+  if (!commit)
+    throw new UsageError(`Run ${id} has no change to show.`, { inTerminal: 'Name another run, or a branch.' });
   await requireCommit(project.root, commit);
   return { base, commit };
 }

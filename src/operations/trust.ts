@@ -10,7 +10,10 @@ export { describeGrants, trust, UntrustedError } from '../services/config/trust.
 /** Trusts the hive.yaml of the working tree, or of `ref`. Returns what that allows. */
 export async function trustRepository({ root }: Project, ref?: string): Promise<{ root: string; grants: Grant[] }> {
   const commit = ref && (await resolveCommit(root, ref));
-  if (ref !== undefined && !commit) throw new UsageError(`"${ref}" is not a commit.`);
+  if (ref !== undefined && !commit)
+    throw new UsageError(`"${ref}" is not a commit.`, {
+      inTerminal: 'Name a branch, a tag or a commit of this clone.',
+    });
   const layers = await (commit ? layerAt(root, commit) : loadOwnLayer(root));
   const grants = layers.flatMap(({ values }) => grantsOf(values));
   trust(root, grants);

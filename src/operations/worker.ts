@@ -52,7 +52,9 @@ export async function runWorker(project: Project, options: WorkerOptions): Promi
     checks: options.checks,
   };
   if (agents.length === 0 && !info.checks)
-    throw new UsageError('With --no-checks and no agent, it would take no step.');
+    throw new UsageError('With --no-checks and no agent, it would take no step.', {
+      inTerminal: 'Leave out --no-checks, or install an agent.',
+    });
   await serveSteps(engine, { ...options, project, config, info });
   return info;
 }

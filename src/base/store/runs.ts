@@ -102,7 +102,7 @@ export class Runs<Spec extends StoredSpec> {
     if (rows.length > 1) throw new UsageError(`Several runs start with "${prefix}".`, LISTING);
     if (rows[0]) return this.#resultOf(rows[0]);
     throw prefix === undefined
-      ? new UsageError('There is no run yet.')
+      ? new UsageError('There is no run yet.', { inTerminal: 'Start one with "hive check" or "hive run".' })
       : new UsageError(`No run "${prefix}".`, LISTING);
   }
 

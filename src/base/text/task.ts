@@ -9,7 +9,9 @@ export function checkTaskText(text: string): void {
   if (!text.trim()) throw new UsageError('The text is empty.');
   if (text.includes('\0')) throw new UsageError('The text holds NUL bytes. Save it as UTF-8.');
   if (Buffer.byteLength(text) > MAX_TASK_BYTES) {
-    throw new UsageError(`The text is larger than the limit of ${MAX_TASK_BYTES} bytes.`);
+    throw new UsageError(`The text is larger than the limit of ${MAX_TASK_BYTES} bytes.`, {
+      inTerminal: 'Shorten it.',
+    });
   }
 }
 

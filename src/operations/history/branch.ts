@@ -79,7 +79,7 @@ export async function showBranch(project: Project, branch?: string): Promise<Sho
 export async function previewApply(project: Project, name: string): Promise<Incoming> {
   const { root, runs } = project;
   const commit = (await tipOf(project, name)) ?? runs.find(name).commit;
-  if (!commit) throw new UsageError(`Run ${name} has no commit.`);
+  if (!commit) throw new UsageError(`Run ${name} has no commit.`, { inTerminal: `See why with: hive show ${name}` });
   await requireCommit(root, commit);
   return { onto: (await currentBranch(root)) ?? null, ...(await incomingOf(root, commit)) };
 }

@@ -29,7 +29,10 @@ export async function startPointOf(root: string, { from, dirty }: StartOptions):
   if (from !== undefined) {
     const commit = await resolveCommit(root, from);
     const work = commit && (await workAt(root, commit));
-    if (!work) throw new UsageError(`"${from}" is not a commit to start from.`);
+    if (!work)
+      throw new UsageError(`"${from}" is not a commit to start from.`, {
+        inTerminal: 'Name a branch, a tag or a commit of this clone.',
+      });
     return { work, notices: [] };
   }
   if (!isDirty) return { work: head, notices: [] };

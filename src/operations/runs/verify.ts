@@ -36,7 +36,10 @@ async function differencesFromBase(root: string, { base, settings }: Receipt): P
 async function proveAgain(project: Project, name: string, controls: Controls): Promise<Passed<Evidence> | Setback> {
   const { root } = project;
   const commit = await resolveCommit(root, name);
-  if (!commit) throw new UsageError(`"${name}" is not a commit.`);
+  if (!commit)
+    throw new UsageError(`"${name}" is not a commit.`, {
+      inTerminal: 'Name a branch, a tag or a commit of this clone.',
+    });
   const receipt = await fetchReceipt(root, commit);
   if (!receipt) {
     return rejected('unproven', 'No receipt is bound to its tree: Hive did not verify it, or it has changed since.');

@@ -37,7 +37,9 @@ function parseRemote(remote: string, text: string): RemoteUrl {
       .split('/')
       .filter(Boolean) ?? [];
   if (!url?.hostname || parts.length < 2)
-    throw new UsageError(`The remote "${remote}" is not a repository on a forge.`);
+    throw new UsageError(`The remote "${remote}" is not a repository on a forge.`, {
+      inTerminal: 'Name another in forge.remote in hive.yaml.',
+    });
   // These two hosts offer ssh on port 443.
   const host = url.hostname.toLowerCase().replace(/^ssh\.(?=github\.com$)|^altssh\.(?=gitlab\.com$)/, '');
   const isHttp = url.protocol.startsWith('http');

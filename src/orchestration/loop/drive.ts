@@ -46,7 +46,10 @@ export async function driveLoop(
     });
     return context;
   };
-  if (!project.leases.take(LOOP_LEASE)) throw new UsageError('Another loop is running in this repository.');
+  if (!project.leases.take(LOOP_LEASE))
+    throw new UsageError('Another loop is running in this repository.', {
+      inTerminal: 'Give it work with "hive board add", or stop it first.',
+    });
   try {
     const since = Date.now();
     const target: LandingTarget = forge?.pulls ?? (await Integration.open(project, into));

@@ -28,7 +28,9 @@ export class Integration implements LandingTarget {
   static async open(project: Project, into: string): Promise<Integration> {
     const { root, state } = project;
     if ((await tryGit(root, ['check-ref-format', '--branch', into])).stdout.trim() !== into) {
-      throw new UsageError(`--into: "${into}" is not a valid branch name.`);
+      throw new UsageError(`--into: "${into}" is not a valid branch name.`, {
+        inTerminal: 'Try one such as hive/nightly.',
+      });
     }
     if (!(await resolveCommit(root, `refs/heads/${into}`))) {
       const { commit } = await workAtHead(root);

@@ -45,7 +45,10 @@ export interface Seen {
 function approvalOf(project: Project, result: RunResult, seen: Seen): Gate {
   const open = result.status === 'waiting' ? openGates(project, result.id) : [];
   const approvals = open.filter(({ needs }) => needs === 'approval');
-  if (approvals.length === 0) throw new UsageError(`Run ${result.id} is not waiting for an approval.`);
+  if (approvals.length === 0)
+    throw new UsageError(`Run ${result.id} is not waiting for an approval.`, {
+      inTerminal: `See its state with: hive show ${result.id}`,
+    });
   const isSeen = (gate: Gate): boolean =>
     (!seen.gate || seen.gate === gate.key) && (!seen.commit || seen.commit === candidateAt(project, result, gate));
   const gate = approvals.find(isSeen);
@@ -55,7 +58,9 @@ function approvalOf(project: Project, result: RunResult, seen: Seen): Gate {
 
 function recordAnswer({ history }: Project, result: RunResult, key: string, answer: Answer): void {
   if (answer.plan && !awaitsPlanApproval(result)) {
-    throw new UsageError(`Run ${result.id} is not waiting for the approval of a plan.`);
+    throw new UsageError(`Run ${result.id} is not waiting for the approval of a plan.`, {
+      inTerminal: 'Leave out --plan.',
+    });
   }
   history.record(result.id, { type: 'answer', key, ...answer });
   // A rejection's note reaches the agents as its finding.

@@ -56,7 +56,8 @@ function checkNames({ source, values }: Layer, agents: string[]): void {
   }
   for (const [workflow, phases] of Object.entries(values.workflows ?? {})) {
     const where = `${source}: workflows.${workflow}`;
-    if (BUILT_IN_WORKFLOWS.includes(workflow)) throw new UsageError(`${where}: a built-in workflow has that name.`);
+    if (BUILT_IN_WORKFLOWS.includes(workflow))
+      throw new UsageError(`${where}: a built-in workflow has that name.`, { inTerminal: 'Rename yours.' });
     for (const name of phases.flatMap((phase) => (typeof phase === 'string' ? [] : (phase.agent ?? [])))) {
       requireAgent(name, agents, where);
     }

@@ -52,7 +52,9 @@ export async function storeAttachments(
   if (given.length === 0) return kept;
   const files = await Promise.all(given.map((one) => (typeof one === 'string' ? readAttachment(one) : one)));
   if (files.reduce((total, { content }) => total + content.length, 0) > MAX_ATTACHMENT_BYTES) {
-    throw new UsageError(`The attachments together pass the limit of ${MAX_ATTACHMENT_BYTES / 1e6} MB.`);
+    throw new UsageError(`The attachments together pass the limit of ${MAX_ATTACHMENT_BYTES / 1e6} MB.`, {
+      inTerminal: 'Attach fewer or smaller files.',
+    });
   }
   const names = [...(kept?.names ?? [])];
   let listing = kept ? await git(root, ['ls-tree', '-z', kept.commit]) : '';

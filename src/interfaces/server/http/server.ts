@@ -59,7 +59,9 @@ async function listen(server: Server, host: string, port?: number): Promise<numb
     return (server.address() as AddressInfo).port;
   } catch (error) {
     if (port === undefined) return listen(server, host, 0);
-    throw new UsageError(`Cannot listen on ${host}, port ${port}: ${messageOf(error)}`);
+    throw new UsageError(`Cannot listen on ${host}, port ${port}: ${messageOf(error)}.`, {
+      inTerminal: 'Choose another with --port or --host.',
+    });
   }
 }
 
