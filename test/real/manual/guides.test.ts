@@ -63,7 +63,10 @@ async function transcript(project, block) {
     const lines = stdout.split('\n').filter((line) => stdout && !/^(\w{6} )?… /.test(line));
     text += [`$ ${command}`, ...lines, ''].join('\n');
   }
-  return text.replaceAll(project.root, '~/project').replaceAll(project.env.HOME, '~');
+  return text
+    .replaceAll(project.root, '~/project')
+    .replaceAll(project.env.PATH, '~/bin')
+    .replaceAll(project.env.HOME, '~');
 }
 
 async function hookReply(project, name) {
