@@ -13,6 +13,8 @@ export interface Gap {
   message: string;
 }
 
+/** Nobody writes a test for a picture or a font. */
+const MEDIA = /\.(png|jpe?g|gif|webp|avif|ico|svg|woff2?|ttf|otf|mp[34]|webm|pdf)$/i;
 const MAX_LISTED = 20;
 const MOST_PLACES_IN_A_FILE = 4;
 
@@ -48,7 +50,7 @@ export function gapsOf(depth: Depth): Gap[] {
     message: whatToTest(survivor),
   }));
   const unmeasured = (depth.files ?? [])
-    .filter(({ role, measured }) => !measured && (role === 'code' || role === 'unknown'))
+    .filter(({ path, role, measured }) => !measured && (role === 'code' || role === 'unknown') && !MEDIA.test(path))
     .map(({ path: file }) => ({
       file,
       line: 1,

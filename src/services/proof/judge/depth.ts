@@ -26,13 +26,16 @@ function listFiles(of: Classified, reach: Reach): ChangedFile[] {
       !changesMarkup && statements.every(({ id }) => reach.has(id)) ? path : [],
     ),
   );
+  // A file that was only deleted, moved or made executable leaves nothing to measure.
+  const edited = new Set(
+    survey.changes.flatMap(({ before, after }) => (after && after.object !== before?.object ? after.path : [])),
+  );
   const listed = new Set(survey.changes.map((change) => pathsOf(change).at(-1)));
   return roles
     .filter(({ path }) => listed.has(path))
     .map(({ path, role, reason, isUsed }) => {
       const isSeen = mayBeCode({ role }) ? measured.has(path) : isUsed || testFiles.has(path);
-      // A deleted file leaves nothing to measure.
-      return { path, role, reason, measured: isSeen || !survey.files.candidate.has(path) };
+      return { path, role, reason, measured: isSeen || !edited.has(path) };
     });
 }
 
