@@ -41,12 +41,12 @@ export function countChildren(change: 1 | -1): void {
   tellWatchdog();
 }
 
-/** Has a file deleted if Hive is killed before the returned function is called. */
-export function deleteIfKilled(file: Doomed): () => void {
-  doomed.add(file);
+/** Has files deleted if Hive is killed before the returned function is called. */
+export function deleteIfKilled(files: Doomed[]): () => void {
+  for (const file of files) doomed.add(file);
   tellWatchdog();
   return () => {
-    doomed.delete(file);
+    for (const file of files) doomed.delete(file);
     tellWatchdog();
   };
 }

@@ -26,18 +26,13 @@ export async function withAltered<Result>(
 ): Promise<Result | undefined> {
   const files = [...texts].map(([path, text]) => ({ path: join(directory, path), text }));
   if (!files.every(({ path }) => isIntact(path))) return undefined;
-  const originals = files.map(({ path, text }) => ({
-    path,
-    content: readFileSync(path),
-    spare: deleteIfKilled({ path, digest: digest(text) }),
-  }));
+  const originals = files.map(({ path }) => ({ path, content: readFileSync(path) }));
+  const spare = deleteIfKilled(files.map(({ path, text }) => ({ path, digest: digest(text) })));
   try {
     for (const { path, text } of files) write(path, text);
     return await work();
   } finally {
-    for (const { path, content, spare } of originals) {
-      if (isIntact(path)) write(path, content);
-      spare();
-    }
+    for (const { path, content } of originals) if (isIntact(path)) write(path, content);
+    spare();
   }
 }
