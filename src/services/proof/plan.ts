@@ -36,7 +36,14 @@ function selectReached(of: Case): Selection | undefined {
     role === 'docs' || tests.includes(path) || imported.includes(path);
   const paths = roles.filter((each) => isUsedIn(base, each.path) || !isHarmless(each)).map(({ path }) => path);
   const red = failuresIn(base, survey.knownFailures).flatMap(({ file }) => file || []);
-  const reached = [...mayReach(base, paths), ...red];
+  // A test that lists a folder meets the files that come and go there.
+  const appeared = roles.filter(({ path }) => survey.files.base.has(path) !== survey.files.candidate.has(path));
+  const folders = appeared.flatMap(({ path }) => [
+    './',
+    ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
+  ]);
+  const listed = [...new Set(folders)].filter((folder) => isUsedIn(base, folder));
+  const reached = [...mayReach(base, [...paths, ...listed]), ...red];
   return new Set(reached).size < testFilesOf(base.runs).size ? selectFiles(base, [...tests, ...reached]) : undefined;
 }
 

@@ -182,9 +182,10 @@ test('a quick proof runs the tests that load, read or may start what changed, an
     ...PASSES,
     'rates.txt': '1',
     'unread.txt': '1',
+    'posts/a.md': '',
     'test/reads.test.js': nodeTest('reads', "require('fs').readFileSync('rates.txt');"),
     'test/starts.test.js': nodeTest('starts', "require('child_process').execSync('true');"),
-    'test/idle.test.js': nodeTest('idles', ''),
+    'test/lists.test.js': nodeTest('lists', "require('fs').readdirSync('posts');"),
   };
   const sample = new ProofProject(files, ALL);
   const ran = async (change) => {
@@ -196,6 +197,7 @@ test('a quick proof runs the tests that load, read or may start what changed, an
   expect(await ran({ 'rates.txt': '2' })).toEqual({ ran: 2, of: 4 });
   expect(await ran({ 'README.md': '' })).toEqual({ ran: 0, of: 4 });
   expect(await ran({ 'unread.txt': '2' })).toEqual({ ran: 4, of: 4 });
+  expect(await ran({ 'posts/b.md': '' })).toEqual({ ran: 2, of: 4 });
 });
 
 test('a tree that has passed is tested again only where that is asked for', async () => {
@@ -222,4 +224,33 @@ test('a coverage gate before a second run of the same files holds no added test'
     'test/a.test.js': PASSES['test/a.test.js'] + nodeTest('more', ''),
   });
   expect(value.testChanges).toEqual([]);
+});
+
+test.each([
+  ['a row that it reads is added', 'assert.equal(rates.eu, 2);', ['us: 1,', 'us: 1,\n  eu: 3,'], undefined],
+  ['a constant beside it changes', "throw new Error('offline');", ['us: 1', 'us: 1 + 0'], ['red']],
+  [
+    'a comment is added, and its message is random',
+    'throw new Error(crypto.randomUUID());',
+    ['us: 1,', 'us: 1, // Why.'],
+    ['red'],
+  ],
+])('an old failure where %s', async (_, body, [from, to], excused) => {
+  const rates = 'exports.rates = {\n  us: 1,\n};\n';
+  const head = "const assert = require('assert'), crypto = require('crypto'), { rates } = require('../src/index.js');";
+  const files = {
+    ...PASSES,
+    'src/rates.js': rates,
+    'src/index.js': "module.exports = require('./rates.js');",
+    'test/red.test.js': nodeTest('red', head + body),
+  };
+  expect(
+    (await new ProofProject(files, ALL).judge({ 'src/rates.js': rates.replace(from, to) })).value?.oldFailures,
+  ).toEqual(excused);
+});
+
+test('code that is removed from a file which nothing loads is not measured', async () => {
+  const sample = new ProofProject({ ...PASSES, 'src/auth.js': 'guard();\nserve();\n' }, ALL);
+  const { value } = await sample.judge({ ...CHANGES_A, 'src/auth.js': 'serve();\n' });
+  expect(value.files.map(({ measured }) => measured)).toEqual([false, true]);
 });

@@ -21,10 +21,17 @@ export function codeOf({ survey, roles }: Classified): CodeFile[] {
 
 function listFiles(of: Classified, reach: Reach): ChangedFile[] {
   const { survey, roles, testFiles } = of;
+  const used = new Set(roles.filter(({ isUsed }) => isUsed).map(({ path }) => path));
+  function isMeasured({ path, statements, lines, removesCode, changesMarkup, tracer }: CodeFile): boolean {
+    // With no statement to watch, a script counts only if a run at least loaded it.
+    const isScript = tracer === 'node' || tracer === 'python';
+    const isUnseen = isScript && statements.length === 0 && (removesCode || lines.length > 0) && !used.has(path);
+    return !changesMarkup && !isUnseen && statements.every(({ id }) => reach.has(id));
+  }
   const measured = new Set(
-    codeOf(of).flatMap(({ path, statements, changesMarkup }) =>
-      !changesMarkup && statements.every(({ id }) => reach.has(id)) ? path : [],
-    ),
+    codeOf(of)
+      .filter(isMeasured)
+      .map(({ path }) => path),
   );
   // A file that was only deleted, moved or made executable leaves nothing to measure.
   const edited = new Set(

@@ -1,26 +1,47 @@
 // Which failures of the candidate are not the change's: old ones, flaky ones, and those of Hive's own making.
+import { isSource } from '../../ecosystems/table.ts';
 import { mayBeCode } from '../classify.ts';
-import { type Judging, type Observation, testsIn } from '../experiment.ts';
+import { type Experiment, type Judging, type Observation, testsIn } from '../experiment.ts';
 import type { Case } from './comparison.ts';
-import { type CheckFailure, errorOf, failuresIn, isCollision, keyOf, passesIn } from './failures.ts';
+import {
+  type CheckFailure,
+  errorKindsOf,
+  failuresIn,
+  isCollision,
+  keyOf,
+  passesIn,
+  withoutPlaces,
+} from './failures.ts';
 import { isEditedTest } from './losses.ts';
 import { isUsedIn, seenToReach, selectFailures } from './selection.ts';
 
 /** How often a test of the changed code must pass alone, after it failed beside another run of the checks. */
 const RUNS_AFTER_OVERLAP = 3;
+/** How often a test must fail again under tracing before Hive takes the blame. */
+const RUNS_WITH_TRACING = 3;
 
 export function* runOnBase(seen: Observation, failures: CheckFailure[]): Judging<Observation> {
   return yield { what: 'the base, the failed tests', side: 'base', only: selectFailures(seen, failures), goesOn: true };
 }
 
-/** Those of the failures that are of unedited tests, and are seen to run no function that the change touches. */
-function* unrelatedAmong(of: Case, seen: Observation, failures: CheckFailure[]): Judging<CheckFailure[]> {
-  const { survey, roles } = of;
-  const changed = roles.filter(mayBeCode).map(({ path }) => path);
+/** Those of the failures that are of unedited tests, and are seen to run no touched function of these files. */
+function* unrelatedAmong(
+  of: Case,
+  seen: Observation,
+  failures: CheckFailure[],
+  changed: string[],
+): Judging<CheckFailure[]> {
+  const { survey } = of;
   const parsed = survey.code.filter(({ path }) => changed.includes(path));
   const marked = parsed.filter(({ entries }) => entries.length > 0).map(({ path }) => path);
-  const unmarkable = changed.filter((path) => parsed.find((file) => file.path === path)?.changesOuterCode ?? true);
-  const [related, suspect] = [seenToReach(seen, unmarkable), seenToReach(seen, marked)];
+  const markable = new Set(parsed.filter((file) => !file.hasUnmarkable && !file.changesMarkup).map(({ path }) => path));
+  const [related, suspect] = [
+    seenToReach(
+      seen,
+      changed.filter((path) => !markable.has(path)),
+    ),
+    seenToReach(seen, marked),
+  ];
   const open = failures.filter(
     (failure) => failure.file && !isEditedTest(survey, failure) && !related.includes(failure.file),
   );
@@ -41,21 +62,44 @@ function* unrelatedAmong(of: Case, seen: Observation, failures: CheckFailure[]):
   return isClear ? open : open.filter((failure) => !doubtful.includes(failure));
 }
 
-/** Those of the candidate's failures that the base has too, as far as the policy excuses them. */
+function withOuterChanges({ survey }: Case, changed: string[]): string[] {
+  return survey.code
+    .filter(({ path, changesOuterCode }) => changesOuterCode && changed.includes(path))
+    .map(({ path }) => path);
+}
+
+/**
+ * Those of the candidate's failures that the base has too, as far as the policy excuses them. A message may hold a random
+ * value, so its kind of error is enough. But no mark shows who reads a changed constant: a test that may must fail in the
+ * very same words, and must not load the constant's file itself.
+ */
 export function* findOldFailures(of: Case, seen: Observation, failures: CheckFailure[]): Judging<CheckFailure[]> {
-  const { policy, survey, base } = of;
+  const { policy, survey, base, roles } = of;
   if (policy.excuses === 'none' || survey.changes.length === 0 || base.runs.length === 0) return [];
-  const sameIn = (other: Observation, among: CheckFailure[]): CheckFailure[] => {
-    const errors = new Map(failuresIn(other, survey.knownFailures).map((each) => [keyOf(each), errorOf(each.message)]));
-    return among.filter((each) =>
-      policy.excuses === 'all' ? errors.has(keyOf(each)) : errors.get(keyOf(each)) === errorOf(each.message),
-    );
-  };
-  if (policy.excuses === 'all') return sameIn(base, failures);
+  const messagesIn = (other: Observation): Map<string, string> =>
+    new Map(failuresIn(other, survey.knownFailures).map((each) => [keyOf(each), each.message]));
+  if (policy.excuses === 'all') {
+    const old = messagesIn(base);
+    return failures.filter((failure) => old.has(keyOf(failure)));
+  }
   const unedited = failures.filter((failure) => failure.file && !isEditedTest(survey, failure));
   if (unedited.length === 0 || testsIn(seen, 'passed').length === 0) return [];
-  const afresh = base.isCached ? yield* runOnBase(seen, unedited) : base;
-  return yield* unrelatedAmong(of, seen, sameIn(afresh, unedited));
+  const afresh = messagesIn(base.isCached ? yield* runOnBase(seen, unedited) : base);
+  const changed = roles.filter(mayBeCode).map(({ path }) => path);
+  const outer = withOuterChanges(of, changed);
+  const mayRead = new Set(seenToReach(seen, outer));
+  const loads = new Set(
+    seen.runs
+      .flatMap(({ uses = {} }) => outer.flatMap((path) => uses[path] ?? []))
+      .map((user) => user.replace(/^~/, '')),
+  );
+  const same = unedited.filter(({ file, message, ...failure }) => {
+    const before = afresh.get(keyOf({ file, message, ...failure }));
+    if (before === undefined) return false;
+    if (!mayRead.has(file)) return errorKindsOf(before) === errorKindsOf(message);
+    return isUsedIn(seen, file) && !loads.has(file) && withoutPlaces(before) === withoutPlaces(message);
+  });
+  return yield* unrelatedAmong(of, seen, same, changed);
 }
 
 export interface Unsteady {
@@ -66,7 +110,24 @@ export interface Unsteady {
   blamed: CheckFailure[];
 }
 
-/** Sorts failures that passed in another run. `trace` is that of the run in which they failed. */
+/** Those that fail each time with Hive's additions, and never without them. */
+function* causedByTracing(
+  { survey }: Case,
+  again: Experiment,
+  trace: string[],
+  failures: CheckFailure[],
+): Judging<CheckFailure[]> {
+  let left = failures;
+  for (let attempt = 1; attempt <= RUNS_WITH_TRACING && left.length > 0; attempt++) {
+    const failing = new Set(failuresIn(yield { ...again, trace, attempt }, survey.knownFailures).map(keyOf));
+    left = left.filter((failure) => failing.has(keyOf(failure)));
+  }
+  if (left.length === 0) return [];
+  const plain = yield again;
+  return left.filter((failure) => passesIn(plain, failure));
+}
+
+/** Sorts failures that passed in another run. `seen` is the run with `trace`. */
 export function* explainUnsteady(
   of: Case,
   seen: Observation,
@@ -74,24 +135,33 @@ export function* explainUnsteady(
   trace: string[],
 ): Judging<Unsteady> {
   const collided = failures.filter(isCollision);
+  // A changed helper or fixture can make a test flaky as well as changed code can.
+  const changed = of.roles
+    .filter(({ path, role }) => role !== 'docs' && !of.testFiles.has(path) && (role !== 'gate' || isSource(path)))
+    .map(({ path }) => path);
+  const mayRead = seenToReach(seen, withOuterChanges(of, changed));
   const flaky = yield* unrelatedAmong(
     of,
     seen,
-    failures.filter((each) => !collided.includes(each)),
+    failures.filter((each) => !collided.includes(each) && !mayRead.includes(each.file)),
+    changed,
   );
-  let blamed = failures.filter((each) => !collided.includes(each) && !flaky.includes(each));
-  if (blamed.length === 0) return { flaky, collided, blamed };
+  const rest = failures.filter((each) => !collided.includes(each) && !flaky.includes(each));
   const again = {
     what: 'the new code, once more',
     side: 'candidate',
-    only: selectFailures(seen, blamed),
+    only: selectFailures(seen, rest),
     alone: true,
     goesOn: true,
   } as const;
-  const traced = yield { ...again, trace };
-  // What fails again with Hive's additions, and not without them, is Hive's fault.
-  blamed = blamed.filter((each) => passesIn(traced, each));
-  if (!seen.overlapped) return { flaky, collided, blamed };
+  const hives = yield* causedByTracing(
+    of,
+    again,
+    trace,
+    rest.filter((each) => !passesIn(seen, each)),
+  );
+  const blamed = rest.filter((each) => !hives.includes(each));
+  if (!seen.overlapped || blamed.some((each) => passesIn(seen, each))) return { flaky, collided, blamed };
   for (let attempt = 1; attempt < RUNS_AFTER_OVERLAP && blamed.length > 0; attempt++) {
     const run = yield { ...again, attempt };
     if (!blamed.every((each) => passesIn(run, each))) return { flaky, collided, blamed };

@@ -1,6 +1,7 @@
 import { listNames } from '../../../base/text/names.ts';
 import type { Finding } from '../../../core/schemas/finding.ts';
 import { describeForeignCode } from '../../checkouts/loads.ts';
+import { identityOf } from '../../ecosystems/inventory.ts';
 import { type CheckRun, type Observation, runOf } from '../experiment.ts';
 import { unknownFailures } from './known.ts';
 
@@ -30,12 +31,18 @@ export function isCollision({ message }: CheckFailure): boolean {
   return PORT_TAKEN.test(message);
 }
 
-/** The lines of a message that name errors, or else all of it, without the numbers that differ from run to run. */
+/** Without the lines, times, addresses and temporary paths that differ from run to run. */
+export function withoutPlaces(message: string): string {
+  return message.replace(/0x[\da-f]+|(?<=\w:|line )\d+(:\d+)?|[\d.]+ ?m?s\b|\/tmp\/\S+/gi, '');
+}
+
+/** The lines of a message that name errors, or else all of it. */
 export function errorOf(message: string): string {
-  return (message.match(ERROR_LINE)?.join('\n') ?? message).replace(
-    /0x[\da-f]+|\d+(?=[:)]| ?m?s\b|\.\d)|(?<=[:.]|line )\d+|\/tmp\/\S+/gi,
-    '',
-  );
+  return withoutPlaces(message.match(ERROR_LINE)?.join('\n') ?? message);
+}
+
+export function errorKindsOf(message: string): string {
+  return [...new Set(message.match(ERROR_LINE)?.map((line) => /\w*(Error|Exception)/.exec(line)?.[0]))].join();
 }
 
 export function outputOf({ command, exitCode, output }: CheckRun): string {
@@ -88,16 +95,28 @@ export function failuresIn(
   );
 }
 
+const indexes = new WeakMap<CheckRun, Map<string, Set<string>>>();
+
+/** By each test's identity and by each file. A change may break thousands of tests, and each is looked up. */
+function statusesIn(run: CheckRun): Map<string, Set<string>> {
+  const known = indexes.get(run);
+  if (known) return known;
+  const index = new Map<string, Set<string>>();
+  for (const test of run.inventory?.tests ?? [])
+    for (const key of [identityOf(test), test.file]) index.set(key, (index.get(key) ?? new Set()).add(test.status));
+  indexes.set(run, index);
+  return index;
+}
+
 /** Not to fail is not enough, since the test may not have run. */
 export function passesIn(seen: Observation, { check, cause, file, name }: CheckFailure): boolean {
   const run = runOf(seen, check);
   if (!run || cause === 'foreign') return false;
   if (!file && cause !== 'test') return !run.badExit && !run.inventory?.broken.some((problem) => !problem.file);
-  const own =
-    run.inventory?.tests.filter((test) => test.file === file && (cause !== 'test' || test.name === name)) ?? [];
-  if (cause === 'test')
-    return own.some(({ status }) => status === 'passed') && own.every(({ status }) => status !== 'failed');
-  return own.length > 0 && !run.inventory?.broken.some((problem) => problem.file === file);
+  const statuses = statusesIn(run);
+  if (cause !== 'test') return statuses.has(file) && !run.inventory?.broken.some((problem) => problem.file === file);
+  const own = statuses.get(identityOf({ file, name }));
+  return Boolean(own?.has('passed') && !own.has('failed'));
 }
 
 /** A check's exit code says nothing new beside its other failures. */

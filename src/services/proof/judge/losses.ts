@@ -122,12 +122,20 @@ function lostTests(
     test.status !== 'passed' || isWholeFile(test) || isOff(test) ? undefined : countedKey(survey, test, edited),
   );
   const passed = after.tests.filter(({ status }) => status === 'passed');
+  const passedByTitle = new Map<string, TestResult[]>();
+  for (const test of passed) passedByTitle.set(test.title, [...(passedByTitle.get(test.title) ?? []), test]);
   // Several tests may have been merged into one.
   const isMerged = (test: TestResult): boolean =>
     edited.size > 0 &&
     !isOff(test) &&
-    declarationsOf(survey, test).some(({ fate }) => fate === 'gone') &&
-    passed.some((other) => other.title !== test.title && isKeptIn(survey, test, other));
+    declarationsOf(survey, test).some(({ fate, keptIn }) => fate === 'gone' && keptIn.length > 0) &&
+    declarationsOf(survey, test).every(({ keptIn }) =>
+      keptIn.some(({ title }) =>
+        passedByTitle
+          .get(title + partsOf(test.title).rest)
+          ?.some((other) => other.title !== test.title && isKeptIn(survey, test, other)),
+      ),
+    );
   return left[0]
     .filter((test) => !isMerged(test))
     .map((test) => ({

@@ -142,7 +142,8 @@ class MutantRuns {
 
   constructor(of: Comparison, mutants: Mutant[]) {
     this.#of = of;
-    this.#mutants = mutants;
+    // Those far down the list are never tried, and a large change has thousands.
+    this.#mutants = mutants.slice(0, of.survey.mutation.limit * 10);
   }
 
   /** A slow machine kills none: a hang counts only if the tests without the mutant are still as quick as they were. */

@@ -22,8 +22,9 @@ function reachingIn(run: CheckRun, paths: string[]): string[] {
     return reached;
   };
   const isShared = (path: string): boolean => !tests.has(path) && Boolean(users.get(path)?.includes(ANY));
-  // A program that nothing was seen to load, such as a server, may serve any test.
-  const isProgram = (path: string): boolean => !tests.has(path) && !users.get(path)?.length;
+  // A program of its own, such as a server, may serve any test.
+  const isProgram = (path: string): boolean =>
+    !tests.has(path) && (!users.get(path)?.length || Boolean(users.get(path)?.includes(`~${path}`)));
   const [direct, throughAny] = [walk(paths), walk([ANY])];
   if ([...direct].some(isProgram) || [...direct, ...throughAny].some(isShared)) return [...tests];
   return [...tests].filter((file) => direct.has(file) || throughAny.has(file) || !users.has(file));

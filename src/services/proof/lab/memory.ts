@@ -1,5 +1,6 @@
 // What earlier proofs tell a later one.
 import * as z from 'zod';
+import packageJson from '../../../../package.json' with { type: 'json' };
 import { digest } from '../../../base/text/digest.ts';
 import { type Evidence, evidenceSchema } from '../../../core/schemas/evidence.ts';
 import { statesOf } from '../../checkouts/products.ts';
@@ -32,7 +33,7 @@ export class Memory {
     const machine = [process.platform, process.version, PATH, PYTHONPATH, NODE_PATH, python];
     return new Memory(
       context,
-      digest([FORMAT, setup, setupInputs, statesOf(context.root, copy), knownFailures, services, machine]),
+      digest([FORMAT, packageJson.version, setup, setupInputs, statesOf(context.root, copy), knownFailures, services, machine]),
     );
   }
 

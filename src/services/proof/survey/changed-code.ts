@@ -2,25 +2,22 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { type Grammar, grammarOf } from '../../ecosystems/table.ts';
 import { type Change, pathsOf, type Version } from '../../source/diff.ts';
-import { type Hunk, hunksOf, withCodeOnly } from '../../source/hunks.ts';
-import { descendants, type Language } from '../../source/language.ts';
-import { firstInBody, type OutlinedLine, outline, type Span } from '../../source/outline.ts';
+import { hunksOf, withCodeOnly } from '../../source/hunks.ts';
+import type { Language } from '../../source/language.ts';
+import { type OutlinedLine, outline, type Span } from '../../source/outline.ts';
 import { COMPONENT, scriptsOf, withSyntax } from '../../source/parse.ts';
 import { readBlob } from '../../source/tree.ts';
 import type { CheckContext } from '../context.ts';
 import { type Fault, findFaults } from './faults.ts';
+import { findTouched, type Touched } from './touched.ts';
 
 const LARGEST_FILE = 1_000_000;
 /** More than this is hardly written by hand, and reading it would take minutes. */
 const MOST_LINES = 10_000;
 /** Of a longer row of changed statements only some are watched, since each stop of a tracer costs with its scope's size. */
 const MOST_WATCHED_SIBLINGS = 30;
-const FUNCTIONS =
-  `function_declaration generator_function_declaration function_expression generator_function arrow_function
-  method_definition function_definition lambda method_declaration constructor_declaration function_item`.split(/\s+/);
 /** On the tokens of a line. */
 const VERSION_LINE = /^[^(]*version\w*['" ]*(?::[\w &]*)?:?=?['" ]+v?\d+\.\d+[\w.+-]*['" ,;]*$/i;
-const IMPORT_LINE = /^ *(import|from|use|extern crate)\b|= require \(/;
 /** How coverage tools are told to pass over a statement, on its first line or the one before. */
 const NOT_COVERED = /pragma: ?no ?cover|(istanbul|[cv]8) ignore (next|if|else)|coverage ignore next|coverage\(off\)/i;
 
@@ -45,7 +42,7 @@ export interface CodeLine {
 }
 
 /** A changed file that Hive can parse. */
-export interface CodeFile {
+export interface CodeFile extends Omit<Touched, 'entries'> {
   path: string;
   /** The candidate's. */
   text: string;
@@ -55,11 +52,7 @@ export interface CodeFile {
   removesCode: boolean;
   /** The template or the styles of a component changed, which Hive cannot follow. */
   changesMarkup: boolean;
-  /** The first statement of each function that the change touches. */
   entries: Statement[];
-  /** It changes code that has no such statement, such as a constant. */
-  changesOuterCode: boolean;
-  hasFunctions: boolean;
   faults: Fault[];
 }
 
@@ -70,35 +63,6 @@ function isExcluded(node: Node, rows: string[]): boolean {
     if (each.type !== 'block' && (isAfterComment || NOT_COVERED.test(rows[row] ?? ''))) return true;
   }
   return false;
-}
-
-function touchedFunctions(
-  functions: Node[],
-  hunks: Hunk[],
-  old: Map<number, OutlinedLine>,
-  language: Language,
-): { entries: Node[]; changesOuterCode: boolean } {
-  const entries = new Set<Node>();
-  let changesOuterCode = false;
-  const withEntry = functions.map((node) => ({
-    from: node.startPosition.row,
-    to: node.endPosition.row,
-    entry: firstInBody(node, language),
-  }));
-  for (const { added, removed, at } of hunks) {
-    const removesCode = removed.some((row) => !IMPORT_LINE.test(old.get(row)?.code ?? ''));
-    for (const [first = 0, last = first] of added.length > 0
-      ? added.map((row) => [row])
-      : removesCode
-        ? [[at, at + 1]]
-        : []) {
-      const around = withEntry.filter(({ from, to }) => from <= first && to >= last);
-      const entry = around.findLast((each) => each.entry)?.entry;
-      if (entry) entries.add(entry);
-      else changesOuterCode ||= removesCode || around.length > 0;
-    }
-  }
-  return { entries: [...entries], changesOuterCode };
 }
 
 function sampleSiblings(siblings: Statement[]): void {
@@ -154,8 +118,7 @@ async function readFile(
       blocks.set(node.parent?.id, [...(blocks.get(node.parent?.id) ?? []), statement]);
     blocks.forEach(sampleSiblings);
     const textRows = NOT_COVERED.test(text) ? text.split('\n') : undefined;
-    const functions = descendants(tree, FUNCTIONS);
-    const { entries, changesOuterCode } = touchedFunctions(functions, hunks, before, language);
+    const touched = findTouched(tree, language, hunks, { old: before, now });
     return {
       path: pathsOf(change).at(-1) ?? '',
       text,
@@ -171,10 +134,9 @@ async function readFile(
       }),
       statements: [...statements.values()],
       removesCode: hunks.some(({ removed }) => removed.length > 0),
-      entries: entries.map((node) => statementOf(node)),
+      ...touched,
+      entries: touched.entries.map((node) => statementOf(node)),
       changesMarkup,
-      changesOuterCode: changesOuterCode || changesMarkup,
-      hasFunctions: functions.length > 0,
       faults: context.mutation.limit > 0 ? findFaults(tree, language, new Set(rows)) : [],
     };
   });

@@ -96,18 +96,30 @@ function isWithin(part: string[], whole: string[]): boolean {
   return whole.reduce((found, token) => found + Number(token === part[found]), 0) >= part.length;
 }
 
-function compare(test: Declaration, own: Declaration[], before: Declaration[], after: Declaration[]): OldTest {
+function groupByTitle(declarations: Declaration[]): Map<string, Declaration[]> {
+  const groups = new Map<string, Declaration[]>();
+  for (const each of declarations) groups.set(each.title, [...(groups.get(each.title) ?? []), each]);
+  return groups;
+}
+
+interface Declarations {
+  all: Declaration[];
+  byTitle: Map<string, Declaration[]>;
+}
+
+function compare(test: Declaration, file: string | undefined, before: Declarations, after: Declarations): OldTest {
   const { title, tokens, body } = test;
-  const holdsBody = (other: Declaration): boolean => body.trim() !== '' && other.body.includes(body);
-  const namesakes = after.filter((other) => other.title === title);
   const isSame = (other: Declaration): boolean =>
-    other.tokens.length === tokens.length && isWithin(tokens, other.tokens);
+    other.title === title && other.tokens.length === tokens.length && isWithin(tokens, other.tokens);
+  const namesakes = after.byTitle.get(title) ?? [];
+  const inPlace = namesakes.filter((other) => other.file === file);
+  if (file === test.file && inPlace.some(isSame)) return { title, fate: 'same', keptIn: [{ file, title }] };
+  const holdsBody = (other: Declaration): boolean => body.trim() !== '' && other.body.includes(body);
   const heldBefore = (other: Declaration): boolean =>
-    before.some((old) => old !== test && old.title === other.title && old.file === other.file && holdsBody(old));
-  const keptIn = after
-    .filter((other) => (holdsBody(other) || (other.title === title && isSame(other))) && !heldBefore(other))
-    .map(({ file, title }) => ({ file, title }));
-  const inPlace = own.filter((other) => other.title === title);
+    Boolean(before.byTitle.get(other.title)?.some((old) => old !== test && old.file === other.file && holdsBody(old)));
+  const keptIn = after.all
+    .filter((other) => (holdsBody(other) || isSame(other)) && !heldBefore(other))
+    .map((other) => ({ file: other.file, title: other.title }));
   if (namesakes.some(isSame)) return { title, fate: 'same', keptIn };
   if (inPlace.length === 0) return { title, fate: 'gone', keptIn };
   return { title, fate: inPlace.some((other) => isWithin(tokens, other.tokens)) ? 'grew' : 'edited', keptIn };
@@ -123,11 +135,12 @@ export async function compareDeclaredTests(
     const [old, now] = [await parse(root, change.before), await parse(root, change.after)];
     if (old.tests.length + now.tests.length > 0) files.push({ change, old, now });
   }
-  const [before, after] = [files.flatMap(({ old }) => old.tests), files.flatMap(({ now }) => now.tests)];
+  const index = (all: Declaration[]): Declarations => ({ all, byTitle: groupByTitle(all) });
+  const [before, after] = [index(files.flatMap(({ old }) => old.tests)), index(files.flatMap(({ now }) => now.tests))];
   return files.map(({ change, old, now }) => ({
     before: change.before?.path,
     after: change.after?.path,
-    old: old.tests.map((test) => compare(test, now.tests, before, after)),
+    old: old.tests.map((test) => compare(test, change.after?.path, before, after)),
     hasTests: now.tests.length > 0,
     restGrew: isWithin(old.rest, now.rest),
   }));

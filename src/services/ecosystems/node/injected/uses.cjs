@@ -3,7 +3,7 @@
 const { appendFileSync } = require('node:fs');
 /** @type {any} */
 const Module = require('node:module');
-const { isAbsolute, join, sep } = require('node:path');
+const { isAbsolute, join, resolve, sep } = require('node:path');
 const { fileURLToPath } = require('node:url');
 
 const { HIVE_USES_FOLDER: folder = '', HIVE_USES_CHECKOUT: checkout = '' } = process.env;
@@ -76,9 +76,16 @@ function noteRequire([request, parent, isMain]) {
   }
 }
 
+/** @param {unknown[]} args */
+function noteListing([listed]) {
+  const path = listed instanceof URL && listed.protocol === 'file:' ? fileURLToPath(listed) : listed;
+  const folderPath = typeof path === 'string' ? resolve(path) + sep : '';
+  if (isOwn(folderPath)) write(callers().find(isOwn) ?? owner(), folderPath);
+}
+
 function noteSpawn() {
   const user = callers().find(isOwn) ?? owner();
   if (user) write(user, '*');
 }
 
-module.exports = { noteRead, noteRequire, noteSpawn };
+module.exports = { noteRead, noteRequire, noteListing, noteSpawn };

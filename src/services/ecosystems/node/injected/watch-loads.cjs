@@ -36,6 +36,10 @@ function watch(owner, names, note) {
         note(args);
         return Reflect.apply(target, self, args);
       },
+      construct(target, args, newTarget) {
+        note(args);
+        return Reflect.construct(target, args, newTarget);
+      },
     });
   }
 }
@@ -46,6 +50,9 @@ if (uses) {
   /** @type {any} */
   const childProcess = require('node:child_process');
   watch(require('node:module'), ['_load'], uses.noteRequire);
+  watch(fs, ['readdirSync', 'readdir', 'opendirSync', 'opendir'], uses.noteListing);
+  watch(fs.promises, ['readdir', 'opendir'], uses.noteListing);
+  watch(require('node:worker_threads'), ['Worker'], uses.noteSpawn);
   watch(childProcess, ['spawnSync', 'execSync', 'execFileSync'], uses.noteSpawn);
   watch(childProcess.ChildProcess.prototype, ['spawn'], uses.noteSpawn);
 }

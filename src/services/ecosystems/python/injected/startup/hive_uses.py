@@ -17,7 +17,10 @@ CHECKOUT = os.environ["HIVE_USES_CHECKOUT"] + os.sep
 # Python's own files and Hive's only pass calls on.
 GO_BETWEENS = ("<", os.path.dirname(os.__file__), os.path.dirname(__file__))
 SPAWNS = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn")
-EVENTS = frozenset(["open", "exec", *SPAWNS])
+LISTINGS = ("os.listdir", "os.scandir")
+EVENTS = frozenset(["open", "exec", *SPAWNS, *LISTINGS])
+# A module that names one of these may import any other by a computed name.
+IMPORTERS = {"import_module", "__import__", "iter_modules", "walk_packages", "import_string"}
 DOTTED_NAME = re.compile(r"[\w.:]{1,200}")
 
 uses: set[tuple[str, str]] = set()
@@ -43,11 +46,22 @@ def note_use(path: str) -> None:
     uses.add((user if is_own(user) else "", path))
 
 
+def note_listing(folder: Any) -> None:
+    # Python lists folders itself to find modules.
+    if isinstance(folder, int) or sys._getframe(2).f_code.co_filename.startswith("<frozen importlib"):
+        return
+    path = os.path.join(os.path.abspath(os.fsdecode(folder or ".")), "")
+    if is_own(path):
+        uses.update((user, path) for user in list(filter(is_own, callers()))[:1])
+
+
 def note(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in EVENTS:
         return
     if event in SPAWNS:
         uses.update((user, "*") for user in list(filter(is_own, callers()))[:1])
+    elif event in LISTINGS:
+        note_listing(arguments[0])
     elif event == "exec":
         path = getattr(arguments[0], "co_filename", "")
         if is_own(path):
@@ -84,7 +98,10 @@ def write() -> None:
         folder, file = os.path.split(path)
         by_name.setdefault(os.path.basename(folder) if file == "__init__.py" else file[:-3], []).append(path)
     for path, code in list(modules.items()):
-        uses.update((f"~{path}", other) for name in names_in(code) & by_name.keys() for other in by_name[name])
+        names = names_in(code)
+        uses.update((f"~{path}", other) for name in names & by_name.keys() for other in by_name[name])
+        if names & IMPORTERS:
+            uses.add((f"~{path}", "*"))
         folder = os.path.dirname(path)
         package = os.path.join(os.path.dirname(folder) if path.endswith("__init__.py") else folder, "__init__.py")
         if package in modules:
