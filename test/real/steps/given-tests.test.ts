@@ -29,7 +29,7 @@ test('a reproduced finding outranks a majority, and two tests of one name both j
     /"lowers 11" fails[\s\S]*"lowers 99" fails[\s\S]*high_2\.test\.js/,
   );
   expect(project.git('show', `${run.commit}:test/high_2.test.js`)).toBe(other.content.trim());
-  expect((await project.hive('show', run.id)).stdout).toContain('test/high.test.js, by the reviewer');
+  expect((await project.json('show', run.id)).receipt.heldTests).toContainEqual({ file: HIGH.path, by: 'reviewer' });
 });
 
 test.for([

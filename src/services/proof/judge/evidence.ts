@@ -104,10 +104,8 @@ export function gatherEvidence(
   const checks = candidate.runs.map((run) =>
     summarise(of, runOf(ran, run.name) ?? { ...run, inventory: { tests: [], broken: [], cutShort: [] } }, green),
   );
-  const tests = {
-    ran: testsIn(ran).filter(({ status }) => status !== 'skipped').length,
-    of: testsIn(candidate).length,
-  };
+  const count = (seen: Observation): number => testsIn(seen).filter(({ status }) => status !== 'skipped').length;
+  const tests = { ran: count(ran), of: count(candidate) };
   const outside = survey.outsideProjects;
   return {
     checks,

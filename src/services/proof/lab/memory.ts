@@ -33,7 +33,16 @@ export class Memory {
     const machine = [process.platform, process.version, PATH, PYTHONPATH, NODE_PATH, python];
     return new Memory(
       context,
-      digest([FORMAT, packageJson.version, setup, setupInputs, statesOf(context.root, copy), knownFailures, services, machine]),
+      digest([
+        FORMAT,
+        packageJson.version,
+        setup,
+        setupInputs,
+        statesOf(context.root, copy),
+        knownFailures,
+        services,
+        machine,
+      ]),
     );
   }
 

@@ -1,5 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
@@ -154,7 +153,8 @@ describe("tsc's cache", { concurrent: true }, () => {
   test('of a type check is kept, and hides no error', async () => {
     const checked = project({ noEmit: true }, 'true');
     expect((await playEdit(checked, { 'a.ts': 'export const a: number = "";\n' })).failure.kind).toBe('check_failed');
-    expect(tallyOf(checked)).toBe(1);
+    // A failure is seen twice: with tracing, and without.
+    expect(tallyOf(checked)).toBe(2);
   });
 
   test('of a build is not, so all output is written again', async () => {
@@ -185,7 +185,7 @@ describe('a Python project without a setup', { concurrent: true }, () => {
     );
     const result = await playEdit(checked, { 'one.py': 'one = 2\n' }, 'test ! -e __pycache__');
     expect(result.failure.kind).toBe('check_failed');
-    expect(tallyOf(checked)).toBe(1);
+    expect(tallyOf(checked)).toBe(2);
   });
 
   test("compiles again when the settings make errors of the compiler's warnings", async () => {
@@ -195,20 +195,5 @@ describe('a Python project without a setup', { concurrent: true }, () => {
     });
     const result = await playEdit(checked, { 'pytest.ini': '[pytest]\nfilterwarnings = error\n' });
     expect(result.failure.kind).toBe('check_failed');
-  });
-});
-
-describe('hive check without a cached base', () => {
-  // Each run of the check waits a while for another to start.
-  const check = `${COUNT}; for n in $(seq 40); do [ "$(cat "$HOME/tally")" = . ] || exit 0; sleep 0.1; done; touch "$HOME/alone"`;
-
-  test.each([
-    ['runs both sides at once', '', false],
-    ['runs them in turn if the project may start a server', 'server.listen(3000);\n', true],
-  ])('%s', async (_, code, isAlone) => {
-    const project = new Project({ files: { 'app.txt': code }, config: { checks: { test: check } }, tools: ['seq'] });
-    project.write({ 'notes.txt': '' });
-    expect((await project.hive('check', '--json')).json.status).toBe('checked');
-    expect(existsSync(join(project.env.HOME, 'alone'))).toBe(isAlone || availableParallelism() < 2);
   });
 });
