@@ -5,7 +5,8 @@ export class UsageError extends Error {
 
   /** `inTerminal` names commands or flags. The API and the dashboard leave it out. */
   constructor(reason: string, { inTerminal, ...options }: ErrorOptions & { inTerminal?: string } = {}) {
-    super(inTerminal ? `${reason} ${inTerminal}` : reason, options);
+    // The last of several lines may be a command to copy.
+    super(inTerminal ? [reason, inTerminal].join(reason.includes('\n') ? '\n' : ' ') : reason, options);
     this.reason = reason.trim();
   }
 }

@@ -70,7 +70,7 @@ async function examineConfigured(folder: string, root: string | undefined, optio
   const files = (await loadLayers(cwd)).map(({ source }) => source).filter((source) => source !== 'detected');
   const context = { ...options, config, cwd };
   const unmatched = describeUnmatched(cwd, config.copy);
-  return new Secrets(cwd, config).hideIn([
+  return new Secrets(cwd, config).hideInOutput([
     ok('configuration', files.join(', over ') || 'no file; Hive goes by what it detects'),
     ...(unmatched ? [warning('copy', unmatched, 'Make those files, or correct "copy" in hive.yaml.')] : []),
     ...(root && config.engine?.type === 'temporal' ? await examineTemporal(context, config.engine) : []),

@@ -57,7 +57,11 @@ export function Form({ onSubmit, draft, isComplete, className = 'stack', childre
 
   async function send(form: HTMLFormElement, data: FormData): Promise<void> {
     const field: Field = (name) => data.get(name)?.toString().replaceAll('\r\n', '\n').trim() || undefined;
-    if ((await onSubmit(field, data)) === false) return;
+    if ((await onSubmit(field, data)) === false) {
+      // The form now shows a further question, and its answer must not be dropped while the page reloads its data.
+      isSending.current = false;
+      return;
+    }
     form.reset();
     if (draft) dropDraft(draft);
   }

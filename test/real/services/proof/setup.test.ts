@@ -76,7 +76,7 @@ test('copy takes globs and .worktreeinclude, and reports what matches nothing', 
     'local/b.txt': '',
   };
   const lint =
-    'cat apps/web/.env local/a.txt && ! ls local/b.txt && ! ls draft.txt && ! ls node_modules; echo "status $?"; exit 1';
+    'cat apps/web/.env local/a.txt && ! test -e local/b.txt -o -e draft.txt -o -e node_modules; echo "status $?"; exit 1';
   const config = { copy: ['**/.env', 'certs/*.pem'], checks: { lint }, limits: { revisions: 0 } };
   const project = new Project({ files, config });
   project.write({ 'draft.txt': '' });
