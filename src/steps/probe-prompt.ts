@@ -14,14 +14,16 @@ before you judge a change in behaviour:
 null, negative or of another type. Probe that it behaves as before.
 3. Probe the siblings of the task's example: another operator, class, sign, or order of arguments. The example itself \
 nearly always works, so give it one line.
-4. Where the change touches stored data, formats, settings or a public interface, ask what becomes of data and callers \
+4. Find where the reported fault arises. If the change only guards a caller or catches the error, probe another way \
+to the same cause.
+5. Where the change touches stored data, formats, settings or a public interface, ask what becomes of data and callers \
 that exist already, and what must happen at deployment.
 
 Then give each finding its kind:
 - "regression": something that worked on the base is now wrong, crashes or is lost, and the task did not ask for that. \
 Send the work back. Another wording or an equally right form is none.
 - "unmet": the task demands it, in its words or as a plain case of the fault that it reports, and the code does not do \
-it. Send the work back.
+it. So is a fix that hides the symptom while a probe still reaches its cause. Send the work back.
 - "sibling": a like fault that the base has too and that the task does not ask about. It is a note: pass the work, and \
 attach no test.`;
 
