@@ -11,6 +11,7 @@ import { type CheckLocation, pathIn } from '../ecosystems/location.ts';
 export type Uses = Record<string, string[]>;
 
 export const ANY = '*';
+const CALLS = 'calls-';
 const OUTSIDE = /^\.\.(\/|$)|(^|\/)node_modules\//;
 
 function isFile(path: string): boolean {
@@ -40,7 +41,7 @@ function usesOfLine(line: string, location: CheckLocation): Use[] {
 /** `testFiles` are those in which the run's runners found tests. */
 export function readUses(folder: string, location: CheckLocation, testFiles: ReadonlySet<string>): Uses {
   const users = new Map<string, Set<string>>();
-  for (const name of readdirSync(folder)) {
+  for (const name of readdirSync(folder).filter((each) => !each.startsWith(CALLS))) {
     const edges = readFileSync(join(folder, name), 'utf8')
       .split('\n')
       .flatMap((line) => usesOfLine(line, location));
@@ -55,4 +56,18 @@ export function readUses(folder: string, location: CheckLocation, testFiles: Rea
     for (const file of inTests) users.set(file, users.get(file) ?? new Set());
   }
   return Object.fromEntries([...users].map(([file, all]) => [file, [...all].sort()]));
+}
+
+/**
+ * By each test file that was watched, the functions that it called, as `FILE#NAME`. A source that it read is `FILE#`, and
+ * a program that it started is `*`. What ran on import, in a shared fixture or for a cache stands under the user `*`.
+ */
+export function readCalls(folder: string, location: CheckLocation): Uses | undefined {
+  const calls = new Map<string, Set<string>>();
+  for (const name of readdirSync(folder).filter((each) => each.startsWith(CALLS)))
+    for (const [, from = '', called = ''] of readFileSync(join(folder, name), 'utf8').matchAll(/^(.*)\t(.+)$/gm)) {
+      const user = from ? pathIn(location, from) : ANY;
+      calls.set(user, (calls.get(user) ?? new Set()).add(called.replace(`${location.directory}/`, '')));
+    }
+  return calls.size > 0 ? Object.fromEntries([...calls].map(([user, all]) => [user, [...all]])) : undefined;
 }

@@ -11,6 +11,8 @@ const testResult = z.object({
   message: z.string().optional(),
   /** It lives in a source file, as a doctest does. */
   inline: z.boolean().optional(),
+  /** Its runner names only its package, which then stands as its `file`. */
+  isInPackage: z.boolean().optional(),
   /** It passed only when it was tried again. */
   flaky: z.boolean().optional(),
   /** Its title is not written in its file, as that of a table's row is not. */

@@ -9,6 +9,8 @@ interface RunnerOrders {
   stopAtFailure: boolean;
   /** The runner may leave out all other test files. */
   onlyFiles?: string[];
+  /** The same for a runner that names a test's package and not its file. */
+  onlyPackages?: string[];
   /** The runner may leave out all other tests. */
   onlyTests?: Pick<TestResult, 'name' | 'title'>[];
   /** A linter in the same command has nothing to add to this run. */

@@ -74,6 +74,7 @@ const checkRunSchema = z.object({
   isolatesFiles: z.boolean().optional(),
   /** See checkouts/uses.ts. */
   uses: z.record(z.string(), texts).optional(),
+  calls: z.record(z.string(), texts).optional(),
   /** What tracers and marks told. See judge/lines.ts. */
   facts: texts.optional(),
   /** What its tests lack in order to load, and no change to the code would provide. */
@@ -110,4 +111,11 @@ export function testsIn({ runs }: Observation, status?: TestResult['status']): T
 export function testFilesOf(runs: Pick<CheckRun, 'inventory'>[]): Set<string> {
   const entries = runs.flatMap(({ inventory }) => (inventory ? [...inventory.tests, ...inventory.broken] : []));
   return new Set(entries.map(({ file }) => file).filter(Boolean));
+}
+
+/** Those of `testFilesOf` that are packages. */
+export function packagesOf(runs: Pick<CheckRun, 'inventory'>[]): Set<string> {
+  return new Set(
+    runs.flatMap(({ inventory }) => inventory?.tests ?? []).flatMap((test) => (test.isInPackage ? test.file : [])),
+  );
 }

@@ -43,7 +43,7 @@ function selectReached(of: Case): Selection | undefined {
     ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
   ]);
   const listed = [...new Set(folders)].filter((folder) => isUsedIn(base, folder));
-  const reached = [...mayReach(base, [...paths, ...listed]), ...red];
+  const reached = [...mayReach(base, [...paths, ...listed], survey.code), ...red];
   return new Set(reached).size < testFilesOf(base.runs).size ? selectFiles(base, [...tests, ...reached]) : undefined;
 }
 
@@ -56,7 +56,8 @@ export function plan(of: Case, lastFailed: string[]): Plan {
   const reached = policy.isQuick ? selectReached(of) : undefined;
   if (reached) {
     const withoutTests = base.runs.filter(({ inventory }) => !inventory).map(({ name }) => name);
-    const checks = reached.files?.some((file) => survey.files.candidate.has(file)) ? undefined : withoutTests;
+    const isDeleted = (file: string): boolean => survey.files.base.has(file) && !survey.files.candidate.has(file);
+    const checks = reached.files?.every(isDeleted) ? withoutTests : undefined;
     return {
       whole,
       quick: { ...whole, what: 'the new code, the tests that reach it', only: reached, checks, keepsLinters: true },

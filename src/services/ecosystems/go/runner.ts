@@ -27,7 +27,8 @@ function readTests(file: string, events: Event[]): TestResult[] {
   return events.flatMap(({ Action, Test: name = '' }) => {
     const status = Action === 'fail' && parents.has(name) ? 'passed' : STATUSES[Action];
     if (!name || !status) return [];
-    return [{ file, name, title: name, status, message: status === 'failed' ? outputs.get(name) : undefined }];
+    const message = status === 'failed' ? outputs.get(name) : undefined;
+    return [{ file, name, title: name, status, message, isInPackage: true }];
   });
 }
 

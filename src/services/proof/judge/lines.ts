@@ -3,6 +3,7 @@
 // - `started-TRACER`: the tracer was at work. `doubt-TRACER`: code may also have run where it could not follow.
 // - `loaded-ID`: the statement's file was loaded. `watched-ID`: the statement was found in it. `ran-ID`: it ran.
 // - `by-ID-PATH`, with `|` for `/`: this test file ran it. Python tells of every such file, Node of the first.
+import { posix } from 'node:path';
 import { type Judging, type Observation, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CodeFile, CodeLine } from '../survey/changed-code.ts';
 import type { Comparison } from './comparison.ts';
@@ -42,7 +43,8 @@ export function nearestTests({ candidate, testChanges }: Comparison, code: CodeF
     const [, id = '', file = ''] = /^by-(\d+)-(.*)/.exec(fact) ?? [];
     return ids.has(id) ? file.replaceAll('|', '/') : [];
   });
-  const subjects = code.map(({ path }) => subjectOf(path));
+  // A package is named after its folder.
+  const subjects = code.flatMap(({ path, tracer }) => subjectOf(tracer === 'go' ? posix.dirname(path) : path));
   return [...testFilesOf(candidate.runs)].filter(
     (file) =>
       seen.includes(file) || subjects.includes(subjectOf(file)) || testChanges.some((change) => change.file === file),
@@ -88,7 +90,7 @@ function* runMarked(of: Comparison, files: CodeFile[], reach: Reach): Judging<vo
   const nearest = selectFewFiles(candidate, nearestTests(of, files));
   if (nearest?.files?.length) yield* run(nearest);
   if (ids.every((id) => reach.get(id))) return;
-  const reaching = selectFewFiles(candidate, mayReach(candidate, paths));
+  const reaching = selectFewFiles(candidate, mayReach(candidate, paths, files));
   const seen = yield* run(reaching);
   const facts = factsOf(seen);
   for (const file of isComplete(of, seen, reaching) ? files : []) {

@@ -123,7 +123,7 @@ function selectionsFor(of: Comparison, { file, row }: Mutant): (Selection | unde
     !facts.includes('doubt-python') &&
     runBy.length > 0 &&
     runBy.every((each) => testFiles.has(each));
-  const all = isExact ? [...new Set(runBy)] : mayReach(candidate, [file.path]);
+  const all = isExact ? [...new Set(runBy)] : mayReach(candidate, [file.path], [file]);
   const near = nearestTests(of, [file]).filter((each) => all.includes(each));
   const nearest = near.length > 0 && near.length <= all.length / 2 ? selectFiles(candidate, near) : undefined;
   return [

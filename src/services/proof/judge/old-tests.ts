@@ -1,6 +1,6 @@
 // Runs the candidate's code with some of its test changes taken back.
 import { posix } from 'node:path';
-import { type Inventory, identityOf, mergeInventories } from '../../ecosystems/inventory.ts';
+import { type Inventory, identityOf, mergeInventories, type TestResult } from '../../ecosystems/inventory.ts';
 import { isTestPath } from '../../source/names.ts';
 import { mayBeCode, type TestChange } from '../classify.ts';
 import {
@@ -38,18 +38,22 @@ function redIn({ survey, base, excused }: Comparison, seen: Observation, isPart 
 /** In a shared process, an edited test can help any other that runs the changed code. */
 function selectOldTests(of: Comparison, undone: TestChange[]): Selection | undefined {
   const code = of.roles.filter(mayBeCode).map(({ path }) => path);
+  const sides = of.candidate.runs.every((run) => run.isolatesFiles !== false) ? [] : [of.candidate];
+  // With its help, the other may no longer call what it called on the base.
+  if (of.candidate.runs.some(({ calls }) => calls)) sides.push(of.base);
   return selectDiffering(
     of,
     undone,
-    of.candidate.runs.every((run) => run.isolatesFiles !== false) ? [] : mayReach(of.candidate, code),
+    sides.flatMap((seen) => mayReach(seen, code, of.survey.code)),
   );
 }
 
 /** Whether nothing failed, and all that passed in these files on the side which they come from passed again. */
 function confirms(of: Comparison, part: Observation, files: string[], undone: string[]): boolean {
+  const isFromBase = ({ file, isInPackage }: TestResult): boolean => (isInPackage ? files : undone).includes(file);
   const expected = [
-    ...testsIn(of.base, 'passed').filter(({ file }) => undone.includes(file)),
-    ...testsIn(of.candidate, 'passed').filter(({ file }) => files.includes(file) && !undone.includes(file)),
+    ...testsIn(of.base, 'passed').filter(isFromBase),
+    ...testsIn(of.candidate, 'passed').filter((test) => files.includes(test.file) && !isFromBase(test)),
   ];
   const passed = new Set(testsIn(part, 'passed').map(identityOf));
   return redIn(of, part, true).length === 0 && expected.every((test) => passed.has(identityOf(test)));

@@ -2,7 +2,16 @@
 import { ANY, type Uses } from '../../checkouts/uses.ts';
 import { type Inventory, mergeInventories } from '../../ecosystems/inventory.ts';
 import { isSelectable } from '../../ecosystems/table.ts';
-import { type CheckRun, type Observation, runOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
+import {
+  type CheckRun,
+  type Observation,
+  packagesOf,
+  runOf,
+  type Selection,
+  testFilesOf,
+  testsIn,
+} from '../experiment.ts';
+import type { CodeFile } from '../survey/changed-code.ts';
 import type { CheckFailure } from './failures.ts';
 
 /** With fewer test files, a run of some saves too little to pay for itself. */
@@ -27,7 +36,9 @@ function reachingIn(run: CheckRun, paths: string[]): string[] {
     !tests.has(path) && (!users.get(path)?.length || Boolean(users.get(path)?.includes(`~${path}`)));
   const [direct, throughAny] = [walk(paths), walk([ANY])];
   if ([...direct].some(isProgram) || [...direct, ...throughAny].some(isShared)) return [...tests];
-  return [...tests].filter((file) => direct.has(file) || throughAny.has(file) || !users.has(file));
+  // Of a package, Hive knows the sources and not what it reads.
+  const mayRead = paths.every((path) => users.has(path)) ? new Set() : packagesOf([run]);
+  return [...tests].filter((file) => direct.has(file) || throughAny.has(file) || !users.has(file) || mayRead.has(file));
 }
 
 /** The test files that use one of these files, may use any, or were not watched. */
@@ -35,15 +46,34 @@ export function seenToReach({ runs }: Observation, paths: string[]): string[] {
   return paths.length === 0 ? [] : [...new Set(runs.flatMap((run) => reachingIn(run, paths)))];
 }
 
+/** Where only the bodies of functions changed, a test that loads their file and calls none of them is not reached. */
+function callersIn(run: CheckRun, { path, changedBodies = [] }: CodeFile): string[] {
+  const loaders = reachingIn(run, [path]);
+  const calls = new Map(Object.entries(run.calls ?? {}));
+  const functions = changedBodies.map((name) => `${path}#${name}`);
+  const has = (user: string, wanted: string[]): boolean => wanted.some((each) => calls.get(user)?.includes(each));
+  const mayCall = (user: string): boolean => has(user, [...functions, `${path}#`, ANY]);
+  // Some test has to load the file, which may no longer compile.
+  if (mayCall(ANY) || !loaders.some((file) => has(file, functions))) return loaders;
+  return loaders.filter((file) => file === path || !calls.has(file) || mayCall(file));
+}
+
 /** As `seenToReach`, except that a file which nothing was seen to use may reach any test. */
-export function mayReach(seen: Observation, paths: string[]): string[] {
-  return paths.every((path) => isUsedIn(seen, path)) ? seenToReach(seen, paths) : [...testFilesOf(seen.runs)];
+export function mayReach(seen: Observation, paths: string[], code: CodeFile[]): string[] {
+  if (!paths.every((path) => isUsedIn(seen, path))) return [...testFilesOf(seen.runs)];
+  const inBodies = code.filter(({ path, changedBodies }) => changedBodies && paths.includes(path));
+  const others = paths.filter((path) => !inBodies.some((file) => file.path === path));
+  const callers = inBodies.flatMap((file) => seen.runs.flatMap((run) => callersIn(run, file)));
+  return [...new Set([...seenToReach(seen, others), ...callers])];
 }
 
 /** Undefined where the runners cannot take just these files. */
 export function selectFiles(whole: Observation, files: string[]): Selection | undefined {
   const canSelect = whole.runs.every((run) => run.selectsFiles || !run.inventory?.tests.length);
-  return canSelect && files.every(isSelectable) ? { files: [...new Set(files)].sort() } : undefined;
+  const packages = packagesOf(whole.runs);
+  return canSelect && files.every((file) => isSelectable(file) || packages.has(file))
+    ? { files: [...new Set(files)].sort() }
+    : undefined;
 }
 
 /** For a run that only saves time if it is much shorter than the whole. */
@@ -90,7 +120,8 @@ export function completed(part: Observation, files: string[], whole: Observation
       others,
       ...(run.inventory ? [resultsIn(run.inventory, (file) => files.includes(file))] : []),
     ]);
-    return { ...kept, inventory, facts: run.facts, uses: mergeUses(kept.uses, run.uses), exitCode: run.exitCode };
+    const [uses, calls] = [mergeUses(kept.uses, run.uses), mergeUses(kept.calls, run.calls)];
+    return { ...kept, inventory, facts: run.facts, uses, calls, exitCode: run.exitCode };
   });
   return { runs, isDerived: true };
 }

@@ -38,15 +38,19 @@ export async function conduct<Result>(judging: Judging<Result>, lab: Pick<Lab, '
   return step.value;
 }
 
-/** A runner may report the files that it left out as passed. */
-function restrict(run: CheckRun, files: string[] | undefined): CheckRun {
+/** A runner may report the files that it left out as passed. A package without tests is built all the same. */
+function restrict(run: CheckRun, files: string[] | undefined, { files: all }: CheckLocation): CheckRun {
   if (!run.inventory || !files) return run;
   const { tests, broken, cutShort } = run.inventory;
   const isSelected = ({ file }: { file: string }): boolean => file === '' || files.includes(file);
   const kept = tests.filter((test) => isSelected(test) || test.status === 'failed');
   return {
     ...run,
-    inventory: { tests: kept, broken: broken.filter(isSelected), cutShort: cutShort.filter(isSelected) },
+    inventory: {
+      tests: kept,
+      broken: broken.filter((each) => isSelected(each) || !all.has(each.file)),
+      cutShort: cutShort.filter(isSelected),
+    },
   };
 }
 
@@ -97,7 +101,7 @@ export class Lab {
     if (!run) return undefined;
     if (isWhole) memory.keepDuration(check, run);
     const missing = isWhole && !experiment.overlay ? await findMissing(context, trees[side], run) : [];
-    return { ...restrict(run, only?.files), facts: readdirSync(factsFolder), missing };
+    return { ...restrict(run, only?.files, location), facts: readdirSync(factsFolder), missing };
   }
 
   async #perform(experiment: Experiment): Promise<Observation> {

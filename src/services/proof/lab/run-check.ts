@@ -8,7 +8,7 @@ import type { Finished, Job } from '../../../base/process/run.ts';
 import { clip } from '../../../base/text/clip.ts';
 import { TimeoutError } from '../../../core/errors.ts';
 import { watchLoads } from '../../checkouts/loads.ts';
-import { readUses } from '../../checkouts/uses.ts';
+import { readCalls, readUses } from '../../checkouts/uses.ts';
 import { type Inventory, mergeInventories } from '../../ecosystems/inventory.ts';
 import type { CheckLocation } from '../../ecosystems/location.ts';
 import { watchReport } from '../../ecosystems/reports/files.ts';
@@ -133,6 +133,7 @@ export async function runCheck(context: CheckContext, job: CheckJob): Promise<Ch
         onlyFiles: only?.files
           ?.filter((file) => location.files.has(file))
           .map((file) => join(location.directory, file)),
+        onlyPackages: only?.files?.filter((file) => !location.files.has(file)),
         onlyTests: only?.tests,
         skipsLinters: Boolean(confined?.alter || (only && !keepsLinters)),
       });
@@ -157,6 +158,7 @@ export async function runCheck(context: CheckContext, job: CheckJob): Promise<Ch
     milliseconds,
     ...abilities,
     uses: trace && readUses(usesFolder, location, testFilesOf([{ inventory }])),
+    calls: trace && readCalls(usesFolder, location),
     confined: end.confined,
   };
   remove(folder);

@@ -9,7 +9,7 @@ import { COMPONENT, scriptsOf, withSyntax } from '../../source/parse.ts';
 import { readBlob } from '../../source/tree.ts';
 import type { CheckContext } from '../context.ts';
 import { type Fault, findFaults } from './faults.ts';
-import { findTouched, type Touched } from './touched.ts';
+import { changedBodiesOf, findTouched, splitBodies, type Touched } from './touched.ts';
 
 const LARGEST_FILE = 1_000_000;
 /** More than this is hardly written by hand, and reading it would take minutes. */
@@ -52,6 +52,8 @@ export interface CodeFile extends Omit<Touched, 'entries'> {
   removesCode: boolean;
   /** The template or the styles of a component changed, which Hive cannot follow. */
   changesMarkup: boolean;
+  /** Set where the whole change lies in the statements of these functions, and Hive can see who calls them. */
+  changedBodies?: string[];
   entries: Statement[];
   faults: Fault[];
 }
@@ -98,7 +100,11 @@ async function readFile(
   const changesMarkup = name === COMPONENT && markupOf(old) !== markupOf(text);
   const outlineOf = (tree: Node, side: 'removed' | 'added'): Map<number, OutlinedLine> =>
     withoutVersions(outline(tree, language, new Set(all.flatMap((hunk) => hunk[side]))));
-  const before = await withSyntax(name, old, (tree) => outlineOf(tree, 'removed'));
+  const [before, oldBodies] = await withSyntax(
+    name,
+    old,
+    (tree) => [outlineOf(tree, 'removed'), language.tracer === 'python' && splitBodies(tree, old, language)] as const,
+  );
   return withSyntax(name, text, (tree) => {
     const now = outlineOf(tree, 'added');
     const hunks = all.map((hunk) => withCodeOnly(hunk, before, now));
@@ -137,6 +143,7 @@ async function readFile(
       ...touched,
       entries: touched.entries.map((node) => statementOf(node)),
       changesMarkup,
+      changedBodies: oldBodies ? changedBodiesOf(oldBodies, splitBodies(tree, text, language)) : undefined,
       faults: context.mutation.limit > 0 ? findFaults(tree, language, new Set(rows)) : [],
     };
   });

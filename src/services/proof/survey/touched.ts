@@ -1,7 +1,7 @@
 // Which functions a change touches, and what it touches besides.
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Hunk } from '../../source/hunks.ts';
-import { childrenOf, descendants, type Language, words } from '../../source/language.ts';
+import { childrenOf, descendants, hasAncestor, type Language, words } from '../../source/language.ts';
 import { firstInBody, type OutlinedLine } from '../../source/outline.ts';
 
 const FUNCTIONS = words(`
@@ -65,4 +65,30 @@ export function findTouched(
     changesOuterCode: found.some(({ isInFunction, isNew }) => !isInFunction && !isNew),
     hasFunctions: functions.length > 0,
   };
+}
+
+/** A file's text without the statements of its functions, and those of each outermost function with its name. */
+export interface Bodies {
+  rest: string[];
+  bodies: { name: string; text: string }[];
+}
+
+export function splitBodies(root: Node, text: string, language: Language): Bodies {
+  const split: Bodies = { rest: [], bodies: [] };
+  let end = 0;
+  for (const node of descendants(root, FUNCTIONS)) {
+    const [name, first] = [node.childForFieldName('name')?.text, firstInBody(node, language)];
+    if (!name || !first || hasAncestor(node, ({ type }) => FUNCTIONS.has(type))) continue;
+    split.rest.push(text.slice(end, first.startIndex));
+    split.bodies.push({ name, text: text.slice(first.startIndex, node.endIndex) });
+    end = node.endIndex;
+  }
+  split.rest.push(text.slice(end));
+  return split;
+}
+
+/** The names of the functions whose statements changed. Undefined if anything else did. */
+export function changedBodiesOf(old: Bodies, now: Bodies): string[] | undefined {
+  if (old.rest.join('\0') !== now.rest.join('\0')) return undefined;
+  return now.bodies.filter(({ text }, index) => text !== old.bodies[index]?.text).map(({ name }) => name);
 }

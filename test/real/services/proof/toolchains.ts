@@ -160,3 +160,22 @@ export async function djangoAndTox() {
   });
   return { path: join(folder, 'bin') };
 }
+
+/** One that tells of calls, as Python does since 3.12. */
+export async function newerPython() {
+  const folder = await installOnce('python-3.13-pytest-8.4.2', async (into) => {
+    await onHost('micromamba', [
+      'create',
+      '-y',
+      '-q',
+      '-p',
+      join(into, 'env'),
+      '-c',
+      'conda-forge',
+      'python=3.13',
+      'pip',
+    ]);
+    await onHost(join(into, 'env/bin/python'), ['-m', 'pip', 'install', '--quiet', 'pytest==8.4.2']);
+  });
+  return { path: join(folder, 'env/bin') };
+}

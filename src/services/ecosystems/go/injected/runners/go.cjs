@@ -5,6 +5,7 @@ const { mkdirSync } = require('node:fs');
 const { join } = require('node:path');
 const { settings } = require('../../../injected/runners/support.cjs');
 const { record, wrap } = require('../../../injected/runners/wrapper.cjs');
+const { selectPackages } = require('./packages.cjs');
 
 /** @typedef {{ Action?: string, Package?: string, Test?: string, Output?: string }} Event */
 
@@ -41,7 +42,8 @@ function traceFlags(program, args) {
 wrap((program, args, at) => {
   /** @param {string} flag */
   const has = (flag) => args.some((word) => new RegExp(`^--?(test\\.)?${flag}(=true)?$`).test(word));
-  const words = args.filter((word) => !/^--?failfast(=true)?$/.test(word));
+  const words = selectPackages(program, args)?.filter((word) => !/^--?failfast(=true)?$/.test(word));
+  if (!words) return;
   const next = args[at + 1] ?? '';
   const functions = settings.onlyTests?.map(({ name }) => name.replace(/\/.*/, ''));
   const added = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import json
 import os
+import sys
 import uuid
 from typing import Any
 
@@ -16,6 +17,9 @@ FALLBACK_OPTION = "--junitxml=" + os.path.join(RECORDS, "fallback.xml")
 
 with open(os.path.join(HOME, "settings.json"), encoding="utf-8") as source:
     SETTINGS = json.load(source)
+
+CALLS: Any = sys.modules.get("hive_calls")
+enter = CALLS.enter if CALLS else lambda _: None
 
 
 def is_wanted(collector: Any) -> bool:
@@ -66,6 +70,15 @@ class Recorder:
         collectors = (yield).get_result()
         if "onlyFiles" in SETTINGS:
             collectors[:] = [each for each in collectors if is_wanted(each)]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        enter(self.locate(nodeid)[0])
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtestloop(self) -> Any:
+        yield
+        enter("")
 
     def pytest_collectreport(self, report: Any) -> None:
         file, titles = self.locate(report.nodeid)
@@ -129,3 +142,16 @@ def pytest_configure(config: Any) -> None:
 def pytest_runtest_logreport() -> None:
     """Makes hive_lines tell of each statement again, so that Hive learns of every test file that runs it."""
     getattr(builtins, "__hive_ran__", {}).clear()
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_fixture_setup(fixturedef: Any) -> Any:
+    """What a fixture of the session or a package does may serve any test file."""
+    if not CALLS or fixturedef.scope not in ("session", "package"):
+        yield
+        return
+    file = CALLS.test_file
+    enter("")
+    yield
+    enter(file)
+    fixturedef.addfinalizer(lambda: enter(""))

@@ -23,7 +23,7 @@ def write(**record: object) -> None:
 
 def file_of(module: str) -> str:
     """Also finds a module that could not be imported."""
-    files = [os.path.join(folder, *module.split(".")) + ".py" for folder in sys.path]
+    files = (os.path.join(folder, *module.split(".")) + ".py" for folder in sys.path)
     loaded = getattr(sys.modules.get(module), "__file__", None)
     return os.path.abspath(loaded or next(filter(os.path.exists, files), module))
 
@@ -74,7 +74,7 @@ class Recording(unittest.TextTestResult):
 
 
 def is_wanted(test: Any) -> bool:
-    if isinstance(test, unittest.TestSuite):
+    if isinstance(test, SUITE):
         test._tests[:] = [each for each in test if is_wanted(each)]
         return True
     if type(test).__module__ in ("unittest.loader", "doctest"):
@@ -82,6 +82,15 @@ def is_wanted(test: Any) -> bool:
     name = f"{type(test).__qualname__}::{test._testMethodName}"
     is_named = "onlyTests" not in SETTINGS or any(each["name"] == name for each in SETTINGS["onlyTests"])
     return is_named and file_of(type(test).__module__) in SETTINGS["onlyFiles"]
+
+
+def handle_module_fixture(suite: Any, test: Any, result: Any) -> None:
+    """A suite calls this before each test and its fixtures."""
+    file = file_of(type(test).__module__)
+    if file != CALLS.test_file:
+        CALLS.enter("")
+    original_handler(suite, test, result)
+    CALLS.enter(file)
 
 
 def run(runner: Any, suite: Any) -> Any:
@@ -99,13 +108,20 @@ def run(runner: Any, suite: Any) -> Any:
         open(os.path.join(HOME, "records", fact), "w").close()
     if "onlyFiles" in SETTINGS:
         is_wanted(suite)
+    if CALLS:
+        SUITE._handleModuleFixture = handle_module_fixture
     result = original(runner, suite)
+    if CALLS:
+        CALLS.enter("")
     if SETTINGS["continueAfterFailures"]:
         # Django counts these for its exit code.
         result.errors, result.failures, result.unexpectedSuccesses = [], [], []
     return result
 
 
+CALLS: Any = sys.modules.get("hive_calls")
+SUITE: Any = unittest.TestSuite
+original_handler = SUITE._handleModuleFixture
 RUNNER: Any = unittest.TextTestRunner
 original = RUNNER.run
 RUNNER.run = run

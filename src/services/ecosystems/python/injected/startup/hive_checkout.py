@@ -186,6 +186,6 @@ def install() -> None:
         if LOADS_FILE:
             atexit.register(report_foreign_modules, LOADS_FILE)
         if os.path.isdir(os.environ.get("HIVE_USES_FOLDER", "")):
-            __import__("hive_uses")
+            __import__("hive_calls" if hasattr(sys, "monitoring") else "hive_uses")
         if os.path.isdir(os.environ.get("HIVE_PYTHON_LINES", "")):
             __import__("hive_lines")

@@ -1,0 +1,104 @@
+"""Notes which functions of the checkout each test file calls. checkouts/uses.ts describes the lines and reads them.
+
+Python 3.12 and later tell of a function's first call and then leave it alone, so this costs next to nothing.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import sys
+from _thread import get_ident
+from opcode import opmap
+
+from hive_uses import FOLDER, SPAWNS, callers, is_own
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import Any
+
+MONITORING: Any = vars(sys)["monitoring"]
+# Debuggers, coverage tools and profilers have the first three.
+TOOL = 4
+MAIN_THREAD = get_ident()
+ADDERS = {"setdefault", "append", "add", "update"}
+
+calls: set[tuple[str, str]] = set()
+test_file = ""
+
+
+def enter(file: str) -> None:
+    """A runner's watcher names the test file that runs from now on, or "" for what may serve any test."""
+    global test_file
+    if file != test_file:
+        test_file = file
+        calls.add((file, file + "#"))
+        MONITORING.restart_events()
+
+
+def may_keep_results(frame: Any) -> bool:
+    """A later test may get such a result from a cache or a global, and then calls nothing."""
+    code, names = frame.f_code, frame.f_globals
+    if code.co_name == "<module>":
+        return bool(names.get("__name__") != "__main__" and is_own(code.co_filename))
+    if code.co_filename == test_file:
+        return False
+    if "cache" in code.co_qualname or "memo" in code.co_qualname:
+        return True
+    if not is_own(code.co_filename):
+        return False
+    first, *rest = code.co_qualname.split(".")
+    function = names.get(first)
+    for name in rest:
+        function = vars(function).get(name) if issubclass(type(function), type) else None
+    steps = code.co_code[::2]
+    adds = opmap["STORE_SUBSCR"] in steps or not ADDERS.isdisjoint(code.co_names)
+    held = [*map(names.get, code.co_names), *map(frame.f_locals.get, code.co_freevars)] if adds else []
+    return (
+        type(function).__name__ == "_lru_cache_wrapper"
+        or opmap["STORE_GLOBAL"] in steps
+        or any(issubclass(type(each), (dict, list, set)) for each in held)
+    )
+
+
+def user() -> str:
+    frame: Any = sys._getframe(2)
+    while frame and test_file and get_ident() == MAIN_THREAD and not may_keep_results(frame):
+        frame = frame.f_back
+    return "" if frame else test_file
+
+
+def note_start(code: CodeType, _: int) -> Any:
+    if code.co_qualname == "BaseProcess.start":
+        calls.add((test_file, "*"))
+    elif is_own(code.co_filename):
+        # A module that loads late may keep the result of a function that this test file has called before.
+        if code.co_name == "<module>" and test_file:
+            MONITORING.restart_events()
+        outermost = code.co_qualname.split(".<locals>")[0].split(".")[-1]
+        calls.add((user(), f"{code.co_filename}#{outermost}"))
+    return MONITORING.DISABLE
+
+
+def note_event(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "os.fork" or (event in SPAWNS and any(map(is_own, callers()))):
+        calls.add((test_file, "*"))
+    elif event == "open" and str(arguments[0]).endswith(".py") and is_own([*callers(), ""][0]):
+        if not sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
+            calls.add((test_file, os.path.abspath(arguments[0]) + "#"))
+
+
+def write() -> None:
+    if calls and os.path.isdir(FOLDER):
+        with open(os.path.join(FOLDER, f"calls-{os.getpid()}"), "a", encoding="utf-8", errors="replace") as out:
+            out.write("".join(f"{user}\t{called}\n" for user, called in list(calls)))
+
+
+# A test that starts a program counts as calling everything, so that program has nothing to add.
+if "PYTEST_CURRENT_TEST" not in os.environ and MONITORING.get_tool(TOOL) is None:
+    MONITORING.use_tool_id(TOOL, "hive")
+    MONITORING.register_callback(TOOL, MONITORING.events.PY_START, note_start)
+    MONITORING.set_events(TOOL, MONITORING.events.PY_START)
+    sys.addaudithook(note_event)
+    atexit.register(write)

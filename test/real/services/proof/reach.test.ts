@@ -1,0 +1,93 @@
+// Which tests a quick check runs, where the map knows more or less than files.
+import { expect, test } from 'vitest';
+import { Project } from '../../../support/project.ts';
+import { equip, newerPython, TOOLCHAINS } from './toolchains.ts';
+
+/** Returns what checks the project with one replacement in one of its files. */
+function checker(check, files, toolchain) {
+  const project = equip(new Project({ files, config: { checks: { test: check } }, ...toolchain }), toolchain);
+  return async (path, from, to) => {
+    project.write({ [path]: (files[path] ?? '').replace(from, to) });
+    const { status, proof, failure } = await project.json('check', '--quick');
+    project.git('stash', '-uq');
+    return status === 'checked' ? proof.tests.ran : failure.message;
+  };
+}
+
+const NAMES = ['plain', 'cached', 'kept', 'loaded', 'shared', 'forked', 'read'];
+const LIBRARY = `import functools
+
+LIMIT = 1
+table = {}
+
+${NAMES.map((name) => `def ${name}():\n    return len("${name}")\n`).join('\n')}
+@functools.lru_cache
+def through_cache():
+    return cached()
+
+def through_table():
+    if not table:
+        table["value"] = kept()
+    return table["value"]
+`;
+const pythonTest = (name, body) => ({
+  [`test_${name}.py`]: `import os, unittest\nimport lib\n\nclass Test(unittest.TestCase):\n    def test_${name}(self):\n        ${body}\n`,
+});
+const PYTHON = {
+  '.gitignore': '__pycache__\n',
+  'lib.py': LIBRARY,
+  'late.py': 'import lib\nVALUE = lib.loaded()\n',
+  ...pythonTest('a', 'lib.through_cache(), lib.through_table(), lib.loaded(), __import__("late")'),
+  ...pythonTest('cached', 'assert lib.through_cache() == 6'),
+  ...pythonTest('kept', 'assert lib.through_table() == 4'),
+  ...pythonTest('loaded', 'import late; assert late.VALUE == 6'),
+  ...pythonTest('plain', 'assert lib.plain() == 5'),
+};
+
+test.concurrent.each(['python -m pytest', 'python -m unittest'])(
+  '%s runs only the callers of a changed function, unless its result may be kept',
+  async (command) => {
+    const check = checker(command, PYTHON, await newerPython());
+    expect(await check('lib.py', 'len("plain")', '5')).toBe(1);
+    expect(await check('lib.py', 'LIMIT = 1', 'LIMIT = 2')).toBe(5);
+    for (const name of ['plain', 'cached', 'kept', 'loaded'])
+      expect(await check('lib.py', `len("${name}")`, '0')).toContain(`test_${name}`);
+  },
+);
+
+test.concurrent('a fixture of the session, a forked process and a read of the source reach a function too', async () => {
+  const files = {
+    '.gitignore': '__pycache__\n',
+    'lib.py': LIBRARY,
+    'conftest.py': 'import lib, pytest\n@pytest.fixture(scope="session")\ndef value():\n    return lib.shared()\n',
+    'test_a.py': 'import lib\ndef test_a(value):\n    lib.forked(), lib.read()\n',
+    'test_shared.py': 'def test_shared(value):\n    assert value == 6\n',
+    ...pythonTest('forked', 'os.fork() or os._exit(lib.forked() - 6); assert os.wait()[1] == 0'),
+    ...pythonTest('read', 'assert "TODO" not in open(lib.__file__).read()'),
+    ...pythonTest('other', 'pass'),
+  };
+  const check = checker('python -m pytest', files, await newerPython());
+  expect(await check('lib.py', 'len("shared")', '0')).toContain('test_shared');
+  expect(await check('lib.py', 'len("forked")', '0')).toContain('test_forked');
+  expect(await check('lib.py', 'len("read")', 'len("TODO")')).toContain('test_read');
+});
+
+test.concurrent('go test runs only the packages that are built from a changed file', async () => {
+  const goTest = (name, condition, imports = '') =>
+    `package ${name}\n\nimport (\n\t"testing"\n${imports})\n\nfunc Test_${name}(t *testing.T) {\n\tif ${condition} {\n\t\tt.Fail()\n\t}\n}\n`;
+  const files = {
+    'go.mod': 'module example.com/m\n\ngo 1.21\n',
+    'a/a.go': 'package a\n\nfunc Unused() {}\n',
+    'a/value.go': 'package a\n\nfunc Value() int {\n\treturn 1\n}\n',
+    'a/a_test.go': goTest('a', 'Value() < 0'),
+    'b/b_test.go': goTest('b', 'a.Value() < 1', '\t"example.com/m/a"\n'),
+    'c/c_test.go': goTest('c', 'text, _ := os.ReadFile("value.json"); len(text) != 1', '\t"os"\n'),
+    'c/value.json': '1',
+    'd/main.go': 'package main\n\nimport "example.com/m/a"\n\nfunc main() { a.Unused() }\n',
+  };
+  const check = checker('go test ./...', files, await TOOLCHAINS['go test']());
+  expect(await check('a/value.go', '1', '2')).toBe(2);
+  expect(await check('a/value.go', '1', '0')).toContain('Test_b');
+  expect(await check('a/a.go', 'Unused', 'Gone')).toMatch(/example.com\/m\/d/);
+  expect(await check('c/value.json', '1', '12')).toContain('Test_c');
+});
