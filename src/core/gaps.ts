@@ -1,9 +1,10 @@
 // What the tests leave open about the changed lines, in the words that every view uses.
 
+import { differingPages, isShownInPages } from './pages.ts';
 import type { Evidence } from './schemas/evidence.ts';
 import { whatToTest } from './what-to-test.ts';
 
-type Depth = Pick<Evidence, 'files' | 'lines' | 'mutants' | 'strength'>;
+type Depth = Pick<Evidence, 'files' | 'lines' | 'mutants' | 'strength' | 'pages'>;
 
 /** Changed lines that no test ran, a fault in one that no test noticed, or a file that was not measured. */
 export interface Gap {
@@ -42,6 +43,14 @@ function grouped(ranges: Gap[]): Gap[] {
   });
 }
 
+/** Hive sees which pages differ, but not which file made them differ. */
+function whyUnmeasured(file: string, pages: Depth['pages'] = []): string {
+  if (pages.length === 0 || !isShownInPages(file)) return 'Hive could not see whether the tests hold this change.';
+  return differingPages(pages).length > 0
+    ? 'No test was seen to hold this change. Look for it on the pages that differ.'
+    : 'No test was seen to hold this change, and it shows on no page that Hive opened. Is its page in "app.pages"?';
+}
+
 export function gapsOf(depth: Depth): Gap[] {
   const survivors = (depth.mutants?.survived ?? []).map(({ file, line, ...survivor }) => ({
     file,
@@ -51,12 +60,7 @@ export function gapsOf(depth: Depth): Gap[] {
   }));
   const unmeasured = (depth.files ?? [])
     .filter(({ path, role, measured }) => !measured && (role === 'code' || role === 'unknown') && !MEDIA.test(path))
-    .map(({ path: file }) => ({
-      file,
-      line: 1,
-      lastLine: 1,
-      message: 'Hive could not see whether the tests hold this change.',
-    }));
+    .map(({ path: file }) => ({ file, line: 1, lastLine: 1, message: whyUnmeasured(file, depth.pages) }));
   return [...grouped(unrunRanges(depth)), ...survivors, ...unmeasured];
 }
 

@@ -1,5 +1,12 @@
 import type { Page, Pictures } from './schemas/pages.ts';
 
+const SHOWN_IN_PAGES = /\.(html?|jinja2?|j2|erb|haml|hbs|ejs|pug|njk|twig|vue|svelte|astro|[jt]sx|s?css|sass|less)$/i;
+
+/** Whether a file is a template, a component or a style sheet. */
+export function isShownInPages(path: string): boolean {
+  return SHOWN_IN_PAGES.test(path);
+}
+
 /** A page as people and agents name it. */
 export function nameOfPage({ path, steps }: Pick<Page, 'path' | 'steps'>): string {
   return steps ? `${path} after ${steps}` : path;

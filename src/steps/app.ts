@@ -5,7 +5,7 @@ import { stringify } from 'yaml';
 import { digest } from '../base/text/digest.ts';
 import type { Setback, StepOutcome, StepRequest } from '../core/engine.ts';
 import { mapPassed, type Passed, passed, type Rejected } from '../core/outcome.ts';
-import { picturesIn } from '../core/pages.ts';
+import { isShownInPages, picturesIn } from '../core/pages.ts';
 import type { Evidence } from '../core/schemas/evidence.ts';
 import { detectApp } from '../services/app/detect.ts';
 import { keepPictures } from '../services/app/pictures.ts';
@@ -22,7 +22,6 @@ import { recheck } from './recheck.ts';
 import { faultOf, type Step } from './step.ts';
 import { test } from './test.ts';
 
-const SHOWN_IN_PAGES = /\.(html?|jinja2?|j2|erb|haml|hbs|ejs|pug|njk|twig|vue|svelte|astro|[jt]sx|s?css|sass|less)$/i;
 const ANY_APP: AppSettings = { start: 'a command that listens on $HIVE_PORT', pages: ['/'] };
 
 async function filesThatCount(
@@ -38,7 +37,7 @@ async function filesThatCount(
 }
 
 async function withoutApp(root: string, commit: string, files: string[]): Promise<SeenApp> {
-  const [first, ...others] = files.filter((path) => SHOWN_IN_PAGES.test(path) || isMigration(path));
+  const [first, ...others] = files.filter((path) => isShownInPages(path) || isMigration(path));
   if (!first) return { notChecked: [] };
   const app = (await detectApp(await openTree(root, commit))) ?? ANY_APP;
   const lines = stringify({ app }, { collectionStyle: 'block', lineWidth: 0 }).trimEnd();
@@ -46,6 +45,15 @@ async function withoutApp(root: string, commit: string, files: string[]): Promis
   return {
     notChecked: [`No application was seen running with ${names}. To have that done, add to hive.yaml:\n${lines}`],
   };
+}
+
+/** An application that came up says nothing of a migration that did not run, or that met no rows. */
+function untriedMigrations({ seed, upgrade }: AppSettings, files: string[]): string[] {
+  if (!files.some(isMigration)) return [];
+  if (!upgrade) return ['The migrations were not seen to run. Name their command as "app.upgrade" in hive.yaml.'];
+  return !seed || seed === upgrade
+    ? ['The migrations ran on no sample data. Let "app.seed" in hive.yaml add some rows.']
+    : [];
 }
 
 async function lookAtApp(
@@ -89,7 +97,11 @@ async function addApp(
     mapPassed(outcome, ({ pages, notChecked }) => ({
       ...evidence,
       pages,
-      notChecked: [...evidence.notChecked, ...notChecked],
+      notChecked: [
+        ...evidence.notChecked,
+        ...notChecked,
+        ...(pages && config.app ? untriedMigrations(config.app, files) : []),
+      ],
     })),
   );
 }

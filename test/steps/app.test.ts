@@ -67,8 +67,19 @@ test('without "app", a changed template is said to be unseen, with the lines to 
   const project = new Project({ files: { ...SHOP, 'manage.py': '' }, config: { checks } });
   project.write(HIDDEN_BUTTON);
   expect((await project.hive('check')).stdout).toMatch(
-    /seen running with pages\/cart.html.*app:\n\s+start: python manage.py runserver/s,
+    /seen running with pages\/cart.html.*app:\n\s+start: python3 manage.py runserver/s,
   );
+});
+
+test('a template that no opened page shows, and a migration that meets no rows, are said to be so', async () => {
+  const project = new Project({ files: SHOP, config: { checks, app: { ...APP, seed: 'true', upgrade: 'true' } } });
+  const gapOf = ({ attention }, path) => attention.find(({ kind, file }) => kind === 'gap' && file === path).message;
+  project.write({ 'pages/other.html': 'New', 'migrations/1.sql': 'select 1;' });
+  const unseen = await project.json('check');
+  expect(gapOf(unseen, 'pages/other.html')).toContain('on no page that Hive opened');
+  expect(unseen.notChecked).toContainEqual(expect.stringContaining('ran on no sample data'));
+  project.write(HIDDEN_BUTTON);
+  expect(gapOf(await project.json('check'), 'pages/cart.html')).toContain('on the pages that differ');
 });
 
 test('a preview runs on upgraded data, and a kill leaves nothing of it', async () => {

@@ -90,7 +90,9 @@ export function provedOf({
     ),
     listed(
       'The app runs, and these pages are as before',
-      proof?.pages?.flatMap((page) => (page.changed === false && (page.status ?? 500) < 400 ? nameOfPage(page) : [])),
+      proof?.pages?.flatMap((page) =>
+        page.changed === false && !page.obstacle && (page.status ?? 500) < 400 ? nameOfPage(page) : [],
+      ),
     ),
     ...reviews.map(({ agent, score }) => `The reviewer, ${agent}, passed it with a score of ${score}.`),
   ];

@@ -15,6 +15,7 @@ const page = pictures.extend({
   status: z.number().nullable().describe('On the candidate. Null if it gave no answer'),
   statusBefore: z.number().nullable(),
   errors: z.array(z.string()).describe('Script errors and failed requests that the base does not have'),
+  obstacle: z.string().optional().describe('Why something else was seen in its place, such as the sign-in form'),
   changed: z.boolean().nullable().describe('Null where that is unknown, as when a side differs from itself'),
   phone: (pictures as z.ZodType<Pictures>).describe("The same at a phone's width"),
 });

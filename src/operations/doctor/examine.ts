@@ -1,5 +1,6 @@
 import { openSandbox } from '../../base/process/sandbox.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
+import { IN_SANDBOX, WITHOUT_SERVICES } from '../../services/app/services.ts';
 import { describeUnmatched } from '../../services/config/copies.ts';
 import { detectCommands } from '../../services/config/detected.ts';
 import { loadConfig, loadLayers } from '../../services/config/load.ts';
@@ -48,8 +49,9 @@ async function examineRepository(folder: string, root: string | undefined): Prom
 }
 
 async function examineSandbox(context: DoctorContext): Promise<Observation[]> {
-  const { sandbox } = context.config;
+  const { sandbox, services = {} } = context.config;
   if (!sandbox) return [];
+  if (Object.keys(services).length > 0) return [problem('sandbox', IN_SANDBOX, WITHOUT_SERVICES)];
   return inTemporaryFolder((folder) => openSandbox(sandbox, folder, deadline(context))).then(
     () => [ok('sandbox', 'it starts')],
     (error: unknown) => [problem('sandbox', messageOf(error), 'Install what it needs, or turn "sandbox" off.')],

@@ -13,28 +13,54 @@ const packageJson = z.object({
 });
 
 const PYTHON_ENTRY = /^((src|app|backend|[a-z_]+)\/){0,2}(main|app|wsgi|asgi|server|api|__init__)\.py$/;
+const DATABASE_SETTINGS = /(^|\/)((settings|config)(\/\w+)?\.py|config\/database\.yml)$/;
+/** An engine or adapter other than SQLite, or an address with a host. */
+const DATABASE_SERVER =
+  /(backends\.|adapter: *)(postg|mysql|oracle|trilogy)|(postgres|mysql|mariadb|mssql)[\w+]*:\/\/[\w{]/;
 
 function python({ files }: Tree): string {
   if (files.has('uv.lock')) return 'uv run python';
-  return files.has('poetry.lock') ? 'poetry run python' : 'python';
+  return files.has('poetry.lock') ? 'poetry run python' : 'python3';
 }
 
-function django(tree: Tree): AppSettings | undefined {
+/**
+ * `seed` and `upgrade`, where the settings show that they would work on a database of the checkout's own. A migration that
+ * nobody has reviewed must not reach the server that the user develops on.
+ */
+async function migrating(
+  tree: Tree,
+  commands: Pick<AppSettings, 'seed' | 'upgrade'>,
+  sqliteUrl: string,
+  entry?: string,
+): Promise<Partial<AppSettings>> {
+  const files = [...tree.files].filter((path) => path === entry || DATABASE_SETTINGS.test(path));
+  const text = (await Promise.all(files.map((path) => tree.read(path)))).join('\n').replace(/^\s*#.*/gm, '');
+  if (DATABASE_SERVER.test(text)) return {};
+  if (text.includes('DATABASE_URL')) return { ...commands, env: { DATABASE_URL: `${sqliteUrl}$HIVE_DATA/app.db` } };
+  return text.includes('sqlite') ? commands : {};
+}
+
+async function django(tree: Tree): Promise<AppSettings | undefined> {
   const [manage] = filesNamed(tree.files, 'manage.py').sort((one, other) => one.length - other.length);
   if (!manage || manage.split('/').length > 2) return undefined;
   const run = `${python(tree)} ${quote([manage])}`;
   const migrate = `${run} migrate --noinput`;
-  return { start: `${run} runserver --noreload $HIVE_PORT`, seed: migrate, upgrade: migrate };
+  return {
+    start: `${run} runserver --noreload $HIVE_PORT`,
+    ...(await migrating(tree, { seed: migrate, upgrade: migrate }, 'sqlite:///')),
+  };
 }
 
-function rails({ files }: Tree): AppSettings | undefined {
-  if (!files.has('bin/rails') || !files.has('config/routes.rb')) return undefined;
-  return { start: 'bin/rails server -p $HIVE_PORT', seed: 'bin/rails db:prepare', upgrade: 'bin/rails db:migrate' };
+async function rails(tree: Tree): Promise<AppSettings | undefined> {
+  if (!tree.files.has('bin/rails') || !tree.files.has('config/routes.rb')) return undefined;
+  const commands = { seed: 'bin/rails db:prepare', upgrade: 'bin/rails db:migrate' };
+  return { start: 'bin/rails server -p $HIVE_PORT', ...(await migrating(tree, commands, 'sqlite3:')) };
 }
 
-function flask({ files }: Tree, run: string): AppSettings {
-  const migrate = files.has('migrations/env.py') && `${run} db upgrade`;
-  return { start: `${run} run --port $HIVE_PORT`, ...(migrate && { seed: migrate, upgrade: migrate }) };
+async function flask(tree: Tree, run: string, entry: string): Promise<AppSettings> {
+  const commands = { seed: `${run} db upgrade`, upgrade: `${run} db upgrade` };
+  const data = tree.files.has('migrations/env.py') && (await migrating(tree, commands, 'sqlite:///', entry));
+  return { start: `${run} run --port $HIVE_PORT`, ...data };
 }
 
 async function flaskOrFastApi(tree: Tree): Promise<AppSettings | undefined> {
@@ -48,7 +74,7 @@ async function flaskOrFastApi(tree: Tree): Promise<AppSettings | undefined> {
         start: `${python(tree)} -m uvicorn ${name.replaceAll('/', '.')}:${variable} --port $HIVE_PORT`,
         pages: ['/docs'],
       };
-    if (/^\s*\w+ = Flask\(/m.test(text)) return flask(tree, `${python(tree)} -m flask --app ${name}`);
+    if (/^\s*\w+ = Flask\(/m.test(text)) return flask(tree, `${python(tree)} -m flask --app ${name}`, path);
   }
   return undefined;
 }
@@ -66,6 +92,6 @@ async function node(tree: Tree): Promise<AppSettings | undefined> {
 }
 
 export async function detectApp(tree: Tree): Promise<AppSettings | undefined> {
-  const found = django(tree) ?? rails(tree) ?? (await flaskOrFastApi(tree)) ?? (await node(tree));
+  const found = (await django(tree)) ?? (await rails(tree)) ?? (await flaskOrFastApi(tree)) ?? (await node(tree));
   return found && { ...found, pages: found.pages ?? ['/'] };
 }

@@ -58,6 +58,7 @@ async function describe(viewer: Viewer, { path, steps, isExtra }: WantedPage, vi
     status: now?.status ?? null,
     statusBefore: old?.status ?? null,
     errors: errorsIn(visits),
+    obstacle: now?.obstacle,
     changed: hasChanged(visits, { fromBase: differs(fromBase), fromItself: differs(fromItself) }),
     ...fromBase.desktop,
     phone: fromBase.phone,

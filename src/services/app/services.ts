@@ -6,8 +6,8 @@ import type { AppContext, Place } from './context.ts';
 import { lastWordsOf, withServer } from './server.ts';
 import { dataFolderOf, portsOf } from './variables.ts';
 
-const IN_SANDBOX =
-  'A command in the sandbox cannot reach "services", since it has a network of its own. Turn "sandbox" off, or let each check start what it needs.';
+export const IN_SANDBOX = 'A command in the sandbox cannot reach "services", since it has a network of its own.';
+export const WITHOUT_SERVICES = 'Turn "sandbox" off, or let each check start what it needs.';
 
 export function emptyDataFolder({ directory }: Place): string {
   const folder = dataFolderOf(directory);
@@ -24,7 +24,7 @@ export async function withServices<Result>(
   use: () => Promise<Result>,
 ): Promise<Result> {
   const services = Object.entries(context.settings.services ?? {});
-  if (services.length > 0 && context.settings.sandbox) throw new EnvironmentError(IN_SANDBOX);
+  if (services.length > 0 && context.settings.sandbox) throw new EnvironmentError(`${IN_SANDBOX} ${WITHOUT_SERVICES}`);
   const ports = portsOf(context.settings, place.env).services;
 
   function from(index: number): Promise<Result> {

@@ -4,7 +4,7 @@ import { digest } from '../../base/text/digest.ts';
 import { EnvironmentError } from '../../core/errors.ts';
 import type { Page } from '../../core/schemas/pages.ts';
 import { openTree } from '../source/tree.ts';
-import type { Visit } from './browser/protocol.ts';
+import type { Target, Visit } from './browser/protocol.ts';
 import type { AppContext } from './context.ts';
 import type { AppOnDemand } from './start.ts';
 import type { Viewer } from './viewer.ts';
@@ -43,12 +43,12 @@ export class Side {
     throw new EnvironmentError(`"app" in hive.yaml names the script ${name}, which is not committed.`);
   }
 
-  async visit(pages: WantedPage[], { withPictures }: { withPictures: boolean }): Promise<Visit[]> {
+  async visit(pages: WantedPage[], wanted: Pick<Target, 'withPictures' | 'withLinks'>): Promise<Visit[]> {
     if (pages.length === 0) return [];
     const { origin } = await this.app.get();
     this.#context.activity('looking at the pages');
     const targets = await Promise.all(
-      pages.map(async ({ path, steps }) => ({ path, script: await this.script(steps), withPictures })),
+      pages.map(async ({ path, steps }) => ({ path, script: await this.script(steps), ...wanted })),
     );
     return this.#viewer.visit({ origin, signIn: await this.script(this.#context.settings.app?.signIn), targets });
   }

@@ -52,7 +52,15 @@ function unknownIn(pages: Page[]): string[] {
     some.length > 0 ? [`${sentence}: ${some.map(nameOfPage).join(', ')}`] : [];
   const fails = ({ status, changed }: Page): boolean => (status === null || status >= 400) && changed !== true;
   const varies = (page: Page): boolean => page.changed === null && page.statusBefore !== null && !fails(page);
+  const obstacles = [...new Set(pages.flatMap(({ obstacle }) => obstacle ?? []))];
   return [
+    ...obstacles.map(
+      (why) =>
+        `${named(
+          pages.filter(({ obstacle }) => obstacle === why),
+          'These pages were not reached',
+        )}. ${why}`,
+    ),
     ...named(pages.filter(fails), 'These pages give an error, and did not work before either'),
     ...named(
       pages.filter(varies),

@@ -30,8 +30,8 @@ export async function setup(
     tell('Nothing was written.');
     return 130;
   }
-  // `hive check` needs no agent, and the CI's commands are what it lacks.
-  if (agentNamesOf(proposal).length === 0 && !options.fromCi) throw new UsageError(NO_AGENT);
+  // `hive check` needs no agent, and the CI's commands or the application's are what it lacks.
+  if (agentNamesOf(proposal).length === 0 && !options.fromCi && !proposal.app) throw new UsageError(NO_AGENT);
   const written = writeProposal(project.root, proposal);
   present(options, written, ({ file }) =>
     lines(

@@ -6,7 +6,8 @@ export interface Target {
   path: string;
   /** The file of a Playwright script. */
   script?: string;
-  withPictures: boolean;
+  withPictures?: boolean;
+  withLinks?: boolean;
 }
 
 export interface VisitRequest {
@@ -26,6 +27,10 @@ const visit = z.object({
   faults: z.array(z.string()),
   /** Other requests that failed. */
   failedRequests: z.array(z.string()),
+  /** Why something else was seen in the page's place. */
+  obstacle: z.string().optional(),
+  /** The paths within the application that it links to, if they were asked for. */
+  links: z.array(z.string()).optional(),
   /** A digest of the page's visible text. */
   text: z.string(),
   desktop: picture,

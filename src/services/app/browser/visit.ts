@@ -37,7 +37,25 @@ function faultOf(what: string, error: unknown): string {
   return `${what}: ${firstLine(plain(messageOf(error)), 300)}`;
 }
 
-async function visit(page: Page, watch: Watch, { host }: URL, target: Target, folder: string): Promise<Visit> {
+/** Says so if the application has sent the visitor to its sign-in form in place of the page `path`. */
+async function turnedAway(page: Page, path: string, { origin, signIn }: VisitRequest): Promise<string | undefined> {
+  const [asked, shown] = [new URL(path, origin), new URL(page.url())].map(({ pathname }) =>
+    pathname.replace(/(.)\/$/, '$1'),
+  );
+  if (asked === shown || (await page.locator('[type=password]:visible').count()) === 0) return undefined;
+  return `The app asks for a password at ${shown}, ${signIn ? 'although "app.signIn" ran' : 'and there is no "app.signIn"'}.`;
+}
+
+async function linksIn(page: Page, origin: string): Promise<string[]> {
+  const addresses = await page
+    .locator('a[href]')
+    .evaluateAll((all: { href: unknown }[]) => all.map(({ href }) => String(href)));
+  return addresses.filter((address) => address.startsWith(`${origin}/`)).map((address) => new URL(address).pathname);
+}
+
+async function visit(page: Page, watch: Watch, request: VisitRequest, target: Target, folder: string): Promise<Visit> {
+  const { origin, signIn } = request;
+  const { host } = new URL(origin);
   const seen: Omit<Visit, 'faults' | 'failedRequests' | 'at'> = { status: null, text: '', desktop: null, phone: null };
 
   async function look(): Promise<void> {
@@ -46,11 +64,17 @@ async function visit(page: Page, watch: Watch, { host }: URL, target: Target, fo
     seen.status = (await page.goto(target.path))?.status() ?? null;
     await watch.settle();
     if (target.script) {
-      await runScript(target.script, page).catch((error: unknown) =>
-        watch.faults.add(faultOf('Its steps failed', error)),
-      );
+      await runScript(target.script, page).catch((error: unknown) => {
+        seen.obstacle = faultOf('Its steps failed', error);
+        watch.faults.add(seen.obstacle);
+      });
       await watch.settle();
+    } else {
+      seen.obstacle = await turnedAway(page, target.path, request);
+      // A sign-in script seldom notices that it was turned away.
+      if (seen.obstacle && signIn) watch.faults.add(seen.obstacle);
     }
+    if (target.withLinks) seen.links = await linksIn(page, origin);
     await page.getByText(host).evaluateAll(hidePort, host);
     seen.text = digestOf((await page.locator('html').allInnerTexts()).join());
     if (!target.withPictures) return;
@@ -70,11 +94,8 @@ async function visit(page: Page, watch: Watch, { host }: URL, target: Target, fo
  * Opens one page after the other. Tabs of one session share a window, and a picture comes out garbled if another tab
  * changes its size meanwhile.
  */
-export async function visitAll(
-  browser: Browser,
-  { origin, signIn, targets }: VisitRequest,
-  folder: string,
-): Promise<Visit[]> {
+export async function visitAll(browser: Browser, request: VisitRequest, folder: string): Promise<Visit[]> {
+  const { origin, signIn, targets } = request;
   const session = await browser.newContext({ baseURL: origin, viewport: SCREENS.desktop, reducedMotion: 'reduce' });
   session.setDefaultTimeout(LIMITS_MS.action);
   session.setDefaultNavigationTimeout(LIMITS_MS.load);
@@ -90,8 +111,9 @@ export async function visitAll(
   const visits: Visit[] = [];
   for (const target of targets) {
     if (page.isClosed()) [page, watch] = await openTab();
-    const seen = await visit(page, watch, new URL(origin), target, folder);
-    visits.push({ ...seen, faults: withoutOrigin([...trouble, ...seen.faults]) });
+    const seen = await visit(page, watch, request, target, folder);
+    const [obstacle] = withoutOrigin([...trouble, seen.obstacle ?? []].flat());
+    visits.push({ ...seen, obstacle, faults: withoutOrigin([...trouble, ...seen.faults]) });
   }
   await session.close();
   return visits;

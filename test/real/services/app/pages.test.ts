@@ -52,6 +52,30 @@ test('a sign-in and steps reach a dialog, and steps that no longer work fail the
   ]);
 });
 
+test('a page behind a sign-in form is not called seen, and a sign-in that is turned away fails the change', async () => {
+  const files = {
+    ...SHOP,
+    'pages/account.html': `{{headers.cookie ? 'Mine' : '<script>location = "/login"</script>'}}`,
+    'pages/login.html': `<input type=password><button onclick="document.cookie = 'me=1'">Go</button><a href=/cart>Cart</a>`,
+    'login.mjs': "export default async (page) => { await page.goto('/login'); await page.click('button'); };",
+  };
+  const app = inBrowser({ pages: ['/account'] });
+  const project = new Project({ files, config: { checks, app } });
+  expect((await project.hive('doctor', '--checks')).stdout).toMatch(
+    /asks for a password at \/login.*links to: \/cart/s,
+  );
+  project.write(HIDDEN_BUTTON);
+  const { stdout } = await project.hive('check');
+  expect(stdout).toContain('These pages were not reached: /account.');
+  expect(stdout).not.toContain('as before');
+
+  const signedIn = new Project({ files, config: { checks, app: { ...app, signIn: 'login.mjs' } } });
+  signedIn.write({ 'pages/login.html': '<input type=password><button>Go</button>' });
+  expect((await signedIn.json('check')).findings).toMatchObject([
+    { message: expect.stringContaining('although "app.signIn" ran') },
+  ]);
+});
+
 test('the reviewer and the dashboard get the pictures, and the page starts a preview', async () => {
   const looks = { sh: 'ls .hive-pages | wc -l | grep -q 6', say: { verdict: 'pass', score: 90 } };
   const turns = { executor: [writes(HIDDEN_BUTTON)], reviewer: [looks] };
