@@ -42,6 +42,8 @@ test.each([
   ['poetry', { 'test_a.py': '', 'poetry.lock': '' }, 'poetry run python -m pytest', 'poetry install --no-interaction'],
   ['Go with a stray Python test', { 'go.mod': '', 'tools/test_a.py': '' }, 'go test ./...', undefined],
   ['unittest', { 'tests/test_a.py': UNITTEST }, 'python3 -m unittest discover -s tests', undefined],
+  ['unittest with other names', { 'a_test.py': UNITTEST }, "python3 -m unittest discover -p '*_test.py'", undefined],
+  ['unittest with both names', { 'a_test.py': UNITTEST, 'test_b.py': UNITTEST }, 'python3 -m pytest', undefined],
   ['unittest beside a plain test', { 'test_a.py': `${UNITTEST}def test_b(): pass` }, 'python3 -m pytest', undefined],
   ['a workspace', workspace(), 'npm test --workspaces --if-present', NPM_INSTALL],
   [

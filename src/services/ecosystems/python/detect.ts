@@ -13,7 +13,9 @@ async function asksForPytest(folder: Folder): Promise<boolean> {
 
 /** Undefined unless unittest would find every test. */
 async function unittestArguments(folder: Folder, tests: string[]): Promise<string | undefined> {
-  if (!tests.every((path) => posix.basename(path).startsWith('test'))) return undefined;
+  const hasUsualNames = tests.every((path) => posix.basename(path).startsWith('test'));
+  if (!hasUsualNames && !tests.every((path) => path.endsWith('_test.py'))) return undefined;
+  const pattern = hasUsualNames ? '' : " -p '*_test.py'";
   for (const path of tests) {
     const text = await folder.read(path);
     if (!/^(import|from) unittest\b/m.test(text) || !text.includes('TestCase')) return undefined;
@@ -22,9 +24,9 @@ async function unittestArguments(folder: Folder, tests: string[]): Promise<strin
   const isPackage = (path: string): boolean =>
     path === '.' || (folder.files.has(`${path}/__init__.py`) && isPackage(posix.dirname(path)));
   const folders = [...new Set(tests.map((path) => posix.dirname(path)))];
-  if (folders.every(isPackage)) return 'unittest';
+  if (folders.every(isPackage)) return pattern ? `unittest discover${pattern}` : 'unittest';
   const isPlainFolder = folders.length === 1 && !folder.files.has(`${folders[0]}/__init__.py`);
-  return isPlainFolder ? `unittest discover -s ${quote(folders)}` : undefined;
+  return isPlainFolder ? `unittest discover -s ${quote(folders)}${pattern}` : undefined;
 }
 
 export async function pythonCheck(folder: Folder): Promise<string | undefined> {
