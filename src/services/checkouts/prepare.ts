@@ -1,3 +1,4 @@
+import { existsSync, lutimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Finished, Job } from '../../base/process/run.ts';
 import { describeExit } from '../../base/process/run.ts';
@@ -8,7 +9,7 @@ import { followCommands } from '../ecosystems/commands.ts';
 import { detectSetup } from '../ecosystems/detect.ts';
 import { foldersOf } from '../ecosystems/folders.ts';
 import { type Python, redirectPython, versionFilesOf } from '../ecosystems/python/environment.ts';
-import { compilerCaches } from '../ecosystems/table.ts';
+import { compilerCaches, isManifest } from '../ecosystems/table.ts';
 import { openTree, type Tree } from '../source/tree.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 import { listIfPresent, remove } from '../workspace/files.ts';
@@ -89,11 +90,19 @@ function adviceOn(command: string, output: string): string {
   return isUntrusted ? `\nWrite in hive.yaml: setup: ${JSON.stringify(`mise trust && ${command}`)}` : '';
 }
 
+/** uv builds a folder again only if its manifest looks new, although what the last build left among the sources is gone. */
+async function touchManifests({ checkout, tree }: Target): Promise<void> {
+  const paths = [...tree.files].filter(isManifest).map((path) => join(checkout.directory, path));
+  for (const path of paths.filter(existsSync)) lutimesSync(path, new Date(), new Date());
+  await checkout.git(['update-index', '-q', '--refresh']);
+}
+
 async function runSetup(target: Target, command: string): Promise<string[]> {
   const { checkout, root, tree } = target;
   const untracked = async (): Promise<string[]> => fields(await checkout.git(['ls-files', '-z', '-o', '--directory']));
   refuseSharedInstalls((await followCommands(tree, [command], [])).commands);
   const copied = await untracked();
+  if (target.python) await touchManifests(target);
   target.activity(`setup: ${command}`);
   const end = await target.run({ command, cwd: checkout.directory, env: setupVariables(root, checkout.directory) });
   if (end.code !== 0) {

@@ -4,12 +4,16 @@ import { Project } from '../../../support/project.ts';
 import { bun, equip, fromNpm, fromPypi, pythonWheels } from './toolchains.ts';
 
 /** Installs as a user would, commits the lockfile, mends the code and checks that with no hive.yaml. */
-async function check(toolchain, files, install, change) {
+async function check(toolchain, files, install, ...changes) {
   const project = equip(new Project({ files, config: null, tools: toolchain.tools, env: toolchain.env }), toolchain);
   await execa({ cwd: project.root, env: project.env, extendEnv: false, shell: true })(install);
   project.commit('Lock');
-  project.write(change);
-  return project.json('check');
+  let result = {};
+  for (const change of changes) {
+    project.write(change);
+    result = await project.json('check');
+  }
+  return result;
 }
 
 function workspace(runner, module, root, link = 'workspace:*') {
@@ -57,12 +61,15 @@ class Add(unittest.TestCase):\n    def test_adds(self):\n        self.assertEqua
 const MENDED = { 'src/calc/__init__.py': 'def add(a, b):\n    return a + b\n' };
 const TURNED_GREEN = { failure: null, proof: { redToGreen: ['Add::test_adds'] } };
 
-test('a project of uv needs no configuration', async () => {
+test('a project of uv needs no configuration, and is built again in a checkout that was cleaned', async () => {
   const env = { UV_OFFLINE: '1', UV_FIND_LINKS: (await pythonWheels()).wheels };
   const uv = `package = true\nno-index = true\nenvironments = ["sys_platform != 'win32'"]`;
   const files = python(`[dependency-groups]\ndev = ["pytest"]\n[tool.uv]\n${uv}\n`);
   const toolchain = { ...(await fromPypi('uv', '0.13.15')), tools: ['python3'], env };
-  expect(await check(toolchain, files, 'uv sync', MENDED)).toMatchObject(TURNED_GREEN);
+  files['.gitignore'] += 'built.py\n';
+  files['setup.py'] = "open('src/calc/built.py', 'w').close()\n__import__('setuptools').setup()\n";
+  files['tests/test_calc.py'] = `import calc.built\n${files['tests/test_calc.py']}`;
+  expect(await check(toolchain, files, 'uv sync', MENDED, { 'src/calc/more.py': '' })).toMatchObject(TURNED_GREEN);
 });
 
 test('a project of poetry needs no configuration', async () => {
