@@ -65,6 +65,14 @@ unit:
   });
 });
 
+test('to install a publisher is not to run it', async () => {
+  const text = 'unit: { script: [pip install coveralls tox, "pip install twine && twine upload a", tox] }';
+  expect(await readCi(treeOf({ '.gitlab-ci.yml': text }))).toMatchObject({
+    setup: 'pip install coveralls tox',
+    leftOut: [expect.stringContaining('twine upload')],
+  });
+});
+
 test('a CI that runs no test gives nothing', async () => {
   expect(
     await readCi(treeOf({ '.gitlab-ci.yml': 'pages: { script: [pip install pytest, mkdocs build] }' })),

@@ -17,7 +17,10 @@ const LINTS =
   /(^|[ /:])(lint|eslint|ruff|flake8|mypy|pyright|clippy|vet|rubocop|phpstan|typecheck|tsc)([ :]|$)|--check\b/;
 /** Each with why a step that matches it is not taken. */
 const LEFT_OUT: [RegExp, string][] = [
-  [/\b(publish|deploy|release(?<!--release)|upload|push|twine|codecov|coveralls|login)\b/, 'it may publish something'],
+  [
+    /(?<!\b(pip3?|npm|gem) install [^\n;&|(`]*)\b(publish|deploy|release(?<!--release)|upload|push|twine|codecov|coveralls|login)\b/,
+    'it may publish something',
+  ],
   [/\bsecrets\.|github\.token|\$\{?\w*(TOKEN|SECRET|PASSWORD|_KEY)\b/, 'it needs a secret'],
   [/\$\{\{|\$\{?(GITHUB|RUNNER|CI)_/, 'it needs a value that only the CI has'],
   [
