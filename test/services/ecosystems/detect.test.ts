@@ -44,6 +44,9 @@ test.each([
   ['unittest', { 'tests/test_a.py': UNITTEST }, 'python3 -m unittest discover -s tests', undefined],
   ['unittest with other names', { 'a_test.py': UNITTEST }, "python3 -m unittest discover -p '*_test.py'", undefined],
   ['unittest with both names', { 'a_test.py': UNITTEST, 'test_b.py': UNITTEST }, 'python3 -m pytest', undefined],
+  ['a lone test.py', { 'setup.py': '', 'test.py': UNITTEST }, 'python3 -m unittest', undefined],
+  ['a lone tests.py for pytest', { 'pytest.ini': '', 'tests.py': '' }, 'python3 -m pytest tests.py', undefined],
+  ['a script named test.py', { 'setup.py': '', 'test.py': 'print(1)' }, undefined, undefined],
   ['unittest beside a plain test', { 'test_a.py': `${UNITTEST}def test_b(): pass` }, 'python3 -m pytest', undefined],
   ['a workspace', workspace(), 'npm test --workspaces --if-present', NPM_INSTALL],
   [

@@ -29,13 +29,24 @@ async function unittestArguments(folder: Folder, tests: string[]): Promise<strin
   return isPlainFolder ? `unittest discover -s ${quote(folders)}${pattern}` : undefined;
 }
 
-export async function pythonCheck(folder: Folder): Promise<string | undefined> {
+/** What follows `python`. */
+async function runnerOf(folder: Folder): Promise<string | undefined> {
   const tests = filesMatching(folder, PYTHON_TEST);
   const isDjango = folder.files.has('manage.py') && filesMatching(folder, /(^|\/)test[^/]*\.py$/).length > 0;
-  if (tests.length === 0 && !isDjango) return undefined;
-  const own = async (): Promise<string> =>
-    isDjango ? 'manage.py test' : `-m ${(await unittestArguments(folder, tests)) ?? 'pytest'}`;
-  const runner = (await asksForPytest(folder)) ? '-m pytest' : await own();
+  if (isDjango) return (await asksForPytest(folder)) ? '-m pytest' : 'manage.py test';
+  if (tests.length > 0)
+    return `-m ${(await asksForPytest(folder)) ? 'pytest' : ((await unittestArguments(folder, tests)) ?? 'pytest')}`;
+  // A file of these names may as well be a script, and pytest finds it only when it is named.
+  const plain = filesMatching(folder, /(^|\/)tests?\.py$/);
+  if (plain.length === 0) return undefined;
+  const unittest = await unittestArguments(folder, plain);
+  if (unittest) return `-m ${unittest}`;
+  return (await asksForPytest(folder)) ? `-m pytest ${quote(plain)}` : undefined;
+}
+
+export async function pythonCheck(folder: Folder): Promise<string | undefined> {
+  const runner = await runnerOf(folder);
+  if (!runner) return undefined;
   if (folder.files.has('uv.lock')) return `uv run python ${runner}`;
   return folder.files.has('poetry.lock') ? `poetry run python ${runner}` : `python3 ${runner}`;
 }
