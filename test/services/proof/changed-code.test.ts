@@ -40,6 +40,7 @@ test.each([
     '\uFEFFlet a: A = f(\r\n 1); // Why.\r\ng();\r\n',
     'no_code',
   ],
+  ['what is exported', 'a.d.cts', 'export = a;\n', 'export = b;\n', 'no_code'],
   ['a version', 'a.py', "__version__ = '1.0'\n", "__version__ = '1.1rc1'\n", 'no_code'],
   ['a version', 'a.js', "exports.version = '1.0.0';\n", "exports.version = '1.0.1';\n", 'no_code'],
   ['a comparison of versions', 'a.js', "a = version >= '1.0';\n", "a = version >= '1.1';\n", 'unknown'],
@@ -73,6 +74,12 @@ test('a huge change is read only up to a limit, and not at all once the step is 
   const files = { 'a.py': 'a = 1\n'.repeat(10_000), 'b.py': 'b = 1\n' };
   expect((await codeOf({}, files)).map(({ path }) => path)).toEqual(['a.py']);
   await expect(codeOf({}, files, AbortSignal.abort(new Error('Stopped')))).rejects.toThrow('Stopped');
+});
+
+test('in Go, a returned error becomes nil, whichever function makes it', async () => {
+  const source = 'package a\nfunc f() (int, error) {\n\treturn n, newError(a)\n}\nfunc g() int {\n\treturn n\n}\n';
+  const mutants = listMutants(await codeOf({}, { 'a.go': source }), new Map());
+  expect(mutants.map(({ change }) => change)).toEqual(['the returned `newError(a)` to `nil`']);
 });
 
 test('each line gets a mutant before any gets two, and logging and messages get none', async () => {

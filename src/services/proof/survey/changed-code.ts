@@ -16,6 +16,7 @@ const LARGEST_FILE = 1_000_000;
 const MOST_LINES = 10_000;
 /** Of a longer row of changed statements only some are watched, since each stop of a tracer costs with its scope's size. */
 const MOST_WATCHED_SIBLINGS = 30;
+const ONLY_TYPES = /\.d\.[cm]?ts$/;
 /** On the tokens of a line. */
 const VERSION_LINE = /^[^(]*version\w*['" ]*(?::[\w &]*)?:?=?['" ]+v?\d+\.\d+[\w.+-]*['" ,;]*$/i;
 /** How coverage tools are told to pass over a statement, on its first line or the one before. */
@@ -96,7 +97,8 @@ async function readFile(
 ): Promise<CodeFile | undefined> {
   const [old, text] = await Promise.all([textOf(context.root, change.before), textOf(context.root, change.after)]);
   if (Math.max(old.length, text.length) > LARGEST_FILE || text.includes('\uFFFD')) return undefined;
-  const all = await hunksOf(context.root, change, old, text);
+  const path = pathsOf(change).at(-1) ?? '';
+  const all = ONLY_TYPES.test(path) ? [] : await hunksOf(context.root, change, old, text);
   const changesMarkup = name === COMPONENT && markupOf(old) !== markupOf(text);
   const outlineOf = (tree: Node, side: 'removed' | 'added'): Map<number, OutlinedLine> =>
     withoutVersions(outline(tree, language, new Set(all.flatMap((hunk) => hunk[side]))));
@@ -126,7 +128,7 @@ async function readFile(
     const textRows = NOT_COVERED.test(text) ? text.split('\n') : undefined;
     const touched = findTouched(tree, language, hunks, { old: before, now });
     return {
-      path: pathsOf(change).at(-1) ?? '',
+      path,
       text,
       tracer: language.tracer,
       lines: rows.map((row) => {

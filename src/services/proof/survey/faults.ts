@@ -131,7 +131,7 @@ function returnFaults(node: Node, { noValue }: Faults): Fault[] {
   const value = returned?.type === 'expression_list' ? childrenOf(returned).at(-1) : returned;
   if (!value || !noValue || PLAIN_VALUE.test(value.text)) return [];
   // In Go only some types have nil, and of those an error is the one to tell by its name.
-  if (noValue === 'nil' && !/^(err|fmt\.Errorf|\w+\.Err)/i.test(value.text)) return [];
+  if (noValue === 'nil' && !/^[\w.]*err/i.test(value.text)) return [];
   return [fault('returned', value, noValue, `the returned ${show(value.text)} to ${show(noValue)}`)];
 }
 
