@@ -254,3 +254,10 @@ test('code that is removed from a file which nothing loads is not measured', asy
   const { value } = await sample.judge({ ...CHANGES_A, 'src/auth.js': 'serve();\n' });
   expect(value.files.map(({ measured }) => measured)).toEqual([false, true]);
 });
+
+test("a tool that crashes before any test on both sides is the environment, and the project's own code is not", async () => {
+  const judge = (test) =>
+    new ProofProject({ 'a.js': '', 'own.js': 'null.a;\n' }, { checks: { test } }).judge({ 'a.js': '1;\n' });
+  expect(await judge('node -e "null.a"')).toMatchObject({ kind: 'environment' });
+  expect(await judge('node own.js')).toMatchObject({ kind: 'check_failed' });
+});

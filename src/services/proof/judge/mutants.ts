@@ -14,13 +14,12 @@ import type { Comparison } from './comparison.ts';
 import { type CheckFailure, failuresIn, isCollision, keyOf } from './failures.ts';
 import { factsOf, isLive, nearestTests } from './lines.ts';
 import type { Mutant } from './mutant-order.ts';
-import { NOT_COMPILED } from './refusal.ts';
+import { NOT_COMPILED, STACK_TRACE } from './refusal.ts';
 import { mayReach, selectFiles } from './selection.ts';
 
 /** A run counts as hung after this many times the run without a mutant, and this much more. */
 const PATIENCE = { factor: 3, extraMs: 3000 };
 const MEMORY = { factor: 3, leastBytes: 512 * 2 ** 20 };
-const STACK_TRACE = /^\s+at .*:\d+|^Traceback/m;
 
 export interface MutantOutcome {
   results: MutantResults | null;

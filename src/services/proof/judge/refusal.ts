@@ -1,9 +1,11 @@
 // Writes the message for a candidate that failed, and decides whether the machine or the change is at fault.
+import { posix } from 'node:path';
 import { listNames } from '../../../base/text/names.ts';
 import { type Failed, failed, type Rejected, rejected } from '../../../core/outcome.ts';
 import type { Finding } from '../../../core/schemas/finding.ts';
 import { describeForeignCode } from '../../checkouts/loads.ts';
 import { testsWith } from '../../ecosystems/inventory.ts';
+import { isSource } from '../../ecosystems/table.ts';
 import { type CheckRun, type Observation, runOf } from '../experiment.ts';
 import type { Case } from './comparison.ts';
 import {
@@ -23,6 +25,7 @@ const GO_ON =
 const USUAL_MEND =
   'If they need a step first, name it as "setup" in hive.yaml; if they need ignored files, list those under "copy". `hive setup --from-ci` takes the steps from your CI.';
 const LAST_LINES = 15;
+export const STACK_TRACE = /^\s+at .*:\d+|^Traceback/m;
 /** How compilers and type checkers refuse a file. */
 export const NOT_COMPILED =
   /\[build failed\]|could not compile|^error(\[E\d+\]|: expected)|COMPILATION ERROR|\bTS\d{4,5}\b|SyntaxError|IndentationError|Transform failed/m;
@@ -38,13 +41,15 @@ function isMissingProgram(run: CheckRun, base: CheckRun | undefined): boolean {
   return base ? base.machineFault === 'missing' : !isOwnScript;
 }
 
-/** The errors of a runner that was seen to start, and came to no test. */
-function startErrorOf(run: CheckRun): string | undefined {
-  if (
-    !run.inventory ||
-    run.inventory.tests.length > 0 ||
-    run.inventory.broken.some(({ unfinished }) => unfinished && run.exitCode === 0)
-  )
+/** The errors of a runner that came to no test, or of a tool that crashed outside the project's code before any runner. */
+function startErrorOf(run: CheckRun, files: ReadonlySet<string>): string | undefined {
+  if (!run.inventory) {
+    const isNamed = (path: string): boolean => run.output.includes(posix.basename(path));
+    return run.badExit && STACK_TRACE.test(run.output) && ![...files].filter(isSource).some(isNamed)
+      ? run.output
+      : undefined;
+  }
+  if (run.inventory.tests.length > 0 || run.inventory.broken.some(({ unfinished }) => unfinished && run.exitCode === 0))
     return undefined;
   const messages = withoutPlainExits(failuresOf(run, []))
     .map(({ message }) => message)
@@ -56,7 +61,7 @@ function startErrorOf(run: CheckRun): string | undefined {
 function describeBrokenSetup({ survey }: Case, run: CheckRun, base: CheckRun): string | undefined {
   const missing = run.missing?.find(({ what }) => base.missing?.some((each) => each.what === what));
   if (missing) return `they need ${missing.what}. ${missing.remedy}`;
-  const [error, before] = [startErrorOf(run), startErrorOf(base)];
+  const [error, before] = [run, base].map((each) => startErrorOf(each, survey.files.candidate));
   if (!error || !before || errorOf(error) !== errorOf(before) || !/Error|Exception/i.test(error)) return undefined;
   const isInChange = survey.paths.some(({ path }) => error.includes(path));
   if (isInChange || NOT_WRITTEN.test(error) || NOT_COMPILED.test(error)) return undefined;
