@@ -33,6 +33,7 @@ export default defineConfig({
       'shell-quote',
       'env-paths',
       'fastest-levenshtein',
+      'parse-diff',
     ],
     onlyBundle: false,
   },
@@ -49,6 +50,17 @@ export default defineConfig({
     },
     { from: `${PARSERS}/wasm/tree-sitter.js`, to: 'dist/grammars', rename: 'tree-sitter.cjs' },
   ],
+  // Node takes longer to find a hundred small files than to read a large one. Each group also gets all that it imports.
+  outputOptions: {
+    codeSplitting: {
+      groups: [
+        { name: 'cli', test: /src\/interfaces\/cli\/program\.ts$/, priority: 3 },
+        { name: 'hook', test: /src\/interfaces\/cli\/commands\/hook\.ts$/, priority: 2 },
+        { name: 'project', test: /src\/interfaces\/cli\/commands\/runs\.ts$/, priority: 1 },
+        { name: 'work', test: /src\/interfaces\/cli\/commands\/(run|check)\.ts$/ },
+      ],
+    },
+  },
   checks: { pluginTimings: false },
   target: 'node20',
   fixedExtension: false,

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import which from 'which';
 import { here, scratch } from './support.mjs';
 
-export const MODULES = Array.from({ length: 20 }, (_, n) => n);
+export const modules = (count) => Array.from({ length: count }, (_, n) => n);
 
 function linked(name, tools) {
   mkdirSync(scratch(name), { recursive: true });
@@ -16,12 +16,18 @@ function linked(name, tools) {
 }
 
 function pythonFolder() {
-  const venv = here('../.tools/bench-python');
+  const venv = here('../.tools/bench-pytest');
   if (!existsSync(`${venv}/bin/reprove`)) {
     execFileSync('python3', ['-m', 'venv', venv]);
-    execFileSync(`${venv}/bin/pip`, ['install', '--quiet', 'pytest==8.4.2', 'reprove==0.1.3']);
+    execFileSync(`${venv}/bin/pip`, ['install', '--quiet', 'pytest==8.4.2', 'pytest-testmon==2.1.3', 'reprove==0.1.3']);
   }
   return `${venv}/bin`;
+}
+
+function vitestFolder() {
+  const prefix = here('../.tools/bench-vitest');
+  if (!existsSync(prefix)) execFileSync('npm', ['install', '--prefix', prefix, 'vitest@4.1.12']);
+  return `${prefix}/node_modules/.bin`;
 }
 
 /** `source` gives a module whose `limit` cuts a number off at `most`. `test` gives a test of it that also does some work. */
@@ -45,7 +51,7 @@ test('${name}', () => {
   python: {
     check: 'python -m pytest',
     folders: () => [pythonFolder()],
-    files: { '.gitignore': '__pycache__\n.pytest_cache\n.coverage\n', 'sample/__init__.py': '' },
+    files: { '.gitignore': '__pycache__\n.pytest_cache\n.coverage\n.testmondata*\n', 'sample/__init__.py': '' },
     source: (n, most) => [`sample/m${n}.py`, `def limit(n):\n    return min(n, ${most})\n`],
     header: (n) => [`tests/test_m${n}.py`, `import time\n\nfrom sample.m${n} import limit\n`],
     test: (name, given, expected) => `
@@ -66,7 +72,9 @@ def test_${name}():
     files: {
       '.gitignore': 'target\nCargo.lock\n',
       'Cargo.toml': '[package]\nname = "sample"\nversion = "0.1.0"\nedition = "2021"\n',
-      'src/lib.rs': MODULES.map((n) => `pub mod m${n};\n`).join(''),
+      'src/lib.rs': modules(20)
+        .map((n) => `pub mod m${n};\n`)
+        .join(''),
     },
     source: (n, most) => [`src/m${n}.rs`, `pub fn limit(n: i32) -> i32 {\n    n.min(${most})\n}\n`],
     header: (n) => [`tests/m${n}.rs`, `use sample::m${n}::limit;\n`],
@@ -79,4 +87,17 @@ fn ${name}() {
 }
 `,
   },
+};
+
+/** Has a selection of its own to compare with. */
+export const VITEST = {
+  ...PROJECTS.node,
+  check: 'vitest run --globals',
+  folders: () => [vitestFolder()],
+  files: { 'package.json': '{ "type": "module" }\n', '.gitignore': 'node_modules\n' },
+  source: (n, most) => [`src/m${n}.js`, `export const limit = (n) => {\n  return Math.min(n, ${most});\n};\n`],
+  header: (n) => [
+    `test/m${n}.test.js`,
+    `import assert from 'node:assert';\nimport { limit } from '../src/m${n}.js';\n`,
+  ],
 };

@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { MODULES, PROJECTS } from './projects.mjs';
-import { AGENT, HIVE, repositoryOf, scratch, time, write } from './support.mjs';
+import { modules, PROJECTS, VITEST } from './projects.mjs';
+import { AGENT, HIVE, medians, repositoryOf, scratch, time, write } from './support.mjs';
 
-const ROUNDS = 3;
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const CHANGED = 7;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -13,18 +13,18 @@ class Sample {
   /** Each change has a limit of its own, so that no result of it is cached. */
   #most = 100;
 
-  constructor(language, mutants) {
-    this.project = PROJECTS[language];
+  constructor(project, count = 20) {
+    this.project = project;
     const { check, files, source, header, test, folders } = this.project;
     const all = { ...files };
-    for (const n of MODULES) {
+    for (const n of modules(count)) {
       const [[sourcePath, code], [testPath, top]] = [source(n, this.#most), header(n)];
       all[sourcePath] = code;
       all[testPath] = top + [1, 2, 3, 4].map((value) => test(`keeps_${value}`, value, value)).join('');
     }
     const agents = { agent: { type: 'command', command: ['sh', AGENT] } };
-    all['hive.yaml'] = JSON.stringify({ agents, checks: { test: check }, limits: { mutants, revisions: 0 } });
-    this.folder = repositoryOf(`${language}-${randomUUID()}`, all);
+    all['hive.yaml'] = JSON.stringify({ agents, checks: { test: check }, limits: { revisions: 0 } });
+    this.folder = repositoryOf(randomUUID(), all);
     this.env = {
       PATH: [...folders(), scratch('bin')].join(delimiter),
       AGENT_PATCH: scratch('change.patch'),
@@ -65,13 +65,13 @@ function report(what, rounds) {
   );
 }
 
-function verdicts(language, mutants, count) {
-  const sample = new Sample(language, mutants);
+function verdicts(language) {
+  const sample = new Sample(PROJECTS[language]);
   // Both the folder's and Hive's builds are warm after this.
   if (language === 'rust') sample.time(['cargo', 'test', '--no-run']);
   sample.change({ withTest: true, wrong: 1 });
   sample.run(1);
-  const rounds = Array.from({ length: count }, () => {
+  const rounds = Array.from({ length: ROUNDS }, () => {
     sample.change({ withTest: true });
     const both = sample.run(0);
     sample.change({ withTest: false });
@@ -80,12 +80,12 @@ function verdicts(language, mutants, count) {
     sample.change({ withTest: true, wrong: 1 });
     return { plain, ms: { code, 'code and tests': both, rejection: sample.run(1) } };
   });
-  report(`${language} with ${mutants === 0 ? 'no mutants' : 'the default depth'}`, rounds);
+  report(language, rounds);
 }
 
 /** Both judge one commit to code and tests, with their default depth. */
 function reprove() {
-  const sample = new Sample('python', undefined);
+  const sample = new Sample(PROJECTS.python);
   sample.change({ withTest: true, wrong: 1 });
   sample.time(['node', HIVE, 'check'], { exitCode: 1 });
   sample.time(['git', 'checkout', '-q', '.']);
@@ -97,12 +97,36 @@ function reprove() {
   report('python', [{ plain, ms: { 'hive check': own, reprove: rival } }]);
 }
 
+/** One module of 40 changes. `peer` selects tests too, after one run of its own. */
+function quick(name, project, peer) {
+  const sample = new Sample(project, 40);
+  const hive = (...args) => sample.time(['node', HIVE, ...args]);
+  const event = (hook_event_name) => JSON.stringify({ session_id: 's', cwd: sample.folder, hook_event_name });
+  const hook = (name) => sample.time(['node', HIVE, 'hook', 'claude'], { input: event(name) });
+  const plain = sample.plain();
+  sample.time(['sh', '-c', peer]);
+  hook('SessionStart');
+  const changed = (run) => () => {
+    sample.change({ withTest: false });
+    return run();
+  };
+  const [check, stop, rival, again, bare] = medians(
+    [
+      changed(() => hive('check', '--quick')),
+      changed(() => hook('Stop')),
+      changed(() => sample.time(['sh', '-c', peer])),
+      () => hive('check', '--quick') && hive('check', '--quick'),
+      () => sample.time(['node', '-e', '0']),
+    ],
+    ROUNDS,
+  );
+  report(name, [{ plain, ms: { 'hive check --quick': check, 'the hook': stop, [peer]: rival } }]);
+  console.log(`an unchanged tree: ${again.toFixed(0)} ms, ${(again / bare).toFixed(1)} times node -e 0`);
+}
+
 export const VERDICTS = {
-  ...Object.fromEntries(
-    Object.keys(PROJECTS).flatMap((language) => [
-      [language, () => verdicts(language, 0, ROUNDS)],
-      [`${language}-deep`, () => verdicts(language, undefined, 1)],
-    ]),
-  ),
+  ...Object.fromEntries(Object.keys(PROJECTS).map((language) => [language, () => verdicts(language)])),
   reprove,
+  testmon: () => quick('python', PROJECTS.python, 'python -m pytest --testmon'),
+  vitest: () => quick('vitest', VITEST, 'vitest run --globals --changed'),
 };

@@ -1,6 +1,7 @@
 import type { Behaviour } from '../core/schemas/behaviour.ts';
 import type { RunResult } from '../core/schemas/run.ts';
-import { type CheckOptions, checkChange as check } from '../operations/check/check.ts';
+import { checkChange as check } from '../operations/check/check.ts';
+import type { CheckOptions } from '../operations/check/options.ts';
 import { type CompareOptions, compareCommand as compare } from '../operations/compare.ts';
 import { type Diff, type DiffOptions, diffOfRun } from '../operations/history/diff.ts';
 import { logsOfRun, type StepLogText } from '../operations/history/logs.ts';

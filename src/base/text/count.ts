@@ -1,3 +1,4 @@
 export function count(n: number, noun: string): string {
-  return `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
+  // Loading a locale takes as long as a dozen calls to git.
+  return `${n < 1000 ? n : n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
 }

@@ -4,8 +4,7 @@ import { UsageError } from '../../core/errors.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult } from '../../core/schemas/run.ts';
 import type { Phase } from '../../core/workflow.ts';
-import { phasesOf, rolePhase, sequence, TESTER } from '../../core/workflow.ts';
-import type { Controls } from '../../orchestration/engines/run-context.ts';
+import { rolePhase, sequence, TESTER } from '../../core/workflow.ts';
 import type { Project } from '../../orchestration/project/project.ts';
 import { openStepContext } from '../../orchestration/project/step-context.ts';
 import { startRun } from '../../orchestration/runs/start.ts';
@@ -22,36 +21,9 @@ import { Step } from '../../steps/step.ts';
 import { policyOf } from '../../steps/test.ts';
 import { approvedPaths } from '../approved-paths.ts';
 import { configForCheck, unusedSettingsNotices } from './config.ts';
+import { type CheckOptions, NO_TASK, optionsOfCheck } from './options.ts';
 import { strayDependencyNotices } from './stray-dependencies.ts';
 
-export interface CheckOptions extends Controls {
-  /** A commit or a branch. By default the working tree, with untracked files and without ignored ones. */
-  ref?: string;
-  /** The change is compared with its merge base with this. By default it is the default branch. */
-  base?: string;
-  /** An earlier check. Its very files are checked again, with its options and its approvals. */
-  again?: string;
-  /** Adds the reviewer. */
-  review?: boolean;
-  /** The reviewer's agents in order of fallback. It implies `review`. */
-  reviewer?: string[];
-  /** What the change is meant to do, for the reviewer and the receipt. */
-  task?: string;
-  /** Changed test files, gates and files with gaps that the user approves. */
-  approve?: string[];
-  /** Demands a test that fails on the base and passes on the change. */
-  prove?: boolean;
-  /** Refuses changed lines that the tests do not hold, unless their file is approved. By default as hive.yaml says. */
-  strict?: boolean;
-  /** Runs only the tests that the change can reach, and gives no receipt. */
-  quick?: boolean;
-  /** Runs the tests even on a tree that has passed before. */
-  fresh?: boolean;
-  /** Told what is compared with what, before any check runs. */
-  onComparison?(text: string): void;
-}
-
-const NO_TASK = 'The user made this change, and gave no task. Its commit messages and its diff tell what it is for.';
 const WORKING_TREE = 'the working tree';
 const MAX_MESSAGES_CHARACTERS = 20_000;
 
@@ -102,23 +74,6 @@ async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions
     notices: await strayDependencyNotices(root, committed.commit, work.commit),
     uncommitted: work === committed ? undefined : work.tree,
     includes: committed.commit === base.commit ? undefined : committed.commit,
-  };
-}
-
-/** What an earlier check was asked, so that it can be asked again. */
-export function optionsOfCheck({ check, task, prove, config, workflow }: RunSpec): CheckOptions {
-  const { ref, base, approved = [], approvedGaps = [] } = check ?? {};
-  const reviewer = phasesOf(workflow).find(({ action }) => action === 'review')?.agents;
-  const approve = [...approved, ...approvedGaps];
-  return {
-    ref,
-    base,
-    task: task === NO_TASK ? undefined : task,
-    prove,
-    strict: config.strict,
-    reviewer,
-    approve,
-    quick: check?.isQuick,
   };
 }
 

@@ -8,7 +8,7 @@ import type { Project } from '../../orchestration/project/project.ts';
 import { receiptOf } from '../../orchestration/runs/inspect.ts';
 import type { Picks } from '../../services/config/team.ts';
 import type { Receipt } from '../../services/receipts/schema.ts';
-import { type CheckOptions, optionsOfCheck } from '../check/check.ts';
+import { type CheckOptions, optionsOfCheck } from '../check/options.ts';
 import { isApplied } from './branch.ts';
 import { appliedFollowUp, followUpsOf } from './follow-ups.ts';
 import { cutOffEdits } from './live-edits.ts';

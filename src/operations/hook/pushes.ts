@@ -4,7 +4,7 @@ import { receiptOfCommit } from '../../services/receipts/storage.ts';
 import { findCheckBase } from '../../services/workspace/check-base.ts';
 import { git } from '../../services/workspace/git.ts';
 import { treeOf } from '../../services/workspace/repository.ts';
-import type { CheckOptions } from '../check/check.ts';
+import type { CheckOptions } from '../check/options.ts';
 import type { Project } from '../project.ts';
 
 /** Git lists the pushes on stdin. The pre-commit framework reads that itself, and names one in variables. */

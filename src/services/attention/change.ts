@@ -57,7 +57,7 @@ async function inSettings(root: string, change: Change, files: ChangedFile[]): P
       const [before, after] = await textsOf(root, change, file);
       items.push({ kind: 'ci', message: describeCi(before, isCiFile(path) ? after : undefined), file: path });
     }
-    const message = isManifest(path) && describeDependencies(path, ...(await textsOf(root, change, file)));
+    const message = isManifest(path) && (await describeDependencies(path, ...(await textsOf(root, change, file))));
     if (message) items.push({ kind: 'dependency', message, file: path });
   }
   const explained = items.flatMap(({ kind, file = '' }) => (kind === 'dependency' ? file : []));

@@ -1,6 +1,4 @@
 import { posix } from 'node:path';
-import { XMLParser } from 'fast-xml-parser';
-import { parse as parseToml } from 'smol-toml';
 import { firstLine } from '../../base/text/clip.ts';
 
 /** From a dependency's name to what is asked of it, such as a version. */
@@ -42,14 +40,19 @@ function inPom(node: unknown): Dependencies {
   });
 }
 
+async function readPom(text: string): Promise<Dependencies> {
+  const { XMLParser } = await import('fast-xml-parser');
+  return inPom(new XMLParser({ parseTagValue: false }).parse(text));
+}
+
 function byLine(pattern: RegExp): (text: string) => Dependencies {
   return (text) => [...text.matchAll(pattern)].map(([, name = '', wanted = '']) => [name, wanted.trim()]);
 }
 
-const READERS: [RegExp, (text: string) => Dependencies][] = [
+const READERS: [RegExp, (text: string) => Dependencies | Promise<Dependencies>][] = [
   [/(^|\/)(package|composer)\.json$/, (text) => inTables(JSON.parse(text))],
-  [/(^|\/)((pyproject|Cargo)\.toml|Pipfile)$/, (text) => inTables(parseToml(text))],
-  [/(^|\/)pom\.xml$/, (text) => inPom(new XMLParser({ parseTagValue: false }).parse(text))],
+  [/(^|\/)((pyproject|Cargo)\.toml|Pipfile)$/, async (text) => inTables((await import('smol-toml')).parse(text))],
+  [/(^|\/)pom\.xml$/, readPom],
   [/(^|\/)[\w-]*requirements([\w.-]*|\/.*)\.(txt|in)$/, byLine(/^(\w[\w./:@+-]*)([^#\\\n]*)/gm)],
   [/(^|\/)go\.mod$/, byLine(/^(?:require|replace)?\s+(\S+\.\S+) ([v=].*?)(?:\/\/.*)?$/gm)],
   [/(^|\/)Gemfile$/, byLine(/^\s*gem ['"](.+?)['"],?([^#\n]*)/gm)],
@@ -64,19 +67,19 @@ export function isLockfile(path: string): boolean {
   return LOCKFILE.test(posix.basename(path));
 }
 
-function read(path: string, text: string | undefined): Map<string, string> {
+async function read(path: string, text: string | undefined): Promise<Map<string, string>> {
   const reader = READERS.find(([name]) => name.test(path))?.[1];
   const all = new Map<string, Set<string>>();
-  for (const [name, wanted] of (text && reader?.(text.replace(/^\uFEFF/, '').replaceAll('\r', ''))) || [])
+  for (const [name, wanted] of (text && (await reader?.(text.replace(/^\uFEFF/, '').replaceAll('\r', '')))) || [])
     all.set(name, (all.get(name) ?? new Set()).add(wanted));
   return new Map([...all].map(([name, wanted]) => [name, [...wanted].sort().join(' and ')]));
 }
 
 /** What a manifest's change does to the dependencies. Undefined if it leaves them alone. */
-export function describeDependencies(path: string, before?: string, after?: string): string | undefined {
+export async function describeDependencies(path: string, before?: string, after?: string): Promise<string | undefined> {
   let [old, now] = [new Map<string, string>(), new Map<string, string>()];
   try {
-    [old, now] = [read(path, before), read(path, after)];
+    [old, now] = [await read(path, before), await read(path, after)];
   } catch {
     return 'It was changed, and Hive cannot read which dependencies it names.';
   }

@@ -71,7 +71,7 @@ test('the reviewer of a change from outside gets its commit messages, and hears 
 
 test('the executor is told which failures the base has too', async () => {
   const addsFailure = writes({
-    'src/clamp.js': `${BROKEN}// No better.\n`,
+    'src/clamp.js': BROKEN.replace('n, low);', 'low, n);'),
     'test/new.test.js': "require('node:test')('mine', () => { throw 1; });\n",
   });
   const project = new Project({ turns: { executor: [addsFailure] }, config: { limits: { revisions: 1 } } });

@@ -53,8 +53,8 @@ test.each([
   ['go.mod', 'module a.b/c\n', 'module a.b/c\nrequire (\n\tx.y/z v1.0.0 // indirect\n)\n', 'Adds x.y/z v1.0.0.'],
   ['pom.xml', '', '<p><dependency><groupId>g</groupId><artifactId>a</artifactId></dependency></p>', 'Adds g:a.'],
   ['package.json', '{}', '{', 'It was changed, and Hive cannot read which dependencies it names.'],
-])('the dependencies in %s', (path, before, after, message) => {
-  expect(describeDependencies(path, before, after)).toBe(message);
+])('the dependencies in %s', async (path, before, after, message) => {
+  expect(await describeDependencies(path, before, after)).toBe(message);
 });
 
 test('a change is read by the roles of its files', async () => {

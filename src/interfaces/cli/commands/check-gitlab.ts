@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { UsageError } from '../../../core/errors.ts';
-import { type CheckOptions, checkChange } from '../../../operations/check/check.ts';
+import { checkChange } from '../../../operations/check/check.ts';
+import type { CheckOptions } from '../../../operations/check/options.ts';
 import { checkOfPipeline } from '../../../operations/ci/gitlab.ts';
 import { openProject } from '../../../operations/project.ts';
 import { exitCodeOf } from '../exit.ts';

@@ -1,8 +1,8 @@
 import { shellWord } from '../../../base/text/shell-word.ts';
 import { UsageError } from '../../../core/errors.ts';
 import type { RunResult } from '../../../core/schemas/run.ts';
-import type { CheckOptions } from '../../../operations/check/check.ts';
 import { checkChange, explainCheck } from '../../../operations/check/check.ts';
+import type { CheckOptions } from '../../../operations/check/options.ts';
 import { openProject } from '../../../operations/project.ts';
 import { exitCodeOf } from '../exit.ts';
 import { showRunning } from '../show-run.ts';

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { quote } from 'shell-quote';
+import { parseDocument } from 'yaml';
 import * as z from 'zod';
 import { type Folder, filesMatching } from '../../source/folder.ts';
 import { isPlaceholder, type PackageJson, parsePackageJson } from './package-json.ts';
@@ -50,12 +52,9 @@ export function hasNodeLockfile(folder: Folder): boolean {
 export async function workspacePackages(folder: Folder): Promise<string[]> {
   const pnpm = await folder.read('pnpm-workspace.yaml');
   const patterns = workspaces.parse(
-    pnpm
-      ? (await import('yaml')).parseDocument(pnpm).toJSON()
-      : parsePackageJson(await folder.read('package.json'))?.workspaces,
+    pnpm ? parseDocument(pnpm).toJSON() : parsePackageJson(await folder.read('package.json'))?.workspaces,
   );
   if (patterns.length === 0) return [];
-  const { default: picomatch } = await import('picomatch');
   const matcher = (list: string[]): ((path: string) => boolean) =>
     picomatch(list.map((pattern) => posix.join(pattern.replace(/^!/, ''), 'package.json')));
   const isListed = matcher(patterns.filter((pattern) => !pattern.startsWith('!')));
