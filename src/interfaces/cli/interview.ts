@@ -17,7 +17,10 @@ async function answer<Value>(question: Promise<Value | symbol>): Promise<Exclude
 async function askForProvider(proposal: Proposal): Promise<Proposal> {
   const options = PROVIDERS.map((value) => ({ value, hint: PRESETS[value].keyVariable ?? 'needs no key' }));
   const message = 'No agent program or API key was found. Which provider will you use?';
-  const [name, agent] = presetAgent(await answer(select({ message, options })));
+  const none = { value: 'none', hint: 'only check changes' } as const;
+  const provider = await answer(select<(typeof PROVIDERS)[number] | 'none'>({ message, options: [...options, none] }));
+  if (provider === 'none') return proposal;
+  const [name, agent] = presetAgent(provider);
   return withSuggestedRoles({ ...proposal, agents: { [name]: agent } });
 }
 

@@ -42,10 +42,12 @@ test("setup replaces a file only when told, even a broken one, and leaves the us
   });
 });
 
-test('setup writes nothing without an agent, or without a terminal to ask on', async () => {
-  const project = new Project({ config: null });
-  const [unasked, empty] = await Promise.all([project.hive('setup'), project.hive('setup', '--yes')]);
+test('setup writes nothing without a terminal to ask on, and needs no agent', async () => {
+  const project = new Project({ files, config: null });
+  const unasked = await project.hive('setup');
   expect([unasked.code, unasked.stderr]).toEqual([2, expect.stringContaining('--yes')]);
-  expect([empty.code, empty.stderr]).toEqual([2, expect.stringContaining('OPENAI_API_KEY')]);
   expect(existsSync(join(project.root, 'hive.yaml'))).toBe(false);
+  const alone = await project.hive('setup', '--yes');
+  expect([alone.code, alone.stderr]).toEqual([0, expect.stringContaining('OPENAI_API_KEY')]);
+  expect(Object.keys(parse(project.read('hive.yaml')))).toEqual(['checks', 'limits']);
 });

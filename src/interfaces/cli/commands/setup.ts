@@ -9,7 +9,7 @@ import { agentNamesOf, propose, withCi, writeProposal } from '../../../services/
 import { type GlobalOptions, indent, isInteractive, lines, paint, present, tell } from '../terminal.ts';
 
 const KEYS = Object.values(PRESETS).flatMap(({ keyVariable }) => keyVariable ?? []);
-const NO_AGENT = `No agent was found. Install one of ${PROGRAMS.join(', ')}, or set one of ${KEYS.join(', ')}.`;
+const NO_AGENT = `No agent was found, and "hive check" needs none. To hand over tasks, install one of ${PROGRAMS.join(', ')}, or set one of ${KEYS.join(', ')}.`;
 
 export async function setup(
   options: GlobalOptions & { yes?: boolean; force?: boolean; fromCi?: boolean },
@@ -30,14 +30,15 @@ export async function setup(
     tell('Nothing was written.');
     return 130;
   }
-  // `hive check` needs no agent, and the CI's commands or the application's are what it lacks.
-  if (agentNamesOf(proposal).length === 0 && !options.fromCi && !proposal.app) throw new UsageError(NO_AGENT);
+  const hasAgent = agentNamesOf(proposal).length > 0;
+  if (!hasAgent) tell(NO_AGENT);
+  const next = ['hive doctor --checks', 'hive check --base HEAD', ...(hasAgent ? ['hive "your task"'] : [])];
   const written = writeProposal(project.root, proposal);
   present(options, written, ({ file }) =>
     lines(
       `Wrote ${file}:\n`,
       indent(plain(readFileSync(written.file, 'utf8'))),
-      `Next: ${paint('cyan', 'hive doctor')}   ${paint('cyan', 'hive "your task"')}`,
+      `Commit it. Next: ${next.map((command) => paint('cyan', command)).join('   ')}`,
     ),
   );
   return 0;
