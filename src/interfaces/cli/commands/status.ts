@@ -1,6 +1,6 @@
 import { firstLine } from '../../../base/text/clip.ts';
 import { openProject } from '../../../operations/project.ts';
-import { type RunGroup, type Status, statusOf } from '../../../operations/reports/status.ts';
+import { openFailures, type RunGroup, type Status, statusOf } from '../../../operations/reports/status.ts';
 import { type GlobalOptions, indent, lines, paint, present } from '../terminal.ts';
 import { renderNext } from '../views/result.ts';
 import { renderRuns } from '../views/runs.ts';
@@ -16,7 +16,15 @@ function renderGroup(title: string, { count, newest }: RunGroup): string | false
   return lines(heading(title, count, newest.length), indent(lines(renderRuns(newest), renderNext(first))), '');
 }
 
-function renderStatus({ running, interrupted, waiting, failed, tasks, blocked, loop }: Status): string {
+function renderStatus({
+  running,
+  interrupted,
+  waiting,
+  failed,
+  tasks,
+  blocked,
+  loop,
+}: Status & { failed: RunGroup }): string {
   const counts = Object.entries(tasks).flatMap(([state, count]) => (count > 0 ? `${count} ${state}` : []));
   return lines(
     renderGroup('Running', running) || 'Nothing is running.\n',
@@ -31,6 +39,7 @@ function renderStatus({ running, interrupted, waiting, failed, tasks, blocked, l
 }
 
 export async function status(options: GlobalOptions): Promise<number> {
-  present(options, statusOf(await openProject(options.C ?? '.')), renderStatus);
+  const project = await openProject(options.C ?? '.');
+  present(options, { ...statusOf(project), failed: openFailures(project) }, renderStatus);
   return 0;
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { openFailures } from '../../../../src/operations/reports/status.ts';
 import { openProject } from '../../../../src/orchestration/project/project.ts';
 import { Project } from '../../../support/project.ts';
 
@@ -71,6 +72,24 @@ test('status counts everything and lists only the newest', async () => {
   expect(stdout).toMatch(
     /Failed \(10 of 30\)\n {2}f29[\s\S]*Renew the key[\s\S]*Board: 1 open, 1 blocked\nLoop: not running/,
   );
+});
+
+test('status leaves out a failure that is mended, and a check that was run again', async () => {
+  const stored = await openProject(new Project().root);
+  const [open, closed] = ['Open', 'Closed'].map((title) => stored.board.add({ title }).id);
+  stored.board.update(closed, { state: 'closed' });
+  const runs = {
+    unmended: { fixTask: open },
+    mended: { fixTask: closed },
+    earlier: { workflow: 'check', title: 'Check a' },
+    other: { workflow: 'check', title: 'Check b' },
+    later: { workflow: 'check', title: 'Check a', status: 'checked' },
+  };
+  for (const [id, result] of Object.entries(runs)) {
+    store(stored, id, 'running');
+    stored.runs.finish({ ...stored.runs.find(id), status: 'failed', ...result });
+  }
+  expect(openFailures(stored)).toMatchObject({ count: 2, newest: [{ id: 'other' }, { id: 'unmended' }] });
 });
 
 test('status sees a loop that is running', async () => {
