@@ -38,6 +38,6 @@ export function refuseUnapproved(
 ): Rejected | undefined {
   const unapproved = changes.filter((change) => !isApproved(change, approvals));
   if (unapproved.length === 0) return undefined;
-  const message = `These changes to the tests need approval: ${unapproved.map(({ file }) => file).join(', ')}`;
+  const message = `These changes need approval: ${unapproved.map(({ file }) => file).join(', ')}`;
   return awaitingApproval('tampering', message, unapproved, others);
 }

@@ -34,7 +34,10 @@ async function changeOf(project: Project, name?: string): Promise<{ base: string
 export async function previewApp(project: Project, name: string | undefined, options: PreviewOptions): Promise<void> {
   const { signal, onEvent, onReady } = options;
   const config = await loadSettings(project.root);
-  if (!config.app) throw new UsageError('hive.yaml does not say how to start the application. Add "app" to it.');
+  if (!config.app)
+    throw new UsageError(
+      'hive.yaml does not say how to start the application. Add "app" to it, as in: app: { start: npm start }',
+    );
   const { base, commit } = await changeOf(project, name);
   const key = new Date().toISOString().replaceAll(':', '');
   const step = new Step(openStepContext(project, 'preview', config, onEvent), key, 'tester', signal);

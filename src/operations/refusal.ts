@@ -1,5 +1,5 @@
 import { clip } from '../base/text/clip.ts';
-import { describeFindings } from '../base/text/findings.ts';
+import { describeMainFindings } from '../base/text/findings.ts';
 import type { Setback } from '../core/engine.ts';
 
 /** Why `apply` or `verify` said no. */
@@ -12,5 +12,5 @@ export interface RefusedChange {
 export function refusalOf(setback: Setback): RefusedChange {
   const { kind, message } = setback;
   const { findings = [], needsApproval } = setback.outcome === 'rejected' ? setback : {};
-  return { failure: { kind, message, details: clip(describeFindings(findings), 4000) }, needsApproval };
+  return { failure: { kind, message, details: clip(describeMainFindings(findings), 4000) }, needsApproval };
 }

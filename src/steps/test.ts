@@ -31,7 +31,7 @@ function refuseTestChanges(spec: RunSpec, { testChanges }: Evidence): Rejected |
       testChanges,
       spec.check.approved.map((file) => ({ file })),
     );
-  const message = 'What the tests expect or how work is judged was changed, which nobody may approve here.';
+  const message = 'Tests or their settings were changed, and this run has nobody who may approve that.';
   return rejected('tampering', message, testChanges);
 }
 

@@ -2,6 +2,7 @@
 
 import { describeCheck } from '../../core/evidence.ts';
 import { describeStrength, NOTHING_TURNED_GREEN } from '../../core/gaps.ts';
+import { isRejectionKind } from '../../core/outcome.ts';
 import { nameOfPage } from '../../core/pages.ts';
 import type { Attention } from '../../core/schemas/attention.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
@@ -46,7 +47,9 @@ function exceptionsIn({ proof, checks = [] }: RunResult): string[] {
 }
 
 function headlineOf(result: RunResult): string {
-  const { status, failure } = result;
+  const { status, failure, workflow } = result;
+  if (failure?.needsApproval && workflow === 'check') return `It needs a person's approval (${failure.kind})`;
+  if (failure && workflow === 'check' && isRejectionKind(failure.kind)) return `It does not pass (${failure.kind})`;
   if (failure)
     return `The ${failure.phase} phase ${status === 'waiting' ? 'waits' : 'stopped the run'} (${failure.kind})`;
   const exceptions = exceptionsIn(result);

@@ -1,4 +1,4 @@
-import type { Remark } from '../../core/schemas/finding.ts';
+import type { Finding, Remark } from '../../core/schemas/finding.ts';
 import { clip, firstLine } from './clip.ts';
 
 const MAX_FINDINGS_CHARACTERS = 30_000;
@@ -57,4 +57,9 @@ function withEachCauseOnce(findings: Remark[]): Remark[] {
 
 export function describeFindings(findings: Remark[]): string {
   return clip(collapseRepeats(bullets(withEachCauseOnce(findings).map(describeFinding))), MAX_FINDINGS_CHARACTERS);
+}
+
+/** For a person, or for an agent that can run the tests itself. */
+export function describeMainFindings(findings: Finding[]): string {
+  return describeFindings(findings.filter(({ supplementary }) => !supplementary));
 }

@@ -13,6 +13,8 @@ export async function readUserFile(path: string, maxBytes: number): Promise<stri
     }
     return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)).replace(/\r\n?/g, '\n');
   } catch (error) {
-    throw new UsageError(`Cannot read ${path === '-' ? 'stdin' : path}: ${messageOf(error)}`);
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    const why = isMissing ? 'there is no such file. Correct the path.' : messageOf(error);
+    throw new UsageError(`Cannot read ${path === '-' ? 'stdin' : path}: ${why}`);
   }
 }

@@ -14,6 +14,7 @@ const finding = z.object({
     .optional()
     .describe('A sibling is a fault like the one in the task, which did not name it'),
   test: givenTestSchema.optional().describe('The test with which Hive reproduced it'),
+  supplementary: z.boolean().optional().describe("A check's raw output, where the other findings give each error"),
 });
 
 export interface Finding extends z.infer<typeof finding> {}

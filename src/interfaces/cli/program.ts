@@ -1,5 +1,7 @@
 import { Command } from 'commander';
 import packageJson from '../../../package.json' with { type: 'json' };
+import { suggest } from '../../base/text/nearest.ts';
+import { UsageError } from '../../core/errors.ts';
 import { defineCheckCommands } from './groups/check.ts';
 import { defineHistoryCommands } from './groups/history.ts';
 import { defineLoopCommands } from './groups/loop.ts';
@@ -27,6 +29,21 @@ function otherCommands(program: Command): string {
   return ['More commands, which "hive help COMMAND" explains:', ...rows].join('\n');
 }
 
+function showUsageAfterErrors(parent: Command, prefix: string): void {
+  for (const command of parent.commands) {
+    const name = `${prefix} ${command.name()}`;
+    command.showHelpAfterError(`Usage: ${name} ${command.usage()}\n"${name} --help" explains it.`);
+    showUsageAfterErrors(command, name);
+  }
+}
+
+/** Commander answers "hive help" for an unknown command with the first page, and no word on why. */
+function refuseUnknownTopic({ args: [first, topic], commands }: Command): void {
+  const names = commands.map((command) => command.name());
+  if (first === 'help' && topic && topic !== 'help' && !names.includes(topic))
+    throw new UsageError(`Unknown command "${topic}". ${suggest(topic, names)}`);
+}
+
 export function defineProgram(): Command {
   const program = new Command('hive')
     .description('Hive tests a code change, whoever wrote it, and has coding agents build and review as a team.')
@@ -43,6 +60,8 @@ export function defineProgram(): Command {
   defineLoopCommands(program);
   defineSetupCommands(program);
   defineServeCommands(program);
+  showUsageAfterErrors(program, 'hive');
+  program.on('beforeHelp', () => refuseUnknownTopic(program));
   // The commands have inherited the settings above, so these hold only for the first page of help.
   return program
     .configureHelp({

@@ -19,7 +19,7 @@ import { resolveCommit, treeOf, workAt } from '../../services/workspace/reposito
 import { withUncommitted } from '../../services/workspace/working-tree.ts';
 import { Step } from '../../steps/step.ts';
 import { policyOf } from '../../steps/test.ts';
-import { approvedPaths } from '../approved-paths.ts';
+import { approvedPaths, unknownPathNotices } from '../approved-paths.ts';
 import { configForCheck, unusedSettingsNotices } from './config.ts';
 import { type CheckOptions, NO_TASK, optionsOfCheck } from './options.ts';
 import { strayDependencyNotices } from './stray-dependencies.ts';
@@ -32,6 +32,11 @@ interface Subject extends Pick<RunSpec, 'uncommitted' | 'includes'> {
   name: string;
   baseName: string;
   notices: string[];
+}
+
+/** Hooks and CI name commits by their whole ids. */
+function shortName(name: string): string {
+  return /^[\da-f]{40,}$/.test(name) ? name.slice(0, 8) : name;
 }
 
 async function committedWork(root: string, ref: string | undefined): Promise<Work> {
@@ -58,7 +63,7 @@ async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions
   const merging = ref ? undefined : await resolveCommit(root, 'MERGE_HEAD');
   const work = ref ? committed : await withUncommitted(root, committed, task ?? 'Uncommitted changes', [], merging);
   const base = await findCheckBase(root, ref ?? 'HEAD', wanted, work.commit);
-  const name = ref ?? WORKING_TREE;
+  const name = shortName(ref ?? WORKING_TREE);
   if (work.tree === (await treeOf(root, base.commit))) throw await nothingToCheck(root, ref, base);
   const messages = await git(root, [
     'log',
@@ -70,7 +75,7 @@ async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions
   return {
     work: { ...work, base: base.commit, offer: 'change', reply: clip(messages.trim(), MAX_MESSAGES_CHARACTERS) },
     name,
-    baseName: base.name,
+    baseName: shortName(base.name),
     notices: await strayDependencyNotices(root, committed.commit, work.commit),
     uncommitted: work === committed ? undefined : work.tree,
     includes: committed.commit === base.commit ? undefined : committed.commit,
@@ -97,6 +102,12 @@ function reviewPhases(config: Config, { review, reviewer, quick, agents = {} }: 
   return [rolePhase('reviewer', names)];
 }
 
+async function describeComparison(root: string, work: Work, name: string, baseName: string): Promise<string> {
+  const shortStat = (await git(root, ['diff', '--shortstat', work.base, work.commit])).trim();
+  const baseId = work.base.startsWith(baseName) ? '' : ` (${work.base.slice(0, 8)})`;
+  return `Checking ${name} against ${baseName}${baseId}: ${shortStat}`;
+}
+
 async function draftCheck(project: Project, asked: CheckOptions): Promise<{ spec: CheckDraft; notices: string[] }> {
   const { root, runs } = project;
   const earlier = asked.again === undefined ? undefined : runs.spec(runs.find(asked.again).id);
@@ -118,8 +129,7 @@ async function draftCheck(project: Project, asked: CheckOptions): Promise<{ spec
     testChanges: loaded.testChanges === 'person' ? 'nobody' : loaded.testChanges,
   };
   const workflow = sequence('check', [TESTER, ...reviewPhases(config, options)]);
-  const shortStat = (await git(root, ['diff', '--shortstat', work.base, work.commit])).trim();
-  options.onComparison?.(`Checking ${name} against ${baseName} (${work.base.slice(0, 8)}): ${shortStat}`);
+  options.onComparison?.(await describeComparison(root, work, name, baseName));
   const spec: CheckDraft = {
     title: options.task ?? `Check ${name} against ${baseName}`,
     subject: options.task === undefined && work.reply ? titleOf(work.reply) : undefined,
@@ -140,7 +150,8 @@ async function draftCheck(project: Project, asked: CheckOptions): Promise<{ spec
       isFresh: options.fresh,
     },
   };
-  return { spec, notices: [...notices, ...(await unusedSettingsNotices(root, work, named))] };
+  const unknown = await unknownPathNotices(project, work, asked.approve);
+  return { spec, notices: [...notices, ...unknown, ...(await unusedSettingsNotices(root, work, named))] };
 }
 
 /** Gives the proof for a change that no executor made. It changes nothing of the user's. */

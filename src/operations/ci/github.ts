@@ -69,7 +69,7 @@ export async function checkOfEvent(root: string, rules: LabelRules): Promise<Git
   // On pull_request_target, the checks would run the change's code with the repository's secrets.
   if ((name !== 'pull_request' && name !== 'merge_group') || !path) {
     throw new UsageError(
-      `--github needs a pull_request, merge_group or push event of GitHub Actions${name ? `, not ${name}` : ''}.`,
+      `--github needs a pull_request, merge_group or push event of GitHub Actions${name ? `, not ${name}` : ''}. Anywhere else, leave it out.`,
     );
   }
   const event: unknown = JSON.parse(await readUserFile(path, MAX_EVENT_BYTES));

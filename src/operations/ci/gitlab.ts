@@ -37,7 +37,7 @@ export async function checkOfPipeline(root: string, selfApproval?: boolean): Pro
   } = process.env;
   // The target is named only in a pipeline for the merged result.
   const base = target || forkPoint;
-  if (!base) throw new UsageError("--gitlab needs a merge request's pipeline.");
+  if (!base) throw new UsageError("--gitlab needs a merge request's pipeline. Anywhere else, leave it out.");
   if (!(await resolveCommit(root, base)))
     throw new UsageError("The merge request's base is not in this clone. Set GIT_DEPTH to 0.");
   const compared = { ref: 'HEAD', base };

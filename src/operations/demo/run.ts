@@ -27,7 +27,7 @@ function asides(event: RunEvent): string[] {
   if (outcome.outcome === 'rejected') {
     return outcome.findings.map(
       ({ file, line, message }) =>
-        `Hive saw${file ? ` in ${file}${line ? `:${line}` : ''}` : ''}: ${firstLine(gistOf(message), 300)}`,
+        `${event.action === 'review' ? 'The reviewer' : 'Hive'} saw${file ? ` in ${file}${line ? `:${line}` : ''}` : ''}: ${firstLine(gistOf(message), 300)}`,
     );
   }
   if (outcome.outcome !== 'passed' || !('work' in outcome.value)) return [];

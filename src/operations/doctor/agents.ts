@@ -112,7 +112,11 @@ export async function examineAgents(context: DoctorContext): Promise<Observation
   const agents = Object.entries(context.config.agents);
   if (agents.length === 0) {
     return [
-      problem('agents', 'None was found.', 'Install Claude Code or Codex, or set an API key and run "hive setup".'),
+      problem(
+        'agents',
+        'None was found.',
+        'Install Claude Code or Codex, or set an API key and run "hive setup". "hive check" needs no agent.',
+      ),
     ];
   }
   const findings = (await Promise.all(agents.map(([name, settings]) => examineAgent(name, settings, context)))).flat();

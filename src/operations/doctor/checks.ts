@@ -1,3 +1,4 @@
+import { clip } from '../../base/text/clip.ts';
 import { listNames } from '../../base/text/names.ts';
 import { messageOf } from '../../core/errors.ts';
 import { openProject } from '../../orchestration/project/project.ts';
@@ -9,6 +10,8 @@ import { resolveCommit } from '../../services/workspace/repository.ts';
 import { Step } from '../../steps/step.ts';
 import type { DoctorContext } from './context.ts';
 import { type Observation, ok, problem, warning } from './observation.ts';
+
+const ERROR_CHARACTERS = 800;
 
 function examineRun(run: CheckRun, knownFailures: string[]): Observation {
   const subject = `run of ${run.name}`;
@@ -24,8 +27,10 @@ function examineRun(run: CheckRun, knownFailures: string[]): Observation {
   // A run may well start from a red base, in order to mend it.
   return warning(
     subject,
-    first.cause === 'test' ? `Already red: ${listNames(failures.map(({ name }) => name))}` : first.message,
-    'A change to what they run must turn them green, unless hive.yaml lists them under knownFailures.',
+    first.cause === 'test'
+      ? `Already failing: ${listNames(failures.map(({ name }) => name))}\n${clip(first.message, ERROR_CHARACTERS)}`
+      : first.message,
+    'If they pass in your folder, add what they lack to "setup" or "copy" in hive.yaml. Otherwise mend them, or list them under "knownFailures".',
   );
 }
 

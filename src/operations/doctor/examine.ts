@@ -43,7 +43,12 @@ async function examineGit(): Promise<Observation> {
 
 async function examineRepository(folder: string, root: string | undefined): Promise<Observation> {
   const subject = 'repository';
-  if (!root) return problem(subject, `${folder} is not in a git repository.`, 'Run "git init" and commit your files.');
+  if (!root)
+    return problem(
+      subject,
+      `${folder} is not in a git repository.`,
+      'Go to the folder of your project. If it is new, run "git init" there and commit your files.',
+    );
   if (await resolveCommit(root, 'HEAD')) return ok(subject, root);
   return warning(subject, `${root} has no commit yet.`, 'Commit your files: Hive works from commits.');
 }

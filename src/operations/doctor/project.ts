@@ -24,6 +24,14 @@ async function examinePackageJson(tree: Tree): Promise<Observation[]> {
   }
 }
 
+function onOneLine(script: string): string {
+  return script
+    .trim()
+    .replaceAll('\\\n', ' ')
+    .replace(/(?<!\b(?:then|else|do)|[\n;&|])\n/g, '; ')
+    .replace(/\s+/g, ' ');
+}
+
 /** Options are passed over, since a CI mostly adds reports and coverage to the same tests. */
 async function examineCi(tree: Tree, config: Config): Promise<Observation[]> {
   const programsOf = async (command: string): Promise<string[]> =>
@@ -38,7 +46,7 @@ async function examineCi(tree: Tree, config: Config): Promise<Observation[]> {
   for (const command of await checksInCi(tree)) {
     const last = (await programsOf(command)).at(-1) ?? '';
     if (!own.some((each) => each && (last.startsWith(each) || each.startsWith(last))))
-      others.push(`\`${firstLine(command.replace(/\s+/g, ' '), 80)}\``);
+      others.push(`\`${firstLine(onOneLine(command), 80)}\``);
   }
   const remedy = 'Add what a change must pass to "checks" in hive.yaml, or run: hive setup --from-ci';
   return others.length > 0 ? [warning('CI', `It runs what Hive does not: ${listNames(others)}.`, remedy)] : [];

@@ -1,6 +1,6 @@
 import { clip, firstLine } from '../../base/text/clip.ts';
 import { digest } from '../../base/text/digest.ts';
-import { describeFindings } from '../../base/text/findings.ts';
+import { describeMainFindings } from '../../base/text/findings.ts';
 import { listNames } from '../../base/text/names.ts';
 import { plain } from '../../base/text/plain.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
@@ -54,7 +54,7 @@ function describe(outcome: Outcome<Evidence>, strict = false): Judgement {
   if (outcome.outcome === 'failed')
     return { outcome: outcome.kind === 'timeout' ? 'slow' : 'broken', text: outcome.message };
   if (outcome.outcome === 'rejected') {
-    const text = `${outcome.message}\n${describeFindings(outcome.findings)}`;
+    const text = `${outcome.message}\n${describeMainFindings(outcome.findings)}`;
     if (!outcome.needsApproval) return { outcome: 'rejected', text };
     return { outcome: 'needs_approval', text, changes: changesToApprove(outcome) };
   }

@@ -43,7 +43,8 @@ export async function previewTask(cwd: string, options: TaskOptions): Promise<Ch
 /** Builds, tests and reviews one task. All that can be refused is refused before an agent is called. */
 export async function runTask(project: Project, options: TaskOptions): Promise<FinishedRun> {
   const { root } = project;
-  if (options.pr && options.apply) throw new UsageError('A change is either applied or proposed, not both.');
+  if (options.pr && options.apply)
+    throw new UsageError('A change is either applied or proposed, not both. Leave out one of the two.');
   const { task, pull } = await withForge(project, options);
   const choice = await choose(root, { ...options, task }, Object.keys(options.agents ?? {}));
   const { config, reading, workflow, picks } = choice;

@@ -42,7 +42,7 @@ export async function tellRun(project: Project, run: string, text: string, now =
   checkTaskText(text);
   const { id } = project.runs.find(run);
   if (!phasesOf(project.runs.spec(id).workflow).some(({ action }) => action === 'build')) {
-    throw new UsageError(`Run ${id} has no executor to tell.`);
+    throw new UsageError(`Run ${id} has no executor to tell. Let it end, and then continue it.`);
   }
   await recordForSteps(project, id, ({ status }) => [
     { type: 'note', text },

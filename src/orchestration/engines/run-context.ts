@@ -44,8 +44,9 @@ async function survey(context: RunContext, signal: AbortSignal): Promise<void> {
   try {
     const red = await redOn(step.checkContext, spec.given.work.base);
     const way =
-      'What runs the changed code must turn green. For the rest, the reviewer has to accept that it stays red.';
-    if (red.length > 0) emit({ type: 'notice', text: `The base is already red: ${clip(red.join('; '), 400)}. ${way}` });
+      'Such a test must pass in the end, unless it runs none of the changed code and the reviewer accepts it.';
+    if (red.length > 0)
+      emit({ type: 'notice', text: `Already failing on the base: ${clip(red.join('; '), 400)}. ${way}` });
   } catch (error) {
     step.log.write(`${messageOf(error)}\n`);
   } finally {

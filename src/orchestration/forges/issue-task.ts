@@ -27,7 +27,7 @@ export async function readIssue(
   const trust = new Trust(connection, upstream);
   const number = numberOf(`${address.site}/${upstream ?? address.path}`, name);
   const issue = await forge.issue(number);
-  if (issue.isPull) throw new UsageError(`#${number} is a pull request, not an issue.`);
+  if (issue.isPull) throw new UsageError(`#${number} is a pull request, not an issue. Give the number of an issue.`);
   if (!issue.isOpen) throw new UsageError(`Issue #${number} is closed.`, { inTerminal: 'Reopen it first.' });
   if (issue.isConfidential && forPull) {
     throw new UsageError(`Issue #${number} is confidential, and a merge request would show its text. Leave out --pr.`);

@@ -31,7 +31,10 @@ export async function readTemplate(
   const named = (name: string): string[] =>
     files.filter((file) => file.toLowerCase().replace(/\.(md|txt)$/, '') === name);
   const path = wanted ? files.find((file) => file === wanted) : NAMES[address.type].flatMap(named)[0];
-  if (wanted && !path) throw new UsageError(`forge.template: the base branch has no file ${wanted}.`);
+  if (wanted && !path)
+    throw new UsageError(
+      `forge.template: the base branch has no file ${wanted}. Correct the path in hive.yaml, or set it to false.`,
+    );
   if (!path) return undefined;
   const text = (await git(project.root, ['cat-file', 'blob', `${commit}:${path}`]))
     .replace(/^\uFEFF/, '')

@@ -38,7 +38,7 @@ export async function openProject(cwd: string, { startIfEmpty = false } = {}): P
   }
   if (!repository) {
     throw new UsageError(
-      `${folder} is not in a git repository. Hive works from commits: run "git init" and commit your files first.`,
+      `${folder} is not in a git repository. Go to the folder of your project. If it is new, run "git init" there and commit your files.`,
     );
   }
   const home = join(repository.gitFolder, 'hive');

@@ -5,6 +5,7 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeExit, type Finished } from '../../base/process/run.ts';
 import { formatDuration } from '../../base/text/duration.ts';
+import { withoutLibraryFrames } from '../../base/text/frames.ts';
 import { plain } from '../../base/text/plain.ts';
 import { SetupError } from '../../core/errors.ts';
 import type { AppContext, Place } from './context.ts';
@@ -15,6 +16,8 @@ const POLL_MS = { port: 25, command: 150 };
 const GRACE_MS = 10_000;
 const KEPT_CHARACTERS = 30_000;
 const OUTPUT_LINES = 25;
+const PASS_THE_PORT =
+  ' Unless the program reads that variable, give it the port in the command, as in --port $HIVE_PORT.';
 
 export interface Server {
   /** As in 'The service "db"'. */
@@ -24,13 +27,9 @@ export interface Server {
   port: number;
 }
 
-/** A frame in a library, with the source line and the marks that Python prints below it. */
-const LIBRARY_FRAME =
-  /^ {2}File ".*(?:(?:site|dist)-packages|\/lib\/python|<frozen).*\n(?: {4}.*\n)*|^\s+at .*(?:node_modules|node:).*\n/gm;
-
 /** The end of an output, where the error stands. */
 export function lastWordsOf(output: string): string {
-  const lines = plain(`${output}\n`).replace(LIBRARY_FRAME, '').trim().split('\n');
+  const lines = withoutLibraryFrames(plain(output)).trim().split('\n');
   return lines
     .slice(-OUTPUT_LINES)
     .map((line) => line.slice(0, 400))
@@ -55,7 +54,8 @@ interface ServerState {
 function failureOf({ label, start, ready }: Server, { end, output }: ServerState, limit: number): SetupError {
   const how = end ? describeExit(end) : `was stopped after ${formatDuration(limit)},`;
   const awaited = ready ? `"${ready}" passed` : 'it listened on $HIVE_PORT';
-  const hint = end?.code === 0 ? ' It must stay in the foreground.' : '';
+  const lacksPort = !end && !ready && !start.includes('PORT');
+  const hint = (end?.code === 0 ? ' It must stay in the foreground.' : '') + (lacksPort ? PASS_THE_PORT : '');
   return new SetupError(
     `${label} did not start: "${start}" ${how} before ${awaited}.${hint}\n${lastWordsOf(output)}`.trim(),
   );

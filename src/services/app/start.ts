@@ -48,7 +48,7 @@ export function withApp<Result>(
   const port = portsOf(context.settings, place.env).app;
   return withServices(context, place, async () => {
     if (upgrades) await runAppCommand(context, place, 'upgrade');
-    context.activity('starting the app');
+    context.activity('waiting for the app to listen on $HIVE_PORT');
     const server = { label: 'The app', start: app.start, port };
     return withServer(context, appPlace(context, place), server, async (state, ended) =>
       use({ origin: await originOf(port, context.signal), port, ended, output: () => lastWordsOf(state.output) }),

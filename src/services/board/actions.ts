@@ -96,7 +96,8 @@ export function closeTask({ board, database, runs }: BoardStore, id: string): Ta
 export function reopenTask({ board, database }: BoardStore, id: string, seen?: TaskState): Task {
   return database.transaction(() => {
     const task = board.get(id);
-    if (task.state === 'active') throw new UsageError(`${task.id} is being worked.`);
+    if (task.state === 'active')
+      throw new UsageError(`${task.id} is being worked. Wait for its run, or close the task.`);
     if (seen && seen !== task.state) throw new UsageError(`${task.id} is ${task.state} now, and no longer ${seen}.`);
     const origin = task.fix?.origin ? board.get(task.fix.origin) : undefined;
     if (origin?.state === 'closed')

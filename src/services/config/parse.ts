@@ -5,6 +5,21 @@ import { messageOf, UsageError } from '../../core/errors.ts';
 import { ROLES } from '../../core/workflow.ts';
 import { type ConfigFile, configFile } from './schema.ts';
 
+const KEYS = 'keys with values, as in { key: value }';
+const FORMS: Record<string, string> = {
+  object: KEYS,
+  record: KEYS,
+  array: 'a list, as in [one, two]',
+  string: 'text; put it in quotes',
+  number: 'a number, without a unit or quotes',
+  boolean: 'true or false',
+};
+/** The keys that are most often given a bare command. */
+const EXAMPLES: Record<string, string> = {
+  checks: 'commands by name, as in { test: npm test }',
+  app: 'keys with values, as in { start: npm start }',
+};
+
 function wording(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'unrecognized_keys') {
     const valid = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : ROLES;
@@ -14,8 +29,10 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_union' && 'options' in issue && Array.isArray(issue.options)) {
     return unknownValue(z.object({ type: z.unknown() }).safeParse(issue.input).data?.type, issue.options);
   }
-  if (issue.code === 'invalid_type' && issue.input === undefined) return 'is missing';
-  return undefined;
+  if (issue.code !== 'invalid_type') return undefined;
+  if (issue.input === undefined) return 'is missing';
+  const form = EXAMPLES[issue.path?.join('.') ?? ''] ?? FORMS[issue.expected];
+  return form && `must be ${form}`;
 }
 
 function unknownValue(value: unknown, valid: unknown[]): string | undefined {

@@ -19,7 +19,8 @@ export function isEmptyFolder(folder: string): boolean {
 }
 
 export async function findRepository(folder: string): Promise<Repository | undefined> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`${folder} is not a folder.`);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new UsageError(`${folder} is not a folder. Correct the path.`);
   const query = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir', '--git-path', 'hooks'];
   const { code, stdout, stderr } = await tryGit(folder, query, { withHooks: true });
   if (stderr.includes('not a git repository')) return undefined;

@@ -32,3 +32,14 @@ test('a new hive.yaml is said to be unused until it is approved', async () => {
   const approved = await project.hive('check', '--approve', 'hive.yaml');
   expect([approved.code, approved.stderr.includes('count only with')]).toEqual([0, false]);
 });
+
+test('an approval of no file is named, and so is the default branch beside an unknown base', async () => {
+  const project = new Project({ config });
+  project.write({ 'docs/a.md': 'a' });
+  const base = project.git('rev-parse', 'HEAD');
+  const approvals = ['docs/a.md', 'docs/b.md', 'docs'].flatMap((path) => ['--approve', path]);
+  const { stderr } = await project.hive('check', '--base', base, ...approvals);
+  expect(stderr.match(/(?<=There is no file )\S+/g)).toEqual(['docs/b.md', 'docs']);
+  expect(stderr).toContain(`against ${base.slice(0, 8)}: 1 file changed`);
+  expect((await project.hive('check', '--base', 'mian')).stderr).toContain('Its default branch is main.');
+});

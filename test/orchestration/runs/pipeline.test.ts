@@ -20,7 +20,7 @@ test('a planned run ends in one reviewed commit, and leaves the checkout alone',
   for (const part of ['Wrap it in Math.min', `+${MENDED}`, '2 passed'])
     expect(project.calls('reviewer')[0].prompt).toContain(part);
   expect(stderr).toMatch(/uncommitted changes are left out/);
-  expect(stderr).toMatch(/base is already red: .*lowers high values.*must turn green/);
+  expect(stderr).toMatch(/Already failing on the base: .*lowers high values.*must pass in the end/);
   expect([project.git('status', '--porcelain'), project.read('src/clamp.js')]).toEqual(['?? notes.txt', BROKEN]);
 
   expect((await project.hive('diff', run.id.slice(0, 4))).stdout).toContain(`+${MENDED}`);

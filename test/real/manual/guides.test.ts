@@ -73,8 +73,7 @@ async function hookReply(project, name) {
   const input = JSON.stringify({ hook_event_name: name, session_id: 'guide', cwd: project.root });
   const { stdout } = await project.start(['hook', 'claude'], { input }).ended;
   const { reason, systemMessage = '' } = JSON.parse(stdout || '{}');
-  // The runner's own output follows, which depends on the version of Node.
-  return `${(reason ?? systemMessage).split('\n').slice(0, 4).join('\n')}\n`;
+  return `${reason ?? systemMessage}\n`;
 }
 
 /** A `console` block is run, one marked `file=PATH` is saved, and one marked `stop` is the hook's reply to a stop. */

@@ -35,7 +35,7 @@ export async function demo(options: GlobalOptions & { live?: boolean; dashboard?
       '',
       'Look closer:',
       indent(commands.join('\n')),
-      `In a repository of your own: ${paint('cyan', 'hive setup')}`,
+      `In a repository of your own: ${paint('cyan', 'hive doctor --checks')}`,
     );
   });
   return exitCodeOf(result.status);

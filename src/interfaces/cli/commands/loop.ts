@@ -15,7 +15,7 @@ import { renderTasks } from '../views/tasks.ts';
 const VERDICTS: Record<LoopSummary['status'], string> = {
   done: 'nothing failed',
   failed: 'a failure is unresolved',
-  waiting: 'work waits for you, a quota or a budget',
+  waiting: 'some work cannot go on yet, as listed above',
   cancelled: '"hive loop" goes on from here',
 };
 

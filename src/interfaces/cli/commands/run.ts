@@ -23,7 +23,9 @@ async function readTask(words: string[], options: RunCommandOptions): Promise<st
   const given = (await readText(words, options)) ?? (options.issue === undefined ? undefined : '');
   if (given !== undefined) return given;
   if (isInteractive(options)) return askText('What should the team do?');
-  throw new UsageError('No task was given. Try: hive "make sum() handle negative numbers"');
+  throw new UsageError(
+    'No task was given. Try: hive "make sum() handle negative numbers"\n"hive --help" lists the commands.',
+  );
 }
 
 /** On a terminal, uncommitted work is not left out without asking. Null if the user backs out. */

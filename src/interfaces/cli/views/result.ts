@@ -1,6 +1,6 @@
 import { briefOf } from '../../../base/text/brief.ts';
 import { clip } from '../../../base/text/clip.ts';
-import { describeFindings } from '../../../base/text/findings.ts';
+import { describeMainFindings } from '../../../base/text/findings.ts';
 import { formatPlan } from '../../../base/text/plan.ts';
 import { formatSpend } from '../../../base/text/spend.ts';
 import { awaitsPlanApproval } from '../../../core/approvals.ts';
@@ -47,6 +47,7 @@ function nextWhileUnended(result: RunResult): string[] {
   if (isPaused(result)) return [`hive resume ${id}`, `hive tell ${id} "text"`, `hive shell ${id}`];
   if (resumesAt) return [`hive resume ${id} --wait`];
   const isQuestion = failure?.kind === 'blocked' && failure.phase !== 'approval';
+  if (isQuestion && result.task) return [`hive board answer ${result.task} "your answer"`];
   return [isQuestion ? `hive resume ${id} --note "your answer"` : `hive resume ${id}`];
 }
 
@@ -85,7 +86,7 @@ export function renderOutcome(result: RunResult, { whole = false } = {}): string
   const brief = briefOf(result);
   const details = lines(
     failure && clip(failure.message, 2000),
-    status === 'failed' && findings.length > 0 && clip(describeFindings(findings), 4000),
+    status === 'failed' && findings.length > 0 && clip(describeMainFindings(findings), 4000),
     resumesAt && `It can go on at ${new Date(resumesAt).toLocaleString()}.`,
     renderBrief(brief, whole ? undefined : `hive show ${id}`) || null,
     fixTask && `The failure is filed as ${fixTask}.`,

@@ -70,7 +70,7 @@ export async function startServer(
   { host = '127.0.0.1', port }: Binding,
   onTrouble: (text: string) => void,
 ): Promise<RunningServer> {
-  if (!host.trim()) throw new UsageError('--host is empty.');
+  if (!host.trim()) throw new UsageError('--host is empty. Give an address, or leave it out.');
   const token = tokenOf(project);
   const background = new Background(project, onTrouble);
   const app = createApp({ project, background }, { host, token });

@@ -99,13 +99,11 @@ function* blame(of: Comparison): Judging<ChangeToApprove[]> {
 
 function gatesOf({ survey, policy }: Pick<Comparison, 'survey' | 'policy'>): ChangeToApprove[] {
   const reasons = {
-    hive_settings: 'It sets how Hive judges later work.',
-    phase_script: 'A phase of a workflow runs it to judge work.',
+    hive_settings: 'This file sets how Hive judges later work.',
+    phase_script: 'A phase of a workflow runs this file to judge work.',
   };
   const paths = policy.onlyTestFilesNeedApproval ? [] : survey.paths;
-  return paths.flatMap(({ path, gate }) =>
-    gate ? { file: path, message: `This file was changed. ${reasons[gate]}` } : [],
-  );
+  return paths.flatMap(({ path, gate }) => (gate ? { file: path, message: reasons[gate] } : []));
 }
 
 /** Lists each file once, with the gates. A gate needs approval as a whole, and so names no tests. */

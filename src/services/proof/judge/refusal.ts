@@ -109,11 +109,16 @@ function sharedWithBase(failures: CheckFailure[], onBase: CheckFailure[]): Findi
   const old = new Set(onBase.map(keyOf));
   const shared = failures.filter((failure) => old.has(keyOf(failure))).map(({ name }) => name);
   if (shared.length === 0) return [];
-  const count = shared.length === failures.length ? 'All of these' : `${shared.length} of these ${failures.length}`;
-  const advice = 'They must pass all the same, unless the user lists them under knownFailures.';
-  return [
-    { message: `${count} failures also occur on the base, without this change: ${listNames(shared)}. ${advice}` },
-  ];
+  const advice = 'They must pass all the same, unless a person lists them under knownFailures in hive.yaml.';
+  return [{ message: `These also fail on the base, without this change: ${listNames(shared)}. ${advice}` }];
+}
+
+/** The output is needed where a file broke, a test gave no error, or a later step of the command failed. */
+function outputFinding(run: CheckRun, failures: CheckFailure[]): Finding {
+  const isExplained = failures
+    .filter(({ check }) => check === run.name)
+    .every(({ cause, name, file, message }) => cause === 'test' && name !== file && message.includes('\n'));
+  return { message: outputOf(run), ...(isExplained && { supplementary: true }) };
 }
 
 export function refuse(
@@ -128,7 +133,7 @@ export function refuse(
     .filter(({ own }) => own.length > 0);
   const findings = red.flatMap(({ run, own }) => [
     ...toFindings(own, survey.files.candidate),
-    ...(own[0]?.cause === 'exit' ? [] : [{ message: outputOf(run) }]),
+    ...(own[0]?.cause === 'exit' ? [] : [outputFinding(run, failures)]),
     ...sharedWithBase(own, onBase),
   ]);
   const kind = red.every(({ run }) => wasSilenced(run, runOf(base, run.name))) ? 'tampering' : 'check_failed';

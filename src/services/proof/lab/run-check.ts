@@ -2,10 +2,12 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { allowingLine } from '../../../base/process/confine/index.ts';
 import type { Finished, Job } from '../../../base/process/run.ts';
 import { clip } from '../../../base/text/clip.ts';
+import { withoutLibraryFrames } from '../../../base/text/frames.ts';
 import { TimeoutError } from '../../../core/errors.ts';
 import { watchLoads } from '../../checkouts/loads.ts';
 import { readCalls, readUses } from '../../checkouts/uses.ts';
@@ -39,9 +41,15 @@ export interface CheckJob {
 /** Makes a text the same in every checkout. */
 function normalize(text: string, { directory }: CheckLocation): string {
   return stripVTControlCharacters(text)
+    .replaceAll(`${pathToFileURL(directory)}/`, '')
     .replaceAll(`${directory}/`, '')
     .replaceAll(notesOf(directory), '<notes>')
     .replaceAll(directory, '.');
+}
+
+/** A framework's frames can fill the whole limit, so they go before anything is cut. */
+function shorten(message: string): string {
+  return message.length > MESSAGE_CHARACTERS ? clip(withoutLibraryFrames(message), MESSAGE_CHARACTERS) : message;
 }
 
 function normalizeInventory(inventory: Inventory, location: CheckLocation): Inventory {
@@ -51,10 +59,7 @@ function normalizeInventory(inventory: Inventory, location: CheckLocation): Inve
   for (const test of inventory.tests)
     Object.assign(test, { name: normalize(test.name, location), title: normalize(test.title, location) });
   for (const entry of [...inventory.tests, ...inventory.broken, ...inventory.cutShort]) {
-    entry.message &&= clip(
-      normalize(entry.message, location).replace(/^ +at .*\bnode:.*\n?/gm, ''),
-      MESSAGE_CHARACTERS,
-    );
+    entry.message &&= shorten(normalize(entry.message, location).replace(/^ +at .*\bnode:.*\n?/gm, ''));
   }
   return inventory;
 }

@@ -115,7 +115,7 @@ export function engineContract(open) {
     expect(project.git('log', '--format=%P %s', '-1', run.branch)).toBe(`${project.base} ${TASK}`);
     expect(project.calls('executor')[1].prompt).toMatch(/Wrap it in Math.min[\s\S]*NAME-IT/);
     expect(run.proof.redToGreen).toEqual([expect.stringContaining('lowers high values')]);
-    expect(stderr.match(/base is already red/g)).toHaveLength(1);
+    expect(stderr.match(/Already failing on the base/g)).toHaveLength(1);
     expect((await project.hive('logs', '--phase', 'reviewer')).stdout).toMatch(/== reviewer cy[\s\S]*"score":90/);
     expect((await project.hive('logs', '--phase', 'base')).stdout).toContain('lowers high values');
     expect((await project.json('runs'))[0]).toMatchObject({ id: run.id, status: 'verified', spend: { calls: 5 } });

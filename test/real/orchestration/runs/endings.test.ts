@@ -82,6 +82,8 @@ test('bad usage exits with 2, names the cause and calls nobody', async () => {
   const cases = [
     [['rums'], /Unknown command "rums"\. Did you mean "runs"\?/],
     [['shwo', 'abc'], /Did you mean "show"\?/],
+    [['help', 'chek'], /^hive: Unknown command "chek"\. Did you mean "check"\?\n$/],
+    [['board', 'add'], /Usage: hive board add \[options\] <title>\n"hive board add --help"/],
     [[], /No task was given/],
     [['run', ' '], /empty/],
     [['run', '-'], /--file -/],

@@ -52,7 +52,10 @@ test('doctor --checks tells a broken set-up from a red test, without an agent', 
     return { code, ...json.findings.at(-1) };
   };
   expect(await examine({})).toMatchObject({ code: 1, remedy: expect.stringContaining('copy: ["local/settings.js"]') });
-  expect(await examine({ copy: ['local'] })).toMatchObject({ code: 0, message: 'Already red: lowers high values' });
+  expect(await examine({ copy: ['local'] })).toMatchObject({
+    code: 0,
+    message: expect.stringMatching(/^Already failing: lowers high values\n.*AssertionError/s),
+  });
   expect(await examine({ setup: 'exit 3' })).toMatchObject({ code: 1, subject: 'clean checkout' });
   expect(project.calls()).toEqual([]);
 });
