@@ -49,7 +49,7 @@ export async function previewApp(project: Project, name: string | undefined, opt
       withApp(context, place, { seed, upgrades: seed === ofBase }, async ({ origin, ended, output }) => {
         onReady({ url: origin, commit });
         await ended;
-        throw new EnvironmentError(`The app has ended.\n${output()}`);
+        throw new EnvironmentError(`The application has ended.\n${output()}`);
       }),
     );
   } catch (error) {

@@ -71,7 +71,7 @@ async function lookAtApp(
   const known = cache.get(key) as SeenApp | undefined;
   if (known && keepPictures(repository, picturesIn(known.pages))) return passed(known);
   const { tryApp } = await import('../services/app/try.ts');
-  const outcome = await step.timed('the app', () => tryApp({ ...step.appContext, cache }, app, change));
+  const outcome = await step.timed('the application', () => tryApp({ ...step.appContext, cache }, app, change));
   // What was not seen may be seen the next time.
   if (outcome.outcome === 'passed' && outcome.value.notChecked.length === 0) cache.set(key, outcome.value);
   return outcome;

@@ -65,7 +65,8 @@ async function describeChecks({ context: { spec, repository } }: Step, base: str
   const all = await findChecks(spec.config, await openTree(repository.root, base));
   if (all.length === 0) return checks ? '' : NO_CHECKS;
   const commands = bullets(all.map(({ run }) => run));
-  const known = knownFailures.length > 0 ? `\nThese tests may stay red: ${clip(knownFailures.join('; '), 2000)}` : '';
+  const known =
+    knownFailures.length > 0 ? `\nThese tests may go on failing: ${clip(knownFailures.join('; '), 2000)}` : '';
   return `${CHECKS}\n${commands}${known}`;
 }
 

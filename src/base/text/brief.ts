@@ -92,7 +92,7 @@ export function provedOf({
       proof?.behaviour?.flatMap(({ name, changed }) => (changed === false ? name : [])),
     ),
     listed(
-      'The app runs, and these pages are as before',
+      'The application runs, and these pages are as before',
       proof?.pages?.flatMap((page) =>
         page.changed === false && !page.obstacle && (page.status ?? 500) < 400 ? nameOfPage(page) : [],
       ),

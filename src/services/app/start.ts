@@ -48,8 +48,8 @@ export function withApp<Result>(
   const port = portsOf(context.settings, place.env).app;
   return withServices(context, place, async () => {
     if (upgrades) await runAppCommand(context, place, 'upgrade');
-    context.activity('waiting for the app to listen on $HIVE_PORT');
-    const server = { label: 'The app', start: app.start, port };
+    context.activity('waiting for the application to listen on $HIVE_PORT');
+    const server = { label: 'The application', start: app.start, port };
     return withServer(context, appPlace(context, place), server, async (state, ended) =>
       use({ origin: await originOf(port, context.signal), port, ended, output: () => lastWordsOf(state.output) }),
     );

@@ -73,7 +73,10 @@ function refusalOf(broken: SeenPage[], output: string): Rejected {
   const findings = broken.map((page) => ({ message: `The page ${nameOfPage(page)}: ${page.regressions.join('\n')}` }));
   const log = broken.some(({ status }) => status === null || status >= 500) && output;
   const message = `Pages that worked before no longer do: ${broken.map(nameOfPage).join(', ')}`;
-  return rejected('check_failed', message, [...findings, ...(log ? [{ message: `The app printed:\n${log}` }] : [])]);
+  return rejected('check_failed', message, [
+    ...findings,
+    ...(log ? [{ message: `The application printed:\n${log}` }] : []),
+  ]);
 }
 
 /** The candidate did not come up. That is its fault only if the base does, in the very same way. */
@@ -87,9 +90,11 @@ async function blameStart(
   const onBase = await orTrouble(app.get()).finally(() => app.stop());
   if (onBase instanceof SetupError)
     return passed({
-      notChecked: [`The app was not seen running, and does not come up on the base either. ${inShort(trouble)}`],
+      notChecked: [
+        `The application was not seen running, and does not come up on the base either. ${inShort(trouble)}`,
+      ],
     });
-  const message = `The app no longer comes up on the base's data. ${inShort(trouble)}`;
+  const message = `The application no longer comes up on the base's data. ${inShort(trouble)}`;
   return rejected('check_failed', message, [{ message: trouble.message }]);
 }
 
@@ -102,7 +107,8 @@ async function compareSides(
   const ofBase = await orTrouble(seedOf(context, base));
   // A change that mends the seed is looked at on its own data.
   const seed = ofBase instanceof SetupError ? await orTrouble(seedOf(context, commit)) : ofBase;
-  if (seed instanceof SetupError) return passed({ notChecked: [`The app was not seen running. ${inShort(seed)}`] });
+  if (seed instanceof SetupError)
+    return passed({ notChecked: [`The application was not seen running. ${inShort(seed)}`] });
 
   // Scripts run outside the sandbox, so with one only the base's count.
   const scripts = (...commits: string[]): string[] => (context.settings.sandbox ? [base] : commits);
@@ -130,7 +136,7 @@ async function compareSides(
     const pages = seen.map(({ regressions, ...page }) => page);
     const alone = hasBase
       ? []
-      : [`The app does not run on the base, so its pages were compared with nothing. ${inShort(before)}`];
+      : [`The application does not run on the base, so its pages were compared with nothing. ${inShort(before)}`];
     return passed({ pages, notChecked: [...alone, ...unknownIn(pages), ...(browser ? [] : [NO_BROWSER])] });
   } finally {
     await allOnceSettled([old.app.stop(), app.stop()]);

@@ -87,7 +87,7 @@ export const configFile = z
       .describe("Commands that must pass, by name; found from the project's files by default"),
     services: servicesSettings.describe("Servers, such as a database, that run beside each checkout's checks and app"),
     app: appSettings.describe('How to start the application, and which of its pages to look at'),
-    knownFailures: z.array(text).describe('Names of tests that may stay red'),
+    knownFailures: z.array(text).describe('Names of tests that may go on failing'),
     testFiles: z.array(text).describe('Globs of further files that count as tests; with "!", as code'),
     testChanges: z.enum(['reviewer', 'person', 'nobody']).describe('Who may approve a changed expectation'),
     strict: z.boolean().describe('Whether gaps in the tests send work back, and then need approval; false by default'),

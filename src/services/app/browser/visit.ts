@@ -43,7 +43,7 @@ async function turnedAway(page: Page, path: string, { origin, signIn }: VisitReq
     pathname.replace(/(.)\/$/, '$1'),
   );
   if (asked === shown || (await page.locator('[type=password]:visible').count()) === 0) return undefined;
-  return `The app asks for a password at ${shown}, ${signIn ? 'although "app.signIn" ran' : 'and there is no "app.signIn"'}.`;
+  return `The application asks for a password at ${shown}, ${signIn ? 'although "app.signIn" ran' : 'and there is no "app.signIn"'}.`;
 }
 
 async function linksIn(page: Page, origin: string): Promise<string[]> {

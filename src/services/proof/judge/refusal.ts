@@ -21,7 +21,7 @@ import {
 
 /** A follow-up in which the executor changes nothing is refused, unless it says that nothing is left to do. */
 const GO_ON =
-  'Then go on with the work so far: hive continue "The set-up is mended. Report unchanged if the work is complete."';
+  'Then go on with the work so far: hive continue "The environment is mended. Report unchanged if the work is complete."';
 const USUAL_MEND =
   'If they need a step first, name it as "setup" in hive.yaml; if they need ignored files, list those under "copy". `hive setup --from-ci` takes the steps from your CI.';
 const LAST_LINES = 15;

@@ -148,7 +148,7 @@ export class Lab {
   noteCollision(names: string[]): void {
     if (names.length === 0) return;
     const more = this.#context.turns.noteCollision() ? " For a day, this project's checks run one at a time." : '';
-    this.#context.notice(`Red beside another run of the checks, and green alone: ${listNames(names)}.${more}`);
+    this.#context.notice(`Failed beside another run of the checks, and passed alone: ${listNames(names)}.${more}`);
   }
 
   async observe(experiment: Experiment): Promise<Observation> {
