@@ -115,7 +115,7 @@ export async function testWithApp(step: Step, request: StepRequest): Promise<Ste
   return outcome.outcome === 'passed' ? { ...tested, value: { ...tested.value, evidence: outcome.value } } : outcome;
 }
 
-/** `recheck` for a merged tree, in a step of its own. Migrations that hold apart may clash there. */
+/** `recheck` for a merged tree, in a step of its own. Two migrations that each work may fail together. */
 export async function recheckWithApp(step: Step<StepContext>, what: Recheck): Promise<Passed<Evidence> | Setback> {
   try {
     const outcome = await recheck(step, what);

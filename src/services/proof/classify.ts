@@ -189,7 +189,7 @@ function keepNewPackages(found: TestChange[], { files, changes }: Survey): TestC
   );
 }
 
-/** A side that has not run yet has no runs. The base decides for its own files. */
+/** A side that has not run yet has no runs. Where the base's run used a file, that use decides its role. */
 export function classify(survey: Survey, policy: Policy, base: Observation, candidate: Observation): Classification {
   const tests = [...testsIn(base), ...testsIn(candidate)];
   const isInline = ({ inline, file }: (typeof tests)[number]): boolean =>

@@ -11,7 +11,7 @@ import { isUsedIn, mayReach, selectFewFiles, selectFiles } from './judge/selecti
 export interface Plan {
   /** The tests that are likeliest to fail, which can refuse the change early. */
   first?: Experiment;
-  /** The tests that the change can reach. They stand for the whole where the policy is quick. */
+  /** The tests that the change can reach. Under a quick policy they run in place of the whole suite. */
   quick?: Experiment;
   whole: Experiment;
 }

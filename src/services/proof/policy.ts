@@ -10,7 +10,7 @@ export interface Policy {
   approved?: string[];
   /** Neither lines nor mutants are measured. */
   verdictOnly?: boolean;
-  /** By default an earlier proof stands for the base's run. It may also stand for the verdict, or for nothing. */
+  /** What is taken from earlier proofs: by default the base's run, with `verdict` also a pass of the same tree. */
   reuses?: 'verdict' | 'nothing';
   /** For a receipt from before hive.yaml, phases' scripts and the helpers of tests needed approval. */
   onlyTestFilesNeedApproval?: boolean;

@@ -87,7 +87,7 @@ function* blame(of: Comparison): Judging<ChangeToApprove[]> {
   const named = blamed.every(isHelper) ? blamed : blamed.filter((each) => !isHelper(each));
   return named.map(({ change, objections }) => {
     const what = `${change.what}. Compared with a run of the new code without that change:`;
-    // Changes that were taken back together share their objections. Those in another's file are that one's.
+    // Changes that were taken back together share their objections. One in a changed file is shown only with that file.
     const others = named.flatMap((other) =>
       other.change !== change && other.objections === objections ? other.change.paths : [],
     );

@@ -47,7 +47,10 @@ function* confirm(first: Observation, experiment: Experiment, red: CheckFailure[
   return red.filter((failure) => !passesIn(again, failure));
 }
 
-/** A short run refuses only what is seen to pass on the base in the same short run, or a check that ran whole. */
+/**
+ * A run of some tests may fail only because others were left out. So its failure counts only if the same tests pass
+ * alone on the base, or if the check has no single tests and so ran whole.
+ */
 function* refuseRun(
   of: Case,
   { only }: Experiment,

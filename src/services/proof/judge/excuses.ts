@@ -24,7 +24,7 @@ export function* runOnBase(seen: Observation, failures: CheckFailure[]): Judging
   return yield { what: 'the base, the failed tests', side: 'base', only: selectFailures(seen, failures), goesOn: true };
 }
 
-/** Those of the failures that are of unedited tests, and are seen to run no touched function of these files. */
+/** The failed tests that were not edited, and were seen to call no function that the change touches in `changed`. */
 function* unrelatedAmong(
   of: Case,
   seen: Observation,
@@ -69,9 +69,9 @@ function withOuterChanges({ survey }: Case, changed: string[]): string[] {
 }
 
 /**
- * Those of the candidate's failures that the base has too, as far as the policy excuses them. A message may hold a random
- * value, so its kind of error is enough. But no mark shows who reads a changed constant: a test that may must fail in the
- * very same words, and must not load the constant's file itself.
+ * The candidate's failures that the base has too, as far as the policy excuses them. The same kind of error is enough,
+ * since a message may hold a random value. Hive cannot see who reads a changed constant, so a test that might read one
+ * must fail with the same message, and must not load the constant's file directly.
  */
 export function* findOldFailures(of: Case, seen: Observation, failures: CheckFailure[]): Judging<CheckFailure[]> {
   const { policy, survey, base, roles } = of;
@@ -110,7 +110,7 @@ export interface Unsteady {
   blamed: CheckFailure[];
 }
 
-/** Those that fail each time with Hive's additions, and never without them. */
+/** The failures that Hive's own tracing causes: they occur in every traced run, and in no plain one. */
 function* causedByTracing(
   { survey }: Case,
   again: Experiment,
@@ -127,7 +127,9 @@ function* causedByTracing(
   return left.filter((failure) => passesIn(plain, failure));
 }
 
-/** Sorts failures that passed in another run. `seen` is the run with `trace`. */
+/**
+ * Finds out why tests failed in the traced run `seen` and passed in another: a collision, the tracing, or flakiness.
+ */
 export function* explainUnsteady(
   of: Case,
   seen: Observation,

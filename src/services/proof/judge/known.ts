@@ -16,7 +16,10 @@ export function isKnown(test: TestResult, known: string[]): boolean {
   return known.some((entry) => matchesEntry(test, entry));
 }
 
-/** The failed tests that `knownFailures` does not cover. An entry covers no namesake of the test that it was meant for. */
+/**
+ * The failed tests that `knownFailures` does not cover. An entry excuses the test that failed under its name on the
+ * base, and no other test of that name.
+ */
 export function unknownFailures(inventory: Inventory | null, known: string[], base: Inventory | null): TestResult[] {
   const failures = testsWith(inventory, 'failed');
   const passedBefore = new Set(testsWith(base, 'passed').map(identityOf));

@@ -62,7 +62,10 @@ export function* isLive(
   return !seen.obstacle && failuresIn(seen, survey.knownFailures).some((failure) => !excused.has(keyOf(failure)));
 }
 
-/** A linter may object to the marks, so a check that shows no tests counts only where none does. */
+/**
+ * Whether the marked run passed as many tests as the plain one. Exit codes count only where no tests are seen, since a
+ * linter may object to the marks.
+ */
 function isComplete({ candidate }: Comparison, seen: Observation, only: Selection | undefined): boolean {
   const expected = testsIn(candidate, 'passed').filter(({ file }) => only?.files?.includes(file) ?? true);
   return expected.length > 0

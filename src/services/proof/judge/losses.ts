@@ -74,7 +74,7 @@ function isKeptIn(survey: Survey, test: TestResult, other: TestResult): boolean 
   );
 }
 
-/** A title is no proof that a test has moved: a new one may have it too. */
+/** Whether `other` is `test` in a new place. Equal titles are not enough, since a new test may reuse one. */
 function hasMoved(survey: Survey, test: TestResult, other: TestResult): boolean {
   const [declaration] = declarationsOf(survey, test);
   if (test.file === other.file || !declaration || isKeptIn(survey, test, other)) return true;

@@ -34,7 +34,7 @@ function placesOf(lines: Mutant[][]): Mutant[][][] {
 }
 
 function mutantsByLine(file: CodeFile, reach: Reach): Mutant[][] {
-  // A fault in a line that no test runs, or in the condition of a branch that none enters, would only say so again.
+  // Skips lines that no test runs, and conditions of branches that none enters: they are reported as gaps already.
   const isUnreached =
     file.lines.some((line) => hasRun(line, reach) === false) && !file.lines.some((line) => hasRun(line, reach));
   function guardsUnrunBranch({ row, branch }: Fault): boolean {

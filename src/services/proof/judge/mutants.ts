@@ -57,7 +57,10 @@ function testingChecks({ candidate }: Comparison, withBuilds: boolean): string[]
   return (testing.length > 0 ? runs : candidate.runs).map(({ name }) => name);
 }
 
-/** A blank after each place of a mutant shows the tests that only read the source's text. Returns a sentence if the tests fail. */
+/**
+ * Runs the tests with only a space added where each mutant would go. A test that fails then reads the source as text,
+ * and would seem to notice any mutant. Returns the reason where the tests cannot be used.
+ */
 function* runControl(of: Comparison, only: Selection | undefined, mutants: Mutant[]): Judging<Control | string> {
   const blanks: Record<string, ReturnType<typeof insert>[]> = {};
   for (const { file, end } of mutants) blanks[file.path] = [...(blanks[file.path] ?? []), insert(end, ' ')];
@@ -100,7 +103,7 @@ function fateOf(of: Comparison, seen: Observation, control: Control): Fate {
     return 'refused';
   // A runner that dies while it loads the tests has reported none.
   const diedLoading = seen.runs.some(({ exitCode, output }) => exitCode === 0 || STACK_TRACE.test(output));
-  // Where the tests can be seen, a bare exit code is that of a step before them.
+  // If the runner reports tests, a failure with only an exit code came from an earlier step, such as a compiler.
   const noticed = red.filter(({ cause }) => cause !== 'exit' || ran(control.seen) === 0);
   return noticed.length + cutShort.length > 0 || diedLoading ? 'killed' : 'refused';
 }
@@ -141,11 +144,13 @@ class MutantRuns {
 
   constructor(of: Comparison, mutants: Mutant[]) {
     this.#of = of;
-    // Those far down the list are never tried, and a large change has thousands.
+    // Keeps only the start of the list: a large change has thousands of mutants, and few are ever tried.
     this.#mutants = mutants.slice(0, of.survey.mutation.limit * 10);
   }
 
-  /** A slow machine kills none: a hang counts only if the tests without the mutant are still as quick as they were. */
+  /**
+   * A mutant that hangs counts as noticed only if the tests without it are still quick, since the machine may be slow.
+   */
   *#run(mutant: Mutant, control: Control): Judging<Fate> {
     const { file, row, change, start, end, text } = mutant;
     const patienceMs = msOf(control.seen) * PATIENCE.factor + PATIENCE.extraMs;

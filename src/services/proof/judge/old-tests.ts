@@ -39,7 +39,7 @@ function redIn({ survey, base, excused }: Comparison, seen: Observation, isPart 
 function selectOldTests(of: Comparison, undone: TestChange[]): Selection | undefined {
   const code = of.roles.filter(mayBeCode).map(({ path }) => path);
   const sides = of.candidate.runs.every((run) => run.isolatesFiles !== false) ? [] : [of.candidate];
-  // With its help, the other may no longer call what it called on the base.
+  // Helped by an edited test, another may skip code that it called on the base, so the base's calls count too.
   if (of.candidate.runs.some(({ calls }) => calls)) sides.push(of.base);
   return selectDiffering(
     of,

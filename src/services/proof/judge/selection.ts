@@ -36,7 +36,7 @@ function reachingIn(run: CheckRun, paths: string[]): string[] {
     !tests.has(path) && (!users.get(path)?.length || Boolean(users.get(path)?.includes(`~${path}`)));
   const [direct, throughAny] = [walk(paths), walk([ANY])];
   if ([...direct].some(isProgram) || [...direct, ...throughAny].some(isShared)) return [...tests];
-  // Of a package, Hive knows the sources and not what it reads.
+  // Hive does not see which data files a package's tests read, so a file without a known user may reach any package.
   const mayRead = paths.every((path) => users.has(path)) ? new Set() : packagesOf([run]);
   return [...tests].filter((file) => direct.has(file) || throughAny.has(file) || !users.has(file) || mayRead.has(file));
 }
@@ -85,7 +85,7 @@ export function selectFewFiles(whole: Observation, files: string[]): Selection |
   return size >= FEWEST_FILES && isFew ? selectFiles(whole, files) : undefined;
 }
 
-/** Undefined where one of them is not that of a test or a file. */
+/** Selects the failed tests for another run. Undefined where a failure belongs to no file, such as a bare exit code. */
 export function selectFailures(whole: Observation, failures: CheckFailure[]): Selection | undefined {
   if (failures.some(({ file }) => !file)) return undefined;
   const files = selectFiles(

@@ -131,7 +131,10 @@ export class Lab {
     }
   }
 
-  /** The judge weighs the candidate's own failures. Any other that may come from a shared port or database is tried alone. */
+  /**
+   * Repeats a run alone where its failures may come from a shared port or database. A plain run of the candidate is not
+   * repeated here, since the judge does that itself.
+   */
   async #performUndisturbed(experiment: Experiment): Promise<Observation> {
     const seen = await this.#perform(experiment);
     const { side, overlay, alone, confined } = experiment;

@@ -14,7 +14,7 @@ import { changedBodiesOf, findTouched, splitBodies, type Touched } from './touch
 const LARGEST_FILE = 1_000_000;
 /** More than this is hardly written by hand, and reading it would take minutes. */
 const MOST_LINES = 10_000;
-/** Of a longer row of changed statements only some are watched, since each stop of a tracer costs with its scope's size. */
+/** How many changed statements of one block are watched. Each stop of a tracer takes longer in a larger scope. */
 const MOST_WATCHED_SIBLINGS = 30;
 const ONLY_TYPES = /\.d\.[cm]?ts$/;
 /** On the tokens of a line. */

@@ -50,7 +50,7 @@ const STRINGS = words('string string_literal interpreted_string_literal');
 const CALLS = words('call call_expression method_invocation macro_invocation');
 const EXITS = words('throw_statement raise_statement break_statement continue_statement');
 const EFFECTS = words('assignment_statement inc_statement dec_statement delete_statement');
-/** Another fault covers these, or they are the empty value already. */
+/** Values that are not replaced by an empty one: they have a fault of their own, or are empty already. */
 const PLAIN_VALUE = /^(-?[\d.]+|true|false|null|nil|none|undefined|""|vec!\[\]|(String|Vec)::new\(\))$/i;
 const LOGGING =
   /^((self|this)\.)?(console|_?log(ger|ging)?|slog|tracing|warnings|debug|trace|info|warn|dbg|eprintln|debug_assert\w*|System\.err|metrics|span)\b|\.(log|logger)\.\w+$/i;

@@ -103,7 +103,10 @@ async function addUsersIn(root: string, tree: Tree, subjects: Subject[], found: 
   }
 }
 
-/** The base decides for its own files, or else an import added to the product would free a helper of the tests. */
+/**
+ * Files that the base has are judged by their users on the base. Otherwise a change could make a test helper count as
+ * code, and so escape approval, by importing it from the product.
+ */
 export async function findUsers(
   root: string,
   { base, candidate }: Record<'base' | 'candidate', Tree>,
