@@ -47,7 +47,8 @@ function nextWhileUnended(result: RunResult): string[] {
   if (isPaused(result)) return [`hive resume ${id}`, `hive tell ${id} "text"`, `hive shell ${id}`];
   if (resumesAt) return [`hive resume ${id} --wait`];
   const isQuestion = failure?.kind === 'blocked' && failure.phase !== 'approval';
-  if (isQuestion && result.task) return [`hive board answer ${result.task} "your answer"`];
+  // The task knows whether its question has been answered.
+  if (isQuestion && result.task) return [`hive board show ${result.task}`];
   return [isQuestion ? `hive resume ${id} --note "your answer"` : `hive resume ${id}`];
 }
 
