@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import which from 'which';
 import { HIVE, here, medians, repositoryOf, scratch, time, write } from './support.mjs';
@@ -24,6 +24,7 @@ export function pages() {
   });
   const [folder, before, after] = ['Buy', 'Buy', 'Order'].map((label, n) => repositoryOf(`pages-${n}`, files(label)));
   let round = 0;
+  let pictureOfBase;
   const check = (isBaseNew) => () => {
     if (isBaseNew) {
       write(folder, { ...files('Buy'), 'round.txt': `${round}` });
@@ -33,6 +34,10 @@ export function pages() {
     time(folder, ['sh', '-c', `node "$0" check --json > ${scratch('pages.json')}`, HIVE], more);
     const { steps, proof } = JSON.parse(readFileSync(scratch('pages.json'), 'utf8'));
     if (proof.pages.filter(({ changed }) => changed !== false).length !== 1) throw new Error('Not one page changed');
+    // Each picture that is taken is written anew, also where the store has its like.
+    const { ino } = statSync(proof.pages[0].before);
+    if (!isBaseNew && ino !== pictureOfBase) throw new Error('A picture of the cached base was taken again');
+    pictureOfBase = ino;
     return steps[0].parts.find(({ what }) => what === 'the app').ms;
   };
   const plain = () => time(after, ['node', here('pages-plain.mjs'), browser, PATHS.join(), before, after], more);

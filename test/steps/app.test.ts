@@ -82,6 +82,13 @@ test('a template that no opened page shows, and a migration that meets no rows, 
   expect(gapOf(await project.json('check'), 'pages/cart.html')).toContain('on the pages that differ');
 });
 
+test('a project without checks is unverified, and still shows its pages', async () => {
+  const project = new Project({ files: SHOP, config: { checks: {}, app: APP } });
+  project.write(HIDDEN_BUTTON);
+  const { status, proof } = await project.json('check');
+  expect([status, proof.pages.map(({ changed }) => changed)]).toEqual(['unverified', [false, true]]);
+});
+
 test('a preview runs on upgraded data, and a kill leaves nothing of it', async () => {
   const project = new Project({
     files: { ...SHOP, ...ROWS, 'migrate.sh': '' },

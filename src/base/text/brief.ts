@@ -71,14 +71,14 @@ function listed(label: string, names: string[] = []): string | false {
 /** What Hive saw of a change, or with a null `commit` of work that changed nothing. */
 export function provedOf({
   proof,
-  checks = [],
+  checks,
   reviews = [],
   commit,
 }: Pick<RunResult, 'proof' | 'checks' | 'reviews' | 'commit'>): string[] {
-  const isCode = commit && proof && proof.strength !== 'no_code';
+  const isCode = commit && proof && checks?.length !== 0 && proof.strength !== 'no_code';
   const sentences = [
     // Flaky tests stand under what needs attention, and that only an exit code was seen under what was not checked.
-    ...checks.map((check) =>
+    ...(checks ?? []).map((check) =>
       check.counts
         ? describeCheck({ ...check, flaky: proof?.flaky ? [] : check.flaky })
         : `${check.name} (${check.command}): exit ${check.exitCode}`,

@@ -3,7 +3,7 @@ import { EnvironmentError, messageOf } from '../../core/errors.ts';
 import { proofOf } from '../../core/evidence.ts';
 import { isRejectionKind } from '../../core/outcome.ts';
 import { withPictures } from '../../core/pages.ts';
-import type { Proof } from '../../core/schemas/evidence.ts';
+import type { Evidence, Proof } from '../../core/schemas/evidence.ts';
 import type { Work } from '../../core/schemas/facts.ts';
 import type { RunResult, RunStatus } from '../../core/schemas/run.ts';
 import { pathOfPicture } from '../../services/app/pictures.ts';
@@ -84,8 +84,11 @@ async function briefingOf(
   return { change: files.length > 0 ? change : undefined, ...(offered || nothing) };
 }
 
-function withPicturePaths({ project }: EngineContext, proof: Proof): Proof {
-  return proof.pages ? { ...proof, pages: withPictures(proof.pages, (name) => pathOfPicture(project, name)) } : proof;
+/** Null where neither a check nor the application ran. */
+function shownProof({ project }: EngineContext, evidence: Evidence): Proof | null {
+  const proof = proofOf(evidence);
+  if (proof.pages) return { ...proof, pages: withPictures(proof.pages, (name) => pathOfPicture(project, name)) };
+  return evidence.checks.length > 0 ? proof : null;
 }
 
 async function resultOf(context: EngineContext, ending: Ending): Promise<RunResult> {
@@ -102,7 +105,7 @@ async function resultOf(context: EngineContext, ending: Ending): Promise<RunResu
     failure: 'failure' in ending ? ending.failure : null,
     plan,
     findings: findings.length > 0 ? findings : undefined,
-    proof: evidence?.checks.length && ending.status !== 'failed' ? withPicturePaths(context, proofOf(evidence)) : null,
+    proof: evidence && ending.status !== 'failed' ? shownProof(context, evidence) : null,
     landed,
     resumesAt: ending.status === 'waiting' ? resumesAtOf(ending.gates) : undefined,
     notChecked: [

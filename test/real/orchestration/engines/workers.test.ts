@@ -245,7 +245,11 @@ test("one worker's pictures of the pages reach the owner, and another worker's r
   const looks = { ...APPROVES, sh: 'ls .hive-pages | wc -l | grep -q 6' };
   const project = new TemporalProject(server, {
     files: SHOP,
-    config: { app: inBrowser({ pages: ['/cart'] }) },
+    config: {
+      services: { queue: { start: 'node server.js' } },
+      checks: { test: `node -e "fetch('http://127.0.0.1:' + process.env.HIVE_QUEUE_PORT)"` },
+      app: inBrowser({ pages: ['/cart'] }),
+    },
     turns: { executor: [writes(HIDDEN_BUTTON)], reviewer: [looks] },
   });
   await Promise.all([project.startWorker(['--agent', 'bob']), project.startWorker(['--agent', 'cy', '--no-checks'])]);
