@@ -50,5 +50,7 @@ export function setupVariables(root: string, checkout: string): Record<string, s
     PIPX_BIN_DIR: bin,
     UV_TOOL_DIR: join(installs, 'uv-tools'),
     UV_TOOL_BIN_DIR: bin,
+    // As pip does. Bytecode that a check writes is removed with its other leftovers, so each run would compile again.
+    UV_COMPILE_BYTECODE: process.env.UV_COMPILE_BYTECODE ?? '1',
   };
 }
