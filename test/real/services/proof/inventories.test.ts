@@ -27,11 +27,11 @@ test('tape tells of each test and its file', async () => {
   });
 });
 
-test('a known failure under tape lets the rest of the command run', async () => {
+test('a known failure under tape lets the rest of the command run, also behind a formatter', async () => {
   const sample = await withTapRunners({ 'a.js': TAPE }, { knownFailures: ['inner'] });
-  const run = await sample.check('node a.js && echo later');
+  const run = await sample.check("node a.js > out && ! grep '^not ok' out && echo later");
   expect(run).toMatchObject({ exitCode: 0, broken: [], output: expect.stringContaining('later') });
-  expect(run.tests).toHaveLength(3);
+  expect(run.tests).toEqual(['failed a.js: good > inner', 'passed a.js: good', 'skipped a.js: off']);
 });
 
 test.each(['ava', 'ava --no-worker-threads'])(

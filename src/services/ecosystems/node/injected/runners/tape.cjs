@@ -1,7 +1,7 @@
 // tape's TAP names neither files nor the nesting of tests, so its events are read instead.
 'use strict';
 const { inspect } = require('node:util');
-const { stopWatching } = require('../../../injected/runners/support.cjs');
+const { settings, stopWatching } = require('../../../injected/runners/support.cjs');
 const { watchEmitters } = require('./emitters.cjs');
 const { Recorder, declaringFile, textOf, atExit } = require('./recorder.cjs');
 
@@ -32,8 +32,12 @@ function listen() {
     const own = { file, titles: [...parents, test.name], isOff: Boolean(test._skip || test._todo), failures: [] };
     test.once('prerun', () => started.push(own));
     test.on('test', (/** @type {unknown} */ child) => watch(child, file, own.titles));
-    test.on('result', (/** @type {any} */ result) => {
-      if (typeof result === 'object' && !result.ok && !result.todo) own.failures.push(describe(result));
+    test.prependListener('result', (/** @type {any} */ result) => {
+      if (typeof result !== 'object' || result.ok || result.todo) return;
+      own.failures.push(describe(result));
+      // In `tape | tap-spec` the exit code is the formatter's, so the failure must be kept from that too.
+      if (settings.continueAfterFailures)
+        Object.assign(result, { ok: true, name: `FAILED, as Hive reports: ${result.name}` });
     });
   }
 
