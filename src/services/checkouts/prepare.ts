@@ -84,10 +84,11 @@ async function stampSetup(target: Target, command: string, products: string[]): 
   writeStamp(checkout.directory, { globs, inputs, products, manifest, installs, isMovable });
 }
 
-/** mise trusts a file by its path, so the user's trust does not reach a checkout. */
-function adviceOn(command: string, output: string): string {
-  const isUntrusted = /are not trusted[\s\S]*mise trust/.test(output);
-  return isUntrusted ? `\nWrite in hive.yaml: setup: ${JSON.stringify(`mise trust && ${command}`)}` : '';
+function adviceOn({ settings }: Target, command: string, output: string): string {
+  // mise trusts a file by its path, so the user's trust does not reach a checkout.
+  if (/are not trusted[\s\S]*mise trust/.test(output))
+    return `\nWrite in hive.yaml: setup: ${JSON.stringify(`mise trust && ${command}`)}`;
+  return settings.setup ? '' : '\nHive detected this command. To use another, name it as "setup" in hive.yaml.';
 }
 
 /** uv builds a folder again only if its manifest looks new, although what the last build left among the sources is gone. */
@@ -107,7 +108,9 @@ async function runSetup(target: Target, command: string): Promise<string[]> {
   const end = await target.run({ command, cwd: checkout.directory, env: setupVariables(root, checkout.directory) });
   if (end.code !== 0) {
     const output = clip(end.tail.trim(), 3000);
-    throw new SetupError(`The setup "${command}" ${describeExit(end)}: ${output}${adviceOn(command, end.tail)}`);
+    throw new SetupError(
+      `The setup "${command}" ${describeExit(end)}: ${output}${adviceOn(target, command, end.tail)}`,
+    );
   }
   // Undo what setup did to tracked files, which would otherwise pass for an agent's work.
   await checkout.moveTo(tree.commit);

@@ -106,3 +106,13 @@ test('a mise.toml that is not trusted in the checkout gets the line that mends t
   project.configure({ setup });
   expect((await doctor()).code).toBe(0);
 });
+
+test('a detected setup that fails says how to replace it', async () => {
+  const manifest = JSON.stringify({ scripts: { test: 'true' }, dependencies: { a: '1' } });
+  const project = new Project({ files: { 'package.json': manifest, 'package-lock.json': '' }, config: null });
+  project.write({ 'a.js': '' });
+  expect((await project.json('check')).failure).toMatchObject({
+    kind: 'environment',
+    message: expect.stringMatching(/"npm ci.*name it as "setup"/s),
+  });
+});
