@@ -261,3 +261,13 @@ test("a tool that crashes before any test on both sides is the environment, and 
   expect(await judge('node -e "null.a"')).toMatchObject({ kind: 'environment' });
   expect(await judge('node own.js')).toMatchObject({ kind: 'check_failed' });
 });
+
+test('a refusal names new failures before those that the base has too', async () => {
+  const tests = `const test = require('node:test');
+test('old', () => require('../f.js')().b.c);
+test('new', () => require('../f.js')().a.c);
+`;
+  const sample = new ProofProject({ 'f.js': 'module.exports = () => ({ a: 1 });\n', 'test/f.test.js': tests }, ALL);
+  const { message } = await sample.judge({ 'f.js': 'module.exports = () => ({});\n' });
+  expect(message).toContain('fails: new, old');
+});

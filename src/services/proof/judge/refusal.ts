@@ -105,8 +105,7 @@ function sentenceOf({ command, exitCode }: CheckRun, failures: CheckFailure[]): 
 }
 
 /** Tells the executor which failures it did not cause, so that it does not search its own change for them. */
-function sharedWithBase(failures: CheckFailure[], onBase: CheckFailure[]): Finding[] {
-  const old = new Set(onBase.map(keyOf));
+function sharedWithBase(failures: CheckFailure[], old: ReadonlySet<string>): Finding[] {
   const shared = failures.filter((failure) => old.has(keyOf(failure))).map(({ name }) => name);
   if (shared.length === 0) return [];
   const advice = 'They must pass all the same, unless a person lists them under knownFailures in hive.yaml.';
@@ -127,9 +126,12 @@ export function refuse(
   failures: CheckFailure[],
   notes: string[] = [],
 ): Rejected {
-  const onBase = failuresIn(base, survey.knownFailures);
+  const onBase = new Set(failuresIn(base, survey.knownFailures).map(keyOf));
+  // Only the first few are named, so those that the change caused go first.
+  const isOld = (failure: CheckFailure): number => Number(onBase.has(keyOf(failure)));
+  const sorted = failures.toSorted((one, other) => isOld(one) - isOld(other));
   const red = candidate.runs
-    .map((run) => ({ run, own: withoutPlainExits(failures.filter(({ check }) => check === run.name)) }))
+    .map((run) => ({ run, own: withoutPlainExits(sorted.filter(({ check }) => check === run.name)) }))
     .filter(({ own }) => own.length > 0);
   const findings = red.flatMap(({ run, own }) => [
     ...toFindings(own, survey.files.candidate),
@@ -140,6 +142,6 @@ export function refuse(
   const message = red.map(({ run, own }) => sentenceOf(run, own)).join('; ');
   return {
     ...rejected(kind, message, [...findings, ...notes.map((message) => ({ message }))]),
-    baseIsRed: onBase.length > 0,
+    baseIsRed: onBase.size > 0,
   };
 }
