@@ -47,6 +47,7 @@ test.each([
   ['a lone test.py', { 'setup.py': '', 'test.py': UNITTEST }, 'python3 -m unittest', undefined],
   ['a lone tests.py for pytest', { 'pytest.ini': '', 'tests.py': '' }, 'python3 -m pytest tests.py', undefined],
   ['a script named test.py', { 'setup.py': '', 'test.py': 'print(1)' }, undefined, undefined],
+  ['unittest through a helper', { 'test_b.py': 'from harness import TestCase' }, 'python3 -m unittest', undefined],
   ['unittest beside a plain test', { 'test_a.py': `${UNITTEST}def test_b(): pass` }, 'python3 -m pytest', undefined],
   ['a workspace', workspace(), 'npm test --workspaces --if-present', NPM_INSTALL],
   [

@@ -18,8 +18,8 @@ async function unittestArguments(folder: Folder, tests: string[]): Promise<strin
   const pattern = hasUsualNames ? '' : " -p '*_test.py'";
   for (const path of tests) {
     const text = await folder.read(path);
-    if (!/^(import|from) unittest\b/m.test(text) || !text.includes('TestCase')) return undefined;
-    if (/pytest|^(async )?def test|^class Test\w*(\((object)?\))?:/m.test(text)) return undefined;
+    if (!text.includes('TestCase') || /pytest|django|^(async )?def test|^class Test\w*(\((object)?\))?:/m.test(text))
+      return undefined;
   }
   const isPackage = (path: string): boolean =>
     path === '.' || (folder.files.has(`${path}/__init__.py`) && isPackage(posix.dirname(path)));
