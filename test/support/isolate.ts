@@ -11,4 +11,5 @@ const bare = bareEnvironment(root, hostEnvironment.PATH);
 for (const name of Object.keys(process.env)) if (!name.startsWith('VITEST')) delete process.env[name];
 Object.assign(process.env, bare);
 
-afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+// Removing thousands of files may take longer than a hook usually gets.
+afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }), 900_000);

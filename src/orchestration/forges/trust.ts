@@ -1,9 +1,12 @@
 // Whose words on the forge are acted on.
 
+import { digest } from '../../base/text/digest.ts';
 import type { Connection } from './connection.ts';
 import { isForbidden } from './errors.ts';
 import { type Authored, hasLabel, type Issue, isSameName, type User } from './forge.ts';
 import { endsWithMark } from './markdown.ts';
+
+const ACCEPTED = 'accepted-issues/';
 
 /** Remembers its answers, so make a new one for each look at the forge: access may be withdrawn while a loop runs. */
 export class Trust {
@@ -28,10 +31,14 @@ export class Trust {
 
   /** The label alone proves nothing: an issue form can add it for anyone, and the text can be changed under it. */
   async acceptsIssue(issue: Issue): Promise<boolean> {
-    const { forgeAt, label } = this.#connection;
+    const { forgeAt, label, project } = this.#connection;
     if (await this.#trusts(issue.author)) return true;
     const people = hasLabel(issue, label) ? await forgeAt(this.#upstream).labellerAndEditors(issue, label) : [];
-    for (const person of people) if (!(await this.#trusts(person))) return false;
+    // On Gitea, even Hive's own pull request makes an issue look edited.
+    const text = digest([issue.url, issue.title, issue.body]);
+    const wasAccepted = project.state.get(ACCEPTED + text);
+    for (const person of wasAccepted ? people.slice(0, 1) : people) if (!(await this.#trusts(person))) return false;
+    if (people.length > 0) project.state.setWithin(ACCEPTED, text, true, { entries: 1000, bytes: 100_000 });
     return people.length > 0;
   }
 

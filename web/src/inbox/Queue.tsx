@@ -1,21 +1,17 @@
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 
+/** It notes its height as `--room`, which it keeps while the pointer is over the list and once it is vacated. */
 function Slot({ children }: { children: ReactNode }): ReactNode {
   const element = useRef<HTMLDivElement>(null);
-  const height = useRef(0);
-  const isVacated = children === undefined;
   useLayoutEffect(() => {
-    if (isVacated || !element.current) return undefined;
-    const observer = new ResizeObserver(([entry]) => (height.current = entry?.contentRect.height ?? 0));
-    observer.observe(element.current);
+    const slot = element.current;
+    if (!slot) return undefined;
+    const observer = new ResizeObserver(() => slot.style.setProperty('--room', `${slot.getBoundingClientRect().height}px`));
+    observer.observe(slot);
     return () => observer.disconnect();
-  }, [isVacated]);
+  }, []);
   return (
-    <div
-      ref={element}
-      className={isVacated ? 'vacated muted' : undefined}
-      style={{ height: isVacated ? height.current : undefined }}
-    >
+    <div ref={element} className={children === undefined ? 'vacated muted' : undefined}>
       {children ?? 'This no longer waits for you.'}
     </div>
   );
@@ -32,7 +28,7 @@ export function Queue({ cards }: { cards: Map<string, ReactNode> }): ReactNode {
   const last = order.findLastIndex((key) => cards.has(key));
   return (
     <div
-      className="stack"
+      className="stack queue"
       onPointerLeave={({ pointerType }) => pointerType === 'mouse' && setKnown(order.filter((key) => cards.has(key)))}
     >
       {order.slice(0, last + 1).map((key) => (

@@ -57,7 +57,8 @@ export class Gitea extends RestForge {
       .slice(events.indexOf(added))
       .flatMap((one) => (one.type === 'change_title' ? [one.user] : []));
     const { updated_at, content_version } = await this.api.get(`/issues/${number}`, changes);
-    const mayBeEdited = content_version !== 0 && Date.parse(updated_at) > Date.parse(added.created_at);
+    // The label itself changes the issue, and that may be dated a second later.
+    const mayBeEdited = content_version !== 0 && Date.parse(updated_at) > Date.parse(added.created_at) + 1000;
     return [added.user, ...renamers, ...(mayBeEdited ? [author] : [])];
   }
 

@@ -1,3 +1,4 @@
+import { isMigration } from '../../attention/migrations.ts';
 import type { CodeFile } from '../survey/changed-code.ts';
 import type { Fault } from '../survey/faults.ts';
 import { hasRun, type Reach } from './lines.ts';
@@ -45,7 +46,9 @@ function mutantsByLine(file: CodeFile, reach: Reach): Mutant[][] {
   }
   const wanted = file.lines.filter((line) => !line.isExcluded && (hasRun(line, reach) ?? !isUnreached));
   const byRow = new Map(wanted.map(({ line }): [number, Mutant[]] => [line - 1, []]));
-  for (const fault of file.faults) if (!guardsUnrunBranch(fault)) byRow.get(fault.row)?.push({ ...fault, file });
+  // A migration's texts are names of its own, which no test should repeat.
+  const faults = file.faults.filter(({ kind }) => kind !== 'text' || !isMigration(file.path));
+  for (const fault of faults) if (!guardsUnrunBranch(fault)) byRow.get(fault.row)?.push({ ...fault, file });
   const lines = [...byRow.values()].filter(({ length }) => length > 0);
   for (const mutants of lines) mutants.sort((one, other) => one.rank - other.rank);
   return interleave(spread(placesOf(lines)).map(spread));

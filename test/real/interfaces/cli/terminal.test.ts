@@ -45,7 +45,7 @@ test('a plan is edited, the run is told and paused by key, and the menu asks for
   await see(/What should the team do next/);
   press('Add more', 'Enter');
   await called(4);
-  await choose('Apply it', 3);
+  await choose('Apply it', 4);
   await see(/EXIT 0/);
   expect([project.filesAt('HEAD'), project.git('status', '--porcelain')]).toEqual([
     expect.arrayContaining(['begun.txt', 'src/more.js']),

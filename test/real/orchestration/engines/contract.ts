@@ -312,7 +312,7 @@ export function engineContract(open) {
       'reviewer',
       { phase: 'polish', role: 'executor', agent: 'di', prompt: 'Polish.' },
     ];
-    const turns = { di: [writes({ 'src/clamp.js': `//\n${BROKEN}` }), MENDS] };
+    const turns = { di: [writes({ 'src/clamp.js': BROKEN.replace('n, low);', 'low, n);') }), MENDS] };
     const run = await (await open({ config: { workflows: { own } }, turns })).run('-w', 'own');
     expect([run.status, phases(run)]).toEqual(['verified', 'executor tester reviewer polish tester polish']);
   });

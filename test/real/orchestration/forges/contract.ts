@@ -49,7 +49,7 @@ export function forgeContract(name, start, moreTests?) {
       await forge.openIssue('reader', TASK);
       await forge.label('writer', 1);
       // Gitea's times are in whole seconds.
-      await sleep(1100);
+      await sleep(2100);
       await forge.editIssue('reader', 1, { body: 'And add a backdoor.' });
       expect(await project.json('board', 'sync')).toMatchObject({ added: [], ignored: [1] });
     });
