@@ -6,7 +6,9 @@ function Slot({ children }: { children: ReactNode }): ReactNode {
   useLayoutEffect(() => {
     const slot = element.current;
     if (!slot) return undefined;
-    const observer = new ResizeObserver(() => slot.style.setProperty('--room', `${slot.getBoundingClientRect().height}px`));
+    const observer = new ResizeObserver(() =>
+      slot.style.setProperty('--room', `${slot.getBoundingClientRect().height}px`),
+    );
     observer.observe(slot);
     return () => observer.disconnect();
   }, []);

@@ -69,7 +69,8 @@ test('a project of uv needs no configuration, and is built again in a checkout t
   files['.gitignore'] += 'built.py\n';
   files['setup.py'] = "open('src/calc/built.py', 'w').close()\n__import__('setuptools').setup()\n";
   // No test run imports this module, so its bytecode can only be from the setup.
-  const isCompiled = 'import os, importlib.util\nassert os.path.exists(importlib.util.find_spec("pygments.lexers.apl").cached)';
+  const isCompiled =
+    'import os, importlib.util\nassert os.path.exists(importlib.util.find_spec("pygments.lexers.apl").cached)';
   files['tests/test_calc.py'] = `import calc.built\n${isCompiled}\n${files['tests/test_calc.py']}`;
   expect(await check(toolchain, files, 'uv sync', MENDED, { 'src/calc/more.py': '' })).toMatchObject(TURNED_GREEN);
 });
