@@ -1,5 +1,27 @@
 import { availableParallelism } from 'node:os';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectConfiguration } from 'vitest/config';
+
+/** The slow tests by what they need. `real:cli` has the rest. */
+const PARTS = {
+  agents: ['services/agents/**/*', 'services/workspace/codex', 'operations/hook/programs', 'steps/probes', 'sandbox'],
+  runners: ['services/proof/**/*', 'base/confine-caches'],
+  forges: ['orchestration/forges/*', 'operations/ci/*', 'operations/hook/pre-push'],
+  temporal: ['orchestration/engines/*'],
+  browser: ['interfaces/dashboard/*', 'services/app/*', 'manual/guides'],
+  registry: ['install'],
+};
+
+const globs = (paths: string[]): string[] => paths.map((path) => `test/real/${path}.test.ts`);
+const real = (name: string, include: string[], exclude: string[] = []): TestProjectConfiguration => ({
+  extends: true,
+  test: {
+    name: `real:${name}`,
+    include: globs(include),
+    exclude: globs(exclude),
+    testTimeout: 300_000,
+    hookTimeout: 900_000,
+  },
+});
 
 export default defineConfig({
   test: {
@@ -11,10 +33,8 @@ export default defineConfig({
         extends: true,
         test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: ['test/real/**'], testTimeout: 60_000 },
       },
-      {
-        extends: true,
-        test: { name: 'real', include: ['test/real/**/*.test.ts'], testTimeout: 300_000, hookTimeout: 900_000 },
-      },
+      ...Object.entries(PARTS).map(([name, paths]) => real(name, paths)),
+      real('cli', ['**/*'], Object.values(PARTS).flat()),
     ],
   },
 });
