@@ -1,15 +1,10 @@
 import { posix } from 'node:path';
 import type { Attention } from '../../core/schemas/attention.ts';
 import type { ChangedFile } from '../../core/schemas/change.ts';
+import { isMigration } from '../source/migration.ts';
 import { fields, git } from '../workspace/git.ts';
 
-const MIGRATION =
-  /(^|\/)(migrations?|db\/(migrate|changelog)|alembic\/versions|drizzle)\/(?!(.*\/)?(__init__\.py|meta\/.*)$)/i;
 const EDITED = 'An existing migration was changed. A database that has run it will not run it again.';
-
-export function isMigration(path: string): boolean {
-  return MIGRATION.test(path);
-}
 
 /** The number that orders a migration. Its `up` and `down` files share one name. */
 function numberOf(path: string): { number?: string; name: string } {

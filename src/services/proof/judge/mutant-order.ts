@@ -1,4 +1,4 @@
-import { isMigration } from '../../attention/migrations.ts';
+import { isMigration } from '../../source/migration.ts';
 import type { CodeFile } from '../survey/changed-code.ts';
 import type { Fault } from '../survey/faults.ts';
 import { hasRun, type Reach } from './lines.ts';
