@@ -82,6 +82,7 @@ function replyForm(step: Step, request: StepRequest): string {
   const left = roundsLeft(step, request);
   const probes = left > 0 ? probeForm(left, step.context.config.limits.probeTime) : NO_MORE_PROBES;
   const more = [
+    Boolean(evidence?.testChanges.length) && ', "approvedTestChanges": []',
     evidence?.gapsToApprove && ', "approvedGaps": []',
     oldFailuresOf(step, request.facts).length > 0 && ', "acceptedFailures": []',
   ];
@@ -89,8 +90,8 @@ function replyForm(step: Step, request: StepRequest): string {
   return `${probes}\n\n${attach}To give your verdict, end your reply with one JSON object, and put nothing after it. A pass needs a score of at least ${minScore}. \
 With "revise" or a lower score, give at least one finding: the author sees only your findings and the probes that they name.
 {"verdict": "pass" or "revise", "score": 0 to 100, "summary": "why, in a sentence", \
-"findings": [{"message": "...", "file": "path", "line": 1, "kind": "regression" or "unmet" or "sibling", "probe": "name"}], \
-"approvedTestChanges": []${more.filter(Boolean).join('')}}`;
+"findings": [{"message": "...", "file": "path", "line": 1, "kind": "regression" or "unmet" or "sibling", "probe": "name"}]\
+${more.filter(Boolean).join('')}}`;
 }
 
 function describeEvidence(evidence: Evidence, { offer }: Work): string {

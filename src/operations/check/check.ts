@@ -58,25 +58,25 @@ async function nothingToCheck(root: string, ref: string | undefined, base: Check
 }
 
 async function subjectOf(root: string, { ref, base: wanted, task }: CheckOptions): Promise<Subject> {
-  const committed = await committedWork(root, ref);
   // While the base's branch is being merged in, what it brings is not part of the change.
-  const merging = ref ? undefined : await resolveCommit(root, 'MERGE_HEAD');
+  const [committed, merging] = await Promise.all([
+    committedWork(root, ref),
+    ref ? undefined : resolveCommit(root, 'MERGE_HEAD'),
+  ]);
   const work = ref ? committed : await withUncommitted(root, committed, task ?? 'Uncommitted changes', [], merging);
   const base = await findCheckBase(root, ref ?? 'HEAD', wanted, work.commit);
   const name = shortName(ref ?? WORKING_TREE);
-  if (work.tree === (await treeOf(root, base.commit))) throw await nothingToCheck(root, ref, base);
-  const messages = await git(root, [
-    'log',
-    '--reverse',
-    '--no-show-signature',
-    '--format=%B',
-    `${base.commit}..${committed.commit}`,
+  const [baseTree, messages, notices] = await Promise.all([
+    treeOf(root, base.commit),
+    git(root, ['log', '--reverse', '--no-show-signature', '--format=%B', `${base.commit}..${committed.commit}`]),
+    strayDependencyNotices(root, committed.commit, work.commit),
   ]);
+  if (work.tree === baseTree) throw await nothingToCheck(root, ref, base);
   return {
     work: { ...work, base: base.commit, offer: 'change', reply: clip(messages.trim(), MAX_MESSAGES_CHARACTERS) },
     name,
     baseName: shortName(base.name),
-    notices: await strayDependencyNotices(root, committed.commit, work.commit),
+    notices,
     uncommitted: work === committed ? undefined : work.tree,
     includes: committed.commit === base.commit ? undefined : committed.commit,
   };

@@ -66,13 +66,13 @@ async function defaultName(root: string, ref: string): Promise<string> {
  */
 export async function findCheckBase(root: string, ref: string, wanted?: string, tip = ref): Promise<CheckBase> {
   const name = wanted ?? (await defaultName(root, ref));
+  const base = await answerOf(root, ['merge-base', '--end-of-options', name, tip]);
+  if (base) return { commit: base, name };
   const [target, commit] = await Promise.all([resolveCommit(root, name), resolveCommit(root, tip)]);
   if (!target || !commit) {
     const usual = (await defaultBranch(root))?.name;
     const hint = usual ? ` Its default branch is ${usual}.` : '';
     throw await unclear(root, `The base "${name}" is not a commit in this clone.${hint}`);
   }
-  const base = await answerOf(root, ['merge-base', target, commit]);
-  if (!base) throw await unclear(root, `${ref} and ${name} have no commit in common.`);
-  return { commit: base, name };
+  throw await unclear(root, `${ref} and ${name} have no commit in common.`);
 }

@@ -1,4 +1,4 @@
-import { del, get, set } from 'idb-keyval';
+import { get, update } from 'idb-keyval';
 import { Paperclip, X } from 'lucide-react';
 import { type ClipboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { numbered } from '../format.ts';
@@ -32,14 +32,16 @@ export function useAttachments(form: string): Attachments {
     const key = sessionStorage.getItem(name);
     if (key) void get<File[]>(key).then((kept = []) => show((added) => [...kept, ...added]));
   }, [name]);
-  function keep(next: File[]): void {
+  // The list changes only once it is stored, so that a reload loses nothing that was shown.
+  function keep(change: (kept?: File[]) => File[]): void {
     const key = sessionStorage.getItem(name) ?? `${name} ${Date.now()}`;
     sessionStorage.setItem(name, key);
-    void (next.length > 0 ? set(key, next) : del(key));
-    show(next);
+    void update(key, change).finally(() => show(change));
   }
+  const append = (added: File[]): void => keep((kept = []) => [...kept, ...added]);
+  const remove = (index: number): void => keep((kept = []) => kept.toSpliced(index, 1));
   function add(input: HTMLInputElement): void {
-    keep([...files, ...(input.files ?? [])]);
+    append([...(input.files ?? [])]);
     input.value = '';
   }
   const picker = (
@@ -50,7 +52,7 @@ export function useAttachments(form: string): Attachments {
       </label>
       {files.length === 0 && <span className="muted">or paste a picture into the text</span>}
       {numbered(files).map(([index, { name }]) => (
-        <button key={index} type="button" aria-label={`Remove ${name}`} onClick={() => keep(files.toSpliced(index, 1))}>
+        <button key={index} type="button" aria-label={`Remove ${name}`} onClick={() => remove(index)}>
           <span className="cut">{name}</span> <X />
         </button>
       ))}
@@ -58,13 +60,13 @@ export function useAttachments(form: string): Attachments {
   );
   return {
     picker,
-    onPaste: ({ clipboardData }) => keep([...files, ...clipboardData.files]),
+    onPaste: ({ clipboardData }) => append([...clipboardData.files]),
     async sendWith(send) {
       if (files.reduce((total, { size }) => total + size, 0) > MAX_BYTES) {
         throw new Error(`The files together may have ${MAX_BYTES / 1e6} MB. Remove some.`);
       }
       const result = await send(await Promise.all(files.map(encode)));
-      keep([]);
+      keep(() => []);
       return result;
     },
   };

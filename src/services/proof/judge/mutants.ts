@@ -1,4 +1,5 @@
 // Puts small faults into the changed lines, and sees whether the tests that run them notice.
+import { count } from '../../../base/text/count.ts';
 import { listNames } from '../../../base/text/names.ts';
 import type { MutantResults } from '../../../core/schemas/evidence.ts';
 import { insert } from '../../source/language.ts';
@@ -233,10 +234,12 @@ export function* tryMutants(of: Comparison, mutants: Mutant[]): Judging<MutantOu
     .filter(({ survives }) => survives)
     .map(({ file, row, change, kind, code }) => ({ file: file.path, line: row + 1, change, kind, code }))
     .sort((one, other) => one.file.localeCompare(other.file, 'en') || one.line - other.line);
-  const count =
-    tried.length > 0 ? `${impossible} mutants were not tried.` : `No mutant was tried (${mutants.length} found).`;
+  const untried =
+    tried.length > 0
+      ? `Hive could not try ${count(impossible, 'mutant')}.`
+      : `No mutant was tried (${mutants.length} found).`;
   return {
     results: tried.length > 0 ? { tried: tried.length, survived, untried: overLimit + impossible } : null,
-    shortfall: impossible > 0 ? `${count} ${runs.shortfall}` : undefined,
+    shortfall: impossible > 0 ? `${untried} ${runs.shortfall}` : undefined,
   };
 }
