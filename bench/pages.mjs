@@ -10,7 +10,7 @@ const SERVER = `const server = require('node:http').createServer(({ url }, respo
 }).listen(process.env.HIVE_PORT, () => console.log(String(server.address().port)));
 `;
 
-/** Five pages, of which one changes. Hive's figure is the part of its tester that it calls "the app". */
+/** Five pages, of which one changes. Hive's figure is the part of its tester that it calls "the application". */
 export function pages() {
   const browser = which.sync('chromium');
   // The browser's launcher is a shell script that needs the system's tools.
@@ -38,7 +38,7 @@ export function pages() {
     const { ino } = statSync(proof.pages[0].before);
     if (!isBaseNew && ino !== pictureOfBase) throw new Error('A picture of the cached base was taken again');
     pictureOfBase = ino;
-    return steps[0].parts.find(({ what }) => what === 'the app').ms;
+    return steps[0].parts.find(({ what }) => what === 'the application').ms;
   };
   const plain = () => time(after, ['node', here('pages-plain.mjs'), browser, PATHS.join(), before, after], more);
   const [cold, cached, least] = medians([check(true), check(false), plain], 5);

@@ -4,6 +4,7 @@ import { addTasks, HIVE, here, medians, repository, scratch, start, time } from 
 const SERVER = here('../.tools/temporalio-cli-1.7.0/env/bin/temporal');
 const PORT = '17233';
 const QUIET = { TEMPORAL_VERSION_CHECK_DISABLED: 'true' };
+const TRUST = { HIVE_TRUST: '1' };
 const engine = { type: 'temporal', address: `127.0.0.1:${PORT}` };
 
 const short = ['executor', 'tester', 'reviewer'];
@@ -26,7 +27,7 @@ async function withTeam(name, workers, more, work) {
   const hire = (_, n) => {
     const clone = scratch(`${name}-${n}`);
     time('.', ['git', 'clone', '-q', '--no-local', remote, clone]);
-    return start(clone, ['node', HIVE, 'worker'], /is ready/, more);
+    return start(clone, ['node', HIVE, 'worker'], /is ready/, { ...TRUST, ...more });
   };
   const hired = await Promise.all(Array.from({ length: workers }, hire));
   try {
@@ -42,7 +43,7 @@ export function workers() {
     for (const count of [1, 2, 4]) {
       const ms = await withTeam(`workers-${count}`, count, { AGENT_SLEEP: '5' }, (owner) => {
         addTasks(owner, 48);
-        return time(owner, ['node', HIVE, 'loop', '--jobs', '12']);
+        return time(owner, ['node', HIVE, 'loop', '--jobs', '12'], TRUST);
       });
       alone ??= ms;
       console.log(
@@ -57,7 +58,7 @@ export function steps() {
   const measure = (owner) => {
     const runs = [owner, repository('steps-local', { config: { workflows } })].flatMap((folder) =>
       Object.keys(workflows).map(
-        (workflow) => () => time(folder, ['node', HIVE, 'run', 'Change the bound', '-w', workflow]),
+        (workflow) => () => time(folder, ['node', HIVE, 'run', 'Change the bound', '-w', workflow], TRUST),
       ),
     );
     const [few, many, localFew, localMany] = medians(runs, 7);

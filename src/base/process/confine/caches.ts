@@ -100,6 +100,8 @@ export async function cacheVariables(job: Job, folder: string, temporary: string
     JAVA_TOOL_OPTIONS: `${env.JAVA_TOOL_OPTIONS ?? ''} -XX:-UsePerfData "-Djava.io.tmpdir=${temporary}"`.trim(),
     npm_config_cache: join(folder, 'npm'),
     npm_config_update_notifier: 'false',
+    // nyc 14 puts its stand-in for Node into the home folder.
+    SPAWN_WRAP_SHIM_ROOT: temporary,
     UV_CACHE_DIR: join(folder, 'uv'),
     UV_NO_SYNC: '1',
     CCACHE_DIR: join(folder, 'ccache'),

@@ -121,7 +121,7 @@ function exitOf(
 
 export async function runCheck(context: CheckContext, job: CheckJob): Promise<CheckRun> {
   const { check, experiment, location, traced = {} } = job;
-  const { only, goesOn = false, confined, trace, keepsLinters } = experiment;
+  const { only, goesOn = false, confined, trace, marks, keepsLinters } = experiment;
   const folder = mkdtempSync(join(context.scratch, 'run-'));
   const usesFolder = join(folder, 'uses');
   mkdirSync(usesFolder);
@@ -140,7 +140,7 @@ export async function runCheck(context: CheckContext, job: CheckJob): Promise<Ch
           .map((file) => join(location.directory, file)),
         onlyPackages: only?.files?.filter((file) => !location.files.has(file)),
         onlyTests: only?.tests,
-        skipsLinters: Boolean(confined?.alter || (only && !keepsLinters)),
+        skipsLinters: Boolean(marks || confined?.alter || (only && !keepsLinters)),
       });
   const uses = { HIVE_USES_FOLDER: trace && usesFolder, HIVE_USES_CHECKOUT: trace && location.directory };
   // Without CI, runners such as vitest wait for changes and never end.

@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { maven } from '../../../../services/proof/catalogue/maven.ts';
 import { Project } from '../../../../support/project.ts';
-import { equip, TOOLCHAINS } from '../toolchains.ts';
+import { equip, fromNpm, TOOLCHAINS } from '../toolchains.ts';
 
 // Each source has a line that no test runs, marked NEVER, and a boundary that no test holds, marked WEAK.
 const JS = `exports.ship = function (amount) {
@@ -145,4 +146,22 @@ test.each([
     code: '`amount >= 50`',
   });
   expect(json.proof.mutants.untried).toBeGreaterThan(0);
+});
+
+test('lines and mutants are measured behind a strict linter, and under a nyc that writes to the home folder', async () => {
+  const toolchain = await fromNpm('eslint@8.8.0', 'nyc@14.1.1', 'tape@5.6.3');
+  const config = { checks: { test: 'eslint src && nyc tape test/shop.test.js' }, limits: { mutants: 2 } };
+  const files = { 'package.json': '{}', '.eslintrc': JSON.stringify({ rules: { 'max-len': 'error' } }) };
+  const project = equip(new Project({ ...toolchain, config, files }), toolchain);
+  const tape = join(toolchain.path, '../tape');
+  const body = 't.deepEqual([ship(1), ship(99)], [5, 0]); t.end();';
+  project.write({
+    'src/shop.js': JS,
+    'test/shop.test.js': `const { ship } = require('../src/shop.js');\nrequire('${tape}')('ships', (t) => { ${body} });`,
+  });
+  const { json, stderr } = await project.hive('check', '--json');
+  expect(json.proof, stderr).toMatchObject({
+    lines: { notRun: [{ file: 'src/shop.js', line: 7 }] },
+    mutants: { tried: 2, survived: [{ line: 3, kind: 'boundary' }] },
+  });
 });
