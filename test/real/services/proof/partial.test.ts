@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
-import { equip, newerNode, TOOLCHAINS } from './toolchains.ts';
+import { equip, fromNpm, newerNode, TOOLCHAINS } from './toolchains.ts';
 
 const MODULES = [0, 1, 2, 3, 4, 5];
 
@@ -213,3 +213,32 @@ test('hive show names the runs that a step spent its time on', async () => {
   expect(steps.find(({ phase }) => phase === 'tester').parts).toContainEqual({ what, ms: expect.any(Number) });
   expect((await project.hive('show')).stdout).toMatch(new RegExp(`\\ds +${what}`));
 });
+
+test.concurrent.each([
+  ['js', (name, path) => `const ${name} = require('${path}');`, 'exports.value = function'],
+  ['mjs', (name, path) => `import ${name} from '${path}';`, 'export const value = function'],
+])(
+  'node-tap runs some .%s files, so an old failure is excused beside a test of the change',
+  async (ending, load, start) => {
+    const toolchain = await fromNpm('ava@6.4.1', 'tap@21.8.0', 'tape@5.11.0');
+    const source = (value) => `${start} () {\n  return ${value};\n};\n`;
+    const testOf = (name, condition) =>
+      `${load('t', 'tap')}\n${load('{ value }', `../${name}.${ending}`)}\nt.test('${name}', async (t) => t.ok(${condition}));\n`;
+    const files = {
+      'package.json': '{}',
+      '.gitignore': 'node_modules\n.tap\n',
+      [`a.${ending}`]: source(1),
+      [`b.${ending}`]: source(1),
+      [`test/a.${ending}`]: testOf('a', 'value() > 0'),
+      [`test/b.${ending}`]: testOf('b', 'value() > 0'),
+      [`test/red.${ending}`]: testOf('a', '!value'),
+    };
+    const setup = `ln -s ${join(toolchain.path, '..')} node_modules`;
+    const config = { setup, checks: { test: 'tap --disable-coverage --allow-empty-coverage' } };
+    const project = equip(new Project({ files, config, ...toolchain }), toolchain);
+    project.write({ [`a.${ending}`]: source(2) });
+    expect(await project.json('check', '--quick')).toMatchObject({ status: 'checked', proof: { oldFailures: ['a'] } });
+    project.write({ [`a.${ending}`]: source(0) });
+    expect((await project.json('check', '--quick')).failure.kind).toBe('check_failed');
+  },
+);
