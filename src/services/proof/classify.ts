@@ -61,7 +61,8 @@ const test = (reason: string): Reasoned => ({ role: 'test', side: 'test', reason
 const code = (reason: string): Reasoned => ({ role: 'code', reason });
 
 function roleOfSource({ path, hint, productUser, testUser }: PathFacts, seen: Seen, survey: Survey): Reasoned {
-  const user = seen.productUser ?? productUser;
+  // A linter or a compiler reads the samples that its tests give it, so among the tests only an import counts.
+  const user = hint === 'test_folder' && !isProductPath(path) ? productUser : (seen.productUser ?? productUser);
   if (user) return code(`${user} loads it`);
   if (hint === 'test_folder') return test('it lies among the tests, and the product does not load it');
   if (hint === 'helper' && (seen.testUser ?? testUser)) return test('only tests load it');

@@ -82,6 +82,11 @@ test('in Go, a returned error becomes nil, whichever function makes it', async (
   expect(mutants.map(({ change }) => change)).toEqual(['the returned `newError(a)` to `nil`']);
 });
 
+test('the names that a Python module exports get no mutant', async () => {
+  const mutants = listMutants(await codeOf({}, { 'a.py': '__all__ = [\n    "A",\n]\nA = 1\n' }), new Map());
+  expect(mutants.map(({ change }) => change)).toEqual(['`1` to `2`']);
+});
+
 test('each line gets a mutant before any gets two, and logging and messages get none', async () => {
   const source = `function f(a) {
   if (a > 1) throw new Error('too ' + a);

@@ -4,7 +4,7 @@
 // - `loaded-ID`: the statement's file was loaded. `watched-ID`: the statement was found in it. `ran-ID`: it ran.
 // - `by-ID-PATH`, with `|` for `/`: this test file ran it. Python tells of every such file, Node of the first.
 import { posix } from 'node:path';
-import { type Judging, type Observation, type Selection, testFilesOf, testsIn } from '../experiment.ts';
+import { type Judging, type Observation, packagesOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CodeFile, CodeLine } from '../survey/changed-code.ts';
 import type { Comparison } from './comparison.ts';
 import { failuresIn, keyOf } from './failures.ts';
@@ -43,8 +43,10 @@ export function nearestTests({ candidate, testChanges }: Comparison, code: CodeF
     const [, id = '', file = ''] = /^by-(\d+)-(.*)/.exec(fact) ?? [];
     return ids.has(id) ? file.replaceAll('|', '/') : [];
   });
-  // A package is named after its folder.
-  const subjects = code.flatMap(({ path, tracer }) => subjectOf(tracer === 'go' ? posix.dirname(path) : path));
+  // A package is named after its folder. The one at the root has the module's name, with which all others begin.
+  const [root = ''] = [...packagesOf(candidate.runs)].sort();
+  const packageOf = (path: string): string => (path.includes('/') ? posix.dirname(path) : root);
+  const subjects = code.map(({ path, tracer }) => subjectOf(tracer === 'go' ? packageOf(path) : path));
   return [...testFilesOf(candidate.runs)].filter(
     (file) =>
       seen.includes(file) || subjects.includes(subjectOf(file)) || testChanges.some((change) => change.file === file),

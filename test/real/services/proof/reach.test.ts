@@ -91,3 +91,57 @@ test.concurrent('go test runs only the packages that are built from a changed fi
   expect(await check('a/a.go', 'Unused', 'Gone')).toMatch(/example.com\/m\/d/);
   expect(await check('c/value.json', '1', '12')).toContain('Test_c');
 });
+
+test.concurrent('a mutant of the package at the root of a Go module meets its own tests first', async () => {
+  const toolchain = await TOOLCHAINS['go test']();
+  const project = equip(
+    new Project({ files: { 'go.mod': 'module example.com/m/v2\n\ngo 1.21\n' }, ...toolchain }),
+    toolchain,
+  );
+  const source = (value) => ({ 'm.go': `package m\n\nfunc Value() int {\n\treturn ${value}\n}\n` });
+  project.configure({ checks: { test: 'go test ./...' }, limits: { mutants: 1 } });
+  project.write({
+    ...source('0x1'),
+    'm_test.go': 'package m\n\nimport "testing"\n\nfunc TestOwn(t *testing.T) { if Value() != 1 { t.Fail() } }\n',
+    // This fails when confined, so no mutant would be tried if it ran for one.
+    'far/far_test.go': `package far\n\nimport ("os"; "testing"; _ "example.com/m/v2")\n\nfunc TestFar(t *testing.T) { if os.WriteFile("${project.outside}/ran", nil, 0o600) != nil { t.Fail() } }\n`,
+  });
+  project.commit('Two packages');
+  project.write(source('1'));
+  expect((await project.json('check')).proof.mutants).toMatchObject({ tried: 1, survived: [] });
+});
+
+test.each([
+  [
+    'node:test',
+    'node --test test/a.test.js',
+    'test/samples/a.js',
+    {
+      'lint.js': "exports.lint = (path) => require('fs').readFileSync(path, 'utf8').includes('bad');\n",
+      'test/a.test.js':
+        "require('node:test')('a', () => require('assert').ok(!require('../lint.js').lint('test/samples/a.js')));\n",
+    },
+  ],
+  [
+    'pytest',
+    'python -m pytest',
+    'testing/samples/a.py',
+    {
+      '.gitignore': '__pycache__\n',
+      'lint.py': 'def lint(path):\n    return "bad" in open(path).read()\n',
+      'test_a.py': 'from lint import lint\n\ndef test_a():\n    assert not lint("testing/samples/a.py")\n',
+    },
+  ],
+])(
+  'under %s, source that the tests give the product to read belongs to the tests',
+  async (runner, check, sample, files) => {
+    const toolchain = await TOOLCHAINS[runner]();
+    const settings = { files: { ...files, [sample]: 'a = 1\n' }, config: { checks: { test: check } } };
+    const project = equip(new Project({ ...settings, ...toolchain }), toolchain);
+    project.write({ [sample]: 'a = 2\n' });
+    expect((await project.json('check')).proof).toMatchObject({
+      strength: 'no_code',
+      files: [{ path: sample, role: 'test' }],
+    });
+  },
+);

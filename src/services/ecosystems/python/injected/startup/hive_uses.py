@@ -40,10 +40,10 @@ def callers() -> list[str]:
     return [file for file in files if not file.startswith(GO_BETWEENS) or "-packages" in file]
 
 
-def note_use(path: str) -> None:
+def note_use(path: str, mark: str = "") -> None:
     # A library may keep what it has loaded, and give it to later callers unseen.
     user = [*callers(), ""][0]
-    uses.add((user if is_own(user) else "", path))
+    uses.add((mark + user if is_own(user) else "", path))
 
 
 def note_listing(folder: Any) -> None:
@@ -74,7 +74,8 @@ def note(event: str, arguments: tuple[Any, ...]) -> None:
             return
         # Python opens a source file for tracebacks too, so only a read by the project itself counts.
         if is_own(path) and "__pycache__" not in path and (not path.endswith(".py") or is_own([*callers(), ""][0])):
-            note_use(path)
+            # A source that is only read, as by a linter, is no part of its reader.
+            note_use(path, "~" if path.endswith(".py") else "")
 
 
 def names_in(code: CodeType) -> set[str]:
