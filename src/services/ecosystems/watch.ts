@@ -62,8 +62,11 @@ export async function watchRunners(
       return {
         inventories: results.flatMap(({ inventories }) => inventories),
         failuresSetExitCode: !orders.continueAfterFailures || results.some((each) => each.failuresSetExitCode),
-        selectsFiles: existsSync(join(watchFolder, 'records', 'selects-files')),
-        isolatesFiles: !existsSync(join(watchFolder, 'records', 'shares-process')),
+        selectsFiles:
+          results.some((each) => each.selectsFiles) || existsSync(join(watchFolder, 'records', 'selects-files')),
+        isolatesFiles:
+          results.every((each) => each.isolatesFiles !== false) &&
+          !existsSync(join(watchFolder, 'records', 'shares-process')),
       };
     },
   };

@@ -6,7 +6,7 @@ import { expectsFailures } from './judge/candidate.ts';
 import type { Case } from './judge/comparison.ts';
 import { codeOf } from './judge/depth.ts';
 import { failuresIn } from './judge/failures.ts';
-import { isUsedIn, mayReach, selectFewFiles, selectFiles } from './judge/selection.ts';
+import { isUsedIn, mayReach, seenToReach, selectFewFiles, selectFiles } from './judge/selection.ts';
 
 export interface Plan {
   /** The tests that are likeliest to fail, which can refuse the change early. */
@@ -43,7 +43,9 @@ function selectReached(of: Case): Selection | undefined {
     ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
   ]);
   const listed = [...new Set(folders)].filter((folder) => isUsedIn(base, folder));
-  const reached = [...mayReach(base, [...paths, ...listed], survey.code), ...red];
+  // A test whose reads Hive cannot see may use the docs, as Rust's doctests use a README.
+  const docs = roles.filter(({ role }) => role === 'docs').map(({ path }) => path);
+  const reached = [...mayReach(base, [...paths, ...listed], survey.code), ...seenToReach(base, docs), ...red];
   return new Set(reached).size < testFilesOf(base.runs).size ? selectFiles(base, [...tests, ...reached]) : undefined;
 }
 

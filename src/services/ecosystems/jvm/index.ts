@@ -17,6 +17,7 @@ export const jvm: Ecosystem = {
     if (filesMatching(folder, /^(build|settings)\.gradle(\.kts)?$/).length === 0) return undefined;
     return `${folder.files.has('gradlew') ? './gradlew' : 'gradle'} test`;
   },
+  selectable: /(^|\/)src\/test\/.*\/\w+\.\w+$/,
   isOftenAPart: true,
   manifestGrafts: { 'pom.xml': graftPom, 'build.gradle': graftGradle, 'build.gradle.kts': graftGradle },
   runners: [maven, gradle],

@@ -37,7 +37,7 @@ function sawAll({ survey, candidate }: Comparison, facts: Set<string>, { tracer 
 /** The test files that changed, are named after one of these files, or were seen to run one of their statements. */
 export function nearestTests({ candidate, testChanges }: Comparison, code: CodeFile[]): string[] {
   const subjectOf = (path: string): string =>
-    path.replace(/.*\/|\.\w+$/g, '').replace(/^tests?[_-]|[._-](tests?|spec)$/, '');
+    path.replace(/.*\/|\.\w+$/g, '').replace(/^tests?[_-]|[._-](tests?|spec)$|(?<=.)Tests?$/, '');
   const ids = new Set(code.flatMap(({ statements }) => statements.map(({ id }) => String(id))));
   const seen = [...factsOf(candidate)].flatMap((fact) => {
     const [, id = '', file = ''] = /^by-(\d+)-(.*)/.exec(fact) ?? [];

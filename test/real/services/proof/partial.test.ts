@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { maven } from '../../../services/proof/catalogue/maven.ts';
 import { Project } from '../../../support/project.ts';
 import { equip, fromNpm, newerNode, TOOLCHAINS } from './toolchains.ts';
 
@@ -38,6 +39,22 @@ fn ${name}() {
     use std::io::Write;
     std::fs::File::options().append(true).create(true).open("${tally}").unwrap().write_all(b"${name} ").unwrap();
     assert!(sample::m${n}::value() ${condition});
+}
+`,
+};
+
+const MAVEN = {
+  check: 'mvn -B -o test',
+  files: { '.gitignore': 'target\n', 'pom.xml': maven.files['pom.xml'] },
+  source: (n, value) => ({
+    [`src/main/java/M${n}.java`]: `class M${n} {\n  static int value() {\n    return ${value};\n  }\n}\n`,
+  }),
+  path: (n) => `src/test/java/M${n}Test.java`,
+  test: (tally, name, n, condition) => `public class M${n}Test {
+  @org.junit.Test public void ${name}() throws Exception {
+    try (java.io.Writer out = new java.io.FileWriter("${tally}", true)) { out.write("${name} "); }
+    org.junit.Assert.assertTrue(M${n}.value() ${condition});
+  }
 }
 `,
 };
@@ -121,6 +138,23 @@ describe('where only some files could run', { concurrent: true }, () => {
     const result = await play({ ...NODE.source(2, 2), ...adding(2, '=== 2') });
     expect(result).toMatchObject({ proof: { mutants: { survived: [] } }, ran: { test_old0: 1 } });
     expect(result.proof.mutants.tried).toBeGreaterThan(0);
+  });
+
+  test('under Maven, such a mutant meets only the class that is named after its own', async () => {
+    const { project, play } = await suite(MAVEN, await TOOLCHAINS.Maven());
+    const limits = { mutants: 1, mutationTime: '4m' };
+    project.configure({ checks: { test: MAVEN.check }, confine: { write: [project.outside] }, limits });
+    const result = await play(MAVEN.source(2, '1 + Math.abs(1)'));
+    expect(result).toMatchObject({ proof: { mutants: { tried: 1, survived: [] } }, ran: { test_old0: 1 } });
+  });
+
+  test('a quick check of a README runs the tests whose reads Hive cannot see', async () => {
+    const { project } = await suite(CARGO, await TOOLCHAINS['cargo test'](), () => ({
+      'README.md': 'A crate.\n',
+      'src/lib.rs': `#![doc = include_str!("../README.md")]\n${CARGO.files['src/lib.rs']}`,
+    }));
+    project.write({ 'README.md': '```\nassert_eq!(sample::m0::value(), 2);\n```\n' });
+    expect((await project.json('check', '--quick')).failure.kind).toBe('check_failed');
   });
 
   test('a fix of a red test sees it fail afresh without the rest of the suite', async () => {
