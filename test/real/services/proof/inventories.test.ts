@@ -49,6 +49,17 @@ test('good', (t) => t.pass()); test('bad', (t) => t.is(1, 2)); test.skip('off', 
   },
 );
 
+test('mocha 3 tells of each test and its suites', async () => {
+  const files = {
+    'test/a.js': "describe('outer', () => { it('good', () => {}); it('bad', () => { throw new Error(); }); });",
+  };
+  const sample = new ProofProject(files, {}, await fromNpm('mocha@3.5.3'));
+  expect(await sample.check('mocha')).toMatchObject({
+    tests: ['failed test/a.js: outer > bad', 'passed test/a.js: outer > good'],
+    broken: [],
+  });
+});
+
 test('node-tap tells of each test, and of a file that does not load', async () => {
   const sample = await withTapRunners({
     'test/a.js': `const t = require('tap');

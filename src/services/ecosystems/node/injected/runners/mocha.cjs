@@ -9,12 +9,20 @@ const STATUSES = new Map([
   ['pending', 'skipped'],
 ]);
 
+/**
+ * Mocha's own `titlePath` came only with version 4.
+ * @param {any} test
+ * @returns {string[]}
+ */
+function titlesOf({ root, parent, title }) {
+  return root ? [] : [...(parent ? titlesOf(parent) : []), title];
+}
+
 /** @param {any} suite */
 function applyOrders(suite) {
   suite.bail(settings.stopAtFailure);
   const names = settings.onlyTests?.map(({ name }) => name);
-  if (names)
-    suite.tests = suite.tests.filter((/** @type {any} */ test) => names.includes(test.titlePath().join(' > ')));
+  if (names) suite.tests = suite.tests.filter((/** @type {any} */ test) => names.includes(titlesOf(test).join(' > ')));
   suite.suites.forEach(applyOrders);
 }
 
@@ -39,7 +47,7 @@ function listen(runner) {
     const isOutsideTests = status === 'failed' && (test.type === 'hook' || !file);
     if (isOutsideTests) recorder.problem('broken', file, `${test.title}: ${message}`);
     else
-      recorder.test({ file, titles: test.titlePath(), status, message, flaky: test.currentRetry?.() > 0 || undefined });
+      recorder.test({ file, titles: titlesOf(test), status, message, flaky: test.currentRetry?.() > 0 || undefined });
   };
 }
 
