@@ -82,6 +82,14 @@ test('in Go, a returned error becomes nil, whichever function makes it', async (
   expect(mutants.map(({ change }) => change)).toEqual(['the returned `newError(a)` to `nil`']);
 });
 
+test("in Java, a parameter's type arguments are no code, and those of a new object are", async () => {
+  const source = (type) => ({
+    'A.java': `class A {\n  Object f(List<${type}> a) {\n    return new Token<List<${type}>>() {};\n  }\n}\n`,
+  });
+  const [{ lines }] = await codeOf(source('T'), source('? extends T'));
+  expect(lines.map(({ line }) => line)).toEqual([3]);
+});
+
 test('the names that a Python module exports get no mutant', async () => {
   const mutants = listMutants(await codeOf({}, { 'a.py': '__all__ = [\n    "A",\n]\nA = 1\n' }), new Map());
   expect(mutants.map(({ change }) => change)).toEqual(['`1` to `2`']);

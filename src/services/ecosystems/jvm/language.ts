@@ -1,4 +1,4 @@
-import { descendants, type Language, prefix, testFunction, words } from '../../source/language.ts';
+import { descendants, hasAncestor, type Language, prefix, testFunction, words } from '../../source/language.ts';
 
 const INERT = words('package_declaration module_declaration annotation_type_declaration type_parameters throws');
 const STATEMENTS = words(`
@@ -10,7 +10,11 @@ const DECLARATIONS = words('import_declaration class_declaration field_declarati
 
 export const language: Language = {
   grammars: { '.java': 'java' },
-  isInert: (node) => INERT.has(node.type) || (node.type === 'method_declaration' && !node.childForFieldName('body')),
+  isInert(node) {
+    // Elsewhere type arguments can be read while the program runs, as in `new TypeToken<List<String>>() {}`.
+    if (node.type === 'type_arguments') return hasAncestor(node, ({ type }) => type === 'formal_parameter');
+    return INERT.has(node.type) || (node.type === 'method_declaration' && !node.childForFieldName('body'));
+  },
   isStatement({ type, parent, id }) {
     if (!STATEMENTS.has(type) || !parent) return false;
     if (LISTS.has(parent.type)) return true;
