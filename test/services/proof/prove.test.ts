@@ -195,7 +195,7 @@ test('a quick proof runs the tests that load, read or may start what changed, an
   };
   expect(await ran(CHANGES_A)).toEqual({ ran: 2, of: 4 });
   expect(await ran({ 'rates.txt': '2' })).toEqual({ ran: 2, of: 4 });
-  expect(await ran({ 'README.md': '' })).toEqual({ ran: 0, of: 4 });
+  expect(await ran({ 'README.md': '' })).toEqual({ ran: 1, of: 4 });
   expect(await ran({ 'unread.txt': '2' })).toEqual({ ran: 4, of: 4 });
   expect(await ran({ 'posts/b.md': '' })).toEqual({ ran: 2, of: 4 });
 });
