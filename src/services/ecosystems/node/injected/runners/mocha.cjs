@@ -14,8 +14,8 @@ const STATUSES = new Map([
  * @param {any} test
  * @returns {string[]}
  */
-function titlesOf({ root, parent, title }) {
-  return root ? [] : [...(parent ? titlesOf(parent) : []), title];
+function titlesOf(test) {
+  return test.titlePath?.() ?? (test.parent ? [...titlesOf(test.parent), test.title] : []);
 }
 
 /** @param {any} suite */
