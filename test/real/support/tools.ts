@@ -40,6 +40,10 @@ export function npmInstall(folder, ...packages) {
   return onHost('npm', ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', ...packages]);
 }
 
+export function condaInstall(prefix, ...words) {
+  return onHost('micromamba', ['create', '-y', '-q', '-p', prefix, '-c', 'conda-forge', ...words]);
+}
+
 const platform = `${process.platform}-${process.arch}`;
 const fromNpm = (name, bin) => ({
   install: (folder, version) => npmInstall(folder, `${name}@${version}`),
@@ -62,7 +66,7 @@ const TOOL = {
   },
   openclaw: {
     async install(folder, version) {
-      await onHost('micromamba', ['create', '-y', '-q', '-p', join(folder, 'node'), '-c', 'conda-forge', 'nodejs=24']);
+      await condaInstall(join(folder, 'node'), 'nodejs=24');
       await npmInstall(folder, `openclaw@${version}`);
     },
     bin: 'node_modules/.bin/openclaw',

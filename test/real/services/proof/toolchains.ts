@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { maven } from '../../../services/proof/catalogue/maven.ts';
 import { hostEnvironment } from '../../../support/host.ts';
-import { installOnce, npmInstall } from '../../support/tools.ts';
+import { condaInstall, installOnce, npmInstall } from '../../support/tools.ts';
 
 const onHost = execa({ env: hostEnvironment, extendEnv: false });
 
@@ -71,19 +71,7 @@ async function java() {
 export async function gradle() {
   const [{ tools }, folder] = await Promise.all([
     java(),
-    installOnce('gradle-9.3.1', (into) =>
-      onHost('micromamba', [
-        'create',
-        '-y',
-        '-q',
-        '--no-deps',
-        '-p',
-        join(into, 'env'),
-        '-c',
-        'conda-forge',
-        'gradle=9.3.1',
-      ]),
-    ),
+    installOnce('gradle-9.3.1', (into) => condaInstall(join(into, 'env'), '--no-deps', 'gradle=9.3.1')),
   ]);
   return {
     path: join(folder, 'env/bin'),
@@ -111,9 +99,7 @@ export async function fromPypi(name, version) {
 }
 
 export async function newerNode(major) {
-  const folder = await installOnce(`node-${major}`, (into) =>
-    onHost('micromamba', ['create', '-y', '-q', '-p', join(into, 'node'), '-c', 'conda-forge', `nodejs=${major}`]),
-  );
+  const folder = await installOnce(`node-${major}`, (into) => condaInstall(join(into, 'node'), `nodejs=${major}`));
   return { path: join(folder, 'node/bin') };
 }
 
@@ -137,18 +123,7 @@ export function equip(project, { path }) {
 export async function nextest() {
   const [toolchain, folder] = await Promise.all([
     rust(),
-    installOnce('nextest-0.9.132', (into) =>
-      onHost('micromamba', [
-        'create',
-        '-y',
-        '-q',
-        '-p',
-        join(into, 'env'),
-        '-c',
-        'conda-forge',
-        'cargo-nextest=0.9.132',
-      ]),
-    ),
+    installOnce('nextest-0.9.132', (into) => condaInstall(join(into, 'env'), 'cargo-nextest=0.9.132')),
   ]);
   return { ...toolchain, path: `${toolchain.path}:${join(folder, 'env/bin')}` };
 }
@@ -164,17 +139,7 @@ export async function djangoAndTox() {
 /** One that tells of calls, as Python does since 3.12. */
 export async function newerPython() {
   const folder = await installOnce('python-3.13-pytest-8.4.2', async (into) => {
-    await onHost('micromamba', [
-      'create',
-      '-y',
-      '-q',
-      '-p',
-      join(into, 'env'),
-      '-c',
-      'conda-forge',
-      'python=3.13',
-      'pip',
-    ]);
+    await condaInstall(join(into, 'env'), 'python=3.13', 'pip');
     await onHost(join(into, 'env/bin/python'), ['-m', 'pip', 'install', '--quiet', 'pytest==8.4.2']);
   });
   return { path: join(folder, 'env/bin') };
