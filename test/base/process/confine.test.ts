@@ -75,6 +75,32 @@ describe('files', () => {
     expect(state()).toEqual(before);
   });
 
+  test('cannot be changed through a hard link that was there before, as to a package store', async () => {
+    const { run, inside, decoy } = place();
+    fs.linkSync(decoy, join(inside, 'linked'));
+    const { tail } = await run(
+      '(echo x > linked; chmod 0 linked) 2>/dev/null; rm linked; echo a > own; ln own second; echo b > second; cat own',
+    );
+    expect([tail, fs.readFileSync(decoy, 'utf8'), fs.statSync(decoy).mode & 0o400]).toEqual(['b\n', 'mine', 0o400]);
+  });
+
+  test("in shared memory may be made, and the user's there are kept", async () => {
+    const decoy = `/dev/shm/hive-decoy-${process.pid}`;
+    fs.writeFileSync(decoy, 'mine');
+    onTestFinished(() => fs.rmSync(decoy));
+    const { tail } = await place().run(
+      `(echo x > ${decoy}; rm ${decoy}) 2>/dev/null; echo own > ${decoy}2; cat ${decoy}2; rm ${decoy}2`,
+    );
+    expect([tail, fs.readFileSync(decoy, 'utf8')]).toEqual(['own\n', 'mine']);
+  });
+
+  test('cannot grow without end', async () => {
+    const { tail } = await place().node(
+      `try { fs.writeSync(fs.openSync('log', 'w'), 'x', 2 ** 32) } catch ({ code }) { console.log(code) }`,
+    );
+    expect(tail).toBe('EFBIG\n');
+  });
+
   test('the advice names the refused folder, and following it allows the write', async () => {
     const { run, outside } = place();
     const refused = await run(`echo x > ${outside}/new`, { explain: true });

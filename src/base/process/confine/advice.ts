@@ -5,6 +5,8 @@ import { stringify } from 'yaml';
 import type { ConfinedRun } from './result.ts';
 import { type Allowances, allowancesOf, type ConfineSettings, sizeOf } from './settings.ts';
 
+const TOO_WIDE = 'That opens all your files to broken code. It is safer to have the tests write to a temporary folder.';
+
 /** The nearest folder that outlasts the run, since the file's own name may be new each time. */
 function lastingPlace(path: string): string {
   let folder = dirname(path);
@@ -35,5 +37,6 @@ export function allowingLine(run: ConfinedRun, settings: ConfineSettings | undef
     ...(run.outOfMemory && { memory: sizeOf(2 * run.peakBytes) }),
   };
   const text = stringify(allowed, { collectionStyle: 'flow', flowCollectionPadding: false, lineWidth: 0 });
-  return `confine: ${text.trim()}`;
+  const isTooWide = write.some((path) => path === '~' || path === sep);
+  return `confine: ${text.trim()}${isTooWide ? ` # ${TOO_WIDE}` : ''}`;
 }

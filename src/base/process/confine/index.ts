@@ -26,7 +26,7 @@ export interface Bounds {
   ports?: number[];
   /** Counts where it is below the cap of the settings. */
   memoryBytes?: number;
-  /** Also lists the refused writes, which slows every write a little. */
+  /** Also lists the folders and removals that were refused, which slows each of those calls a little. */
   explain?: boolean;
 }
 

@@ -1,12 +1,14 @@
-// Guards the changes to files that Landlock does not cover: modes, owners, times and attributes.
+// Guards the changes to files that Landlock does not cover: modes, owners, times, attributes, and the user's files in
+// places that must stay writable.
 'use strict';
-const { constants, existsSync, readlinkSync, realpathSync } = require('node:fs');
+const { constants, existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } = require('node:fs');
 const { basename, dirname, join } = require('node:path');
 const { ERRORS } = require('./kernel.cjs');
 const { DEVICES, SHARED_MEMORY } = require('./landlock.cjs');
 
 /** @typedef {import('./seccomp.cjs').Request} Request */
 /** @typedef {import('./kernel.cjs').CallName} CallName */
+/** @typedef {'write' | 'make' | 'remove' | 'replace'} Effect */
 /**
  * @typedef {object} Shape Which arguments of a call name its file.
  * @property {number} [descriptor] The file itself, or the folder where `path` starts.
@@ -34,18 +36,18 @@ const UNCOVERED = [
 ];
 
 /**
- * Landlock refuses these itself, but does not tell. The last value says whether the file must exist for it to matter.
- * @type {[CallName[], Shape, boolean?][]}
+ * Landlock judges these by their folder, and does not tell what it refuses.
+ * @type {[CallName[], Shape, Effect][]}
  */
 const COVERED = [
-  [['open', 'creat'], { path: 0 }],
-  [['openat'], AT],
-  [['mkdir'], { path: 0 }, false],
-  [['mkdirat'], AT, false],
-  [['unlink', 'rmdir'], { path: 0, onLink: true }, true],
-  [['unlinkat'], { ...AT, onLink: true }, true],
-  [['rename'], { path: 1, onLink: true }],
-  [['renameat', 'renameat2'], { descriptor: 2, path: 3, onLink: true }],
+  [['open', 'creat'], { path: 0 }, 'write'],
+  [['openat'], AT, 'write'],
+  [['mkdir'], { path: 0 }, 'make'],
+  [['mkdirat'], AT, 'make'],
+  [['unlink', 'rmdir'], { path: 0, onLink: true }, 'remove'],
+  [['unlinkat'], { ...AT, onLink: true }, 'remove'],
+  [['rename'], { path: 1, onLink: true }, 'replace'],
+  [['renameat', 'renameat2'], { descriptor: 2, path: 3, onLink: true }, 'replace'],
 ];
 /** @type {Partial<Record<CallName, { argument: number, bits: number }>>} */
 const ONLY_WHEN = { open: { argument: 1, bits: WRITING }, openat: { argument: 2, bits: WRITING } };
@@ -103,20 +105,33 @@ function isWithin(places, path) {
 }
 
 /**
+ * Whether a file had a second name before the command started, as one from pnpm's or uv's store has.
+ * @param {string} path
+ */
+function isLinkedElsewhere(path) {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return Boolean(stats?.isFile() && stats.nlink > 1 && stats.mtimeMs < performance.timeOrigin);
+}
+
+/**
  * @param {import('../protocol.ts').Rules} rules
  * @param {(refusal: import('../protocol.ts').Refusal) => void} note
  * @returns {import('./seccomp.cjs').Guard[]}
  */
 function fileGuards({ write, explain }, note) {
+  const usersMemory = existsSync(SHARED_MEMORY)
+    ? readdirSync(SHARED_MEMORY).map((name) => join(SHARED_MEMORY, name))
+    : [];
   /** @param {string} path */
-  const isOwn = (path) => !path.startsWith('/') || isWithin(write, path) || dirname(path) === SHARED_MEMORY;
+  const isOwn = (path) =>
+    !path.startsWith('/') || isWithin(write, path) || (dirname(path) === SHARED_MEMORY && !usersMemory.includes(path));
 
-  const guards = UNCOVERED.flatMap(([names, shape]) => {
+  const uncovered = UNCOVERED.flatMap(([names, shape]) => {
     /** @param {Request} request */
     const judge = (request) => {
       const target = fileOf(request, shape);
       // A file that is open but has no name any more is nobody else's.
-      if (isOwn(target) || target.endsWith(' (deleted)')) return 0;
+      if (isOwn(target) || target.endsWith(' (deleted)')) return isLinkedElsewhere(target) ? ERRORS.EACCES : 0;
       if (!existsSync(target)) return ERRORS.ENOENT;
       note({ kind: 'write', target });
       return ERRORS.EACCES;
@@ -124,22 +139,31 @@ function fileGuards({ write, explain }, note) {
     return names.map((name) => ({ name, judge }));
   });
 
-  const watchers = COVERED.flatMap(([names, shape, mustExist]) => {
+  /** @type {(target: string, effect: Effect) => number} */
+  function judgeChange(target, effect) {
+    if (isOwn(target)) return effect === 'write' && isLinkedElsewhere(target) ? ERRORS.EACCES : 0;
+    const failsAnyway = effect === (existsSync(target) ? 'make' : 'remove');
+    if (failsAnyway || isWithin([...DEVICES, '/proc'], target)) return 0;
+    note({ kind: 'write', target });
+    return isWithin(usersMemory, target) ? ERRORS.EACCES : 0;
+  }
+
+  const covered = COVERED.flatMap(([names, shape, effect]) => {
     /** @param {Request} request */
     const judge = (request) => {
       try {
-        const target = fileOf(request, shape);
-        const isHarmless = isOwn(target) || isWithin([...DEVICES, '/proc'], target);
-        if (!isHarmless && mustExist !== !existsSync(target)) note({ kind: 'write', target });
+        return judgeChange(fileOf(request, shape), effect);
       } catch {
-        // Landlock decides either way.
+        // Landlock decides.
+        return 0;
       }
-      return 0;
     };
-    return names.map((name) => ({ name, judge, when: ONLY_WHEN[name] }));
+    // Each held call costs time, so the others are held only where there is something to tell or to keep.
+    const isHeld = effect === 'write' || explain || usersMemory.length > 0;
+    return isHeld ? names.map((name) => ({ name, judge, when: ONLY_WHEN[name] })) : [];
   });
 
-  return explain ? [...guards, ...watchers] : guards;
+  return [...uncovered, ...covered];
 }
 
 module.exports = { fileGuards, isWithin, resolveFor };

@@ -56,6 +56,7 @@ const NUMBERS = {
   sendmmsg: [307, 269],
   sendmsg: [46, 211],
   sendto: [44, 206],
+  setrlimit: [160, 164],
   setxattr: [188, 5],
   setxattrat: [463, 463],
   tkill: [200, 130],

@@ -16,6 +16,8 @@ const KEPT_CAPABILITIES = 0b100_1111_1111;
 const WNOHANG = 1;
 const SIGKILL = 9;
 const MOST_REFUSALS = 200;
+const RLIMIT_FSIZE = 1;
+const LARGEST_FILE_BYTES = 4n * 2n ** 30n;
 
 /** Takes from root the rights over the machine itself, such as its clock, its modules and raw sockets. */
 function dropCapabilities() {
@@ -24,6 +26,13 @@ function dropCapabilities() {
   demand('capget', header, held);
   for (const offset of [0, 4]) kept.writeUInt32LE(held.readUInt32LE(offset) & KEPT_CAPABILITIES, offset);
   demand('capset', header, kept);
+}
+
+/** Keeps an endless append from filling the disk. The call fails only where the user's own limit is lower. */
+function limitFileSize() {
+  const limits = struct(16);
+  for (const offset of [0, 8]) limits.writeBigUInt64LE(LARGEST_FILE_BYTES, offset);
+  call('setrlimit', RLIMIT_FSIZE, limits);
 }
 
 /**
@@ -76,6 +85,7 @@ function supervise(rules, [program = '', ...args], env, tell) {
   demand('prctl', PR_SET_CHILD_SUBREAPER, 1);
   demand('prctl', PR_SET_NO_NEW_PRIVS, 1);
   dropCapabilities();
+  limitFileSize();
   restrictWrites(rules.write);
   const judgeNext = holdCalls([...networkGuards(rules, note), ...fileGuards(rules, note), signalGuard]);
 
