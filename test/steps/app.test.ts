@@ -1,5 +1,7 @@
 // The application without a browser.
 
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually } from '../support/eventually.ts';
 import { processesHolding } from '../support/processes.ts';
@@ -102,4 +104,19 @@ test('a preview runs on upgraded data, and a kill leaves nothing of it', async (
   child.kill('SIGKILL');
   await ended;
   await eventually(async () => expect(await processesHolding(project.outside)).toEqual([]));
+});
+
+test("sample data is not put into a database of the user's", async () => {
+  const app = { ...APP, seed: 'echo "$DATABASE_URL" >> "$HOME/seeded"' };
+  const project = new Project({ files: { ...SHOP, '.gitignore': '.env\n' }, config: { checks, app, copy: ['.env'] } });
+  project.write({ '.env': 'DATABASE_URL=postgres://127.0.0.1:9/mine\n', 'pages/new.html': 'New' });
+  const seeded = join(project.env.HOME, 'seeded');
+  const { notChecked } = await project.json('check');
+  expect([notChecked.join(), existsSync(seeded)]).toEqual([expect.stringContaining('DATABASE_URL leads to'), false]);
+
+  project.configure({ checks, app: { ...app, env: { DATABASE_URL: 'sample' } }, copy: ['.env'] });
+  project.commit('Name another database');
+  project.write({ 'pages/new.html': 'Newer' });
+  await project.json('check');
+  expect(readFileSync(seeded, 'utf8')).toBe('sample\n');
 });

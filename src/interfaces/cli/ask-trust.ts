@@ -10,7 +10,7 @@ export async function askingForTrust<Result>(options: GlobalOptions, work: () =>
     const { describeGrants, trust, UntrustedError } = await import('../../operations/trust.ts');
     if (!(error instanceof UntrustedError)) throw error;
     const { confirm } = await import('@clack/prompts');
-    tell(`This repository's hive.yaml wants to:\n${describeGrants(error.grants)}`);
+    tell(`This repository wants to:\n${describeGrants(error.grants)}`);
     const answer = await confirm({ message: 'Do you trust it?', initialValue: false });
     if (answer !== true) throw new UsageError('Nothing was run. If you change your mind, run "hive trust".');
     trust(error.root, error.grants);

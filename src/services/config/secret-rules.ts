@@ -58,3 +58,15 @@ export function hideUnknownSecrets(text: string): string {
     (whole, name: string, sign: string, value: string) => (isSecret(name, value) ? `${name}${sign}[secret]` : whole),
   );
 }
+
+/**
+ * The forms in which a program prints a secret in an address, in JSON or in a header. Inside longer Base64, its
+ * characters depend on where it starts, and those at its ends on its neighbours.
+ */
+export function encodingsOf(secret: string): string[] {
+  const base64 = [0, 1, 2].map((shift) => {
+    const bytes = Buffer.from(' '.repeat(shift) + secret);
+    return bytes.toString('base64').slice(shift && shift + 1, Math.floor((bytes.length * 4) / 3));
+  });
+  return [encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1), ...base64];
+}

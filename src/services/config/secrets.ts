@@ -1,12 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { parseEnv } from 'node:util';
 import { encryptInStore } from '../../base/store/encryption.ts';
+import { envFileVariables } from '../checkouts/env-files.ts';
 import type { Config } from './schema.ts';
-import { isPlainValue, secretsIn } from './secret-rules.ts';
+import { encodingsOf, isPlainValue, secretsIn } from './secret-rules.ts';
 
 /** Such as "my_app", which a file may be named after. */
-const NAME = /^[a-z]+([-_][a-z]+)*$/i;
+const NAME = /^(?!.*[a-z][A-Z])[A-Za-z]+([-_][A-Za-z]+)*$/;
 /** Hiding anything shorter would garble ordinary text. */
 const MIN_LENGTH = 6;
 
@@ -21,13 +19,6 @@ const EXACT_KEYS = new Set(
 
 /** Keys that hold tests' names. Approvals are compared by these, so only what is surely a secret is hidden in them. */
 const TEST_NAME_KEYS = new Set(['tests', 'approvedTests', 'redToGreen']);
-
-function envFileVariables(root: string, copy: string[]): NodeJS.Dict<string>[] {
-  const files = copy.filter((path) => /(^|\.)env(\.|rc$|$)/i.test(basename(path))).map((path) => join(root, path));
-  return files
-    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
-    .map((file) => parseEnv(readFileSync(file, 'utf8').trim()) as NodeJS.Dict<string>);
-}
 
 function hideValues(values: string[], text: string): string {
   return values.reduce((hidden, value) => {
@@ -68,8 +59,11 @@ export class Secrets {
     const variables = [process.env, ...ofAgents, ...envFileVariables(root, config.copy)];
     for (const [name, value = ''] of variables.flatMap((set) => Object.entries(set))) {
       const found = [...(named.includes(name) ? [value] : []), ...secretsIn(name, value)];
-      for (const line of found.flatMap((secret) => secret.split(/\r?\n/)))
-        if (line.length >= MIN_LENGTH && !line.startsWith('-----')) this.#variables.set(line, name);
+      const lines = found
+        .flatMap((secret) => secret.split(/\r?\n/))
+        .filter((line) => line.length >= MIN_LENGTH && !line.startsWith('-----'));
+      for (const line of lines)
+        for (const form of [line, ...(isPlainValue(line) ? [] : encodingsOf(line))]) this.#variables.set(form, name);
     }
     this.values = [...this.#variables.keys()].sort((a, b) => b.length - a.length);
     this.unmistakable = this.values.filter((value) => !isPlainValue(value));

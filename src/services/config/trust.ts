@@ -1,4 +1,4 @@
-// A clone's hive.yaml may name programs to start, and addresses that get the user's keys. These count only once trusted.
+// A clone's settings may name programs to start, and addresses that get the user's keys. These count only once trusted.
 
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -9,12 +9,13 @@ import type { AgentSettings } from '../agents/settings.ts';
 import { git } from '../workspace/git.ts';
 import { commonFolderOf, gitFolderOf } from '../workspace/git-folders.ts';
 import { findConfigFile, loadLayers, loadSharedLayers, mergeLayers } from './load.ts';
+import { programFilesAt } from './program-files.ts';
 import type { ConfigFile } from './schema.ts';
 import { addTrusted, isTrustGivenByVariable, REPOSITORY, readTrusted } from './trust-record.ts';
 
 /** A setting that needs trust. */
 export interface Grant {
-  /** Such as `agents.team` or `forge`. */
+  /** Such as `agents.team`, `forge` or `.mcp.json`. */
   key: string;
   /** What Hive would do with it, in words. */
   effect: string;
@@ -26,7 +27,7 @@ export class UntrustedError extends UsageError {
 
   constructor(root: string, grants: Grant[], commit?: string) {
     const advice = `To allow that, run "hive trust${commit ? ` ${commit.slice(0, 8)}` : ''}", or in CI set HIVE_TRUST=1.`;
-    super(`This repository's hive.yaml is not trusted to do this:\n${describeGrants(grants)}\n${advice}`);
+    super(`This repository is not trusted to do this:\n${describeGrants(grants)}\n${advice}`);
     this.root = root;
     this.grants = grants;
   }
@@ -58,6 +59,14 @@ export function grantsOf({ agents = {}, forge, engine }: ConfigFile): Grant[] {
   return Object.entries(effects).flatMap(([key, effect]) => (effect ? { key, effect } : []));
 }
 
+/** As in the programs themselves, trust in such a file outlasts its edits. */
+export async function programGrants(root: string, commit = 'HEAD', types?: string[]): Promise<Grant[]> {
+  return (await programFilesAt(root, commit, types)).map(({ program, path }) => ({
+    key: path,
+    effect: `have ${program} start the programs and use the addresses that it names`,
+  }));
+}
+
 /** Records trust in the settings, and in the repository's own commands. */
 export function trust(root: string, grants: Grant[]): void {
   addTrusted(commonFolderOf(gitFolderOf(root)), [REPOSITORY, ...grants.map(digest)]);
@@ -82,10 +91,16 @@ interface Needs {
 export async function requireTrust(root: string, config: ConfigFile, { agents, commit }: Needs = {}): Promise<void> {
   const gitFolder = commonFolderOf(gitFolderOf(root));
   const trusted = readTrusted(gitFolder);
-  const isNeeded = ({ key }: Grant): boolean => agents?.some((name) => key === `agents.${name}`) ?? true;
-  const unknown = grantsOf(config).filter((grant) => !trusted?.includes(digest(grant)));
+  const types = Object.entries(config.agents ?? {}).flatMap(([name, { type }]) =>
+    (agents?.includes(name) ?? true) ? type : [],
+  );
+  const ofPrograms = await programGrants(root, commit, types);
+  const isNeeded = (grant: Grant): boolean =>
+    ofPrograms.includes(grant) || (agents?.some((name) => grant.key === `agents.${name}`) ?? true);
+  const unknown = [...grantsOf(config), ...ofPrograms].filter((grant) => !trusted?.includes(digest(grant)));
   if (!unknown.some(isNeeded)) return;
-  if (!trusted) return trust(root, [...unknown, ...grantsOf(mergeLayers(await loadLayers(root)))]);
+  if (!trusted)
+    return trust(root, [...unknown, ...grantsOf(mergeLayers(await loadLayers(root))), ...(await programGrants(root))]);
   const own = ((await git(root, ['remote'])) ? await usersOwn(root) : unknown).map(digest);
   // The user's own settings stay trusted once they are committed and pushed.
   if (own.length > 0 && existsSync(join(gitFolder, 'hive'))) addTrusted(gitFolder, own);

@@ -41,3 +41,12 @@ test.each([
     expect([secrets.hide(line) !== line, secrets.unmistakable.length > 0]).toEqual([isHidden, isRefused]);
   }
 });
+
+test('a secret is hidden in an address, in JSON and anywhere in Base64', () => {
+  const value = 'made"Up/1 a+b';
+  const agents = { one: { type: 'command', command: ['one'], env: { DB_PASS: value } } };
+  const secrets = new Secrets(tmpdir(), { ...DEFAULTS, agents });
+  expect(secrets.hide(`?p=${encodeURIComponent(value)} ${JSON.stringify(value)}`)).toBe('?p=[secret] "[secret]"');
+  for (const user of ['a:', 'an:', 'ann:'])
+    expect(secrets.hide(btoa(`${user}${value}!`))).toMatch(/^\w{3,6}\[secret\][\w=]{1,5}$/);
+});

@@ -6,7 +6,7 @@ export async function trust(ref: string | undefined, options: GlobalOptions): Pr
   present(options, await trustRepository(await openProject(options.C ?? '.'), ref), ({ root, grants }) =>
     lines(
       `Trusted ${root}. Hive's hook may run its setup and its checks.`,
-      grants.length > 0 && `Until these settings change, its hive.yaml may also:\n${describeGrants(grants)}`,
+      grants.length > 0 && `Its settings may also:\n${describeGrants(grants)}`,
     ),
   );
   return 0;

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { modelMessageSchema } from 'ai';
 import envPaths from 'env-paths';
 import * as z from 'zod';
+import { withSecretsDecrypted, withSecretsEncrypted } from '../../../base/store/encryption.ts';
 import { messageOf } from '../../../core/errors.ts';
 import type { AgentCall } from '../agent.ts';
 
@@ -53,7 +54,7 @@ export async function saveTranscript(
   try {
     await mkdir(folder(), { recursive: true, mode: 0o700 });
     await removeOldFiles();
-    await writeFile(join(folder(), `${name}.json`), JSON.stringify(transcript), { mode: 0o600 });
+    await writeFile(join(folder(), `${name}.json`), withSecretsEncrypted(JSON.stringify(transcript)), { mode: 0o600 });
     return name;
   } catch (error) {
     log(`The conversation is not kept, so a revision will start afresh: ${messageOf(error)}\n`);
@@ -65,7 +66,9 @@ export async function saveTranscript(
 export async function loadTranscript({ conversation, log }: AgentCall, owner: string): Promise<Transcript | undefined> {
   if (!conversation?.startsWith(`${owner}-`) || !/^[\w-]+$/.test(conversation)) return undefined;
   try {
-    const saved: unknown = JSON.parse(await readFile(join(folder(), `${conversation}.json`), 'utf8'));
+    const saved: unknown = JSON.parse(
+      withSecretsDecrypted(await readFile(join(folder(), `${conversation}.json`), 'utf8')),
+    );
     transcriptSchema.parse(saved);
     // The schema's own output may reorder or drop keys, and providers check that earlier messages are unchanged.
     return saved as Transcript;

@@ -1,7 +1,8 @@
-import { readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 import { expect, test } from 'vitest';
+import { encryptInStore } from '../../../../src/base/store/encryption.ts';
 import { refuse, say, useTool } from '../../../real/support/model.ts';
 import { openScene } from './scene.ts';
 
@@ -46,6 +47,16 @@ test('conversations are private, and old ones are removed', async () => {
   utimesSync(join(folder, file), 0, 0);
   await call();
   expect(readdirSync(folder)).not.toContain(file);
+});
+
+test('a secret that the model has read is stored encrypted, and the conversation goes on unchanged', async () => {
+  encryptInStore(['madeUp1aaaa']);
+  const { model, call } = await openScene({ a: 'KEY=madeUp1aaaa' });
+  model.script(useTool('read_file', { path: 'a' }), say('Done.'));
+  const { conversation } = (await call()).value;
+  expect(readFileSync(join(folder, `${conversation}.json`), 'utf8')).not.toContain('madeUp1aaaa');
+  await call({ conversation });
+  expect(JSON.stringify(model.requests[2].messages)).toContain('KEY=madeUp1aaaa');
 });
 
 test('a reply is not lost where its conversation cannot be kept', async ({ onTestFinished }) => {
