@@ -38,13 +38,14 @@ function usesOfLine(line: string, location: CheckLocation): Use[] {
     : [];
 }
 
-/** `testFiles` are those in which the run's runners found tests. */
-export function readUses(folder: string, location: CheckLocation, testFiles: ReadonlySet<string>): Uses {
+/** `testFiles` are those in which the run's runners found tests. `known` are uses that a build tool told of. */
+export function readUses(folder: string, location: CheckLocation, testFiles: ReadonlySet<string>, known: Use[]): Uses {
   const users = new Map<string, Set<string>>();
-  for (const name of readdirSync(folder).filter((each) => !each.startsWith(CALLS))) {
-    const edges = readFileSync(join(folder, name), 'utf8')
-      .split('\n')
-      .flatMap((line) => usesOfLine(line, location));
+  const ofProcesses = readdirSync(folder)
+    .filter((name) => !name.startsWith(CALLS))
+    .map((name) => readFileSync(join(folder, name), 'utf8').split('\n'))
+    .map((lines) => lines.flatMap((line) => usesOfLine(line, location)));
+  for (const edges of [...ofProcesses, known]) {
     const inTests = edges.map(([user]) => user.replace(/^~/, '')).filter((user) => testFiles.has(user));
     // What a linter or a compiler reads, no test uses.
     for (const [user, file] of edges.filter(

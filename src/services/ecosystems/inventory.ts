@@ -11,8 +11,8 @@ const testResult = z.object({
   message: z.string().optional(),
   /** It lives in a source file, as a doctest does. */
   inline: z.boolean().optional(),
-  /** Its runner names only its package, which then stands as its `file`. */
-  isInPackage: z.boolean().optional(),
+  /** Set where Hive knows only what its package uses. Go's also stands as its `file`. */
+  package: z.string().optional(),
   /** It passed only when it was tried again. */
   flaky: z.boolean().optional(),
   /** Its title is not written in its file, as that of a table's row is not. */

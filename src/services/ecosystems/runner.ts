@@ -1,5 +1,6 @@
 import type { Inventory, TestResult } from './inventory.ts';
 import type { CheckLocation } from './location.ts';
+import type { Member } from './workspace.ts';
 
 /** What Hive asks of the runners in one run. Paths are absolute. */
 interface RunnerOrders {
@@ -49,6 +50,8 @@ export interface Results {
   selectsFiles?: boolean;
   /** True where the runner gives each test file a process, or a set of modules, of its own. */
   isolatesFiles?: boolean;
+  /** Set by a runner that built several packages, and whose tests Hive cannot watch. */
+  members?: Member[];
 }
 
 /** How a runner is made to tell of each test in one run, and how that is read afterwards. */

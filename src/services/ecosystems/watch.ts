@@ -61,6 +61,7 @@ export async function watchRunners(
       const results = await Promise.all(attached.map((watcher) => watcher.read()));
       return {
         inventories: results.flatMap(({ inventories }) => inventories),
+        members: results.flatMap(({ members = [] }) => members),
         failuresSetExitCode: !orders.continueAfterFailures || results.some((each) => each.failuresSetExitCode),
         selectsFiles:
           results.some((each) => each.selectsFiles) || existsSync(join(watchFolder, 'records', 'selects-files')),

@@ -116,6 +116,8 @@ export function testFilesOf(runs: Pick<CheckRun, 'inventory'>[]): Set<string> {
 /** Those of `testFilesOf` that are packages. */
 export function packagesOf(runs: Pick<CheckRun, 'inventory'>[]): Set<string> {
   return new Set(
-    runs.flatMap(({ inventory }) => inventory?.tests ?? []).flatMap((test) => (test.isInPackage ? test.file : [])),
+    runs
+      .flatMap(({ inventory }) => inventory?.tests ?? [])
+      .flatMap((test) => (test.package === test.file ? test.file : [])),
   );
 }

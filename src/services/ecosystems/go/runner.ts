@@ -28,7 +28,7 @@ function readTests(file: string, events: Event[]): TestResult[] {
     const status = Action === 'fail' && parents.has(name) ? 'passed' : STATUSES[Action];
     if (!name || !status) return [];
     const message = status === 'failed' ? outputs.get(name) : undefined;
-    return [{ file, name, title: name, status, message, isInPackage: true }];
+    return [{ file, name, title: name, status, message, package: file }];
   });
 }
 

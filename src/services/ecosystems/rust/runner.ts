@@ -1,10 +1,12 @@
 import { join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { filesNamed } from '../../source/tree.ts';
+import { readIfPresent } from '../../workspace/files.ts';
 import { emptyInventory, type Inventory, mergeInventories, type TestResult, testsWith } from '../inventory.ts';
 import type { CheckLocation } from '../location.ts';
 import { readFolder, readJunitFolder } from '../reports/read-folder.ts';
 import type { Runner } from '../runner.ts';
+import { readMembers } from './members.ts';
 
 /** A test that exits leaves its line open, and the next target is then named on that line. */
 const TARGET =
@@ -87,7 +89,11 @@ export const cargo: Runner = {
       filesNamed(location.files, 'Cargo.toml').length > 0
         ? [{ program: 'cargo', testWrapper: join(watchFolder, 'rust/injected/runners/cargo.cjs'), testWord: 't ' }]
         : [],
-    read: () => readFolder(records, (text) => readCargo(text, location)),
+    async read() {
+      const metadata = readIfPresent(`${records}.json`);
+      const results = await readFolder(records, (text) => readCargo(text, location));
+      return { ...results, members: metadata ? readMembers(metadata, location) : [] };
+    },
   }),
 };
 

@@ -50,7 +50,7 @@ function selectOldTests(of: Comparison, undone: TestChange[]): Selection | undef
 
 /** Whether nothing failed, and all that passed in these files on the side which they come from passed again. */
 function confirms(of: Comparison, part: Observation, files: string[], undone: string[]): boolean {
-  const isFromBase = ({ file, isInPackage }: TestResult): boolean => (isInPackage ? files : undone).includes(file);
+  const isFromBase = (test: TestResult): boolean => (test.package === test.file ? files : undone).includes(test.file);
   const expected = [
     ...testsIn(of.base, 'passed').filter(isFromBase),
     ...testsIn(of.candidate, 'passed').filter((test) => files.includes(test.file) && !isFromBase(test)),

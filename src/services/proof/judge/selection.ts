@@ -2,15 +2,7 @@
 import { ANY, type Uses } from '../../checkouts/uses.ts';
 import { type Inventory, mergeInventories } from '../../ecosystems/inventory.ts';
 import { isSelectable } from '../../ecosystems/table.ts';
-import {
-  type CheckRun,
-  type Observation,
-  packagesOf,
-  runOf,
-  type Selection,
-  testFilesOf,
-  testsIn,
-} from '../experiment.ts';
+import { type CheckRun, type Observation, runOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CodeFile } from '../survey/changed-code.ts';
 import type { CheckFailure } from './failures.ts';
 
@@ -37,7 +29,8 @@ function reachingIn(run: CheckRun, paths: string[]): string[] {
   const [direct, throughAny] = [walk(paths), walk([ANY])];
   if ([...direct].some(isProgram) || [...direct, ...throughAny].some(isShared)) return [...tests];
   // Hive does not see which data files a package's tests read, so a file without a known user may reach any package.
-  const mayRead = paths.every((path) => users.has(path)) ? new Set() : packagesOf([run]);
+  const readers = paths.every((path) => users.has(path)) ? [] : testsIn({ runs: [run] }).filter((test) => test.package);
+  const mayRead = new Set(readers.map(({ file }) => file));
   return [...tests].filter((file) => direct.has(file) || throughAny.has(file) || !users.has(file) || mayRead.has(file));
 }
 
@@ -70,10 +63,12 @@ export function mayReach(seen: Observation, paths: string[], code: CodeFile[]): 
 /** Undefined where the runners cannot take just these files. */
 export function selectFiles(whole: Observation, files: string[]): Selection | undefined {
   const canSelect = whole.runs.every((run) => run.selectsFiles || !run.inventory?.tests.length);
-  const packages = packagesOf(whole.runs);
-  return canSelect && files.every((file) => isSelectable(file) || packages.has(file))
-    ? { files: [...new Set(files)].sort() }
-    : undefined;
+  const [wanted, tests] = [new Set(files), testsIn(whole)];
+  // A file that a runner cannot take alone may still run with all others of its package.
+  const split = new Set(tests.filter(({ file }) => !wanted.has(file)).map((test) => test.package));
+  const inPackages = new Set(tests.filter((test) => test.package && !split.has(test.package)).map(({ file }) => file));
+  const isTaken = (file: string): boolean => isSelectable(file) || inPackages.has(file);
+  return canSelect && files.every(isTaken) ? { files: [...wanted].sort() } : undefined;
 }
 
 /** For a run that only saves time if it is much shorter than the whole. */

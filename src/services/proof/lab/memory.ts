@@ -12,7 +12,7 @@ import { failuresOf, isCollision } from '../judge/failures.ts';
 import type { Policy } from '../policy.ts';
 
 /** Raise it when tests are named or judged differently, or old results would look like lost tests. */
-const FORMAT = 4;
+const FORMAT = 5;
 /** A check that is quicker than this needs no progress line, so its time is not stored. */
 const NOTICEABLE_MS = 1000;
 

@@ -14,7 +14,9 @@ import { readCalls, readUses } from '../../checkouts/uses.ts';
 import { type Inventory, mergeInventories } from '../../ecosystems/inventory.ts';
 import type { CheckLocation } from '../../ecosystems/location.ts';
 import { watchReport } from '../../ecosystems/reports/files.ts';
+import type { Results } from '../../ecosystems/runner.ts';
 import { watchRunners } from '../../ecosystems/watch.ts';
+import { usesOfMembers } from '../../ecosystems/workspace.ts';
 import { readIfPresent, remove } from '../../workspace/files.ts';
 import { notesOf } from '../../workspace/records.ts';
 import type { Check } from '../checks.ts';
@@ -149,10 +151,14 @@ export async function runCheck(context: CheckContext, job: CheckJob): Promise<Ch
   const end = await start(context, job, { command: check.run, cwd: location.directory, env }, folder);
   const milliseconds = Math.round(performance.now() - startedAt);
   // What a runner wrote until it was ended may be unreadable.
-  const { inventories, failuresSetExitCode, ...abilities } = end.confined?.hung
-    ? { inventories: [], failuresSetExitCode: true }
-    : await watch.read();
+  const {
+    inventories,
+    failuresSetExitCode,
+    members = [],
+    ...abilities
+  }: Results = end.confined?.hung ? { inventories: [], failuresSetExitCode: true } : await watch.read();
   const inventory = inventories.length > 0 ? normalizeInventory(mergeInventories(inventories), location) : null;
+  const ofMembers = usesOfMembers(members, inventory?.tests ?? [], location.files);
   const run: CheckRun = {
     name: check.name,
     command: check.run,
@@ -162,7 +168,7 @@ export async function runCheck(context: CheckContext, job: CheckJob): Promise<Ch
     foreignCode: loads.read(),
     milliseconds,
     ...abilities,
-    uses: trace && readUses(usesFolder, location, testFilesOf([{ inventory }])),
+    uses: trace && readUses(usesFolder, location, testFilesOf([{ inventory }]), ofMembers),
     calls: trace && readCalls(usesFolder, location),
     confined: end.confined,
   };

@@ -1,5 +1,6 @@
 // Which tests a quick check runs, where the map knows more or less than files.
 import { expect, test } from 'vitest';
+import { maven } from '../../../services/proof/catalogue/maven.ts';
 import { Project } from '../../../support/project.ts';
 import { equip, newerPython, TOOLCHAINS } from './toolchains.ts';
 
@@ -145,3 +146,55 @@ test.each([
     });
   },
 );
+
+const crate = (folder, value, dependencies = '') => ({
+  [`${folder}/Cargo.toml`]: `[package]\nname = "${folder}-crate"\nversion = "0.1.0"\nedition = "2021"\n[dependencies]\n${dependencies}`,
+  [`${folder}/src/lib.rs`]: `pub const VALUE: i32 = ${value};\n#[test]\nfn own() {}\n`,
+  [`${folder}/tests/unit.rs`]: `#[test]\nfn of_${folder}() { assert!(${folder}_crate::VALUE > 0); }\n`,
+});
+const WORKSPACE = {
+  '.gitignore': 'target\nCargo.lock\n',
+  'Cargo.toml': '[workspace]\nmembers = ["low", "high", "apart"]\nresolver = "2"\n',
+  ...crate('low', 2),
+  ...crate('high', 'low_crate::VALUE - 1', 'low-crate = { path = "../low" }'),
+  ...crate('apart', 3),
+};
+
+test.concurrent('in a Cargo workspace, a change reaches its package and those that depend on it', async () => {
+  const check = checker('cargo test --workspace', WORKSPACE, await TOOLCHAINS['cargo test']());
+  expect(await check('apart/src/lib.rs', '= 3', '= 4')).toBe(2);
+  expect(await check('low/src/lib.rs', '= 2', '= 5')).toBe(4);
+  expect(await check('low/src/lib.rs', '= 2', '= 1')).toContain('fails: of_high');
+  expect(await check('README.md', '', 'A doctest may read this.')).toBe(6);
+});
+
+test.concurrent("a crate's old failure does not refuse a change to another crate's constant", async () => {
+  const toolchain = await TOOLCHAINS['cargo test']();
+  const files = { ...WORKSPACE, ...crate('apart', 0) };
+  const project = equip(new Project({ files, config: { checks: undefined }, ...toolchain }), toolchain);
+  project.write(crate('low', 5));
+  expect(await project.json('check')).toMatchObject({ status: 'checked', proof: { oldFailures: ['of_apart'] } });
+  project.write(crate('apart', -1));
+  expect((await project.json('check')).findings[0]).toMatchObject({ file: 'apart/tests/unit.rs' });
+});
+
+test.concurrent('in a Maven build, a change reaches its module and those that depend on it', async () => {
+  const id = (name) => `<groupId>sample</groupId><artifactId>${name}</artifactId><version>1.0</version>`;
+  const module = (name, value, dependencies = '') => ({
+    [`${name}/pom.xml`]: `<project><modelVersion>4.0.0</modelVersion><parent>${id('sample')}</parent><artifactId>${name}</artifactId><dependencies>${dependencies}</dependencies></project>`,
+    [`${name}/src/main/java/m/${name}.java`]: `package m;\nclass ${name} { static int get() { return ${value}; } }\n`,
+    [`${name}/src/test/java/m/${name}Test.java`]: `package m;\npublic class ${name}Test { @org.junit.Test public void holds() { assert ${name}.get() > 0; } }\n`,
+  });
+  const modules =
+    '<packaging>pom</packaging><modules><module>Low</module><module>High</module><module>Apart</module></modules>';
+  const files = {
+    '.gitignore': 'target\n',
+    'pom.xml': maven.files['pom.xml'].replace('<properties>', `${modules}<properties>`),
+    ...module('Low', 2),
+    ...module('High', 'Low.get() - 1', `<dependency>${id('Low')}</dependency>`),
+    ...module('Apart', 3),
+  };
+  const check = checker('mvn -B -o test', files, await TOOLCHAINS.Maven());
+  expect(await check('Low/src/main/java/m/Low.java', '2', '5')).toBe(2);
+  expect(await check('Low/src/main/java/m/Low.java', '2', '1')).toContain('HighTest.holds');
+});

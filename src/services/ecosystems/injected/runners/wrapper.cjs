@@ -33,7 +33,7 @@ function passOn(words) {
  * Runs a command and records its stdout.
  * @param {string} runner
  * @param {string[]} command
- * @param {(line: string) => boolean} onLine Prints what the user should see, and tells if the line is a failed test.
+ * @param {(line: string) => { kept: string, isFailure: boolean }} onLine Prints what the user should see, and reads the line.
  */
 function record(runner, [first = '', ...rest], onLine) {
   stopWatching();
@@ -41,8 +41,9 @@ function record(runner, [first = '', ...rest], onLine) {
   const append = openRecord(runner);
   let sawFailure = false;
   createInterface({ input: child.stdout }).on('line', (line) => {
-    append(line);
-    if (onLine(line)) sawFailure = true;
+    const { kept, isFailure } = onLine(line);
+    append(kept);
+    sawFailure ||= isFailure;
   });
   exitWith(child, () => settings.continueAfterFailures && sawFailure);
 }

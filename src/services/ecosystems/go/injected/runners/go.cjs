@@ -62,6 +62,6 @@ wrap((program, args, at) => {
     const event = line.startsWith('{"') ? JSON.parse(line) : { Output: `${line}\n` };
     if (printPlain) printPlain(event);
     else process.stdout.write(`${line}\n`);
-    return event.Action === 'fail' && Boolean(event.Test);
+    return { kept: line, isFailure: event.Action === 'fail' && Boolean(event.Test) };
   });
 });

@@ -1,7 +1,8 @@
 // Makes `cargo test` run every target and print a line for each test.
 'use strict';
-const { writeFileSync } = require('node:fs');
-const { basename, join } = require('node:path');
+const { spawnSync } = require('node:child_process');
+const { existsSync, readFileSync, writeFileSync } = require('node:fs');
+const { basename, dirname, join, sep } = require('node:path');
 const { settings, selectFiles, recordPath, stopWatching } = require('../../../injected/runners/support.cjs');
 const { passOn, record, wrap } = require('../../../injected/runners/wrapper.cjs');
 
@@ -12,7 +13,43 @@ const { passOn, record, wrap } = require('../../../injected/runners/wrapper.cjs'
 function targetFlags(args) {
   if (args.some((word) => /^--(lib|doc|all-targets|bins?|tests?|examples?|bench(es)?)(=|$)/.test(word))) return [];
   const files = (selectFiles() ?? []).filter((file) => file.endsWith('.rs'));
-  return files.map((file) => `--test=${basename(file, '.rs')}`);
+  const areTargets = files.every((file) => basename(dirname(file)) === 'tests');
+  return areTargets ? files.map((file) => `--test=${basename(file, '.rs')}`) : [];
+}
+
+/**
+ * Records the members of a workspace for ../../members.ts, and leaves out those that hold none of the wanted files.
+ * @param {string} program
+ * @param {string[]} args
+ */
+function memberFlags(program, args) {
+  const isWhole = args.includes('--workspace') && !args.some((word) => /^(-F|--features|--manifest-path)/.test(word));
+  if (!isWhole || !(process.env.HIVE_USES_FOLDER || settings.onlyFiles)) return [];
+  const words = ['metadata', '--no-deps', '--format-version=1'];
+  const { status, stdout } = spawnSync(program, words, { encoding: 'utf8', maxBuffer: 2 ** 30 });
+  /** @type {{ name: string, manifest_path: string }[]} `cargo test` reports what is wrong. */
+  const members = status === 0 ? JSON.parse(stdout).packages : [];
+  if (members.length < 2) return [];
+  writeFileSync(`${dirname(recordPath('cargo'))}.json`, stdout);
+  const innerFirst = members.toSorted((one, other) => other.manifest_path.length - one.manifest_path.length);
+  const wanted = (settings.onlyFiles ?? []).flatMap(
+    (file) => innerFirst.find(({ manifest_path }) => file.startsWith(dirname(manifest_path) + sep)) ?? [],
+  );
+  return wanted.length > 0
+    ? members.filter((each) => !wanted.includes(each)).map(({ name }) => `--exclude=${name}`)
+    : [];
+}
+
+/**
+ * Cargo names a target from its package's folder, and several may have a `tests/unit.rs`. The compiler's list of the
+ * program's sources has the path from the workspace's root.
+ * @param {string} line
+ */
+function withWholePath(line) {
+  return line.replace(/(?<=Running\S* (?:unittests )?)(\S+\.rs)(?= \((.+)\)$)/, (path, _, program) => {
+    const sources = existsSync(`${program}.d`) ? readFileSync(`${program}.d`, 'utf8').split(/\s+/) : [];
+    return sources.find((source) => source.endsWith(path)) ?? path;
+  });
 }
 
 /**
@@ -35,7 +72,11 @@ function runNextest(args, at) {
 wrap((program, args, at) => {
   if (args[at] === 'nextest') return runNextest(args, at);
   const rest = args.slice(at + 1).filter((word) => word !== '--no-fail-fast');
-  const added = [...(settings.stopAtFailure ? [] : ['--no-fail-fast']), ...targetFlags(args)];
+  const added = [
+    ...(settings.stopAtFailure ? [] : ['--no-fail-fast']),
+    ...targetFlags(args),
+    ...memberFlags(program, args),
+  ];
   const names = settings.onlyTests?.map(({ name }) => name);
   const filters = names?.every((name) => /^[\w:]+$/.test(name))
     ? [...(rest.includes('--') ? [] : ['--']), ...names]
@@ -45,8 +86,9 @@ wrap((program, args, at) => {
   const words = [...args.slice(0, at + 1), ...added, ...rest, ...filters].filter((word) => !isVolume(word));
   Object.assign(process.env, { CARGO_TERM_QUIET: 'false', CARGO_TERM_VERBOSE: 'false' });
   // Cargo names each target on stderr and its tests on stdout. Only one pipe keeps their order.
-  record('cargo', ['/bin/sh', '-c', 'exec "$@" 2>&1', 'sh', program, ...words], (line) => {
+  const command = ['/bin/sh', '-c', 'exec "$@" 2>&1', 'sh', program, ...words];
+  record('cargo', command, (line) => {
     process.stdout.write(`${line}\n`);
-    return line.startsWith('test result: FAILED');
+    return { kept: withWholePath(line), isFailure: line.startsWith('test result: FAILED') };
   });
 });
