@@ -2,7 +2,7 @@ import type { Work } from '../../core/schemas/facts.ts';
 import { configFileAt, layerAt } from '../../services/config/at-commit.ts';
 import { loadLayers, loadSharedLayers, mergeLayers, withCopies } from '../../services/config/load.ts';
 import type { Config } from '../../services/config/schema.ts';
-import { git } from '../../services/workspace/git.ts';
+import { openTree } from '../../services/source/tree.ts';
 
 /**
  * The settings for checking a change are those of its base, so that a change cannot choose its own checks or reviewer.
@@ -32,8 +32,8 @@ export async function unusedSettingsNotices(
       ? []
       : [`The change adds ${name}, whose settings count only with --approve ${name}.`];
   }
-  const isEdited = await git(root, ['diff-tree', '--name-only', base, commit, '--', name]);
-  return isEdited
+  const [before, after] = await Promise.all([base, commit].map(async (side) => (await openTree(root, side)).read(name)));
+  return before !== after
     ? [`The change edits ${name}, but the base's settings count. Commit the edit on the base to use it.`]
     : [];
 }

@@ -63,10 +63,9 @@ async function removeSpentRefs(project: Project): Promise<void> {
   // The rest follow after later runs, which keeps the command line short.
   const spent = refs.filter((ref) => isSpent(project, ref, branches)).slice(0, 500);
   if (spent.length === 0) return;
-  await keepInReflog(
-    project.root,
-    spent.map(({ commit }) => commit),
-  );
+  const onBranches = refs.filter((ref) => ref.kind === 'branch' && !spent.includes(ref)).map(({ commit }) => commit);
+  const loose = spent.map(({ commit }) => commit).filter((commit) => !onBranches.includes(commit));
+  if (loose.length > 0) await keepInReflog(project.root, loose);
   await deleteRefs(project.root, spent);
 }
 

@@ -1,5 +1,6 @@
 // Finds the tests that fail on the base's code and pass on the candidate's.
 import { identityOf, type TestResult, testsWith } from '../../ecosystems/inventory.ts';
+import { grammarOf } from '../../ecosystems/table.ts';
 import {
   type CheckRun,
   type Judging,
@@ -11,6 +12,7 @@ import {
 } from '../experiment.ts';
 import { BASE_RUN, type Comparison } from './comparison.ts';
 import { selectDiffering } from './differing.ts';
+import { isUsedIn } from './selection.ts';
 
 const ON_OLD_CODE = "the new tests over the base's code";
 
@@ -52,6 +54,20 @@ function namesTurnedGreen(of: Comparison, onOldCode: Observation): string[] {
   return [...new Set(names)];
 }
 
+/** Unlike the old tests, this run guards nothing. So it leaves out the tests that only might use a changed file. */
+function selectLikely(of: Comparison): Selection | undefined {
+  const testFiles = testFilesOf([...of.base.runs, ...of.candidate.runs]);
+  const isUnloaded = (path: string): boolean =>
+    /^(node|python)$/.test(grammarOf(path)?.language.tracer ?? '') &&
+    !isUsedIn(of.base, path) &&
+    !isUsedIn(of.candidate, path);
+  const helpers = of.testChanges.filter(
+    ({ side, paths }) => side !== 'test' || !paths.every((path) => testFiles.has(path) || isUnloaded(path)),
+  );
+  const changed = of.testChanges.flatMap(({ paths }) => paths.filter((path) => testFiles.has(path)));
+  return selectDiffering(of, helpers, changed);
+}
+
 /** Undefined where a whole run has to tell. */
 function* findInSelection(of: Comparison, only: Selection, seen: Observation): Judging<string[] | undefined> {
   const names = namesTurnedGreen(of, seen);
@@ -75,10 +91,10 @@ export function* findRedToGreen(of: Comparison): Judging<string[] | undefined> {
   if (known && (!known.isCached || (names.length === 0 && !of.policy.demandsRedToGreen))) return names;
   const overlay = known ? undefined : of.testChanges.flatMap(({ redo }) => redo);
   const experiment = { what: ON_OLD_CODE, side: 'base', overlay, goesOn: true } as const;
-  const only = known && names.length === 0 ? undefined : selectDiffering(of, of.testChanges);
+  const only = known && names.length === 0 ? undefined : selectLikely(of);
   const selected =
     only && (yield* findInSelection(of, only, yield { ...experiment, what: `${ON_OLD_CODE}, some test files`, only }));
-  if (selected) return selected;
+  if (selected && (selected.length > 0 || !of.policy.demandsRedToGreen)) return selected;
   const whole = yield known ? BASE_RUN : experiment;
   return whole.obstacle ? undefined : namesTurnedGreen(of, whole);
 }
