@@ -120,14 +120,23 @@ export class Step<Context extends StepContext = RunContext> {
   }
 
   /** For the user's own commands that need the whole machine: setup and git with its hooks. */
-  run(job: Omit<Job, 'signal'>, shown: string = [job.command].flat().join(' '), confine?: Confine): Promise<Finished> {
+  run(
+    job: Omit<Job, 'signal'> & Partial<Job>,
+    shown: string = [job.command].flat().join(' '),
+    confine?: Confine,
+  ): Promise<Finished> {
     this.log.write(`$ ${shown}\n`);
     const onOutput: Job['onOutput'] = (text, stream) => {
       this.log.write(text);
       job.onOutput?.(text, stream);
     };
     const whole = { ...job, env: { ...this.envIn(job.cwd), ...job.env }, onOutput };
-    return this.limited(`"${shown}"`, (signal) => runProcess({ ...(confine?.(whole) ?? whole), signal }));
+    return this.limited(`"${shown}"`, (signal) =>
+      runProcess({
+        ...(confine?.(whole) ?? whole),
+        signal: job.signal ? AbortSignal.any([signal, job.signal]) : signal,
+      }),
+    );
   }
 
   /** For commands that run an agent's code. */

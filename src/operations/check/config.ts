@@ -32,7 +32,9 @@ export async function unusedSettingsNotices(
       ? []
       : [`The change adds ${name}, whose settings count only with --approve ${name}.`];
   }
-  const [before, after] = await Promise.all([base, commit].map(async (side) => (await openTree(root, side)).read(name)));
+  const [before, after] = await Promise.all(
+    [base, commit].map(async (side) => (await openTree(root, side)).read(name)),
+  );
   return before !== after
     ? [`The change edits ${name}, but the base's settings count. Commit the edit on the base to use it.`]
     : [];

@@ -23,9 +23,9 @@ export interface CheckContext {
     use: (directory: string) => Promise<Result>,
     isConfined: boolean,
   ): Promise<Result>;
-  /** Runs a command with the step's log, timeout and cancellation. Throws once the step is stopped. */
-  run(job: Omit<Job, 'signal'>): Promise<Finished>;
-  /** As `run`, for code that Hive or a model made up. Its output is not logged, and its signal ends it without an error. */
+  /** Runs a command with the step's log and time limit. Throws once the step is stopped. Its own signal only ends it. */
+  run(job: Omit<Job, 'signal'> & Partial<Job>): Promise<Finished>;
+  /** As `run`, for code that Hive or a model made up. Its output is not logged. */
   runConfined(job: Job, bounds: Bounds): Promise<ConfinedRun>;
   /** Changes when the packages of the user's Python do. */
   describePython(): Promise<string | undefined>;

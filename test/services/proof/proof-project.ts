@@ -36,7 +36,7 @@ export class ProofProject extends Project {
       notice() {},
       turns: { take: async (work) => ({ result: await work(), overlapped: false }), noteCollision: () => true },
       describePython: async () => undefined,
-      run: (job) => runProcess({ ...job, signal: new AbortController().signal }),
+      run: (job) => runProcess({ signal: new AbortController().signal, ...job }),
       runConfined,
       withCheckout: async (commit, use) => {
         adoptEnvironment(this);

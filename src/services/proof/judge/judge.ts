@@ -51,15 +51,15 @@ function* judgeGreen(of: Comparison, green: Green, traced: string[]): Judging<Ou
   if (!Array.isArray(testChanges)) return testChanges;
   const evidence = gatherEvidence(of, green, green.seen);
   const { notChecked } = evidence;
-  const redToGreen = yield* findRedToGreen(of);
+  // A check that waits for an approval is refused as it stands, so it gets no further runs yet.
+  const isRefused = of.policy.approved && testChanges.some(({ file }) => !of.policy.approved?.includes(file));
+  const redToGreen = isRefused && !of.policy.demandsRedToGreen ? [] : yield* findRedToGreen(of);
   if (!redToGreen) notChecked.push("The new tests were not run on the base's code, because setup failed there.");
   if (of.policy.demandsRedToGreen && !redToGreen?.length) {
     const advice = { message: 'Add a test that fails without this change and passes with it.' };
     const findings = [advice, ...testChanges, ...notChecked.map((message) => ({ message }))];
     return rejected('unproven', "No test fails on the base's code and passes on the new code", findings);
   }
-  // A check that waits for an approval is refused as it stands, so it gets no mutants yet.
-  const isRefused = of.policy.approved && testChanges.some(({ file }) => !of.policy.approved?.includes(file));
   const depth = of.policy.verdictOnly || isRefused ? { notChecked: [] } : yield* measureDepth(of, traced);
   return passed({
     ...evidence,

@@ -10,7 +10,14 @@ import { applySplices } from '../../source/language.ts';
 import { overlay } from '../../source/overlay.ts';
 import type { Check } from '../checks.ts';
 import type { CheckContext } from '../context.ts';
-import { type CheckRun, type Experiment, type Judging, keyOfExperiment, type Observation } from '../experiment.ts';
+import {
+  type CheckRun,
+  type Experiment,
+  type Judging,
+  keyOfExperiment,
+  type Observation,
+  runOf,
+} from '../experiment.ts';
 import { type CheckFailure, failuresIn, isCollision, passesIn } from '../judge/failures.ts';
 import type { Policy } from '../policy.ts';
 import type { CodeFile } from '../survey/changed-code.ts';
@@ -21,6 +28,9 @@ import { withProgress } from './progress.ts';
 import { withReruns } from './reruns.ts';
 import { runCheck } from './run-check.ts';
 import { startTrace, withMarks } from './trace.ts';
+
+/** New tests may hang on the old code, as when they leave a server open. That is not worth the step's whole time. */
+const ON_OLD_CODE = { factor: 5, leastMs: 30_000 };
 
 /** What the experiments of one proof are about. */
 export interface Subject {
@@ -74,6 +84,12 @@ export class Lab {
     return texts;
   }
 
+  #patienceFor({ side, overlay, confined }: Experiment, { name }: Check): number | undefined {
+    if (side === 'candidate' || !overlay) return confined?.patienceMs;
+    const times = [...this.#observed.values()].map((seen) => runOf(seen, name)?.milliseconds ?? 0);
+    return Math.max(ON_OLD_CODE.leastMs, ON_OLD_CODE.factor * Math.max(...times));
+  }
+
   async #runCheck(experiment: Experiment, check: Check, location: CheckLocation): Promise<CheckRun | undefined> {
     const context = this.#context;
     const { code, memory, trees } = this.#subject;
@@ -87,7 +103,8 @@ export class Lab {
       location,
       folder,
     );
-    const runOnce = (): Promise<CheckRun> => runCheck(context, { check, experiment, location, traced, factsFolder });
+    const job = { check, experiment, location, traced, factsFolder, patienceMs: this.#patienceFor(experiment, check) };
+    const runOnce = (): Promise<CheckRun> => runCheck(context, job);
     const isAltered = Boolean(marks || confined?.alter);
     const isWhole = !only && !isAltered;
     const text = `${check.run} on ${what}`;

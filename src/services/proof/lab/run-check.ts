@@ -38,6 +38,8 @@ export interface CheckJob {
   traced?: Record<string, string>;
   /** Where tracers and marks leave their facts. */
   factsFolder: string;
+  /** After this long it is ended. By default the step's limit holds. */
+  patienceMs?: number;
 }
 
 /** Makes a text the same in every checkout. */
@@ -68,22 +70,20 @@ function normalizeInventory(inventory: Inventory, location: CheckLocation): Inve
 
 async function start(
   context: CheckContext,
-  { experiment, location, factsFolder }: CheckJob,
+  { experiment, location, factsFolder, patienceMs }: CheckJob,
   job: Omit<Job, 'signal'>,
   folder: string,
 ): Promise<Finished & Pick<CheckRun, 'confined'>> {
   const { confined, side, what } = experiment;
+  const signal = patienceMs ? AbortSignal.timeout(Math.ceil(patienceMs)) : new AbortController().signal;
   try {
     if (!confined)
       return await withSilenceNotice(context, `${job.command} on ${what}`, (onOutput) =>
-        context.run({ ...job, onOutput }),
+        context.run({ ...job, onOutput, signal }),
       );
     const { directory } = location;
     const cargoTarget = job.env?.CARGO_TARGET_DIR;
     if (cargoTarget) mkdirSync(cargoTarget, { recursive: true });
-    const signal = confined.patienceMs
-      ? AbortSignal.timeout(Math.ceil(confined.patienceMs))
-      : new AbortController().signal;
     const run = await context.runConfined(
       { ...job, signal, env: { ...job.env, HIVE_DIAGNOSTICS: join(folder, 'diagnostics.jsonl') } },
       {

@@ -14,3 +14,14 @@ test('a change that brings one is not', async () => {
   const run = await new Project({ config, turns: { executor: [writes(ENDLESS)] } }).run();
   expect(run.failure).toMatchObject({ phase: 'tester', kind: 'timeout' });
 });
+
+test("a new test that hangs on the old code does not take the step's whole time", async () => {
+  const project = new Project({
+    files: { 'a.js': 'exports.end = () => {};\n', 'test/old.test.js': "require('node:test')('old', () => {});\n" },
+  });
+  project.write({
+    'a.js': 'exports.end = clearInterval;\n',
+    'test/new.test.js': "require('node:test')('ends', () => require('../a.js').end(setInterval(() => {}, 1000)));\n",
+  });
+  expect((await project.json('check')).status).toBe('checked');
+});
