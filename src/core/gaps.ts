@@ -21,25 +21,32 @@ const MOST_PLACES_IN_A_FILE = 4;
 
 export const GAPS = 'The tests do not hold every changed line';
 
-function unrunRanges({ lines }: Depth): Gap[] {
-  const gaps: Gap[] = [];
-  for (const { file, line } of lines?.notRun ?? []) {
-    const last = gaps.at(-1);
-    if (last?.file === file && last.lastLine === line - 1)
-      Object.assign(last, { lastLine: line, message: `No test runs lines ${last.line} to ${line}.` });
-    else gaps.push({ file, line, lastLine: line, message: 'No test runs this line.' });
-  }
-  return gaps;
+/** Splits rising line numbers wherever more than one line lies between two. */
+function placesOf(lines: number[]): number[][] {
+  const starts = lines.flatMap((line, index) => (line - (lines[index - 1] ?? -2) > 2 ? index : []));
+  return starts.map((start, index) => lines.slice(start, starts[index + 1]));
+}
+
+function describeUnrun(lines: number[], places: number): string {
+  const [first = 1, last = first] = [lines[0], lines.at(-1)];
+  if (places > 1)
+    return `No test runs ${lines.length} changed lines of this file, in ${places} places from here to line ${last}.`;
+  if (first === last) return 'No test runs this line.';
+  return `No test runs ${lines.length === last - first + 1 ? '' : `${lines.length} of the `}lines ${first} to ${last}.`;
 }
 
 /** A file with many untested places has one gap. */
-function grouped(ranges: Gap[]): Gap[] {
-  return [...new Set(ranges.map(({ file }) => file))].flatMap((file) => {
-    const own = ranges.filter((range) => range.file === file);
-    const [line = 1, lastLine = line] = [own[0]?.line, own.at(-1)?.lastLine];
-    const count = own.reduce((sum, range) => sum + range.lastLine - range.line + 1, 0);
-    const message = `No test runs ${count} changed lines of this file, in ${own.length} places from here to line ${lastLine}.`;
-    return own.length > MOST_PLACES_IN_A_FILE ? { file, line, lastLine, message } : own;
+function unrunGaps(notRun: { file: string; line: number }[]): Gap[] {
+  return [...new Set(notRun.map(({ file }) => file))].flatMap((file) => {
+    const all = notRun.filter((each) => each.file === file).map(({ line }) => line);
+    const places = placesOf(all);
+    const isScattered = places.length > MOST_PLACES_IN_A_FILE;
+    return (isScattered ? [all] : places).map((lines) => ({
+      file,
+      line: lines[0] ?? 1,
+      lastLine: lines.at(-1) ?? 1,
+      message: describeUnrun(lines, isScattered ? places.length : 1),
+    }));
   });
 }
 
@@ -61,7 +68,7 @@ export function gapsOf(depth: Depth): Gap[] {
   const unmeasured = (depth.files ?? [])
     .filter(({ path, role, measured }) => !measured && (role === 'code' || role === 'unknown') && !MEDIA.test(path))
     .map(({ path: file }) => ({ file, line: 1, lastLine: 1, message: whyUnmeasured(file, depth.pages) }));
-  return [...grouped(unrunRanges(depth)), ...survivors, ...unmeasured];
+  return [...unrunGaps(depth.lines?.notRun ?? []), ...survivors, ...unmeasured];
 }
 
 /** Undefined for evidence from before Hive measured this. */

@@ -21,8 +21,9 @@ const ENTRY_FILE = /(^|\/)(main|index|app|cli|server)\.\w+$/;
 /** Products use these names too. */
 const HELPER_FOLDER =
   /^(.*?\/)?_*(support|testing|testlib|testkit|helpers?|harness|mocks?|stubs|fakes|factories|matchers)_*\//;
-const EXAMPLE_FOLDER = /^(.*?\/)?(docs?|examples?|bench|benches|benchmarks?)\//;
-const VENDORED = /(^|\/)(node_modules|site-packages|vendor)\/|\.min\.js$/;
+const EXAMPLE_FOLDER = /^(.*?\/)?(docs?|demos?|examples?|bench|benches|benchmarks?)\//;
+/** Deeper down, `vendor` mostly holds a few files that the project edits as its own. */
+const VENDORED = /(^|\/)(node_modules|site-packages)\/|^vendor\/|\.min\.js$/;
 const PROSE =
   /\.(mdx?|markdown|rst|adoc)$|^(changelog\.d|newsfragments|releasenotes)\/|(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CHANGE(S|LOG)|NEWS|HISTORY)(\.txt)?$/i;
 const TOOL_SETTINGS = /(^|\/)\.[^/]|^[^/]+\.config\.[cm]?[jt]s$/;
@@ -47,7 +48,9 @@ export function hintOf(path: string, files: ReadonlySet<string>): Hint | undefin
   if (PROSE.test(path)) return 'prose';
   if (TOOL_SETTINGS.test(path)) return 'settings';
   if (isOutsideProduct(path, HELPER_FOLDER, files)) return 'helper';
-  return isOutsideProduct(path, EXAMPLE_FOLDER, files) || /\.bench\.[jt]s$/.test(path) ? 'example' : undefined;
+  return isOutsideProduct(path, EXAMPLE_FOLDER, files) || /(\.|^)bench(mark)?s?\.\w+$/.test(path)
+    ? 'example'
+    : undefined;
 }
 
 export function isTestPath(path: string): boolean {

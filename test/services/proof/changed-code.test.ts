@@ -90,6 +90,12 @@ test("in Java, a parameter's type arguments are no code, and those of a new obje
   expect(lines.map(({ line }) => line)).toEqual([3]);
 });
 
+test("in Rust, a function's visibility is no code", async () => {
+  const source = (visibility, value) => ({ 'src/lib.rs': `${visibility} fn f() -> u8 {\n    ${value}\n}\n` });
+  const [{ lines }] = await codeOf(source('pub', 1), source('pub(crate)', 2));
+  expect(lines.map(({ line }) => line)).toEqual([2]);
+});
+
 test('the names that a Python module exports get no mutant', async () => {
   const mutants = listMutants(await codeOf({}, { 'a.py': '__all__ = [\n    "A",\n]\nA = 1\n' }), new Map());
   expect(mutants.map(({ change }) => change)).toEqual(['`1` to `2`']);

@@ -3,7 +3,7 @@ import { descendants, hasAncestor, insert, type Language, prefix, testFunction, 
 
 const INERT = words(`
   attribute_item inner_attribute_item struct_item enum_item union_item type_item associated_type
-  function_signature_item type_parameters where_clause`);
+  function_signature_item type_parameters where_clause visibility_modifier`);
 
 const TEST_ATTRIBUTE = /#\s*\[\s*(cfg\s*\(\s*(all\s*\((?:[^()]*,)?\s*)?test\b|(\w+::)*(test|rstest|test_case)\b)/;
 

@@ -88,7 +88,10 @@ function show(text: string): string {
 function branchOf(node: Node): Fault['branch'] {
   for (let each = node; each.parent && !/statement$|block$/.test(each.type); each = each.parent) {
     const branch = each.parent.childForFieldName('consequence');
-    if (branch && each.endIndex <= branch.startIndex) return [branch.startPosition.row, branch.endPosition.row];
+    if (!branch || each.endIndex > branch.startIndex) continue;
+    // The row of its closing brace may hold the next condition.
+    const last = branch.lastChild?.type === '}' ? (branch.lastNamedChild ?? branch) : branch;
+    return [branch.startPosition.row, last.lastNamedChild?.endPosition.row ?? last.endPosition.row];
   }
   return undefined;
 }
