@@ -1,5 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { join, posix, relative } from 'node:path';
 import { quote } from 'shell-quote';
 import type { Inventory } from '../ecosystems/inventory.ts';
 import { nodePackagesOf } from '../ecosystems/node/packages.ts';
@@ -56,14 +56,20 @@ function pathsIn(text: string, file: string): string[] {
   const paths = names
     .filter((name) => !name.startsWith('/'))
     .flatMap((name) => folders.map((folder) => posix.join(folder, name)));
-  return [...new Set(paths)].filter((path) => !/^(\.\.|\/)|(^|\/)node_modules\//.test(path));
+  return [...new Set(paths)].filter((path) => !/^(\.\.|\/)/.test(path));
+}
+
+/** A workspace's packages are linked into node_modules. Any other file there is a dependency's. */
+function ownFileAt(root: string, path: string): string[] {
+  if (!existsSync(join(root, path)) || !statSync(join(root, path)).isFile()) return [];
+  const own = path.includes('node_modules/') ? relative(root, realpathSync(join(root, path))) : path;
+  return /^\.\.|node_modules/.test(own) ? [] : [own];
 }
 
 async function ignoredFile({ root, settings }: Context, tree: Tree, paths: string[]): Promise<Missing | undefined> {
-  for (const path of paths) {
+  for (const path of paths.flatMap((each) => ownFileAt(root, each))) {
     const isCopied = settings.copy.some((each) => `${path}/`.startsWith(posix.join(each, '/')));
-    const isFile = existsSync(join(root, path)) && statSync(join(root, path)).isFile();
-    if (!isFile || isCopied || tree.files.has(path)) continue;
+    if (isCopied || tree.files.has(path)) continue;
     if ((await tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`])).code !== 0) continue;
     const copy = `copy: ${JSON.stringify([...settings.copy, path])}`;
     return {
@@ -131,8 +137,9 @@ async function localFolder({ root, settings }: Context, tree: Tree, text: string
 /** Looks only at what failed outside any test. A module that nobody has written yet is not missing in this sense. */
 export async function findMissing(context: Context, tree: Tree, run: CheckRun): Promise<Missing[]> {
   const { inventory, badExit, output } = run;
-  const neverStarted = badExit && !inventory?.tests.length && !inventory?.broken.length;
-  const errors = neverStarted ? [{ file: '', message: output }] : (inventory?.broken ?? []);
+  const broken = inventory?.broken ?? [];
+  // A runner that dies while it loads has reported nothing, though another of the same command may have.
+  const errors = badExit && broken.length === 0 ? [{ file: '', message: output }] : broken;
   const found = new Map<string, Missing>();
   for (const { file, message } of errors) {
     const missing =

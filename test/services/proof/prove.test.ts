@@ -1,3 +1,5 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BROKEN, GREEN, MENDED, RED, TESTS } from '../../support/samples.ts';
 import { ProofProject } from './proof-project.ts';
@@ -270,4 +272,47 @@ test('new', () => require('../f.js')().a.c);
   const sample = new ProofProject({ 'f.js': 'module.exports = () => ({ a: 1 });\n', 'test/f.test.js': tests }, ALL);
   const { message } = await sample.judge({ 'f.js': 'module.exports = () => ({});\n' });
   expect(message).toContain('fails: new, old');
+});
+
+test('a survivor that only repeats an unrun branch is no gap, also before an "else if"', async () => {
+  const source = (first) =>
+    `exports.sign = (n) => {\n  if (${first}) {\n    return -1;\n  } else if (n) {\n    return 1;\n  }\n};\n`;
+  const project = new ProofProject(
+    {
+      'a.js': 'exports.sign = () => 1;\n',
+      'a.test.js': "require('node:assert').equal(require('./a.js').sign(5), 1);\n",
+    },
+    { checks: { test: 'node --test' } },
+  );
+  project.context.mutation.limit = 3;
+  const { lines, mutants } = (await project.judge({ 'a.js': source('n < 0') })).value;
+  expect(lines.notRun).toEqual([{ file: 'a.js', line: 3 }]);
+  expect(mutants.survived.map(({ line }) => line)).not.toContain(2);
+});
+
+test("a workspace package's build that is missing on both sides is the environment's fault", async () => {
+  const project = new ProofProject(
+    {
+      '.gitignore': 'dist\nnode_modules\n',
+      'low/index.js': '',
+      'a.test.js': '',
+      'use.js': "require('./node_modules/low/dist/low.js');\n",
+    },
+    { checks: { test: 'node --test && node use.js' } },
+  );
+  project.write({ 'low/dist/low.js': '', 'node_modules/.keep': '' });
+  symlinkSync('../low', join(project.root, 'node_modules/low'));
+  expect(await project.judge({ 'README.md': 'Words.' })).toMatchObject({
+    kind: 'environment',
+    message: expect.stringContaining('low/dist/low.js, which you have but git ignores'),
+  });
+});
+
+test('a vendored file inside the product is measured like any other', async () => {
+  const project = new ProofProject(
+    { 'source/vendor/a.js': 'exports.a = 1;\n', 'a.test.js': "require('./source/vendor/a.js');\n" },
+    { checks: { test: 'node --test' } },
+  );
+  const { files } = (await project.judge({ 'source/vendor/a.js': 'exports.a = 2;\n' })).value;
+  expect(files).toMatchObject([{ role: 'code', measured: true }]);
 });

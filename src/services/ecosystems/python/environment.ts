@@ -75,7 +75,9 @@ export async function redirectPython(root: string, checkout: string, tree: Tree,
 export function adviseOnVenv(root: string): string {
   const name = ['.venv', 'venv', 'env'].find((folder) => existsSync(join(root, folder, 'pyvenv.cfg')));
   const program = locate('python3', root) ?? locate('python', root);
-  if (!name || (program && isInside(join(root, name), program))) return '';
+  // These two choose the environment themselves.
+  const isManaged = ['uv.lock', 'poetry.lock'].some((lock) => existsSync(join(root, lock)));
+  if (!name || isManaged || (program && isInside(join(root, name), program))) return '';
   return `\nHive uses the Python on the PATH, and ${name} is not active. Activate it, and try again.`;
 }
 

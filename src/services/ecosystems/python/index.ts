@@ -32,7 +32,15 @@ export const python: Ecosystem = {
   name: 'python',
   sources: ['.py'],
   manifests: [...PROJECT_FILES, 'requirements.txt'],
-  lockfiles: ['*requirements*.txt', 'requirements/**', 'constraints*.txt', 'uv.lock', 'poetry.lock', 'Pipfile*'],
+  lockfiles: [
+    '*requirements*.txt',
+    'requirements/**',
+    'constraints*.txt',
+    'uv.lock',
+    'poetry.lock',
+    'Pipfile*',
+    'MANIFEST.in',
+  ],
   testSettings: [
     '{conftest,sitecustomize,usercustomize,noxfile,pytest}.py',
     '{pytest,.pytest,tox}.{ini,toml}',

@@ -26,6 +26,8 @@ const USUAL_MEND =
   'If they need a step first, name it as "setup" in hive.yaml; if they need ignored files, list those under "copy". `hive setup --from-ci` takes the steps from your CI.';
 const LAST_LINES = 15;
 export const STACK_TRACE = /^\s+at .*:\d+|^Traceback/m;
+/** How Maven, Gradle and CMake end, whatever stopped them. */
+const BUILD_GAVE_UP = /^(\[INFO\] BUILD FAILURE|FAILURE: Build failed|CMake Error).*/ms;
 /** How compilers and type checkers refuse a file. */
 export const NOT_COMPILED =
   /\[build failed\]|could not compile|^error(\[E\d+\]|: expected)|COMPILATION ERROR|\bTS\d{4,5}\b|SyntaxError|IndentationError|Transform failed/m;
@@ -41,13 +43,12 @@ function isMissingProgram(run: CheckRun, base: CheckRun | undefined): boolean {
   return base ? base.machineFault === 'missing' : !isOwnScript;
 }
 
-/** The errors of a runner that came to no test, or of a tool that crashed outside the project's code before any runner. */
+/** The errors of a runner that came to no test, or of a tool that gave up outside the project's code before any runner. */
 function startErrorOf(run: CheckRun, files: ReadonlySet<string>): string | undefined {
   if (!run.inventory) {
     const isNamed = (path: string): boolean => run.output.includes(posix.basename(path));
-    return run.badExit && STACK_TRACE.test(run.output) && ![...files].filter(isSource).some(isNamed)
-      ? run.output
-      : undefined;
+    if (!run.badExit || [...files].filter(isSource).some(isNamed)) return undefined;
+    return STACK_TRACE.test(run.output) ? run.output : BUILD_GAVE_UP.exec(run.output)?.[0];
   }
   if (run.inventory.tests.length > 0 || run.inventory.broken.some(({ unfinished }) => unfinished && run.exitCode === 0))
     return undefined;

@@ -125,6 +125,12 @@ const RUNNERS = {
   },
 };
 
+RUNNERS['uvu 0.3'] = {
+  ...RUNNERS.uvu,
+  toolchain: withPackages('uvu@0.3.3'),
+  tests: ['test/twice.js', RUNNERS.uvu.tests[1].replace(/import (.*) from (.*);/g, 'const $1 = require($2);')],
+};
+
 test.for(Object.entries(RUNNERS))('%s', async ([, { toolchain, check, files, code, tests, off }]) => {
   const { setup, ...tools } = await toolchain();
   const config = { setup, checks: check && { test: check } };

@@ -232,3 +232,13 @@ public class OtherTest {
     'passed src/test/java/sample/SumTest.java: sample.SumTest.positives',
   ]);
 });
+
+test("a library that Maven can fetch on neither side is the environment's fault, and code that does not compile is not", async () => {
+  const judge = async (files) =>
+    new ProofProject({ ...maven.files, ...files }, maven.config, await TOOLCHAINS.Maven()).judge({ 'a.txt': 'a' });
+  expect(await judge({ 'pom.xml': maven.files['pom.xml'].replace('4.13.2', '0.0.404') })).toMatchObject({
+    kind: 'environment',
+    message: expect.stringContaining('junit:junit:jar:0.0.404'),
+  });
+  expect(await judge({ 'src/main/java/sample/Sum.java': 'class {' })).toMatchObject({ kind: 'check_failed' });
+});

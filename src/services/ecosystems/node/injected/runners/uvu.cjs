@@ -40,13 +40,18 @@ function listen() {
 /** @type {import('./recorder.cjs').Watcher} */
 const watcher = {
   install() {
-    Object.defineProperty(globalThis, 'UVU_QUEUE', {
-      configurable: true,
-      set(value) {
-        Object.defineProperty(globalThis, 'UVU_QUEUE', { value, writable: true, enumerable: true });
-        listen();
-      },
-    });
+    let isListening = false;
+    // Before version 0.4 only its command sets a global, the second of these.
+    for (const name of ['UVU_QUEUE', 'UVU_DEFER']) {
+      Object.defineProperty(globalThis, name, {
+        configurable: true,
+        set(value) {
+          Object.defineProperty(globalThis, name, { value, writable: true, enumerable: true });
+          if (!isListening) listen();
+          isListening = true;
+        },
+      });
+    }
   },
 };
 
