@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BROKEN, GREEN, MENDED, RED, TESTS } from '../../support/samples.ts';
@@ -315,4 +315,14 @@ test('a vendored file inside the product is measured like any other', async () =
   );
   const { files } = (await project.judge({ 'source/vendor/a.js': 'exports.a = 2;\n' })).value;
   expect(files).toMatchObject([{ role: 'code', measured: true }]);
+});
+
+test('a base whose tests could not start is run again once the environment is mended', async () => {
+  const project = new ProofProject(GREEN);
+  const library = join(project.outside, 'library.cjs');
+  project.context.settings.checks = { test: `node '${library}' && node --test` };
+  writeFileSync(library, "throw new Error('not installed');");
+  expect(await project.redOnBase()).toEqual(['test']);
+  writeFileSync(library, '');
+  expect(await project.redOnBase()).toEqual([]);
 });

@@ -44,7 +44,7 @@ function isMissingProgram(run: CheckRun, base: CheckRun | undefined): boolean {
 }
 
 /** The errors of a runner that came to no test, or of a tool that gave up outside the project's code before any runner. */
-function startErrorOf(run: CheckRun, files: ReadonlySet<string>): string | undefined {
+export function startErrorOf(run: CheckRun, files: ReadonlySet<string>): string | undefined {
   if (!run.inventory) {
     const isNamed = (path: string): boolean => run.output.includes(posix.basename(path));
     if (!run.badExit || [...files].filter(isSource).some(isNamed)) return undefined;

@@ -9,12 +9,19 @@ import type { Check } from '../checks.ts';
 import type { CheckContext } from '../context.ts';
 import { type CheckRun, type Observation, observationSchema } from '../experiment.ts';
 import { failuresOf, isCollision } from '../judge/failures.ts';
+import { startErrorOf } from '../judge/refusal.ts';
 import type { Policy } from '../policy.ts';
 
 /** Raise it when tests are named or judged differently, or old results would look like lost tests. */
 const FORMAT = 5;
 /** A check that is quicker than this needs no progress line, so its time is not stored. */
 const NOTICEABLE_MS = 1000;
+
+/** A run that failed before any test may have lacked something, such as a library, that is there the next time. */
+function mayBeSpoilt(run: CheckRun, { files }: Tree): boolean {
+  const lacked = Boolean(run.machineFault || run.missing?.length || startErrorOf(run, files));
+  return lacked || run.foreignCode.length > 0 || failuresOf(run, []).some(isCollision);
+}
 
 export class Memory {
   readonly #context: CheckContext;
@@ -66,7 +73,7 @@ export class Memory {
   keepObservation(tree: Tree, checks: Check[], { runs, isDerived }: Observation): void {
     for (const { facts, ...run } of runs) {
       const check = checks.find(({ name }) => name === run.name);
-      if (!check || run.machineFault || run.foreignCode.length > 0 || failuresOf(run, []).some(isCollision)) continue;
+      if (!check || mayBeSpoilt(run, tree)) continue;
       if (isDerived && this.observation(tree, [check], { excuses: 'none' })) continue;
       this.#set({ runs: [run], isDerived }, 'run', this.#surroundings, tree.digest, check);
     }
