@@ -7,7 +7,7 @@ import { loadConfig, loadLayers } from '../../services/config/load.ts';
 import { Secrets } from '../../services/config/secrets.ts';
 import { requireTrust } from '../../services/config/trust.ts';
 import { git } from '../../services/workspace/git.ts';
-import { findRepository, resolveCommit } from '../../services/workspace/repository.ts';
+import { findRepository, OUTSIDE_GIT_ADVICE, resolveCommit } from '../../services/workspace/repository.ts';
 import { examineAgents } from './agents.ts';
 import { examineApp } from './app.ts';
 import { examineChecks } from './checks.ts';
@@ -43,12 +43,7 @@ async function examineGit(): Promise<Observation> {
 
 async function examineRepository(folder: string, root: string | undefined): Promise<Observation> {
   const subject = 'repository';
-  if (!root)
-    return problem(
-      subject,
-      `${folder} is not in a git repository.`,
-      'Go to the folder of your project. If it is new, run "git init" there and commit your files.',
-    );
+  if (!root) return problem(subject, `${folder} is not in a git repository.`, OUTSIDE_GIT_ADVICE);
   if (await resolveCommit(root, 'HEAD')) return ok(subject, root);
   return warning(subject, `${root} has no commit yet.`, 'Commit your files: Hive works from commits.');
 }

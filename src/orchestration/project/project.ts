@@ -12,7 +12,12 @@ import { Secrets } from '../../services/config/secrets.ts';
 import { startTrustRecord } from '../../services/config/trust-record.ts';
 import { makePrivateFolder } from '../../services/workspace/files.ts';
 import { git } from '../../services/workspace/git.ts';
-import { findRepository, isEmptyFolder, type Repository } from '../../services/workspace/repository.ts';
+import {
+  findRepository,
+  isEmptyFolder,
+  OUTSIDE_GIT_ADVICE,
+  type Repository,
+} from '../../services/workspace/repository.ts';
 
 /** A repository and what Hive has stored about it. */
 export interface Project extends Repository {
@@ -37,9 +42,7 @@ export async function openProject(cwd: string, { startIfEmpty = false } = {}): P
     repository = await findRepository(folder);
   }
   if (!repository) {
-    throw new UsageError(
-      `${folder} is not in a git repository. Go to the folder of your project. If it is new, run "git init" there and commit your files.`,
-    );
+    throw new UsageError(`${folder} is not in a git repository. ${OUTSIDE_GIT_ADVICE}`);
   }
   const home = join(repository.gitFolder, 'hive');
   makePrivateFolder(home);

@@ -4,6 +4,9 @@ import type { Work } from '../../core/schemas/facts.ts';
 import { git, HIVE_IDENTITY, tryGit } from './git.ts';
 import { poolFolderOf } from './location.ts';
 
+export const OUTSIDE_GIT_ADVICE =
+  'Go to the folder of your project. If it is new, run "git init" there and commit your files.';
+
 export interface Repository {
   /** The user's checkout. */
   root: string;
