@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { maven } from '../../../services/proof/catalogue/maven.ts';
 import { ProofProject } from '../../../services/proof/proof-project.ts';
+import { Project } from '../../../support/project.ts';
 import { fromNpm, newerNode, TOOLCHAINS } from './toolchains.ts';
 
 /** Any entry makes a runner go on after a failed test. */
@@ -241,4 +242,24 @@ test("a library that Maven can fetch on neither side is the environment's fault,
     message: expect.stringContaining('junit:junit:jar:0.0.404'),
   });
   expect(await judge({ 'src/main/java/sample/Sum.java': 'class {' })).toMatchObject({ kind: 'check_failed' });
+});
+
+test('a runner on which the watcher crashes is not blamed on the change, and passes with a report', async () => {
+  const runner = `const runner = Object.assign(new (require('events'))(), { suite: { root: true }, runSuite() {} });
+runner.emit('start');
+require('fs').writeFileSync('out.tap', '1..1\\nok 1 - works\\n');`;
+  const statusWith = async (check) => {
+    const project = new Project({
+      files: { '.gitignore': 'out.tap', 'run.js': runner },
+      config: { checks: { test: check } },
+    });
+    project.write({ 'README.md': 'New.' });
+    const { status, failure } = await project.json('check');
+    return failure ?? status;
+  };
+  expect(await statusWith('node run.js')).toMatchObject({
+    kind: 'environment',
+    message: expect.stringContaining('"report"'),
+  });
+  expect(await statusWith({ run: 'node run.js', report: 'out.tap' })).toBe('checked');
 });
