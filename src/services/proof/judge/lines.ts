@@ -3,6 +3,7 @@
 // - `started-TRACER`: the tracer was at work. `doubt-TRACER`: code may also have run where it could not follow.
 // - `loaded-ID`: the statement's file was loaded. `watched-ID`: the statement was found in it. `ran-ID`: it ran.
 // - `by-ID-PATH`, with `|` for `/`: this test file ran it. Python tells of every such file, Node of the first.
+// - `test-ID-PATH::NAME`: this Python test ran it. `test-ID-more`: so did others, which are not named.
 import { posix } from 'node:path';
 import { type Judging, type Observation, packagesOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CodeFile, CodeLine } from '../survey/changed-code.ts';

@@ -3,24 +3,18 @@ import { count } from '../../../base/text/count.ts';
 import { listNames } from '../../../base/text/names.ts';
 import type { MutantResults } from '../../../core/schemas/evidence.ts';
 import { insert } from '../../source/language.ts';
-import {
-  type Experiment,
-  type Judging,
-  type Observation,
-  type Selection,
-  testFilesOf,
-  testsIn,
-} from '../experiment.ts';
+import { type Experiment, type Judging, type Observation, type Selection, testsIn } from '../experiment.ts';
 import type { Comparison } from './comparison.ts';
 import { type CheckFailure, failuresIn, isCollision, keyOf } from './failures.ts';
-import { factsOf, isLive, nearestTests } from './lines.ts';
+import { isLive } from './lines.ts';
 import type { Mutant } from './mutant-order.ts';
+import { estimateMs, MutantTests, msOf } from './mutant-tests.ts';
 import { NOT_COMPILED, STACK_TRACE } from './refusal.ts';
-import { mayReach, selectFiles } from './selection.ts';
 
 /** A run counts as hung after this many times the run without a mutant, and this much more. */
 const PATIENCE = { factor: 3, extraMs: 3000 };
 const MEMORY = { factor: 3, leastBytes: 512 * 2 ** 20 };
+const OUT_OF_TIME = 'A few tests took all of limits.mutationTime.';
 
 export interface MutantOutcome {
   results: MutantResults | null;
@@ -38,10 +32,6 @@ interface Control {
 
 /** `refused`: a compiler or a busy port stopped the check, so the mutant does not count. */
 type Fate = 'killed' | 'survived' | 'refused';
-
-function msOf({ runs }: Observation): number {
-  return runs.reduce((sum, { milliseconds }) => sum + milliseconds, 0);
-}
 
 function redIn({ survey }: Comparison, seen: Observation, ignored: ReadonlySet<string>): CheckFailure[] {
   return failuresIn(seen, survey.knownFailures, { isPart: true }).filter((failure) => !ignored.has(keyOf(failure)));
@@ -66,12 +56,19 @@ function* runControl(of: Comparison, only: Selection | undefined, mutants: Mutan
   const blanks: Record<string, ReturnType<typeof insert>[]> = {};
   for (const { file, end } of mutants) blanks[file.path] = [...(blanks[file.path] ?? []), insert(end, ' ')];
   const common = { what: 'the new code, confined', side: 'candidate', only, goesOn: of.goesOn } as const;
-  const experiment: Experiment = { ...common, checks: testingChecks(of, false), confined: { alter: blanks } };
+  // A runner that cannot leave single tests out may take far longer than they do.
+  const patienceMs = only?.tests && of.survey.mutation.budgetMs;
+  const experiment: Experiment = {
+    ...common,
+    checks: testingChecks(of, false),
+    confined: { alter: blanks, patienceMs },
+  };
   const isSound = (seen: Observation): boolean =>
     redIn(of, seen, of.excused).length === 0 &&
     (testsIn(seen, 'passed').length > 0 || testsIn(of.candidate).length === 0);
   const blanked = yield experiment;
   if (blanked.obstacle) return blanked.obstacle.message;
+  if (patienceMs && blanked.runs.some(({ confined }) => confined?.hung)) return OUT_OF_TIME;
   if (isSound(blanked)) return { experiment, seen: blanked, ignored: of.excused };
   const plain: Experiment = { ...common, checks: testingChecks(of, true), confined: { alter: {}, explains: true } };
   const seen = yield plain;
@@ -109,42 +106,18 @@ function fateOf(of: Comparison, seen: Observation, control: Control): Fate {
   return noticed.length + cutShort.length > 0 || diedLoading ? 'killed' : 'refused';
 }
 
-/** The nearest test files, and then all others that run the mutant's line. Undefined is the whole suite. */
-function selectionsFor(of: Comparison, { file, row }: Mutant): (Selection | undefined)[] {
-  const { candidate } = of;
-  const ids = file.lines.find(({ line }) => line === row + 1)?.statements ?? [];
-  const facts = [...factsOf(candidate)];
-  const runBy = ids.flatMap((id) =>
-    facts
-      .filter((fact) => fact.startsWith(`by-${id}-`))
-      .map((fact) => fact.replace(/^by-\d+-/, '').replaceAll('|', '/')),
-  );
-  const testFiles = testFilesOf(candidate.runs);
-  const isExact =
-    file.tracer === 'python' &&
-    facts.includes('started-python') &&
-    !facts.includes('doubt-python') &&
-    runBy.length > 0 &&
-    runBy.every((each) => testFiles.has(each));
-  const all = isExact ? [...new Set(runBy)] : mayReach(candidate, [file.path], [file]);
-  const near = nearestTests(of, [file]).filter((each) => all.includes(each));
-  const nearest = near.length > 0 && near.length <= all.length / 2 ? selectFiles(candidate, near) : undefined;
-  return [
-    ...(nearest ? [nearest] : []),
-    all.length > 0 && all.length < testFiles.size ? selectFiles(candidate, all) : undefined,
-  ];
-}
-
 /** Tries mutants in order, and keeps count of the time. */
 class MutantRuns {
   readonly #of: Comparison;
   readonly #mutants: Mutant[];
+  readonly #tests: MutantTests;
   readonly #controls = new Map<string, Control | string>();
   #spentMs = 0;
   shortfall = '';
 
   constructor(of: Comparison, mutants: Mutant[]) {
     this.#of = of;
+    this.#tests = new MutantTests(of);
     // Keeps only the start of the list: a large change has thousands of mutants, and few are ever tried.
     this.#mutants = mutants.slice(0, of.survey.mutation.limit * 10);
   }
@@ -182,27 +155,30 @@ class MutantRuns {
     const key = JSON.stringify(only) ?? '';
     const known = this.#controls.get(key);
     if (typeof known === 'string') return known;
-    const tests = testsIn(candidate);
-    const share = only ? tests.filter(({ file }) => only.files?.includes(file)).length / tests.length : 1;
-    const neededMs = this.#spentMs + (known ? msOf(known.seen) : 2 * share * msOf(candidate));
+    const neededMs = this.#spentMs + (known ? msOf(known.seen) : 2 * estimateMs(candidate, only));
     if (neededMs > survey.mutation.budgetMs)
       return `With these tests, the next needs a limits.mutationTime over ${Math.ceil(neededMs / 1000)}s.`;
     const control = known ?? (yield* runControl(this.#of, only, this.#mutants));
     if (!known && typeof control === 'object') this.#spentMs += msOf(control.seen);
+    if (control === OUT_OF_TIME) this.#spentMs += survey.mutation.budgetMs;
     this.#controls.set(key, control);
     return control;
   }
 
   /** Undefined where the mutant could not be tried. `shortfall` then says why. */
   *fateOf(mutant: Mutant): Judging<Fate | undefined> {
-    let fate: Fate | undefined;
-    for (const only of selectionsFor(this.#of, mutant)) {
+    for (const { only, isComplete } of this.#tests.stagesOf(mutant)) {
       const control = yield* this.#control(only);
-      if (typeof control === 'string') this.shortfall = control;
-      fate = typeof control === 'string' ? undefined : yield* this.#run(mutant, control);
-      if (fate === 'killed' || fate === 'refused') break;
+      if (typeof control === 'string') {
+        this.shortfall = control;
+        continue;
+      }
+      const fate = yield* this.#run(mutant, control);
+      // A test with a random name is not found again.
+      const ranAll = testsIn(control.seen, 'passed').length >= (only?.tests?.length ?? 0);
+      if (fate !== 'survived' || (isComplete && ranAll)) return fate;
     }
-    return fate;
+    return undefined;
   }
 }
 
@@ -217,6 +193,7 @@ function* withoutDeadFiles(of: Comparison, tried: Tried[]): Judging<Tried[]> {
 
 /** Tries mutants up to the limit on their number. Running out of time leaves the rest untried. */
 export function* tryMutants(of: Comparison, mutants: Mutant[]): Judging<MutantOutcome> {
+  if (mutants.length === 0) return { results: null };
   const runs = new MutantRuns(of, mutants);
   const all: Tried[] = [];
   let [overLimit, impossible] = [0, 0];

@@ -1,6 +1,6 @@
 // Which tests a change can reach, by what earlier runs were seen to use. What is unknown reaches everything.
 import { ANY, type Uses } from '../../checkouts/uses.ts';
-import { type Inventory, mergeInventories } from '../../ecosystems/inventory.ts';
+import { type Inventory, mergeInventories, type TestResult } from '../../ecosystems/inventory.ts';
 import { isSelectable } from '../../ecosystems/table.ts';
 import { type CheckRun, type Observation, runOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CodeFile } from '../survey/changed-code.ts';
@@ -8,6 +8,8 @@ import type { CheckFailure } from './failures.ts';
 
 /** With fewer test files, a run of some saves too little to pay for itself. */
 const FEWEST_FILES = 4;
+/** The names of selected tests go into a command line. */
+const MOST_TESTS = 50;
 
 export function isUsedIn({ runs }: Observation, path: string): boolean {
   return runs.some(({ uses = {} }) => Object.hasOwn(uses, path));
@@ -80,6 +82,17 @@ export function selectFewFiles(whole: Observation, files: string[]): Selection |
   return size >= FEWEST_FILES && isFew ? selectFiles(whole, files) : undefined;
 }
 
+/** Undefined for no tests and for too many. */
+export function selectTests(whole: Observation, tests: TestResult[]): Selection | undefined {
+  if (tests.length === 0 || tests.length > MOST_TESTS) return undefined;
+  const { files } =
+    selectFiles(
+      whole,
+      tests.map(({ file }) => file),
+    ) ?? {};
+  return files && { files, tests: tests.map(({ name, title }) => ({ name, title })) };
+}
+
 /** Selects the failed tests for another run. Undefined where a failure belongs to no file, such as a bare exit code. */
 export function selectFailures(whole: Observation, failures: CheckFailure[]): Selection | undefined {
   if (failures.some(({ file }) => !file)) return undefined;
@@ -88,8 +101,8 @@ export function selectFailures(whole: Observation, failures: CheckFailure[]): Se
     failures.map(({ file }) => file),
   )?.files;
   const areTests = failures.every(({ cause, name, file }) => cause === 'test' && name !== file);
-  // The names go into a command line.
-  const tests = areTests && failures.length <= 50 ? failures.map(({ name, title }) => ({ name, title })) : undefined;
+  const tests =
+    areTests && failures.length <= MOST_TESTS ? failures.map(({ name, title }) => ({ name, title })) : undefined;
   return files || tests ? { files, tests } : undefined;
 }
 

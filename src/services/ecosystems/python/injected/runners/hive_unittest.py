@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import json
 import os
 import sys
@@ -28,6 +29,17 @@ def file_of(module: str) -> str:
     return os.path.abspath(loaded or next(filter(os.path.exists, files), module))
 
 
+def name_of(test: Any) -> str:
+    return f"{type(test).__qualname__}::{test._testMethodName}"
+
+
+def name_to_tracer(test: str) -> None:
+    """Does for hive_lines what pytest does with its variable. The programs that a test starts inherit it."""
+    if "HIVE_PYTHON_LINES" in os.environ:
+        os.environ["HIVE_CURRENT_TEST"] = test
+        getattr(builtins, "__hive_ran__", {}).clear()
+
+
 def record(test: Any, status: str, message: str = "") -> None:
     module = type(test).__module__
     if module == "unittest.loader":
@@ -52,8 +64,13 @@ class Recording(unittest.TextTestResult):
         self.marks = [0] * 5
         write(kind="begin", file="")
 
+    def startTest(self, test: Any) -> None:
+        super().startTest(test)
+        name_to_tracer(f"{file_of(type(test).__module__)}::{name_of(test)} (call)")
+
     def stopTest(self, test: Any) -> None:
         super().stopTest(test)
+        name_to_tracer("")
         lists: list[Any] = [self.errors, self.failures, self.skipped, self.expectedFailures, self.unexpectedSuccesses]
         new = [entries[mark:] for entries, mark in zip(lists, self.marks)]
         errors, failures, skipped, expected, unexpected = new
@@ -79,8 +96,7 @@ def is_wanted(test: Any) -> bool:
         return True
     if type(test).__module__ in ("unittest.loader", "doctest"):
         return True
-    name = f"{type(test).__qualname__}::{test._testMethodName}"
-    is_named = "onlyTests" not in SETTINGS or any(each["name"] == name for each in SETTINGS["onlyTests"])
+    is_named = "onlyTests" not in SETTINGS or any(each["name"] == name_of(test) for each in SETTINGS["onlyTests"])
     return is_named and file_of(type(test).__module__) in SETTINGS["onlyFiles"]
 
 

@@ -22,13 +22,18 @@ if TYPE_CHECKING:
 VARIABLE = "HIVE_PYTHON_LINES"
 FOLDER = os.environ[VARIABLE]
 SEARCH_PATH = os.path.dirname(__file__)
+MOST_TESTS = 20
+# A fact is the name of a folder.
+MOST_NAME_BYTES = 200
 
 with open(os.path.join(FOLDER, "python.json"), encoding="utf-8") as file:
-    FILES: dict[str, Any] = json.load(file)["files"]
+    LIST = json.load(file)
 
+FILES: dict[str, Any] = LIST["files"]
 NAMES = {os.path.basename(path) for path in FILES}
 marked: list[CodeType] = []
 told: set[str] = set()
+runners: dict[int, set[str]] = {}
 
 
 def tell(fact: str) -> None:
@@ -42,14 +47,23 @@ def tell(fact: str) -> None:
         return
 
 
+def current_test() -> str:
+    """FILE::NAME, or "" on import and in a fixture, since what runs there may serve any later test."""
+    test = os.environ.get("PYTEST_CURRENT_TEST") or os.environ.get("HIVE_CURRENT_TEST", "")
+    return test[: -len(" (call)")].replace(LIST["checkout"] + os.sep, "", 1) if test.endswith(" (call)") else ""
+
+
 class Ran(dict):  # type: ignore[type-arg]
     def __missing__(self, statement: int) -> None:
         self[statement] = None
         tell(f"ran-{statement}")
-        # What runs on import or in a fixture may serve any later test.
-        test = os.environ.get("PYTEST_CURRENT_TEST", "")
-        file = test.split("::")[0] if test.endswith("(call)") else ""
-        tell(f"by-{statement}-{file.replace('/', '|')}")
+        test = current_test().replace("/", "|")
+        tell(f"by-{statement}-{test.split('::')[0]}")
+        tests = runners.setdefault(statement, set())
+        if test and len(tests) <= MOST_TESTS:
+            tests.add(test)
+            fits = len(tests) <= MOST_TESTS and len(test.encode(errors="replace")) <= MOST_NAME_BYTES
+            tell(f"test-{statement}-{test if fits else 'more'}")
 
 
 def compile_marked(path: str, name: str) -> CodeType:

@@ -1,0 +1,95 @@
+// Which tests a mutant meets: a few likely ones first, and more while it survives.
+import { identityOf, type TestResult } from '../../ecosystems/inventory.ts';
+import { type Observation, type Selection, testFilesOf, testsIn } from '../experiment.ts';
+import type { Comparison } from './comparison.ts';
+import { factsOf, nearestTests } from './lines.ts';
+import { isEditedTest } from './losses.ts';
+import type { Mutant } from './mutant-order.ts';
+import { mayReach, selectFiles, selectTests } from './selection.ts';
+
+/** So many of a change's own tests are tried before whole files. */
+const MOST_WRITTEN = 20;
+
+interface Stage {
+  /** Undefined is the whole suite. */
+  only?: Selection;
+  /** No other test runs the mutant's line, so a mutant that passes here has survived. */
+  isComplete: boolean;
+}
+
+export function msOf({ runs }: Observation): number {
+  return runs.reduce((sum, { milliseconds }) => sum + milliseconds, 0);
+}
+
+/** The part of a whole run's time that these tests take, if all tests are equally slow. */
+export function estimateMs(whole: Observation, only: Selection | undefined): number {
+  if (!only) return msOf(whole);
+  const tests = testsIn(whole);
+  const selected = only.tests ?? tests.filter(({ file }) => only.files?.includes(file));
+  return (msOf(whole) * selected.length) / tests.length;
+}
+
+export class MutantTests {
+  readonly #of: Comparison;
+  readonly #facts: string[];
+  /** By their names in the facts. */
+  readonly #passed: Map<string, TestResult>;
+  /** Those that the change adds or edits. */
+  readonly #written: TestResult[];
+
+  constructor(of: Comparison) {
+    const passed = testsIn(of.candidate, 'passed');
+    const old = new Set(testsIn(of.base).map(identityOf));
+    this.#of = of;
+    this.#facts = [...factsOf(of.candidate)];
+    this.#passed = new Map(passed.map((test) => [`${test.file}::${test.name}`.replaceAll('/', '|'), test]));
+    this.#written = passed.filter((test) => !old.has(identityOf(test)) || isEditedTest(of.survey, test));
+  }
+
+  /** What the facts of one kind tell of the mutant's line. */
+  #told(kind: 'by' | 'test', { file, row }: Mutant): string[] {
+    const ids = file.lines.find(({ line }) => line === row + 1)?.statements ?? [];
+    const told = ids
+      .map((id) => `${kind}-${id}-`)
+      .flatMap((start) => this.#facts.filter((fact) => fact.startsWith(start)).map((fact) => fact.slice(start.length)));
+    return [...new Set(told)];
+  }
+
+  /** Undefined unless the tracer saw every test file that runs the line. */
+  #filesRunning(mutant: Mutant): string[] | undefined {
+    const files = this.#told('by', mutant).map((path) => path.replaceAll('|', '/'));
+    const testFiles = testFilesOf(this.#of.candidate.runs);
+    const sawAll =
+      mutant.file.tracer === 'python' &&
+      this.#facts.includes('started-python') &&
+      !this.#facts.includes('doubt-python');
+    return sawAll && files.length > 0 && files.every((file) => testFiles.has(file)) ? files : undefined;
+  }
+
+  /** The tests that were seen to run the line. Where there may be others, also the change's own among `files`. */
+  #singleTests(mutant: Mutant, files: string[]): Stage[] {
+    const names = this.#told('test', mutant);
+    const seen = names.flatMap((name) => this.#passed.get(name) ?? []);
+    const isComplete = seen.length > 0 && seen.length === names.length && Boolean(this.#filesRunning(mutant));
+    const written = isComplete ? [] : this.#written.filter(({ file }) => files.includes(file)).slice(0, MOST_WRITTEN);
+    const only = selectTests(this.#of.candidate, [...new Set([...seen, ...written])]);
+    return only ? [{ only, isComplete }] : [];
+  }
+
+  stagesOf(mutant: Mutant): Stage[] {
+    const { candidate, survey } = this.#of;
+    const { file } = mutant;
+    const all = this.#filesRunning(mutant) ?? mayReach(candidate, [file.path], [file]);
+    const near = nearestTests(this.#of, [file]).filter((each) => all.includes(each));
+    const nearest = near.length > 0 && near.length <= all.length / 2 ? selectFiles(candidate, near) : undefined;
+    const isPart = all.length > 0 && all.length < testFilesOf(candidate.runs).size;
+    const widest = isPart ? selectFiles(candidate, all) : undefined;
+    // Each stage costs a run without a mutant, so single tests pay only where whole files would use up the time.
+    const isSlow = estimateMs(candidate, nearest ?? widest) * survey.mutation.limit > survey.mutation.budgetMs;
+    return [
+      ...(isSlow ? this.#singleTests(mutant, all) : []),
+      ...(nearest ? [{ only: nearest, isComplete: false }] : []),
+      { only: widest, isComplete: true },
+    ];
+  }
+}

@@ -1,0 +1,60 @@
+// A suite that is too slow to run for a mutant.
+import { expect, test } from 'vitest';
+import { Project } from '../../../../support/project.ts';
+import { equip, TOOLCHAINS } from '../toolchains.ts';
+
+/** Each sample's file of tests sleeps for over half of this, so it cannot run with and without a mutant. */
+const limits = { mutants: 20, mutationTime: '40s' };
+
+async function check(runner, command, files, change) {
+  const toolchain = await TOOLCHAINS[runner]();
+  const config = { checks: { test: command }, limits };
+  const project = equip(new Project({ ...toolchain, files, config }), toolchain);
+  project.write(change);
+  return project.json('check');
+}
+
+const OLD_TESTS = `import time, unittest
+import rates
+
+class Rates(unittest.TestCase):
+    def test_slow(self):
+        time.sleep(21)
+
+    def test_held(self):
+        self.assertEqual(rates.held(), 2)
+
+    def test_loose(self):
+        rates.loose()
+${Array.from({ length: 40 }, (_, n) => `\n    def test_other_${n}(self):\n        pass\n`).join('')}`;
+
+test.concurrent.each(['pytest', 'python -m unittest'])(
+  '%s lets a mutant meet only the tests that run its line',
+  async (command) => {
+    const files = {
+      '.gitignore': '__pycache__\n',
+      'rates.py': 'def held():\n    return 1 + 1\n\ndef loose():\n    return 1 + 1\n',
+      'test_rates.py': OLD_TESTS,
+    };
+    const change = { 'rates.py': files['rates.py'].replaceAll('1 + 1', '2') };
+    const { proof } = await check('pytest', command, files, change);
+    expect(proof.mutants).toMatchObject({ survived: [{ file: 'rates.py', line: 5 }], untried: 0 });
+    expect(proof.mutants.tried).toBeGreaterThan(1);
+  },
+);
+
+test.concurrent("a mutant meets the change's own tests, and is untried where only slow ones might catch it", async () => {
+  const old = `const rates = require('../rates.js');
+it('slow', () => new Promise((done) => setTimeout(done, (rates.loose() - 1) * 21_000))).timeout(0);
+${Array.from({ length: 40 }, (_, n) => `it('other ${n}', () => {});\n`).join('')}`;
+  const code = (value) =>
+    `exports.held = () => {\n  return ${value};\n};\nexports.loose = () => {\n  return ${value};\n};\n`;
+  const files = { 'package.json': '{}', 'rates.js': code(1), 'test/rates.js': old };
+  const change = {
+    'rates.js': code(2),
+    'test/rates.js': `${old}it('held', () => require('assert').equal(rates.held(), 2));\n`,
+  };
+  const { proof, notChecked } = await check('mocha', 'mocha', files, change);
+  expect(proof).toMatchObject({ strength: 'partial', mutants: { survived: [] } });
+  expect(notChecked).toEqual([expect.stringMatching(/^Hive could not try .*mutationTime over/)]);
+});
