@@ -25,6 +25,8 @@ export interface Experiment {
   goesOn?: boolean;
   /** A linter in a check's command still runs, although only some tests do. */
   keepsLinters?: boolean;
+  /** No runner is watched, so only exit codes are seen. */
+  unwatched?: boolean;
   /** Notes who uses which file, and follows the changed statements of these files. */
   trace?: string[];
   /** Makes the changed statements, or the start of each touched function, leave a mark in these files. */

@@ -1,7 +1,8 @@
 // Whether the candidate's own tests are green.
 import { listNames } from '../../../base/text/names.ts';
 import { type Failed, failed, type Rejected, rejected } from '../../../core/outcome.ts';
-import { type Experiment, type Judging, type Observation, runOf } from '../experiment.ts';
+import { testsWith } from '../../ecosystems/inventory.ts';
+import { type CheckRun, type Experiment, type Judging, type Observation, runOf } from '../experiment.ts';
 import { type Case, NOT_RUN } from './comparison.ts';
 import { explainUnsteady, findOldFailures, runOnBase } from './excuses.ts';
 import { type CheckFailure, failuresIn, isCollision, keyOf, passesIn } from './failures.ts';
@@ -128,6 +129,19 @@ function* judgeAgain(
   return refuse(of, without(blamed, red).length > 0 ? second : first, blamed, [note]);
 }
 
+/** Hive's watchers may break a version of a runner that they do not know. It then passes no test on either side. */
+function* findUnreadableRunner({ base }: Case, seen: Observation): Judging<Failed | undefined> {
+  const passesNothing = (run: CheckRun | undefined): boolean =>
+    !run || (run.inventory !== null && run.badExit && testsWith(run.inventory, 'passed').length === 0);
+  const checks = seen.runs.filter((run) => passesNothing(run) && passesNothing(runOf(base, run.name)));
+  if (checks.length === 0 || failuresIn(seen, []).some((failure) => failure.file || isCollision(failure)))
+    return undefined;
+  const plain = yield { what: 'the new code, unwatched', side: 'candidate', unwatched: true, alone: true };
+  const check = checks.find(({ name }) => runOf(plain, name)?.exitCode === 0);
+  const advice = 'Let it write a JUnit or TAP file, and name that as its "report" in hive.yaml.';
+  return check && failed('environment', `The check "${check.name}" fails only while Hive reads its runner. ${advice}`);
+}
+
 function judgeObstacle({ survey }: Case, message: string): Rejected | Failed {
   return survey.changes.length === 0
     ? failed('environment', message)
@@ -141,7 +155,7 @@ export function* judgeCandidate(given: Case, experiment: Experiment): Judging<Ju
   if (first.obstacle) return judgeObstacle(given, first.obstacle.message);
   const of = given.survey.changes.length === 0 ? { ...given, base: first } : given;
   if (only && first.runs.some((run) => run.machineFault || run.foreignCode.length > 0)) return undefined;
-  const fault = only ? undefined : findMachineFault(of, first);
+  const fault = only ? undefined : ((yield* findUnreadableRunner(of, first)) ?? findMachineFault(of, first));
   if (fault) return fault;
 
   const red = yield* failuresOfRun(of, experiment, first);

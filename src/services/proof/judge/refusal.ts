@@ -26,8 +26,6 @@ const USUAL_MEND =
   'If they need a step first, name it as "setup" in hive.yaml; if they need ignored files, list those under "copy". `hive setup --from-ci` takes the steps from your CI.';
 const LAST_LINES = 15;
 export const STACK_TRACE = /^\s+at .*:\d+|^Traceback/m;
-/** An error that was thrown inside one of the scripts with which Hive reads a runner. */
-const WATCHER_CRASH = /^\w*Error: .*(?=\n +at .*\/injected\/runners\/)/m;
 /** How Maven, Gradle and CMake end, whatever stopped them. */
 const BUILD_GAVE_UP = /^(\[INFO\] BUILD FAILURE|FAILURE: Build failed|CMake Error).*/ms;
 /** How compilers and type checkers refuse a file. */
@@ -77,11 +75,6 @@ export function findMachineFault(of: Case, candidate: Observation): Failed | und
     const base = runOf(of.base, run.name);
     if (isMissingProgram(run, base))
       return failed('environment', `The check "${run.name}" needs a program that is missing: ${outputOf(run)}`);
-    const crash = run.badExit && WATCHER_CRASH.exec(run.output)?.[0];
-    if (crash) {
-      const advice = 'Let it write a JUnit or TAP file, and name that as its "report" in hive.yaml.';
-      return failed('environment', `Hive cannot read the runner of the check "${run.name}" (${crash}). ${advice}`);
-    }
     if (run.foreignCode.length > 0 && base?.foreignCode.length) {
       const advice =
         'Let `setup` install the project in the checkout, or list those files in `copy` if they are an ignored dependency.';

@@ -14,7 +14,7 @@ import { readCalls, readUses } from '../../checkouts/uses.ts';
 import { type Inventory, mergeInventories } from '../../ecosystems/inventory.ts';
 import type { CheckLocation } from '../../ecosystems/location.ts';
 import { watchReport } from '../../ecosystems/reports/files.ts';
-import type { Results } from '../../ecosystems/runner.ts';
+import type { Results, Watch } from '../../ecosystems/runner.ts';
 import { watchRunners } from '../../ecosystems/watch.ts';
 import { usesOfMembers } from '../../ecosystems/workspace.ts';
 import { readIfPresent, remove } from '../../workspace/files.ts';
@@ -121,29 +121,36 @@ function exitOf(
   return { exitCode, badExit: exitCode !== 0 && !(failuresSetExitCode && hasFailure && code !== null) };
 }
 
+async function startWatch(
+  { check, experiment, location }: CheckJob,
+  folder: string,
+  env: NodeJS.ProcessEnv,
+): Promise<Watch> {
+  const { only, goesOn = false, confined, marks, keepsLinters, unwatched } = experiment;
+  if (check.report) return watchReport(location, check.report);
+  if (unwatched) return { env: {}, read: async () => ({ inventories: [] }) };
+  return watchRunners(folder, {
+    location,
+    command: check.run,
+    env: { ...process.env, ...env },
+    continueAfterFailures: goesOn,
+    stopAtFailure: Boolean(confined?.stopsAtFailure),
+    onlyFiles: only?.files?.filter((file) => location.files.has(file)).map((file) => join(location.directory, file)),
+    onlyPackages: only?.files?.filter((file) => !location.files.has(file)),
+    onlyTests: only?.tests,
+    skipsLinters: Boolean(marks || confined?.alter || (only && !keepsLinters)),
+  });
+}
+
 export async function runCheck(context: CheckContext, job: CheckJob): Promise<CheckRun> {
   const { check, experiment, location, traced = {} } = job;
-  const { only, goesOn = false, confined, trace, marks, keepsLinters } = experiment;
+  const { trace } = experiment;
   const folder = mkdtempSync(join(context.scratch, 'run-'));
   const usesFolder = join(folder, 'uses');
   mkdirSync(usesFolder);
   const loads = watchLoads(context.root, location.directory, folder);
   for (const [name, text] of Object.entries(traced)) loads.env[name] = text + (loads.env[name] ?? '');
-  const watch = check.report
-    ? await watchReport(location, check.report)
-    : await watchRunners(folder, {
-        location,
-        command: check.run,
-        env: { ...process.env, ...loads.env },
-        continueAfterFailures: goesOn,
-        stopAtFailure: Boolean(confined?.stopsAtFailure),
-        onlyFiles: only?.files
-          ?.filter((file) => location.files.has(file))
-          .map((file) => join(location.directory, file)),
-        onlyPackages: only?.files?.filter((file) => !location.files.has(file)),
-        onlyTests: only?.tests,
-        skipsLinters: Boolean(marks || confined?.alter || (only && !keepsLinters)),
-      });
+  const watch = await startWatch(job, folder, loads.env);
   const uses = { HIVE_USES_FOLDER: trace && usesFolder, HIVE_USES_CHECKOUT: trace && location.directory };
   // Without CI, runners such as vitest wait for changes and never end.
   const env = { ...loads.env, ...watch.env, ...uses, CI: 'true' };

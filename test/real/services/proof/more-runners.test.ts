@@ -125,6 +125,12 @@ const RUNNERS = {
   },
 };
 
+RUNNERS['Playwright Test 1.33, which starts itself again for ES modules'] = {
+  ...RUNNERS['Playwright Test'],
+  toolchain: withPackages('@playwright/test@1.33.0'),
+  files: { ...npmTest('playwright test'), 'playwright.config.mjs': 'export default {};\n' },
+};
+
 RUNNERS['uvu 0.3'] = {
   ...RUNNERS.uvu,
   toolchain: withPackages('uvu@0.3.3'),
