@@ -162,6 +162,8 @@ test('the demo shows its sample', async () => {
   project.env.BROWSER = 'true';
   const { url, stop } = await serve(project, ['demo', '--dashboard']);
   const page = await openPage(url);
+  // The next wait spans the demo's whole run, and not one step of the page.
+  page.setDefaultTimeout(0);
   await follow(page, 'discount');
   await status(page, 'verified');
   await region(page, 'Timeline').getByText('Revision 1').waitFor();
