@@ -35,23 +35,28 @@ function sawAll({ survey, candidate }: Comparison, facts: Set<string>, { tracer 
   return !commands.some((run) => ELSEWHERE.test(run)) && testsIn(candidate).length > 0;
 }
 
-/** The test files that changed, are named after one of these files, or were seen to run one of their statements. */
-export function nearestTests({ candidate, testChanges }: Comparison, code: CodeFile[]): string[] {
+/** The test files that changed, or are named after one of these files. */
+export function likelyTests({ candidate, testChanges }: Comparison, code: CodeFile[]): string[] {
   const subjectOf = (path: string): string =>
     path.replace(/.*\/|\.\w+$/g, '').replace(/^tests?[_-]|[._-](tests?|spec)$|(?<=.)Tests?$/, '');
-  const ids = new Set(code.flatMap(({ statements }) => statements.map(({ id }) => String(id))));
-  const seen = [...factsOf(candidate)].flatMap((fact) => {
-    const [, id = '', file = ''] = /^by-(\d+)-(.*)/.exec(fact) ?? [];
-    return ids.has(id) ? file.replaceAll('|', '/') : [];
-  });
   // A package is named after its folder. The one at the root has the module's name, with which all others begin.
   const [root = ''] = [...packagesOf(candidate.runs)].sort();
   const packageOf = (path: string): string => (path.includes('/') ? posix.dirname(path) : root);
   const subjects = code.map(({ path, tracer }) => subjectOf(tracer === 'go' ? packageOf(path) : path));
   return [...testFilesOf(candidate.runs)].filter(
-    (file) =>
-      seen.includes(file) || subjects.includes(subjectOf(file)) || testChanges.some((change) => change.file === file),
+    (file) => subjects.includes(subjectOf(file)) || testChanges.some((change) => change.file === file),
   );
+}
+
+/** Those, and the test files that were seen to run a statement of these files. */
+export function nearestTests(of: Comparison, code: CodeFile[]): string[] {
+  const ids = new Set(code.flatMap(({ statements }) => statements.map(({ id }) => String(id))));
+  const seen = [...factsOf(of.candidate)].flatMap((fact) => {
+    const [, id = '', file = ''] = /^by-(\d+)-(.*)/.exec(fact) ?? [];
+    return ids.has(id) ? file.replaceAll('|', '/') : [];
+  });
+  const near = new Set([...seen, ...likelyTests(of, code)]);
+  return [...testFilesOf(of.candidate.runs)].filter((file) => near.has(file));
 }
 
 /** Whether the tests run a file as it is in the checkout, and not only a copy that `setup` has built from it. */

@@ -2,7 +2,7 @@
 import { identityOf, type TestResult } from '../../ecosystems/inventory.ts';
 import { type Observation, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { Comparison } from './comparison.ts';
-import { factsOf, nearestTests } from './lines.ts';
+import { factsOf, likelyTests, nearestTests } from './lines.ts';
 import { isEditedTest } from './losses.ts';
 import type { Mutant } from './mutant-order.ts';
 import { mayReach, selectFiles, selectTests } from './selection.ts';
@@ -80,8 +80,10 @@ export class MutantTests {
     const { candidate, survey } = this.#of;
     const { file } = mutant;
     const all = this.#filesRunning(mutant) ?? mayReach(candidate, [file.path], [file]);
-    const near = nearestTests(this.#of, [file]).filter((each) => all.includes(each));
-    const nearest = near.length > 0 && near.length <= all.length / 2 ? selectFiles(candidate, near) : undefined;
+    const near = [nearestTests(this.#of, [file]), likelyTests(this.#of, [file])]
+      .map((files) => files.filter((each) => all.includes(each)))
+      .find(({ length }) => length > 0 && length <= all.length / 2);
+    const nearest = near && selectFiles(candidate, near);
     const isPart = all.length > 0 && all.length < testFilesOf(candidate.runs).size;
     const widest = isPart ? selectFiles(candidate, all) : undefined;
     // Each stage costs a run without a mutant, so single tests pay only where whole files would use up the time.
