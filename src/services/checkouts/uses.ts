@@ -1,4 +1,5 @@
 // Reads what the watchers in Node and Python noted: one file for each process, with lines of `USER\tFILE`.
+// Paths are absolute, and the file `browser` says that the process started one.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CheckLocation, pathIn } from '../ecosystems/location.ts';
@@ -11,6 +12,8 @@ import { type CheckLocation, pathIn } from '../ecosystems/location.ts';
 export type Uses = Record<string, string[]>;
 
 export const ANY = '*';
+/** Stands among the files of a run that started a browser, in which Hive cannot see what runs. */
+export const BROWSER = '<browser>';
 const CALLS = 'calls-';
 const OUTSIDE = /^\.\.(\/|$)|(^|\/)node_modules\//;
 
@@ -23,6 +26,7 @@ type Use = [user: string, file: string];
 function usesOfLine(line: string, location: CheckLocation): Use[] {
   const [, mark = '', from = '', path = ''] = /^(~?)(.*)\t(.+)$/.exec(line) ?? [];
   const [by, file] = [pathIn(location, from), pathIn(location, path)];
+  if (path === 'browser') return [[ANY, BROWSER]];
   if (!path || OUTSIDE.test(file)) return [];
   const user = by && !OUTSIDE.test(by) ? mark + by : ANY;
   // Every runner lists folders to find its tests.
@@ -50,7 +54,7 @@ export function readUses(folder: string, location: CheckLocation, testFiles: Rea
     // What a linter or a compiler reads, no test uses.
     for (const [user, file] of edges.filter(
       ([user, file]) =>
-        (user !== ANY || inTests.length > 0) &&
+        (user !== ANY || file === BROWSER || inTests.length > 0) &&
         (user.replace(/^~/, '') !== file || (!testFiles.has(file) && !file.endsWith('.py'))),
     ))
       users.set(file, (users.get(file) ?? new Set()).add(user));

@@ -1,4 +1,5 @@
 // Which failures of the candidate are not the change's: old ones, flaky ones, and those of Hive's own making.
+import { BROWSER } from '../../checkouts/uses.ts';
 import { isSource } from '../../ecosystems/table.ts';
 import { mayBeCode } from '../classify.ts';
 import { type Experiment, type Judging, type Observation, testsIn } from '../experiment.ts';
@@ -58,7 +59,9 @@ function* unrelatedAmong(
   const failing = new Set(failuresIn(run, survey.knownFailures).map(keyOf));
   const ranAll = doubtful.every((failure) => failing.has(keyOf(failure)) || passesIn(run, failure));
   const mayRunCopy = survey.setupMayBuild && !marked.every((path) => isUsedIn(run, path));
-  const isClear = ranAll && !mayRunCopy && run.runs.every(({ facts = [] }) => facts.length === 0);
+  // In a browser a mark cannot be written.
+  const mayRunInBrowser = isUsedIn(run, BROWSER) && parsed.some(({ tracer }) => tracer === 'node');
+  const isClear = ranAll && !mayRunCopy && !mayRunInBrowser && run.runs.every(({ facts = [] }) => facts.length === 0);
   return isClear ? open : open.filter((failure) => !doubtful.includes(failure));
 }
 

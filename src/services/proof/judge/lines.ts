@@ -5,6 +5,7 @@
 // - `by-ID-PATH`, with `|` for `/`: this test file ran it. Python tells of every such file, Node of the first.
 // - `test-ID-PATH::NAME`: this Python test ran it. `test-ID-more`: so did others, which are not named.
 import { posix } from 'node:path';
+import { BROWSER } from '../../checkouts/uses.ts';
 import { type Judging, type Observation, packagesOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CodeFile, CodeLine } from '../survey/changed-code.ts';
 import type { Comparison } from './comparison.ts';
@@ -30,6 +31,7 @@ export function hasRun({ statements }: CodeLine, reach: Reach): boolean | undefi
 /** False where some check may have run the code unseen, as in a browser or a binary that it built. */
 function sawAll({ survey, candidate }: Comparison, facts: Set<string>, { tracer }: CodeFile): boolean {
   if (!facts.has(`started-${tracer}`) || facts.has(`doubt-${tracer}`)) return false;
+  if (tracer === 'node' && isUsedIn(candidate, BROWSER)) return false;
   const commands = survey.checks.map(({ run }) => run);
   if (tracer === 'go') return commands.every((run) => GO_ONLY.test(run)) && !survey.goStartsPrograms;
   return !commands.some((run) => ELSEWHERE.test(run)) && testsIn(candidate).length > 0;

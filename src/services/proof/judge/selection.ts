@@ -1,5 +1,5 @@
 // Which tests a change can reach, by what earlier runs were seen to use. What is unknown reaches everything.
-import { ANY, type Uses } from '../../checkouts/uses.ts';
+import { ANY, BROWSER, type Uses } from '../../checkouts/uses.ts';
 import { type Inventory, mergeInventories, type TestResult } from '../../ecosystems/inventory.ts';
 import { isSelectable } from '../../ecosystems/table.ts';
 import { type CheckRun, type Observation, runOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
@@ -18,6 +18,7 @@ export function isUsedIn({ runs }: Observation, path: string): boolean {
 function reachingIn(run: CheckRun, paths: string[]): string[] {
   const users = new Map(Object.entries(run.uses ?? {}));
   const tests = testFilesOf([run]);
+  if (users.has(BROWSER)) return [...tests];
   const walk = (starts: string[]): Set<string> => {
     const reached = new Set(starts.filter((path) => users.has(path)));
     for (const path of reached)

@@ -9,6 +9,8 @@ const { fileURLToPath } = require('node:url');
 const { HIVE_USES_FOLDER: folder = '', HIVE_USES_CHECKOUT: checkout = '' } = process.env;
 const output = join(folder, `node-${process.pid}-${process.hrtime.bigint()}`);
 const entry = process.argv[1];
+/** The arguments and drivers with which tests control a browser. */
+const BROWSER = /--remote-debugging-p|--?headless\b|-(juggler|inspector)-pipe|(chrome|gecko|edge|safari)driver/;
 const written = new Set();
 const required = new Set();
 
@@ -83,7 +85,17 @@ function noteListing([listed]) {
   if (isOwn(folderPath)) write(callers().find(isOwn) ?? owner(), folderPath);
 }
 
-function noteSpawn() {
+/** @param {any[]} args */
+function noteSpawn([first, second]) {
+  if (
+    BROWSER.test(
+      [first?.args ?? first, second]
+        .flat()
+        .filter((word) => typeof word === 'string')
+        .join(' '),
+    )
+  )
+    write('', 'browser');
   const user = callers().find(isOwn) ?? owner();
   if (user) write(user, '*');
 }

@@ -21,6 +21,8 @@ LISTINGS = ("os.listdir", "os.scandir")
 EVENTS = frozenset(["open", "exec", *SPAWNS, *LISTINGS])
 # A module that names one of these may import any other by a computed name.
 IMPORTERS = {"import_module", "__import__", "iter_modules", "walk_packages", "import_string"}
+# The arguments and drivers with which tests control a browser.
+BROWSER = re.compile(r"--remote-debugging-p|--?headless\b|(chrome|gecko|edge|safari)driver")
 DOTTED_NAME = re.compile(r"[\w.:]{1,200}")
 
 uses: set[tuple[str, str]] = set()
@@ -59,6 +61,8 @@ def note(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in EVENTS:
         return
     if event in SPAWNS:
+        if BROWSER.search(str(arguments[:2])):
+            uses.add(("", "browser"))
         uses.update((user, "*") for user in list(filter(is_own, callers()))[:1])
     elif event in LISTINGS:
         note_listing(arguments[0])
