@@ -87,15 +87,8 @@ function noteListing([listed]) {
 
 /** @param {any[]} args */
 function noteSpawn([first, second]) {
-  if (
-    BROWSER.test(
-      [first?.args ?? first, second]
-        .flat()
-        .filter((word) => typeof word === 'string')
-        .join(' '),
-    )
-  )
-    write('', 'browser');
+  const words = [first?.args ?? first, second].flat();
+  if (words.some((word) => typeof word === 'string' && BROWSER.test(word))) write('', 'browser');
   const user = callers().find(isOwn) ?? owner();
   if (user) write(user, '*');
 }
