@@ -67,10 +67,10 @@ export class MutantTests {
   }
 
   /** The tests that were seen to run the line. Where there may be others, also the change's own among `files`. */
-  #singleTests(mutant: Mutant, files: string[]): Stage[] {
+  #singleTests(mutant: Mutant, files: string[], isExact: boolean): Stage[] {
     const names = this.#told('test', mutant);
     const seen = names.flatMap((name) => this.#passed.get(name) ?? []);
-    const isComplete = seen.length > 0 && seen.length === names.length && Boolean(this.#filesRunning(mutant));
+    const isComplete = seen.length > 0 && seen.length === names.length && isExact;
     const written = isComplete ? [] : this.#written.filter(({ file }) => files.includes(file)).slice(0, MOST_WRITTEN);
     const only = selectTests(this.#of.candidate, [...new Set([...seen, ...written])]);
     return only ? [{ only, isComplete }] : [];
@@ -79,7 +79,8 @@ export class MutantTests {
   stagesOf(mutant: Mutant): Stage[] {
     const { candidate, survey } = this.#of;
     const { file } = mutant;
-    const all = this.#filesRunning(mutant) ?? mayReach(candidate, [file.path], [file]);
+    const running = this.#filesRunning(mutant);
+    const all = running ?? mayReach(candidate, [file.path], [file]);
     const near = [nearestTests(this.#of, [file]), likelyTests(this.#of, [file])]
       .map((files) => files.filter((each) => all.includes(each)))
       .find(({ length }) => length > 0 && length <= all.length / 2);
@@ -89,7 +90,7 @@ export class MutantTests {
     // Each stage costs a run without a mutant, so single tests pay only where whole files would use up the time.
     const isSlow = estimateMs(candidate, nearest ?? widest) * survey.mutation.limit > survey.mutation.budgetMs;
     return [
-      ...(isSlow ? this.#singleTests(mutant, all) : []),
+      ...(isSlow ? this.#singleTests(mutant, all, Boolean(running)) : []),
       ...(nearest ? [{ only: nearest, isComplete: false }] : []),
       { only: widest, isComplete: true },
     ];
