@@ -7,12 +7,12 @@ export interface Splice {
   text: string;
 }
 
-/** A statement, and the folder that it is to create when it runs. */
+/** A statement, and the file that it is to create when it runs. */
 interface Mark {
   node: Node;
   id: number;
   /** As a string literal. */
-  folder: string;
+  path: string;
 }
 
 /** What Hive knows of one programming language, in terms of its tree-sitter grammar. */
@@ -29,7 +29,7 @@ export interface Language {
   isDeclaration(node: Node): boolean;
   /** Functions and arms of a match, whose head counts as run once their first statement has. */
   functions: ReadonlySet<string>;
-  /** Makes each statement leave its mark. */
+  /** Makes each statement leave its mark. One that cannot, as in a container, throws, so that it is not taken for unrun. */
   mark(marks: Mark[], root: Node): Splice[];
   faults: Faults;
   /** The modules that a file imports, as paths with `/`. A relative one starts with a dot. */

@@ -28,8 +28,11 @@ export const language: Language = {
     // Every line keeps its number, for messages and for tests that look at them.
     return [
       insert(clause.endIndex, '; import hiveOs "os"; import hiveSync "sync"'),
-      ...marks.flatMap(({ node, id, folder }) => [
-        insert(node.startIndex, `hiveOnce${id}.Do(func() { _ = hiveOs.Mkdir(${folder}, 0700) }); `),
+      ...marks.flatMap(({ node, id, path }) => [
+        insert(
+          node.startIndex,
+          `hiveOnce${id}.Do(func() { if err := hiveOs.WriteFile(${path}, nil, 0600); err != nil { panic(err) } }); `,
+        ),
         insert(root.endIndex, `\nvar hiveOnce${id} hiveSync.Once\n`),
       ]),
     ];

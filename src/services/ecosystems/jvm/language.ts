@@ -24,10 +24,10 @@ export const language: Language = {
   isDeclaration: ({ type }) => DECLARATIONS.has(type),
   functions: words('method_declaration constructor_declaration'),
   mark: (marks) =>
-    marks.flatMap(({ node, id, folder }) =>
+    marks.flatMap(({ node, id, path }) =>
       prefix(
         node,
-        `if (System.getProperties().put("hive.${id}", "") == null) { new java.io.File(${folder}).mkdir(); } `,
+        `if (System.getProperties().put("hive.${id}", "") == null) { try { new java.io.File(${path}).createNewFile(); } catch (java.io.IOException hive) { throw new java.lang.Error(hive); } } `,
         LISTS.has(node.parent?.type ?? ''),
       ),
     ),

@@ -47,9 +47,9 @@ export const language: Language = {
   isDeclaration: ({ type }) => DECLARATIONS.has(type),
   functions: words('function_declaration generator_function_declaration method_definition'),
   mark: (marks) =>
-    marks.flatMap(({ node, folder }) => {
+    marks.flatMap(({ node, path }) => {
       // As a string, the call is hidden from type checkers and bundlers.
-      const call = `process.getBuiltinModule('fs').mkdirSync(${folder}, { recursive: true })`;
+      const call = `process.getBuiltinModule('fs').appendFileSync(${path}, '')`;
       return prefix(node, `Function(${JSON.stringify(call)})();`, LISTS.has(node.parent?.type ?? ''));
     }),
   faults: { true: 'true', false: 'false', nothing: '{}', noValue: 'undefined' },

@@ -24,10 +24,10 @@ export const language: Language = {
   functions: new Set(),
   mark(marks, root) {
     const source = ' '.repeat(root.startIndex) + root.text;
-    return marks.map(({ node, folder }) => {
+    return marks.map(({ node, path }) => {
       const before = source.slice(node.startIndex - node.startPosition.column, node.startIndex);
       const separator = before.trim() ? '; ' : `\n${before}`;
-      return insert(node.startIndex, `__import__('os').makedirs(${folder}, exist_ok=True)${separator}`);
+      return insert(node.startIndex, `__import__('io').FileIO(${path}, 'a').close()${separator}`);
     });
   },
   faults: { true: 'True', false: 'False', nothing: 'pass', noValue: 'None' },

@@ -36,8 +36,8 @@ export const language: Language = {
   isDeclaration: ({ type }) => /^(const_item|static_item|use_declaration|macro_definition)$/.test(type),
   functions: words('function_item match_arm'),
   mark: (marks) =>
-    marks.flatMap(({ node, folder }) => {
-      const text = `{ static HIVE: ::std::sync::Once = ::std::sync::Once::new(); HIVE.call_once(|| drop(::std::fs::create_dir(${folder}))); }; `;
+    marks.flatMap(({ node, path }) => {
+      const text = `{ static HIVE: ::std::sync::Once = ::std::sync::Once::new(); HIVE.call_once(|| ::std::fs::write(${path}, "").unwrap()); }; `;
       if (node.parent?.type === 'match_arm') return prefix(node, text, false);
       return [insert((attributesOf(node)[0] ?? node).startIndex, text)];
     }),

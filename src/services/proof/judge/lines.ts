@@ -3,6 +3,7 @@
 // - `started-TRACER`: the tracer was at work. `doubt-TRACER`: code may also have run where it could not follow.
 // - `loaded-ID`: the statement's file was loaded. `watched-ID`: the statement was found in it. `ran-ID`: it ran.
 // - `by-ID-PATH`, with `|` for `/`: this test file ran it. Python tells of every such file, Node of the first.
+//   An empty path is any test, as where the result may be kept for later ones.
 // - `test-ID-PATH::NAME`: this Python test ran it. `test-ID-more`: so did others, which are not named.
 import { posix } from 'node:path';
 import { BROWSER } from '../../checkouts/uses.ts';
@@ -16,7 +17,7 @@ import { isUsedIn, mayReach, selectFewFiles } from './selection.ts';
 export type Reach = Map<number, boolean>;
 
 const GO_ONLY = /^(\s*(cd \S+|go (test|vet)\b[^&;|]*)\s*(&&|$))+$/;
-const ELSEWHERE = /\b(tox|nox|hatch|docker|podman|bazel|deno|bun|env -i)\b/;
+const ELSEWHERE = /\b(tox|nox|hatch|docker|podman|kubectl|ssh|bazel|deno|bun|env -i)\b/;
 
 export function factsOf({ runs }: Observation): Set<string> {
   return new Set(runs.flatMap(({ facts = [] }) => facts));

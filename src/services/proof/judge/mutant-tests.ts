@@ -32,18 +32,19 @@ export function estimateMs(whole: Observation, only: Selection | undefined): num
 export class MutantTests {
   readonly #of: Comparison;
   readonly #facts: string[];
-  /** By their names in the facts. */
-  readonly #passed: Map<string, TestResult>;
-  /** Those that the change adds or edits. */
-  readonly #written: TestResult[];
 
   constructor(of: Comparison) {
-    const passed = testsIn(of.candidate, 'passed');
-    const old = new Set(testsIn(of.base).map(identityOf));
     this.#of = of;
     this.#facts = [...factsOf(of.candidate)];
-    this.#passed = new Map(passed.map((test) => [`${test.file}::${test.name}`.replaceAll('/', '|'), test]));
-    this.#written = passed.filter((test) => !old.has(identityOf(test)) || isEditedTest(of.survey, test));
+  }
+
+  /** The tests in these files that the change adds or edits. */
+  #written(files: string[]): TestResult[] {
+    const { base, candidate, survey } = this.#of;
+    const old = new Set(testsIn(base).map(identityOf));
+    return testsIn(candidate, 'passed')
+      .filter((test) => files.includes(test.file) && (!old.has(identityOf(test)) || isEditedTest(survey, test)))
+      .slice(0, MOST_WRITTEN);
   }
 
   /** What the facts of one kind tell of the mutant's line. */
@@ -69,10 +70,11 @@ export class MutantTests {
   /** The tests that were seen to run the line. Where there may be others, also the change's own among `files`. */
   #singleTests(mutant: Mutant, files: string[], isExact: boolean): Stage[] {
     const names = this.#told('test', mutant);
-    const seen = names.flatMap((name) => this.#passed.get(name) ?? []);
+    const seen = testsIn(this.#of.candidate, 'passed').filter(({ file, name }) =>
+      names.includes(`${file}::${name}`.replaceAll('/', '|')),
+    );
     const isComplete = seen.length > 0 && seen.length === names.length && isExact;
-    const written = isComplete ? [] : this.#written.filter(({ file }) => files.includes(file)).slice(0, MOST_WRITTEN);
-    const only = selectTests(this.#of.candidate, [...new Set([...seen, ...written])]);
+    const only = selectTests(this.#of.candidate, [...new Set([...seen, ...(isComplete ? [] : this.#written(files))])]);
     return only ? [{ only, isComplete }] : [];
   }
 

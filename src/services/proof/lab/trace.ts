@@ -16,7 +16,7 @@ export async function withMarks({ path, text }: CodeFile, statements: Statement[
     const marks = statements.flatMap(({ id, type, start, end }) => {
       let node = root.descendantForIndex(start, end);
       while (node && node.type !== type) node = node.parent;
-      return node ? [{ node, id, folder: JSON.stringify(join(folder, `ran-${id}`)) }] : [];
+      return node ? [{ node, id, path: JSON.stringify(join(folder, `ran-${id}`)) }] : [];
     });
     return applySplices(text, grammar.language.mark(marks, root));
   });

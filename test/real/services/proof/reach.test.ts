@@ -15,7 +15,7 @@ function checker(check, files, toolchain) {
   };
 }
 
-const NAMES = ['plain', 'cached', 'kept', 'loaded', 'shared', 'forked', 'read'];
+const NAMES = ['plain', 'cached', 'kept', 'held', 'loaded', 'shared', 'forked', 'read'];
 const LIBRARY = `import functools
 
 LIMIT = 1
@@ -30,6 +30,12 @@ def through_table():
     if not table:
         table["value"] = kept()
     return table["value"]
+
+class Box:
+    value = None
+    def get(self):
+        self.value = held() if self.value is None else self.value
+        return self.value
 `;
 const pythonTest = (name, body) => ({
   [`test_${name}.py`]: `import os, unittest\nimport lib\n\nclass Test(unittest.TestCase):\n    def test_${name}(self):\n        ${body}\n`,
@@ -37,8 +43,9 @@ const pythonTest = (name, body) => ({
 const PYTHON = {
   '.gitignore': '__pycache__\n',
   'lib.py': LIBRARY,
-  'late.py': 'import lib\nVALUE = lib.loaded()\n',
-  ...pythonTest('a', 'lib.through_cache(), lib.through_table(), lib.loaded(), __import__("late")'),
+  'late.py': 'import lib\nVALUE = lib.loaded()\nbox = lib.Box()\n',
+  ...pythonTest('a', 'lib.through_cache(), lib.through_table(), lib.loaded(), __import__("late").box.get()'),
+  ...pythonTest('held', 'import late; assert late.box.get() == 4'),
   ...pythonTest('cached', 'assert lib.through_cache() == 6'),
   ...pythonTest('kept', 'assert lib.through_table() == 4'),
   ...pythonTest('loaded', 'import late; assert late.VALUE == 6'),
@@ -50,8 +57,8 @@ test.concurrent.each(['python -m pytest', 'python -m unittest'])(
   async (command) => {
     const check = checker(command, PYTHON, await newerPython());
     expect(await check('lib.py', 'len("plain")', '5')).toBe(1);
-    expect(await check('lib.py', 'LIMIT = 1', 'LIMIT = 2')).toBe(5);
-    for (const name of ['plain', 'cached', 'kept', 'loaded'])
+    expect(await check('lib.py', 'LIMIT = 1', 'LIMIT = 2')).toBe(6);
+    for (const name of ['plain', 'cached', 'kept', 'held', 'loaded'])
       expect(await check('lib.py', `len("${name}")`, '0')).toContain(`test_${name}`);
   },
 );
@@ -60,8 +67,10 @@ test.concurrent('a fixture of the session, a forked process and a read of the so
   const files = {
     '.gitignore': '__pycache__\n',
     'lib.py': LIBRARY,
-    'conftest.py': 'import lib, pytest\n@pytest.fixture(scope="session")\ndef value():\n    return lib.shared()\n',
-    'test_a.py': 'import lib\ndef test_a(value):\n    lib.forked(), lib.read()\n',
+    'conftest.py':
+      'import lib, pytest\n@pytest.fixture(scope="session")\ndef value():\n    return lib.shared()\n@pytest.fixture(scope="session")\ndef box():\n    return lib.Box()\n',
+    'test_a.py': 'import lib\ndef test_a(value, box):\n    lib.forked(), lib.read(), box.get()\n',
+    'test_held.py': 'def test_held(box):\n    assert box.get() == 4\n',
     'test_shared.py': 'def test_shared(value):\n    assert value == 6\n',
     ...pythonTest('forked', 'os.fork() or os._exit(lib.forked() - 6); assert os.wait()[1] == 0'),
     ...pythonTest('read', 'assert "TODO" not in open(lib.__file__).read()'),
@@ -69,6 +78,7 @@ test.concurrent('a fixture of the session, a forked process and a read of the so
   };
   const check = checker('python -m pytest', files, await newerPython());
   expect(await check('lib.py', 'len("shared")', '0')).toContain('test_shared');
+  expect(await check('lib.py', 'len("held")', '0')).toContain('test_held');
   expect(await check('lib.py', 'len("forked")', '0')).toContain('test_forked');
   expect(await check('lib.py', 'len("read")', 'len("TODO")')).toContain('test_read');
 });

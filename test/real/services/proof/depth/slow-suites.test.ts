@@ -58,3 +58,15 @@ ${Array.from({ length: 40 }, (_, n) => `it('other ${n}', () => {});\n`).join('')
   expect(proof).toMatchObject({ strength: 'partial', mutants: { survived: [] } });
   expect(notChecked).toEqual([expect.stringMatching(/^Hive could not try .*mutationTime over/)]);
 });
+
+test.concurrent('a mutant does not survive where another test would catch it through a cached result', async () => {
+  const code = (value) => `import functools\n\n@functools.lru_cache\ndef rate():\n    return ${value}\n`;
+  const files = {
+    '.gitignore': '__pycache__\n',
+    'rates.py': code('1 + 1'),
+    'test_a.py': 'import rates\n\ndef test_fills():\n    rates.rate()\n',
+    'test_b.py': 'import rates\n\ndef test_reads():\n    assert rates.rate() == 2\n',
+  };
+  const { proof } = await check('pytest', 'pytest', files, { 'rates.py': code('2') });
+  expect(proof).toMatchObject({ strength: 'strong', mutants: { survived: [] } });
+});

@@ -19,6 +19,7 @@ with open(os.path.join(HOME, "settings.json"), encoding="utf-8") as source:
     SETTINGS = json.load(source)
 
 CALLS: Any = sys.modules.get("hive_calls")
+KEEPING: Any = sys.modules.get("hive_keeping")
 enter = CALLS.enter if CALLS else lambda _: None
 
 
@@ -147,11 +148,13 @@ def pytest_runtest_logreport() -> None:
 @pytest.hookimpl(hookwrapper=True)
 def pytest_fixture_setup(fixturedef: Any) -> Any:
     """What a fixture of the session or a package does may serve any test file."""
-    if not CALLS or fixturedef.scope not in ("session", "package"):
+    if not KEEPING or fixturedef.scope not in ("session", "package"):
         yield
         return
-    file = CALLS.test_file
+    file = CALLS and CALLS.test_file
     enter("")
     yield
+    KEEPING.fixtures.append((getattr(fixturedef, "cached_result", None) or [None])[0])
+    KEEPING.shared.clear()
     enter(file)
     fixturedef.addfinalizer(lambda: enter(""))

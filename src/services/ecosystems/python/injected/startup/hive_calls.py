@@ -9,8 +9,8 @@ import atexit
 import os
 import sys
 from _thread import get_ident
-from opcode import opmap
 
+from hive_keeping import may_keep_results, shared
 from hive_uses import FOLDER, SPAWNS, callers, is_own
 
 TYPE_CHECKING = False
@@ -22,7 +22,6 @@ MONITORING: Any = vars(sys)["monitoring"]
 # Debuggers, coverage tools and profilers have the first three.
 TOOL = 4
 MAIN_THREAD = get_ident()
-ADDERS = {"setdefault", "append", "add", "update"}
 
 calls: set[tuple[str, str]] = set()
 test_file = ""
@@ -34,39 +33,13 @@ def enter(file: str) -> None:
     if file != test_file:
         test_file = file
         calls.add((file, file + "#"))
+        shared.clear()
         MONITORING.restart_events()
 
 
-def may_keep_results(frame: Any) -> bool:
-    """A later test may get such a result from a cache or a global, and then calls nothing."""
-    code, names = frame.f_code, frame.f_globals
-    if code.co_name == "<module>":
-        return bool(names.get("__name__") != "__main__" and is_own(code.co_filename))
-    if code.co_filename == test_file:
-        return False
-    if "cache" in code.co_qualname or "memo" in code.co_qualname:
-        return True
-    if not is_own(code.co_filename):
-        return False
-    first, *rest = code.co_qualname.split(".")
-    function = names.get(first)
-    for name in rest:
-        function = vars(function).get(name) if issubclass(type(function), type) else None
-    steps = code.co_code[::2]
-    adds = opmap["STORE_SUBSCR"] in steps or not ADDERS.isdisjoint(code.co_names)
-    held = [*map(names.get, code.co_names), *map(frame.f_locals.get, code.co_freevars)] if adds else []
-    return (
-        type(function).__name__ == "_lru_cache_wrapper"
-        or opmap["STORE_GLOBAL"] in steps
-        or any(issubclass(type(each), (dict, list, set)) for each in held)
-    )
-
-
 def user() -> str:
-    frame: Any = sys._getframe(2)
-    while frame and test_file and get_ident() == MAIN_THREAD and not may_keep_results(frame):
-        frame = frame.f_back
-    return "" if frame else test_file
+    is_own_call = test_file and get_ident() == MAIN_THREAD and not may_keep_results(sys._getframe(2), test_file)
+    return test_file if is_own_call else ""
 
 
 def note_start(code: CodeType, _: int) -> Any:

@@ -14,6 +14,8 @@ import sys
 from importlib.machinery import SourceFileLoader
 from os import mkdir
 
+from hive_keeping import may_keep_results
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 VARIABLE = "HIVE_PYTHON_LINES"
 FOLDER = os.environ[VARIABLE]
 SEARCH_PATH = os.path.dirname(__file__)
+# Programs that run code in a container or on another machine. Their sockets are named after them.
+ELSEWHERE = r"\b(docker|podman|kubectl|ssh)\b"
 MOST_TESTS = 20
 # A fact is the name of a folder.
 MOST_NAME_BYTES = 200
@@ -57,8 +61,10 @@ class Ran(dict):  # type: ignore[type-arg]
     def __missing__(self, statement: int) -> None:
         self[statement] = None
         tell(f"ran-{statement}")
+        file = current_test().split("::")[0]
+        is_kept = may_keep_results(sys._getframe(1), os.path.join(LIST["checkout"], file))
+        tell(f"by-{statement}-{'' if is_kept else file.replace('/', '|')}")
         test = current_test().replace("/", "|")
-        tell(f"by-{statement}-{test.split('::')[0]}")
         tests = runners.setdefault(statement, set())
         if test and len(tests) <= MOST_TESTS:
             tests.add(test)
@@ -125,7 +131,7 @@ def is_followed(arguments: Any, env: Any) -> bool:
     variables = os.environ if env is None else env
     # The checkout's virtualenv starts this module by itself, and any other Python needs the search path.
     starts = SEARCH_PATH in variables.get("PYTHONPATH", "") or words.startswith(sys.executable)
-    return VARIABLE in variables and starts and not re.search(r" -[a-zA-Z]*[ISE]\b|\b(env -i|docker|podman)\b", words)
+    return VARIABLE in variables and starts and not re.search(rf" -[a-zA-Z]*[ISE]\b|\benv -i\b|{ELSEWHERE}", words)
 
 
 def notice_unseen(event: str, arguments: tuple[Any, ...]) -> None:
@@ -137,6 +143,8 @@ def notice_unseen(event: str, arguments: tuple[Any, ...]) -> None:
             if changed_file(name) or any(path.endswith(os.sep + tail) for path in FILES):
                 tell("doubt-python")
     elif event in ("subprocess.Popen", "os.exec", "os.posix_spawn") and not is_followed(arguments[1], arguments[-1]):
+        tell("doubt-python")
+    elif event == "socket.connect" and re.search(ELSEWHERE, str(arguments[1])):
         tell("doubt-python")
 
 
