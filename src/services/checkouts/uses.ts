@@ -1,5 +1,5 @@
 // Reads what the watchers in Node and Python noted: one file for each process, with lines of `USER\tFILE`.
-// Paths are absolute, and the file `browser` says that the process started one.
+// Paths are absolute. A file that starts with `!` is a command that the process started, or a socket that it connected to.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CheckLocation, pathIn } from '../ecosystems/location.ts';
@@ -14,6 +14,13 @@ export type Uses = Record<string, string[]>;
 export const ANY = '*';
 /** Stands among the files of a run that started a browser, in which Hive cannot see what runs. */
 export const BROWSER = '<browser>';
+/** The same for a container or another machine. */
+export const REMOTE = '<remote>';
+/** The arguments, programs and sockets with which tests control each. */
+const UNSEEN = new Map([
+  [BROWSER, /--remote-debugging-p|--?headless\b|-(juggler|inspector)-pipe|(chrome|gecko|edge|safari)driver/],
+  [REMOTE, /[!\s/](docker|podman|kubectl|ssh)(\s|\.sock|-compose\s)/],
+]);
 const CALLS = 'calls-';
 const OUTSIDE = /^\.\.(\/|$)|(^|\/)node_modules\//;
 
@@ -25,8 +32,9 @@ type Use = [user: string, file: string];
 
 function usesOfLine(line: string, location: CheckLocation): Use[] {
   const [, mark = '', from = '', path = ''] = /^(~?)(.*)\t(.+)$/.exec(line) ?? [];
+  if (path.startsWith('!'))
+    return [...UNSEEN].flatMap(([place, sign]): Use[] => (sign.test(path) ? [[ANY, place]] : []));
   const [by, file] = [pathIn(location, from), pathIn(location, path)];
-  if (path === 'browser') return [[ANY, BROWSER]];
   if (!path || OUTSIDE.test(file)) return [];
   const user = by && !OUTSIDE.test(by) ? mark + by : ANY;
   // Every runner lists folders to find its tests.
@@ -54,7 +62,7 @@ export function readUses(folder: string, location: CheckLocation, testFiles: Rea
     // What a linter or a compiler reads, no test uses.
     for (const [user, file] of edges.filter(
       ([user, file]) =>
-        (user !== ANY || file === BROWSER || inTests.length > 0) &&
+        (user !== ANY || UNSEEN.has(file) || inTests.length > 0) &&
         (user.replace(/^~/, '') !== file || (!testFiles.has(file) && !file.endsWith('.py'))),
     ))
       users.set(file, (users.get(file) ?? new Set()).add(user));

@@ -1,5 +1,4 @@
 // Which failures of the candidate are not the change's: old ones, flaky ones, and those of Hive's own making.
-import { BROWSER } from '../../checkouts/uses.ts';
 import { isSource } from '../../ecosystems/table.ts';
 import { mayBeCode } from '../classify.ts';
 import { type Experiment, type Judging, type Observation, testsIn } from '../experiment.ts';
@@ -14,7 +13,7 @@ import {
   withoutPlaces,
 } from './failures.ts';
 import { isEditedTest } from './losses.ts';
-import { isUsedIn, seenToReach, selectFailures } from './selection.ts';
+import { isUsedIn, mayRunUnseen, seenToReach, selectFailures } from './selection.ts';
 
 /** How often a test of the changed code must pass alone, after it failed beside another run of the checks. */
 const RUNS_AFTER_OVERLAP = 3;
@@ -59,9 +58,8 @@ function* unrelatedAmong(
   const failing = new Set(failuresIn(run, survey.knownFailures).map(keyOf));
   const ranAll = doubtful.every((failure) => failing.has(keyOf(failure)) || passesIn(run, failure));
   const mayRunCopy = survey.setupMayBuild && !marked.every((path) => isUsedIn(run, path));
-  // In a browser a mark cannot be written.
-  const mayRunInBrowser = isUsedIn(run, BROWSER) && parsed.some(({ tracer }) => tracer === 'node');
-  const isClear = ranAll && !mayRunCopy && !mayRunInBrowser && run.runs.every(({ facts = [] }) => facts.length === 0);
+  const isUnseen = parsed.some((file) => mayRunUnseen(run, file));
+  const isClear = ranAll && !mayRunCopy && !isUnseen && run.runs.every(({ facts = [] }) => facts.length === 0);
   return isClear ? open : open.filter((failure) => !doubtful.includes(failure));
 }
 

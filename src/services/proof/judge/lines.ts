@@ -6,12 +6,11 @@
 //   An empty path is any test, as where the result may be kept for later ones.
 // - `test-ID-PATH::NAME`: this Python test ran it. `test-ID-more`: so did others, which are not named.
 import { posix } from 'node:path';
-import { BROWSER } from '../../checkouts/uses.ts';
 import { type Judging, type Observation, packagesOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CodeFile, CodeLine } from '../survey/changed-code.ts';
 import type { Comparison } from './comparison.ts';
 import { failuresIn, keyOf } from './failures.ts';
-import { isUsedIn, mayReach, selectFewFiles } from './selection.ts';
+import { isUsedIn, mayReach, mayRunUnseen, selectFewFiles } from './selection.ts';
 
 /** By a statement's id, whether it ran. One that is absent was not measured. */
 export type Reach = Map<number, boolean>;
@@ -30,9 +29,10 @@ export function hasRun({ statements }: CodeLine, reach: Reach): boolean | undefi
 }
 
 /** False where some check may have run the code unseen, as in a browser or a binary that it built. */
-function sawAll({ survey, candidate }: Comparison, facts: Set<string>, { tracer }: CodeFile): boolean {
+function sawAll({ survey, candidate }: Comparison, facts: Set<string>, file: CodeFile): boolean {
+  const { tracer } = file;
   if (!facts.has(`started-${tracer}`) || facts.has(`doubt-${tracer}`)) return false;
-  if (tracer === 'node' && isUsedIn(candidate, BROWSER)) return false;
+  if (mayRunUnseen(candidate, file)) return false;
   const commands = survey.checks.map(({ run }) => run);
   if (tracer === 'go') return commands.every((run) => GO_ONLY.test(run)) && !survey.goStartsPrograms;
   return !commands.some((run) => ELSEWHERE.test(run)) && testsIn(candidate).length > 0;

@@ -1,5 +1,5 @@
 // Which tests a change can reach, by what earlier runs were seen to use. What is unknown reaches everything.
-import { ANY, BROWSER, type Uses } from '../../checkouts/uses.ts';
+import { ANY, BROWSER, REMOTE, type Uses } from '../../checkouts/uses.ts';
 import { type Inventory, mergeInventories, type TestResult } from '../../ecosystems/inventory.ts';
 import { isSelectable } from '../../ecosystems/table.ts';
 import { type CheckRun, type Observation, runOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
@@ -15,10 +15,15 @@ export function isUsedIn({ runs }: Observation, path: string): boolean {
   return runs.some(({ uses = {} }) => Object.hasOwn(uses, path));
 }
 
+/** In a browser, a container or on another machine, no tracer follows the code and no mark can be left. */
+export function mayRunUnseen(seen: Observation, { tracer }: CodeFile): boolean {
+  return isUsedIn(seen, REMOTE) || (tracer === 'node' && isUsedIn(seen, BROWSER));
+}
+
 function reachingIn(run: CheckRun, paths: string[]): string[] {
   const users = new Map(Object.entries(run.uses ?? {}));
   const tests = testFilesOf([run]);
-  if (users.has(BROWSER)) return [...tests];
+  if (users.has(BROWSER) || users.has(REMOTE)) return [...tests];
   const walk = (starts: string[]): Set<string> => {
     const reached = new Set(starts.filter((path) => users.has(path)));
     for (const path of reached)

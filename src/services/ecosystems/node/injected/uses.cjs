@@ -9,8 +9,6 @@ const { fileURLToPath } = require('node:url');
 const { HIVE_USES_FOLDER: folder = '', HIVE_USES_CHECKOUT: checkout = '' } = process.env;
 const output = join(folder, `node-${process.pid}-${process.hrtime.bigint()}`);
 const entry = process.argv[1];
-/** The arguments and drivers with which tests control a browser. */
-const BROWSER = /--remote-debugging-p|--?headless\b|-(juggler|inspector)-pipe|(chrome|gecko|edge|safari)driver/;
 const written = new Set();
 const required = new Set();
 
@@ -85,12 +83,23 @@ function noteListing([listed]) {
   if (isOwn(folderPath)) write(callers().find(isOwn) ?? owner(), folderPath);
 }
 
+/** @param {unknown[]} words */
+function noteHelper(words) {
+  const text = words.filter((word) => typeof word === 'string').join(' ');
+  if (text) write('', `!${text.replace(/\s+/g, ' ')}`);
+}
+
+/** @param {any[]} args */
+function noteConnection(args) {
+  const [target] = args.flat();
+  noteHelper([target?.path ?? target]);
+}
+
 /** @param {any[]} args */
 function noteSpawn([first, second]) {
-  const words = [first?.args ?? first, second].flat();
-  if (words.some((word) => typeof word === 'string' && BROWSER.test(word))) write('', 'browser');
+  noteHelper([first?.args ?? first, second].flat());
   const user = callers().find(isOwn) ?? owner();
   if (user) write(user, '*');
 }
 
-module.exports = { noteRead, noteRequire, noteListing, noteSpawn };
+module.exports = { noteRead, noteRequire, noteListing, noteConnection, noteSpawn };

@@ -52,6 +52,7 @@ if (uses) {
   watch(require('node:module'), ['_load'], uses.noteRequire);
   watch(fs, ['readdirSync', 'readdir', 'opendirSync', 'opendir'], uses.noteListing);
   watch(fs.promises, ['readdir', 'opendir'], uses.noteListing);
+  watch(require('node:net').Socket.prototype, ['connect'], uses.noteConnection);
   watch(require('node:worker_threads'), ['Worker'], uses.noteSpawn);
   watch(childProcess, ['spawnSync', 'execSync', 'execFileSync'], uses.noteSpawn);
   watch(childProcess.ChildProcess.prototype, ['spawn'], uses.noteSpawn);

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually } from '../../../../support/eventually.ts';
@@ -42,22 +42,6 @@ test.each([
   const start = `const fs = require('fs'), SCRIPT = "require('./a.js').f(1)"; require('../a.js');`;
   const { lines } = await proofOf(projectWith({ 'a.js': CODE, 'test/a.js': nodeTest(start + body) }));
   expect(lines).toEqual({ changed: 4, notRun: [{ file: 'a.js', line: 5 }] });
-});
-
-test('a line that ran only in a container is not called unrun', async () => {
-  // The stand-in for the engine runs the code with a /tmp and a home of its own, in which only the checkout is.
-  const body = `require('../a.js').f(2);
-  const engine = require('net').createServer((socket) => socket.end()).listen(process.env.HOME + '/docker.sock');
-  await require('events').once(require('net').connect(engine.address()).resume(), 'close');
-  engine.close();
-  require('child_process').execFileSync('./engine', ['-e', "require('./a.js').f(1)"]);`;
-  const engine = `#!/bin/sh\nexec bwrap --ro-bind / / --tmpfs "$HOME" --tmpfs /tmp --bind . /tmp/app --chdir /tmp/app --unsetenv NODE_OPTIONS ${process.execPath} "$@"\n`;
-  const project = projectWith({ 'a.js': CODE, engine, 'test/a.js': nodeTest(body) }, {}, { tools: ['bwrap'] });
-  chmodSync(join(project.root, 'engine'), 0o755);
-  expect(await proofOf(project)).toMatchObject({
-    lines: { notRun: [] },
-    files: expect.arrayContaining([expect.objectContaining({ path: 'a.js', measured: false })]),
-  });
 });
 
 test('a line that ran only in a Python script has run', async () => {

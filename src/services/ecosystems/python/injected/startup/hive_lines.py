@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 VARIABLE = "HIVE_PYTHON_LINES"
 FOLDER = os.environ[VARIABLE]
 SEARCH_PATH = os.path.dirname(__file__)
-# Programs that run code in a container or on another machine. Their sockets are named after them.
-ELSEWHERE = r"\b(docker|podman|kubectl|ssh)\b"
 MOST_TESTS = 20
 # A fact is the name of a folder.
 MOST_NAME_BYTES = 200
@@ -131,7 +129,7 @@ def is_followed(arguments: Any, env: Any) -> bool:
     variables = os.environ if env is None else env
     # The checkout's virtualenv starts this module by itself, and any other Python needs the search path.
     starts = SEARCH_PATH in variables.get("PYTHONPATH", "") or words.startswith(sys.executable)
-    return VARIABLE in variables and starts and not re.search(rf" -[a-zA-Z]*[ISE]\b|\benv -i\b|{ELSEWHERE}", words)
+    return VARIABLE in variables and starts and not re.search(r" -[a-zA-Z]*[ISE]\b|\benv -i\b", words)
 
 
 def notice_unseen(event: str, arguments: tuple[Any, ...]) -> None:
@@ -143,8 +141,6 @@ def notice_unseen(event: str, arguments: tuple[Any, ...]) -> None:
             if changed_file(name) or any(path.endswith(os.sep + tail) for path in FILES):
                 tell("doubt-python")
     elif event in ("subprocess.Popen", "os.exec", "os.posix_spawn") and not is_followed(arguments[1], arguments[-1]):
-        tell("doubt-python")
-    elif event == "socket.connect" and re.search(ELSEWHERE, str(arguments[1])):
         tell("doubt-python")
 
 

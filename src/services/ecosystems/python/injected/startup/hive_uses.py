@@ -18,11 +18,9 @@ CHECKOUT = os.environ["HIVE_USES_CHECKOUT"] + os.sep
 GO_BETWEENS = ("<", os.path.dirname(os.__file__), os.path.dirname(__file__))
 SPAWNS = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn")
 LISTINGS = ("os.listdir", "os.scandir")
-EVENTS = frozenset(["open", "exec", *SPAWNS, *LISTINGS])
+EVENTS = frozenset(["open", "exec", "socket.connect", *SPAWNS, *LISTINGS])
 # A module that names one of these may import any other by a computed name.
 IMPORTERS = {"import_module", "__import__", "iter_modules", "walk_packages", "import_string"}
-# The arguments and drivers with which tests control a browser.
-BROWSER = re.compile(r"--remote-debugging-p|--?headless\b|(chrome|gecko|edge|safari)driver")
 DOTTED_NAME = re.compile(r"[\w.:]{1,200}")
 
 uses: set[tuple[str, str]] = set()
@@ -57,13 +55,19 @@ def note_listing(folder: Any) -> None:
         uses.update((user, path) for user in list(filter(is_own, callers()))[:1])
 
 
+def note_helper(words: object) -> None:
+    uses.add(("", "!" + re.sub(r"[\s'\",()[\]]+", " ", str(words))))
+
+
 def note(event: str, arguments: tuple[Any, ...]) -> None:
     if event not in EVENTS:
         return
     if event in SPAWNS:
-        if BROWSER.search(str(arguments[:2])):
-            uses.add(("", "browser"))
+        note_helper(arguments[:2])
         uses.update((user, "*") for user in list(filter(is_own, callers()))[:1])
+    elif event == "socket.connect":
+        if isinstance(arguments[1], str):
+            note_helper(arguments[1])
     elif event in LISTINGS:
         note_listing(arguments[0])
     elif event == "exec":
