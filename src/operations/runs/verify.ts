@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { listNames } from '../../base/text/names.ts';
 import type { Setback } from '../../core/engine.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { failed, type Passed, passed, rejected } from '../../core/outcome.ts';
@@ -31,6 +32,12 @@ async function differencesFromBase(root: string, { base, settings }: Receipt): P
     if (allowed.some((value) => isDeepStrictEqual(value, settings[key]))) return [];
     return `The receipt's "${key}" (${shown(settings[key])}) differs from what its base configures (${shown(own[key])}).`;
   });
+}
+
+/** A receipt without `oldFailures` is from a Hive that detected other commands. */
+function claimedButNotRun(receipt: Receipt, { checks }: Evidence): string[] {
+  if (!receipt.oldFailures && !receipt.settings.checks) return [];
+  return receipt.checks.map(({ command }) => command).filter((each) => !checks.some(({ command }) => command === each));
 }
 
 async function proveAgain(project: Project, name: string, controls: Controls): Promise<Passed<Evidence> | Setback> {
@@ -75,6 +82,9 @@ async function proveAgain(project: Project, name: string, controls: Controls): P
   const proof = await recheckAlone(context, signal, what);
   const outcome = proof.outcome === 'passed' ? await probeAgain(context, signal, receipt, commit, proof.value) : proof;
   if (outcome.outcome !== 'passed') return outcome;
+  const claimed = claimedButNotRun(receipt, outcome.value);
+  if (claimed.length > 0)
+    return rejected('unproven', `The receipt names checks that its base does not have: ${listNames(claimed)}`);
   const unreviewed = receipt.reviews.length === 0 ? ['The receipt names no review of this tree.'] : [];
   return passed({ ...outcome.value, notChecked: [...outcome.value.notChecked, ...unreviewed] });
 }

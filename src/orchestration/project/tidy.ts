@@ -7,7 +7,7 @@ import { listIfPresent, removeOldest } from '../../services/workspace/files.ts';
 import { git, HIVE_IDENTITY } from '../../services/workspace/git.ts';
 import { removeOrphanedPools } from '../../services/workspace/orphans.ts';
 import type { Pool } from '../../services/workspace/pool.ts';
-import { workRef } from '../../services/workspace/repository.ts';
+import { resolveCommit, workRef } from '../../services/workspace/repository.ts';
 import type { Project } from './project.ts';
 import { deleteRefs, type RunRef, runRefs } from './run-refs.ts';
 
@@ -43,7 +43,9 @@ async function keepInReflog(root: string, commits: string[]): Promise<void> {
   const parents = [...new Set(commits)].flatMap((commit) => ['-p', commit]);
   const holder = await git(root, ['commit-tree', tree, ...parents, '-m', 'Work of ended runs'], { env: HIVE_IDENTITY });
   const update = ['-c', 'core.filesRefLockTimeout=5000', 'update-ref', '--create-reflog', ENDED_REF];
-  for (const target of [holder, tree]) await git(root, [...update, target], { env: HIVE_IDENTITY });
+  // `git gc` complains of a reflog whose ref names no commit, so it rests on one that the user has anyway.
+  const rest = (await resolveCommit(root, 'HEAD')) ?? holder;
+  for (const target of [holder, rest]) await git(root, [...update, target], { env: HIVE_IDENTITY });
 }
 
 function isSpent(project: Project, ref: RunRef, branches: Set<string>): boolean {

@@ -34,7 +34,12 @@ export async function sync(options: GlobalOptions & { label?: string }): Promise
       ...added.map(({ task, issue, title }) => ['added', task, `#${issue}`, title]),
       ...filed.map(({ task, issue, title }) => ['filed', task, `#${issue}`, title]),
       ...closed.map((task) => ['closed', task, '', 'Its issue was closed.']),
-      ...ignored.map((issue) => ['ignored', '', `#${issue}`, 'Nobody with write access wrote or labelled it.']),
+      ...ignored.map((issue) => [
+        'ignored',
+        '',
+        `#${issue}`,
+        'Nobody with write access wrote it, or labelled it since its last edit.',
+      ]),
     ];
     return table(rows) || `No new issue has the label "${label}".`;
   });

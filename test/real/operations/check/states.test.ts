@@ -99,3 +99,15 @@ test("verify says that a receipt's checks are not those of its base", async () =
   const { commit } = await project.run();
   expect((await project.hive('verify', commit)).stdout).toMatch(/"checks" \({"test":"true"}\) differs.*test ! -e bad/);
 });
+
+test('verify refuses a receipt that lists a check which its settings do not have', async () => {
+  const project = new Project(QUICK);
+  const { commit, id } = await project.run();
+  const ref = `refs/hive/receipts/runs/${id}`;
+  const receipt = JSON.parse(project.git('cat-file', 'blob', ref));
+  receipt.checks.push({ ...receipt.checks[0], command: 'npm run e2e' });
+  project.write({ 'forged.json': JSON.stringify(receipt) });
+  project.git('update-ref', ref, project.git('hash-object', '-w', 'forged.json'));
+  const refusal = { code: 1, stdout: expect.stringContaining('does not have: npm run e2e') };
+  expect(await project.hive('verify', commit)).toMatchObject(refusal);
+});
