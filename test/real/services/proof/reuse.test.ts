@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
@@ -168,6 +169,21 @@ describe('a Python project without a setup', { concurrent: true }, () => {
     const config = { checks: { test: check }, limits: { revisions: 0 } };
     return equip(new Project({ files: all, config }), await TOOLCHAINS.pytest());
   }
+
+  test('keeps a pass when a run leaves bytecode among its packages, but not when a package comes', async () => {
+    const checked = await project(COUNT);
+    const venv = join(checked.outside, 'venv');
+    execFileSync(join((await TOOLCHAINS.pytest()).path, 'python'), ['-m', 'venv', '--without-pip', venv]);
+    equip(checked, { path: join(venv, 'bin') }).write({ 'one.py': 'one = 2\n' });
+    const packages = join(venv, 'lib', readdirSync(join(venv, 'lib'))[0], 'site-packages');
+    const tallies = [];
+    for (const folder of ['first-1.dist-info', '__pycache__', 'second-1.dist-info']) {
+      mkdirSync(join(packages, folder));
+      await checked.hive('check');
+      tallies.push(tallyOf(checked));
+    }
+    expect(tallies).toEqual([tallies[0], tallies[0], 2 * tallies[0]]);
+  });
 
   test('keeps its virtualenv, without what a check has added to it', async () => {
     const added = '"$(dirname "$(command -v python)")/added"';

@@ -14,6 +14,7 @@ import shutil
 import site
 import sys
 import sysconfig
+import zlib
 
 IS_VENV = sys.prefix != sys.base_prefix
 # How pip and uv name a script's Python: in the first line or, for a long path, in the second.
@@ -110,7 +111,18 @@ def create(folder: str, startup: str) -> None:
         add_scripts(os.path.join(folder, "bin"))
 
 
+def describe() -> None:
+    """A folder's own time would not do, since it changes when a first run writes bytecode there."""
+    entries = [
+        (entry.path, "" if entry.is_dir() and "-info" not in entry.name else entry.stat(follow_symlinks=False).st_mtime)
+        for folder in site_folders() + script_folders()
+        for entry in os.scandir(folder)
+        if entry.name != "__pycache__"
+    ]
+    print(sys.executable, sys.version, zlib.crc32(ascii(sorted(map(str, entries))).encode()))
+
+
 if sys.argv[1] == "create":
     create(*sys.argv[2:])
 else:
-    print(sys.executable, sys.version, [(each, os.stat(each).st_mtime) for each in site_folders() + script_folders()])
+    describe()
