@@ -15,7 +15,7 @@ function checker(check, files, toolchain) {
   };
 }
 
-const NAMES = ['plain', 'cached', 'kept', 'held', 'loaded', 'shared', 'forked', 'read'];
+const NAMES = ['plain', 'cached', 'kept', 'held', 'closed', 'loaded', 'started', 'shared', 'forked', 'read'];
 const LIBRARY = `import functools
 
 LIMIT = 1
@@ -31,6 +31,23 @@ def through_table():
         table["value"] = kept()
     return table["value"]
 
+UNITS = {"m": 1}
+
+def through_constant():
+    sizes = []
+    sizes.append(plain() * UNITS["m"])
+    return sizes[0]
+
+def once(function):
+    results = []
+    def call():
+        if not results:
+            results.append(function())
+        return results[0]
+    return call
+
+through_closure = once(closed)
+
 class Box:
     value = None
     def get(self):
@@ -44,12 +61,16 @@ const PYTHON = {
   '.gitignore': '__pycache__\n',
   'lib.py': LIBRARY,
   'late.py': 'import lib\nVALUE = lib.loaded()\nbox = lib.Box()\n',
-  ...pythonTest('a', 'lib.through_cache(), lib.through_table(), lib.loaded(), __import__("late").box.get()'),
+  ...pythonTest(
+    'a',
+    'lib.through_cache(), lib.through_table(), lib.through_closure(), lib.loaded(), __import__("late").box.get()',
+  ),
+  ...pythonTest('closed', 'assert lib.through_closure() == 6'),
   ...pythonTest('held', 'import late; assert late.box.get() == 4'),
   ...pythonTest('cached', 'assert lib.through_cache() == 6'),
   ...pythonTest('kept', 'assert lib.through_table() == 4'),
   ...pythonTest('loaded', 'import late; assert late.VALUE == 6'),
-  ...pythonTest('plain', 'assert lib.plain() == 5'),
+  ...pythonTest('plain', 'assert lib.through_constant() == 5'),
 };
 
 test.concurrent.each(['python -m pytest', 'python -m unittest'])(
@@ -57,8 +78,8 @@ test.concurrent.each(['python -m pytest', 'python -m unittest'])(
   async (command) => {
     const check = checker(command, PYTHON, await newerPython());
     expect(await check('lib.py', 'len("plain")', '5')).toBe(1);
-    expect(await check('lib.py', 'LIMIT = 1', 'LIMIT = 2')).toBe(6);
-    for (const name of ['plain', 'cached', 'kept', 'held', 'loaded'])
+    expect(await check('lib.py', 'LIMIT = 1', 'LIMIT = 2')).toBe(7);
+    for (const name of ['plain', 'cached', 'kept', 'held', 'closed', 'loaded'])
       expect(await check('lib.py', `len("${name}")`, '0')).toContain(`test_${name}`);
   },
 );
@@ -81,6 +102,23 @@ test.concurrent('a fixture of the session, a forked process and a read of the so
   expect(await check('lib.py', 'len("held")', '0')).toContain('test_held');
   expect(await check('lib.py', 'len("forked")', '0')).toContain('test_forked');
   expect(await check('lib.py', 'len("read")', 'len("TODO")')).toContain('test_read');
+});
+
+test.concurrent('a program that starts on import reaches every function only if it runs the project', async () => {
+  const filesWith = (program) => ({
+    '.gitignore': '__pycache__\n',
+    'lib.py': LIBRARY,
+    'late.py': `import subprocess, sys\nOUTPUT = subprocess.check_output(${program})\n`,
+    ...pythonTest('a', 'lib.started()'),
+    'test_started.py': 'import late, lib\ndef test_started():\n    assert late.OUTPUT != b"0\\n"\n',
+  });
+  const [withGit, withOwn] = await Promise.all(
+    ['["git", "--version"]', '[sys.executable, "-c", "import lib; print(lib.started())"]'].map(async (program) =>
+      checker('python -m pytest', filesWith(program), await newerPython()),
+    ),
+  );
+  expect(await withGit('lib.py', 'len("started")', '0')).toBe(1);
+  expect(await withOwn('lib.py', 'len("started")', '0')).toContain('test_started');
 });
 
 test.concurrent('go test runs only the packages that are built from a changed file', async () => {

@@ -10,8 +10,8 @@ import os
 import sys
 from _thread import get_ident
 
-from hive_keeping import may_keep_results, shared
-from hive_uses import FOLDER, SPAWNS, callers, is_own
+from hive_keeping import settle, shared, when_kept
+from hive_uses import FOLDER, SERVES_ANY, SPAWNS, callers, is_own
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,13 +33,10 @@ def enter(file: str) -> None:
     if file != test_file:
         test_file = file
         calls.add((file, file + "#"))
+        os.environ.pop(SERVES_ANY, None)
+        settle()
         shared.clear()
         MONITORING.restart_events()
-
-
-def user() -> str:
-    is_own_call = test_file and get_ident() == MAIN_THREAD and not may_keep_results(sys._getframe(2), test_file)
-    return test_file if is_own_call else ""
 
 
 def note_start(code: CodeType, _: int) -> Any:
@@ -50,19 +47,29 @@ def note_start(code: CodeType, _: int) -> Any:
         if code.co_name == "<module>" and test_file:
             MONITORING.restart_events()
         outermost = code.co_qualname.split(".<locals>")[0].split(".")[-1]
-        calls.add((user(), f"{code.co_filename}#{outermost}"))
+        called = f"{code.co_filename}#{outermost}"
+        user = test_file if get_ident() == MAIN_THREAD else ""
+        calls.add((user, called))
+        if user:
+            when_kept(sys._getframe(1), user, lambda: calls.add(("", called)))
     return MONITORING.DISABLE
 
 
 def note_event(event: str, arguments: tuple[Any, ...]) -> None:
     if event == "os.fork" or (event in SPAWNS and any(map(is_own, callers()))):
-        calls.add((test_file, "*"))
+        is_on_import = not test_file and "PYTEST_CURRENT_TEST" not in os.environ
+        # Many modules ask git or the like as they load. A program that runs the project's code says so itself.
+        if is_on_import and event == "subprocess.Popen" and arguments[-1] is None:
+            os.environ[SERVES_ANY] = "1"
+        else:
+            calls.add((test_file, "*"))
     elif event == "open" and str(arguments[0]).endswith(".py") and is_own([*callers(), ""][0]):
         if not sys._getframe(1).f_code.co_filename.startswith("<frozen importlib"):
             calls.add((test_file, os.path.abspath(arguments[0]) + "#"))
 
 
 def write() -> None:
+    settle()
     if calls and os.path.isdir(FOLDER):
         with open(os.path.join(FOLDER, f"calls-{os.getpid()}"), "a", encoding="utf-8", errors="replace") as out:
             out.write("".join(f"{user}\t{called}\n" for user, called in list(calls)))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
 import sys
+from gc import get_referents
+from itertools import islice
 from opcode import opmap
 
 from hive_uses import is_own
@@ -10,16 +13,19 @@ from hive_uses import is_own
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
-    from typing import Any
+    from typing import Any, Callable
 
 ADDERS = {"setdefault", "append", "add", "update"}
+MOST_ITEMS = 200
 
 # The values of fixtures that serve several test files.
 fixtures: list[object] = []
-# The ids of those, and of all that the project's modules hold. Empty where they have to be found again.
+# The ids of those, and of what the project's modules, classes and closures hold. Empty until needed.
 shared: set[int] = set()
 # By its id: the code, which keeps that id taken, and what `read_code` says of it.
 known: dict[int, tuple[CodeType, bool, bool, bool]] = {}
+# By its id: a global collection that a call may add to, its state before, and whom to tell if it has.
+waiting: dict[int, tuple[object, list[object], list[Callable[[], object]]]] = {}
 
 
 def read_code(code: CodeType, names: dict[str, Any]) -> tuple[bool, bool, bool]:
@@ -49,13 +55,31 @@ def is_shared(value: object) -> bool:
         modules = [each for each in list(sys.modules.values()) if issubclass(type(each), type(sys))]
         spaces = [object.__getattribute__(each, "__dict__") for each in modules]
         own = [names for names in spaces if is_own(str(names.get("__file__")))]
-        shared.update(map(id, [fixtures, *fixtures, *(each for names in own for each in list(names.values()))]))
+        found: list[Any] = [fixtures, *fixtures, *(each for names in own for each in list(names.values()))]
+        for each in found:
+            if id(each) not in shared and issubclass(type(each), type):
+                found += vars(each).values()
+            elif id(each) not in shared and type(each) is type(is_shared) and each.__closure__:
+                found += get_referents(*each.__closure__)
+            shared.add(id(each))
     return id(value) in shared
 
 
-def may_keep_results(frame: Any, test_file: str) -> bool:
-    """Looks at this call and all that led to it. What a test file keeps, it keeps for itself."""
-    receivers = []
+def is_collection(value: object) -> bool:
+    return issubclass(type(value), (dict, list, set))
+
+
+def state_of(collection: Any) -> list[object]:
+    """Goes through the plain types, so that none of the project's own methods runs."""
+    kind: Any = next(each for each in (dict, list, set) if issubclass(type(collection), each))
+    items = list(islice(dict.values(collection) if kind is dict else kind.__iter__(collection), MOST_ITEMS))
+    return [kind.__len__(collection), *((id(each), type(each) in (dict, list, set) and len(each)) for each in items)]
+
+
+def when_kept(frame: Any, test_file: str, tell: Callable[[], object]) -> None:
+    """Calls `tell` if this call or one that led to it may keep its result: at once, or when a global has changed."""
+    receivers: list[object] = []
+    collections: list[object] = []
     while frame:
         code, names = frame.f_code, frame.f_globals
         if id(code) not in known:
@@ -63,11 +87,32 @@ def may_keep_results(frame: Any, test_file: str) -> bool:
             if known[id(code)][1]:
                 shared.clear()
         _, keeps, adds, sets = known[id(code)]
+        # What a test file keeps, it keeps for itself.
         if (keeps or adds or sets) and (code.co_filename != test_file or code.co_name == "<module>"):
+            if keeps:
+                tell()
+                return
             local = frame.f_locals
-            held = [*map(names.get, code.co_names), *map(local.get, code.co_freevars)] if adds else []
-            if keeps or any(issubclass(type(each), (dict, list, set)) for each in held):
-                return True
-            receivers += [local.get(name) for name in code.co_varnames[: min(code.co_argcount, 1)]]
+            receivers += map(local.get, code.co_varnames[: min(code.co_argcount, 1)])
+            if adds:
+                receivers += filter(is_collection, map(local.get, code.co_freevars))
+                collections += filter(is_collection, map(names.get, code.co_names))
         frame = frame.f_back
-    return any(is_shared(each) for each in receivers if not issubclass(type(each), (str, int, tuple, type(None))))
+    if any(is_shared(each) for each in receivers if not issubclass(type(each), (str, int, tuple, type(None)))):
+        tell()
+        return
+    for each in collections:
+        if id(each) not in waiting:
+            waiting[id(each)] = (each, state_of(each), [])
+        waiting[id(each)][2].append(tell)
+
+
+def settle() -> None:
+    """To be called between tests. A global that is still as it was has kept nothing."""
+    while waiting:
+        _, (collection, state, tells) = waiting.popitem()
+        for tell in tells if state_of(collection) != state else []:
+            tell()
+
+
+atexit.register(settle)

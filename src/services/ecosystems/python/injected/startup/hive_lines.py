@@ -14,7 +14,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 from os import mkdir
 
-from hive_keeping import may_keep_results
+from hive_keeping import settle, when_kept
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,12 +56,17 @@ def current_test() -> str:
 
 
 class Ran(dict):  # type: ignore[type-arg]
+    def clear(self) -> None:
+        """A runner's watcher calls this between tests."""
+        settle()
+        super().clear()
+
     def __missing__(self, statement: int) -> None:
         self[statement] = None
         tell(f"ran-{statement}")
         file = current_test().split("::")[0]
-        is_kept = may_keep_results(sys._getframe(1), os.path.join(LIST["checkout"], file))
-        tell(f"by-{statement}-{'' if is_kept else file.replace('/', '|')}")
+        tell(f"by-{statement}-{file.replace('/', '|')}")
+        when_kept(sys._getframe(1), os.path.join(LIST["checkout"], file), lambda: tell(f"by-{statement}-"))
         test = current_test().replace("/", "|")
         tests = runners.setdefault(statement, set())
         if test and len(tests) <= MOST_TESTS:

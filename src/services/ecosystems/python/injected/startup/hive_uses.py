@@ -21,6 +21,9 @@ LISTINGS = ("os.listdir", "os.scandir")
 EVENTS = frozenset(["open", "exec", "socket.connect", *SPAWNS, *LISTINGS])
 # A module that names one of these may import any other by a computed name.
 IMPORTERS = {"import_module", "__import__", "iter_modules", "walk_packages", "import_string"}
+# Set for a program that is started on import, so that any test may depend on what it does.
+SERVES_ANY = "HIVE_USES_SERVES_ANY"
+IS_FOR_ANY = SERVES_ANY in os.environ
 DOTTED_NAME = re.compile(r"[\w.:]{1,200}")
 
 uses: set[tuple[str, str]] = set()
@@ -73,6 +76,9 @@ def note(event: str, arguments: tuple[Any, ...]) -> None:
     elif event == "exec":
         path = getattr(arguments[0], "co_filename", "")
         if is_own(path):
+            if IS_FOR_ANY and not modules and os.path.isdir(FOLDER):
+                with open(os.path.join(FOLDER, "calls-any"), "w", encoding="utf-8") as out:
+                    out.write("\t*\n")
             modules.setdefault(path, arguments[0])
             note_use(path)
     elif isinstance(arguments[0], (str, os.PathLike)) and not arguments[2] & os.O_WRONLY:
