@@ -26,6 +26,8 @@ export interface Ecosystem {
   manifestGrafts?: Record<string, Graft>;
   /** For source files that hold tests too. */
   sourceGraft?: Graft;
+  /** Matches the rest of the output from where its build tool gave up, whatever stopped it. */
+  buildError?: RegExp;
   runners: Runner[];
   /** The test files that its runners can take alone. */
   selectable?: RegExp;

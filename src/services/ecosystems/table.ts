@@ -65,6 +65,10 @@ export function isSelectable(path: string): boolean {
   return ecosystemOfSource(path)?.selectable?.test(path) ?? false;
 }
 
+export function buildErrorIn(output: string): string | undefined {
+  return ECOSYSTEMS.map(({ buildError }) => buildError?.exec(output)?.[0]).find(Boolean);
+}
+
 /** Paths in the checkout. */
 export async function compilerCaches(checkout: string, tree: Tree): Promise<string[]> {
   return (await Promise.all(ECOSYSTEMS.map(({ cachesOf }) => cachesOf?.(checkout, tree) ?? []))).flat();

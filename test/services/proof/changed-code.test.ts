@@ -96,8 +96,9 @@ test("in Rust, a function's visibility is no code", async () => {
   expect(lines.map(({ line }) => line)).toEqual([2]);
 });
 
-test('the names that a Python module exports get no mutant', async () => {
-  const mutants = listMutants(await codeOf({}, { 'a.py': '__all__ = [\n    "A",\n]\nA = 1\n' }), new Map());
+test('what a Python module declares to its tools gets no mutant', async () => {
+  const source = '__all__ = [\n    "A",\n]\n__lazy_modules__ = {"b"}\nTYPE_CHECKING = False\nA = 1\n';
+  const mutants = listMutants(await codeOf({}, { 'a.py': source }), new Map());
   expect(mutants.map(({ change }) => change)).toEqual(['`1` to `2`']);
 });
 

@@ -61,6 +61,12 @@ test('a test that passes anyway proves nothing', async () => {
   expect(await new ProofProject(GREEN, NODE).judge(change, PROVE)).toMatchObject({ kind: 'unproven' });
 });
 
+test('an old skipped test is not called new because the base came to no test', async () => {
+  const files = { ...GREEN, broken: '', [FILE]: `${TESTS}test.skip('waits', () => {});\n` };
+  const sample = new ProofProject(files, { checks: { test: 'test ! -e broken && node --test' } });
+  expect((await sample.judge({ broken: null })).value.notChecked.join()).not.toContain('waits');
+});
+
 test('without a check there is no evidence, and so no proof', async () => {
   const sample = new ProofProject({ 'a.txt': '' });
   expect((await sample.judge({ 'a.txt': 'a' })).value.checks).toEqual([]);

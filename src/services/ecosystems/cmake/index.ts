@@ -45,5 +45,6 @@ export const cmake: Ecosystem = {
   isOftenAPart: true,
   isLastResort: true,
   manifestGrafts: { 'CMakeLists.txt': (code, tests) => graftParts(partsOf(code), partsOf(tests)) },
+  buildError: /^CMake Error.*/ms,
   runners: [ctest],
 };

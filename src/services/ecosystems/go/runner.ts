@@ -10,6 +10,9 @@ const eventSchema = z.object({
   Package: z.string().optional(),
   Test: z.string().optional(),
   Output: z.string().optional(),
+  /** The compiler's output belongs to a build, which a package's failure then names. */
+  ImportPath: z.string().optional(),
+  FailedBuild: z.string().optional(),
 });
 type Event = z.infer<typeof eventSchema>;
 
@@ -33,11 +36,15 @@ function readTests(file: string, events: Event[]): TestResult[] {
 }
 
 function readPackage(file: string, events: Event[]): Inventory {
-  const inventory = { ...emptyInventory(), tests: readTests(file, events) };
   const own = events.filter((event) => !event.Test);
+  // The test program prints one of these lines last, unless it panics or exits.
+  const endings = own.flatMap(({ Output = '' }) => /^(PASS|FAIL)\n$/.exec(Output)?.[1] ?? []);
+  const finished = endings.length > 0;
+  // A test may run others that are meant to fail. Go reports those like any, but the program passes.
+  const hasPassed = finished && !endings.includes('FAIL');
+  const tests = readTests(file, events).filter(({ status }) => !hasPassed || status !== 'failed');
+  const inventory = { ...emptyInventory(), tests };
   const result = own.findLast((event) => event.Action in STATUSES)?.Action ?? 'fail';
-  // The test program prints this line last, unless it panics or exits.
-  const finished = own.some((event) => /^(PASS|FAIL)\n$/.test(event.Output ?? ''));
   const hasFailure = inventory.tests.some((test) => test.status === 'failed');
   if (result === 'fail' && !(finished && hasFailure)) {
     const output = (finished ? own : events).map((event) => event.Output ?? '').join('');
@@ -51,8 +58,11 @@ function readPackage(file: string, events: Event[]): Inventory {
 /** Reads the output of `go test -json`. Go names a test's package, not its file. */
 function readGo(text: string): Inventory {
   const packages = new Map<string, Event[]>();
+  const builds = new Map<string | undefined, string>();
   for (const line of text.split('\n').filter((each) => each.startsWith('{"'))) {
     const event = eventSchema.parse(JSON.parse(line));
+    if (event.ImportPath) builds.set(event.ImportPath, (builds.get(event.ImportPath) ?? '') + (event.Output ?? ''));
+    event.Output ??= builds.get(event.FailedBuild);
     if (!event.Package) continue;
     const events = packages.get(event.Package) ?? [];
     packages.set(event.Package, events);

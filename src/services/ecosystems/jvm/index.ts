@@ -20,6 +20,7 @@ export const jvm: Ecosystem = {
   selectable: /(^|\/)src\/test\/.*\/\w+\.\w+$/,
   isOftenAPart: true,
   manifestGrafts: { 'pom.xml': graftPom, 'build.gradle': graftGradle, 'build.gradle.kts': graftGradle },
+  buildError: /^(\[INFO\] BUILD FAILURE|FAILURE: Build failed).*/ms,
   runners: [maven, gradle],
   language,
 };

@@ -58,7 +58,10 @@ function describeIdleTests({ base, candidate, survey, roles }: Comparison): stri
   const known = new Set(
     [...testsIn(base), ...tests.filter(({ status }) => status !== 'skipped')].map(({ name }) => name),
   );
-  const skipped = [...new Set(tests.flatMap(({ name }) => (known.has(name) ? [] : name)))];
+  // A base that came to no test, as when its linter failed first, does not show which are old.
+  const mayBeNew =
+    testsIn(base).length > 0 ? tests : tests.filter(({ file }) => roles.some(({ path }) => path === file));
+  const skipped = [...new Set(mayBeNew.flatMap(({ name }) => (known.has(name) ? [] : name)))];
   const seen = testFilesOf(candidate.runs);
   const namesFiles = [...seen].some((file) => survey.files.candidate.has(file));
   const uncollected = survey.declared.flatMap(({ after = '', hasTests }) => {

@@ -5,7 +5,7 @@ import { type Failed, failed, type Rejected, rejected } from '../../../core/outc
 import type { Finding } from '../../../core/schemas/finding.ts';
 import { describeForeignCode } from '../../checkouts/loads.ts';
 import { testsWith } from '../../ecosystems/inventory.ts';
-import { isSource } from '../../ecosystems/table.ts';
+import { buildErrorIn, isSource } from '../../ecosystems/table.ts';
 import { type CheckRun, type Observation, runOf } from '../experiment.ts';
 import type { Case } from './comparison.ts';
 import {
@@ -26,8 +26,6 @@ const USUAL_MEND =
   'If they need a step first, name it as "setup" in hive.yaml; if they need ignored files, list those under "copy". `hive setup --from-ci` takes the steps from your CI.';
 const LAST_LINES = 15;
 export const STACK_TRACE = /^\s+at .*:\d+|^Traceback/m;
-/** How Maven, Gradle and CMake end, whatever stopped them. */
-const BUILD_GAVE_UP = /^(\[INFO\] BUILD FAILURE|FAILURE: Build failed|CMake Error).*/ms;
 /** How compilers and type checkers refuse a file. */
 export const NOT_COMPILED =
   /\[build failed\]|could not compile|^error(\[E\d+\]|: expected)|COMPILATION ERROR|\bTS\d{4,5}\b|SyntaxError|IndentationError|Transform failed/m;
@@ -48,7 +46,7 @@ export function startErrorOf(run: CheckRun, files: ReadonlySet<string>): string 
   if (!run.inventory) {
     const isNamed = (path: string): boolean => run.output.includes(posix.basename(path));
     if (!run.badExit || [...files].filter(isSource).some(isNamed)) return undefined;
-    return STACK_TRACE.test(run.output) ? run.output : BUILD_GAVE_UP.exec(run.output)?.[0];
+    return STACK_TRACE.test(run.output) ? run.output : buildErrorIn(run.output);
   }
   if (run.inventory.tests.length > 0 || run.inventory.broken.some(({ unfinished }) => unfinished && run.exitCode === 0))
     return undefined;

@@ -73,8 +73,9 @@ function onlyLogs(node: Node | null): boolean {
 
 function isLeftAlone(node: Node): boolean {
   if (/^(import_|assert_|use_decl|decorator$|(marker_)?annotation$)/.test(node.type) || onlyLogs(node)) return true;
-  // Python's list of exports is a declaration, which no test should repeat.
-  if (node.childForFieldName('left')?.text === '__all__') return true;
+  // Such as `__all__` are declarations for Python and its tools, which no test should repeat.
+  if (/^(__\w+__|TYPE_CHECKING)$/.test(node.childForFieldName('left')?.text ?? '') && node.type.endsWith('assignment'))
+    return true;
   if (BRANCHES.has(node.type))
     return !node.childForFieldName('alternative') && onlyLogs(node.childForFieldName('consequence'));
   return MESSAGES.test(calleeOf(node));

@@ -141,6 +141,38 @@ test.concurrent('go test runs only the packages that are built from a changed fi
   expect(await check('c/value.json', '1', '12')).toContain('Test_c');
 });
 
+test.concurrent("a Go test that no longer compiles is shown with the compiler's words", async () => {
+  const filesWith = (name) => ({
+    'm.go': `package m\n\nfunc ${name}() {}\n`,
+    'm_test.go': `package m\n\nimport "testing"\n\nfunc TestIt(t *testing.T) { ${name}() }\n`,
+  });
+  const files = { 'go.mod': 'module m\n\ngo 1.21\n', ...filesWith('Old') };
+  const project = new Project({ files, config: { checks: undefined }, ...(await TOOLCHAINS['go test']()) });
+  project.write(filesWith('New'));
+  expect((await project.json('check')).findings[0].message).toContain('undefined: Old');
+});
+
+test.concurrent('a failure that a Go test provokes is none, unlike one that TestMain hides', async () => {
+  const tests = `package m
+
+import ("os"; "testing")
+
+func TestOuter(t *testing.T) {
+	all := func(_, _ string) (bool, error) { return true, nil }
+	if testing.RunTests(all, []testing.InternalTest{{Name: "TestInner", F: func(t *testing.T) { Use(t) }}}) { t.Fail() }
+}
+
+func Use(t *testing.T) { if Value() > 0 { t.Fail() } }
+
+func TestMain(m *testing.M) { m.Run(); os.Exit(0) }
+`;
+  const source = 'package m\n\nfunc Value() int {\n\treturn 1\n}\n';
+  const files = { 'go.mod': 'module m\n\ngo 1.21\n', 'm.go': source, 'm_test.go': tests };
+  const check = checker('go test ./...', files, await TOOLCHAINS['go test']());
+  expect(await check('m.go', '1', '2')).toBe(1);
+  expect(await check('m.go', '1', '0')).toContain('TestOuter');
+});
+
 test.concurrent('a mutant of the package at the root of a Go module meets its own tests first', async () => {
   const toolchain = await TOOLCHAINS['go test']();
   const project = equip(

@@ -25,6 +25,9 @@ MAIN_THREAD = get_ident()
 
 calls: set[tuple[str, str]] = set()
 test_file = ""
+# The functions that have run since that file began.
+started: set[tuple[str, int, str]] = set()
+may_be_loading = False
 
 
 def enter(file: str) -> None:
@@ -36,21 +39,37 @@ def enter(file: str) -> None:
         os.environ.pop(SERVES_ANY, None)
         settle()
         shared.clear()
+        started.clear()
         MONITORING.restart_events()
 
 
+def is_loading() -> bool:
+    """Whether a module of the project is running. Once none is, the stack is not searched until the next starts."""
+    global may_be_loading
+    frame: Any = may_be_loading and sys._getframe(2)
+    while frame and not (frame.f_code.co_name == "<module>" and is_own(frame.f_code.co_filename)):
+        frame = frame.f_back
+    may_be_loading = bool(frame)
+    return may_be_loading
+
+
 def note_start(code: CodeType, _: int) -> Any:
+    global may_be_loading
     if code.co_qualname == "BaseProcess.start":
         calls.add((test_file, "*"))
     elif is_own(code.co_filename):
         # A module that loads late may keep the result of a function that this test file has called before.
         if code.co_name == "<module>" and test_file:
+            may_be_loading = True
             MONITORING.restart_events()
-        outermost = code.co_qualname.split(".<locals>")[0].split(".")[-1]
-        called = f"{code.co_filename}#{outermost}"
+        place = (code.co_filename, code.co_firstlineno, code.co_name)
+        if place in started and not is_loading():
+            return MONITORING.DISABLE
+        started.add(place)
+        called = f"{code.co_filename}#{code.co_qualname.split('.<locals>')[0].split('.')[-1]}"
         user = test_file if get_ident() == MAIN_THREAD else ""
         calls.add((user, called))
-        if user:
+        if ("", called) not in calls:
             when_kept(sys._getframe(1), user, lambda: calls.add(("", called)))
     return MONITORING.DISABLE
 

@@ -22,6 +22,7 @@ MOST_ITEMS = 200
 fixtures: list[object] = []
 # The ids of those, and of what the project's modules, classes and closures hold. Empty until needed.
 shared: set[int] = set()
+module_count = 0
 # By its id: the code, which keeps that id taken, and what `read_code` says of it.
 known: dict[int, tuple[CodeType, bool, bool, bool]] = {}
 # By its id: a global collection that a call may add to, its state before, and whom to tell if it has.
@@ -50,18 +51,22 @@ def read_code(code: CodeType, names: dict[str, Any]) -> tuple[bool, bool, bool]:
 
 
 def is_shared(value: object) -> bool:
-    if not shared:
+    global module_count
+    if not shared or module_count != len(sys.modules):
+        module_count = len(sys.modules)
         # Asking a lazy module for its names would load it.
         modules = [each for each in list(sys.modules.values()) if issubclass(type(each), type(sys))]
         spaces = [object.__getattribute__(each, "__dict__") for each in modules]
         own = [names for names in spaces if is_own(str(names.get("__file__")))]
         found: list[Any] = [fixtures, *fixtures, *(each for names in own for each in list(names.values()))]
         for each in found:
-            if id(each) not in shared and issubclass(type(each), type):
-                found += vars(each).values()
-            elif id(each) not in shared and type(each) is type(is_shared) and each.__closure__:
-                found += get_referents(*each.__closure__)
+            if id(each) in shared:
+                continue
             shared.add(id(each))
+            if issubclass(type(each), type):
+                found += vars(each).values()
+            elif type(each) is type(is_shared) and each.__closure__:
+                found += get_referents(*each.__closure__)
     return id(value) in shared
 
 
@@ -84,7 +89,7 @@ def when_kept(frame: Any, test_file: str, tell: Callable[[], object]) -> None:
         code, names = frame.f_code, frame.f_globals
         if id(code) not in known:
             known[id(code)] = (code, *read_code(code, names))
-            if known[id(code)][1]:
+            if known[id(code)][1] and code.co_name != "<module>":
                 shared.clear()
         _, keeps, adds, sets = known[id(code)]
         # What a test file keeps, it keeps for itself.
