@@ -65,6 +65,21 @@ unit:
   });
 });
 
+test("a pull request's job comes before a release's, with one combination of its matrix", async () => {
+  const filled = (expression) => ['$', `{{ ${expression} }}`].join('');
+  const tree = treeOf({
+    '.github/workflows/a.yml': 'on: release\njobs: { test: { steps: [{ run: tox -e manpage }] } }',
+    '.github/workflows/b.yml': `on: [push, pull_request]
+jobs:
+  units:
+    strategy: { matrix: { python: [["3.12", "312"]], include: [{ python: old, flags: --legacy }] } }
+    steps:
+      - run: tox -e py${filled('matrix.python[1]')} ${filled("matrix.flags || '-q'")}
+`,
+  });
+  expect((await readCi(tree)).checks).toEqual({ test: 'tox -e py312 -q' });
+});
+
 test('to install a publisher is not to run it', async () => {
   const text = 'unit: { script: [pip install coveralls tox, "pip install twine && twine upload a", tox] }';
   expect(await readCi(treeOf({ '.gitlab-ci.yml': text }))).toMatchObject({

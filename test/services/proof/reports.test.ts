@@ -42,6 +42,12 @@ test.each([
   expect((await written(text)).broken).toContain('');
 });
 
+test("a failure that gives no reason, as CTest's, has what the test printed", async () => {
+  const xml =
+    '<testsuite><testcase name="a"><failure message=""/><system-out>1 is not 2</system-out></testcase></testsuite>';
+  expect((await written(xml)).inventory.tests).toMatchObject([{ status: 'failed', message: '1 is not 2' }]);
+});
+
 test('a committed report is not taken for a new one', async () => {
   const { inventory } = await new ProofProject({ report: '1..1\nok 1 - a\n' }).check({ run: 'true', report: 'report' });
   expect(inventory).toMatchObject({ tests: [], broken: [{ message: 'The check wrote no report at report.' }] });

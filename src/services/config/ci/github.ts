@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { quote } from 'shell-quote';
 import * as z from 'zod';
 import { valueAt } from '../../source/tables.ts';
@@ -21,20 +22,41 @@ const job = z.object({
     .catch(undefined),
   defaults: z.unknown().optional(),
 });
-const workflow = z.object({ env: variables, jobs: z.record(z.string(), job.optional().catch(undefined)) });
+const workflow = z.object({
+  on: z.unknown().optional(),
+  env: variables,
+  jobs: z.record(z.string(), job.optional().catch(undefined)),
+});
 
 /** A condition that holds for an ordinary run on Linux. */
 const USUALLY_TRUE = /^\W*(always|success|!cancelled)\(\)\W*$|== *'(ubuntu|linux)|!= *'(windows|macos)|cache-hit *!=/i;
 
+/** The first value of each list, with what `include` adds to just that combination. */
+function firstCombination({ include = [], exclude, ...lists }: Record<string, unknown>): Record<string, unknown> {
+  const firsts = Object.fromEntries(Object.entries(lists).map(([key, values]) => [key, [values].flat()[0]]));
+  const fits = (entry: object): boolean =>
+    Object.entries(entry).every(([key, value]) => !(key in firsts) || isDeepStrictEqual(value, firsts[key]));
+  return { ...[include].flat().map(Object).find(fits), ...firsts };
+}
+
+/** Reads `matrix.python[1]` and `matrix.flags || ''`. Undefined for any other expression, and for an unknown value. */
+function evaluate(expression: string, known: object): unknown {
+  for (const operand of expression.split('||').map((each) => each.trim())) {
+    if (/^'[^']*'$/.test(operand)) return operand.slice(1, -1);
+    const [, path, index] = /^((?:matrix|env)\.[\w.-]+)(?:\[(\d+)\])?$/.exec(operand) ?? [];
+    if (!path) return undefined;
+    const value = index ? Object(valueAt(known, path))[index] : valueAt(known, path);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
 function jobOf(name: string, given: z.infer<typeof job>, shared: Record<string, string>): CiJob {
-  const { matrix = {} } = given.strategy ?? {};
-  const [included] = [matrix.include].flat();
-  const firsts = Object.fromEntries(Object.entries(matrix).map(([key, values]) => [key, [values].flat()[0]]));
   const env = { ...shared, ...given.env };
-  const known = { matrix: { ...Object(included), ...firsts }, env };
+  const known = { matrix: firstCombination(given.strategy?.matrix ?? {}), env };
   // Any other expression stays, and keeps its step from being taken.
   const filled = (text: string): string =>
-    text.replace(/\$\{\{\s*([\w.-]+)\s*\}\}/g, (whole, path: string) => String(valueAt(known, path) ?? whole));
+    text.replace(/\$\{\{(.*?)\}\}/g, (whole, expression: string) => String(evaluate(expression, known) ?? whole));
   const steps = given.steps.flatMap(({ run, env: own, if: condition, ...rest }) => {
     const folder = rest['working-directory'] ?? valueAt(given.defaults, 'run.working-directory');
     const exports = Object.entries(own).map(
@@ -59,8 +81,11 @@ function jobOf(name: string, given: z.infer<typeof job>, shared: Record<string, 
 
 /** Leaves out the jobs that run only on Windows or macOS. */
 export function githubJobs(path: string, document: unknown): CiJob[] {
-  const { env = {}, jobs = {} } = workflow.safeParse(document).data ?? {};
+  const { on = '', env = {}, jobs = {} } = workflow.safeParse(document).data ?? {};
+  const isForPullRequests = JSON.stringify(on).includes('pull_request');
   return Object.entries(jobs).flatMap(([name, each]) =>
-    each && !/^(windows|macos)/i.test(String(each['runs-on'])) ? jobOf(`"${name}" in ${path}`, each, env) : [],
+    each && !/^(windows|macos)/i.test(String(each['runs-on']))
+      ? { ...jobOf(`"${name}" in ${path}`, each, env), isForPullRequests }
+      : [],
   );
 }

@@ -2,6 +2,7 @@
 export interface CiJob {
   /** With its file, for a person. */
   name: string;
+  isForPullRequests?: boolean;
   steps: CiStep[];
   variables: Record<string, string>;
   /** The container images that run beside it. */

@@ -18,6 +18,7 @@ const testCase = z
     '@status': z.string().default(''),
     failure: z.array(detail).default([]),
     error: z.array(detail).default([]),
+    'system-out': detail.catch(''),
     skipped: z.unknown().optional(),
     flakyFailure: z.unknown().optional(),
     flakyError: z.unknown().optional(),
@@ -27,6 +28,7 @@ const testCase = z
     classname: node['@classname'],
     file: node['@file'],
     details: [...node.failure, ...node.error],
+    output: node['system-out'],
     flaky: (node.flakyFailure ?? node.flakyError) !== undefined || undefined,
     isSkipped: node.skipped !== undefined || /^(skipped|disabled|notrun)$/.test(node['@status']),
   }));
@@ -61,9 +63,12 @@ async function parseCases(xml: string): Promise<TestCase[]> {
   return casesOf(suite.parse(parser.parse(xml, true)));
 }
 
-function resultOf({ details, isSkipped, flaky }: TestCase): Pick<TestResult, 'status' | 'message' | 'flaky'> {
+function resultOf({ details, output, isSkipped, flaky }: TestCase): Pick<TestResult, 'status' | 'message' | 'flaky'> {
   if (isSkipped) return { status: 'skipped' };
-  return details.length > 0 ? { status: 'failed', message: details.join('\n') } : { status: 'passed', flaky };
+  if (details.length === 0) return { status: 'passed', flaky };
+  // CTest says at most that a test failed, and why is in what the test printed.
+  const message = details.join('\n');
+  return { status: 'failed', message: /\s/.test(message) ? message : `${message}\n${output}`.trim() };
 }
 
 function classFiles({ files }: CheckLocation): Map<string, string> {

@@ -105,10 +105,13 @@ function sentenceOf({ command, exitCode }: CheckRun, failures: CheckFailure[]): 
 
 /** Tells the executor which failures it did not cause, so that it does not search its own change for them. */
 function sharedWithBase(failures: CheckFailure[], old: ReadonlySet<string>): Finding[] {
-  const shared = failures.filter((failure) => old.has(keyOf(failure))).map(({ name }) => name);
+  const shared = failures.filter((failure) => old.has(keyOf(failure)));
   if (shared.length === 0) return [];
-  const advice = 'They must pass all the same, unless a person lists them under knownFailures in hive.yaml.';
-  return [{ message: `These also fail on the base, without this change: ${listNames(shared)}. ${advice}` }];
+  const advice = shared.every(({ cause }) => cause === 'exit')
+    ? 'They must pass all the same. If the command is not the right one, `hive setup --from-ci` takes those of your CI.'
+    : 'They must pass all the same, unless a person lists them under knownFailures in hive.yaml.';
+  const names = listNames(shared.map(({ name }) => name));
+  return [{ message: `These also fail on the base, without this change: ${names}. ${advice}` }];
 }
 
 /** The output is needed where a file broke, a test gave no error, or a later step of the command failed. */
