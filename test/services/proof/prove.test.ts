@@ -123,6 +123,15 @@ require('node:test').test('wobbles', () => { if (!fs.existsSync('ran')) throw fs
   expect(await new ProofProject(RED, settings).judge({})).toMatchObject({ kind: 'check_failed' });
 });
 
+test('a test that needed a retry is named although the suite ran again for another', async () => {
+  const tests = `const fs = require('fs'), isFirst = !fs.existsSync(process.env.HOME + '/ran') && fs.existsSync('a.txt');
+if (isFirst) fs.writeFileSync(process.env.HOME + '/ran', '');
+const cases = '<testcase name="retried">' + (isFirst ? '<flakyFailure/>' : '') + '</testcase><testcase name="moody" file="t.js">' + (isFirst ? '<failure/>' : '') + '</testcase>';
+fs.writeFileSync('out.xml', '<testsuite>' + cases + '</testsuite>');`;
+  const sample = new ProofProject({ 't.js': tests }, { checks: { test: { run: 'node t.js', report: 'out.xml' } } });
+  expect((await sample.judge({ 'a.txt': 'A note.' })).value.flaky.sort()).toEqual(['moody', 'retried']);
+});
+
 test('a remembered base is run again before the code is accused', async () => {
   const tests = "require('node:test').test('needs a tool', { skip: !process.env.HAS_TOOL }, () => {});";
   const sample = new ProofProject({ [FILE]: tests }, NODE, { env: { HAS_TOOL: '1' } });

@@ -25,12 +25,15 @@ const rubyRunners: Runner = {
   }),
 };
 
-function checkOf(folder: Folder): string | undefined {
+async function checkOf(folder: Folder): Promise<string | undefined> {
   const bundled = folder.files.has('Gemfile') ? 'bundle exec ' : '';
   if (filesMatching(folder, /^spec\/.*_spec\.rb$/).length > 0) return `${bundled}rspec`;
   if (filesMatching(folder, /^test\/.*\.rb$/).length === 0) return undefined;
   if (folder.files.has('bin/rails')) return 'bin/rails test';
-  return folder.files.has('Rakefile') ? `${bundled}rake test` : undefined;
+  if (!folder.files.has('Rakefile')) return undefined;
+  // Without a task of that name, `rake test` finds the folder and does nothing.
+  const hasTestTask = /TestTask|task\W+test\b/.test(await folder.read('Rakefile'));
+  return `${bundled}rake${hasTestTask ? ' test' : ''}`;
 }
 
 export const ruby: Ecosystem = {
@@ -40,8 +43,8 @@ export const ruby: Ecosystem = {
   lockfiles: ['Gemfile*'],
   testSettings: ['.rspec', 'Rakefile', '.rubocop.yml'],
   checkOf,
-  setupOf: (folder) =>
-    folder.files.has('Gemfile') && checkOf(folder) ? '(bundle check || bundle install)' : undefined,
+  setupOf: async (folder) =>
+    folder.files.has('Gemfile') && (await checkOf(folder)) ? '(bundle check || bundle install)' : undefined,
   runners: [rubyRunners],
   // New gems go to the checkout's own folder. The empty entry at the end stands for Ruby's usual ones.
   variablesOf: (checkout): Record<string, string> =>

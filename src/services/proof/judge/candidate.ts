@@ -1,7 +1,7 @@
 // Whether the candidate's own tests are green.
 import { listNames } from '../../../base/text/names.ts';
 import { type Failed, failed, type Rejected, rejected } from '../../../core/outcome.ts';
-import { testsWith } from '../../ecosystems/inventory.ts';
+import { identityOf, testsWith } from '../../ecosystems/inventory.ts';
 import { type CheckRun, type Experiment, type Judging, type Observation, runOf } from '../experiment.ts';
 import { type Case, NOT_RUN } from './comparison.ts';
 import { explainUnsteady, findOldFailures, runOnBase } from './excuses.ts';
@@ -82,11 +82,18 @@ function* failuresOfRun({ survey, base }: Case, experiment: Experiment, seen: Ob
   return all.filter((failure) => passesIn(onBase, failure) || !hadTests(failure.check));
 }
 
-/** The facts and uses of a run that broke off are incomplete, which leaves what it did not see in doubt. */
+/**
+ * The facts and uses of a run that broke off are incomplete, which leaves what it did not see in doubt. A test that
+ * needed its runner's retry there stays flaky.
+ */
 function withTraceOf(first: Observation, plain: Observation): Observation {
   const runs = plain.runs.map((run) => {
-    const { facts = [], uses } = runOf(first, run.name) ?? {};
-    return { ...run, uses, facts: facts.filter((fact) => !fact.startsWith('started-')) };
+    const { facts = [], uses, inventory: before = null } = runOf(first, run.name) ?? {};
+    const retried = new Set(testsWith(before, 'passed').flatMap((test) => (test.flaky ? identityOf(test) : [])));
+    const tests =
+      run.inventory?.tests.map((test) => (retried.has(identityOf(test)) ? { ...test, flaky: true } : test)) ?? [];
+    const inventory = run.inventory && { ...run.inventory, tests };
+    return { ...run, inventory, uses, facts: facts.filter((fact) => !fact.startsWith('started-')) };
   });
   return { ...plain, runs };
 }

@@ -3,7 +3,7 @@ import { listNames } from '../../../base/text/names.ts';
 import type { CheckSummary, Evidence } from '../../../core/schemas/evidence.ts';
 import { testsWith } from '../../ecosystems/inventory.ts';
 import { ecosystemOfSource } from '../../ecosystems/table.ts';
-import { hintOf } from '../../source/names.ts';
+import { hintOf, isTestPath } from '../../source/names.ts';
 import { type CheckRun, type Observation, runOf, testFilesOf, testsIn } from '../experiment.ts';
 import type { Green } from './candidate.ts';
 import type { Comparison } from './comparison.ts';
@@ -81,9 +81,12 @@ function describeIdleTests({ base, candidate, survey, roles }: Comparison): stri
 function ranNoTest({ candidate, survey }: Comparison): boolean {
   if (candidate.runs.some(({ inventory }) => inventory))
     return testsIn(candidate).every(({ status }) => status === 'skipped');
-  // Hive sees which files Node and Python load, and would have seen the runner of a compiled language.
-  const isWatchedTest = (path: string): boolean =>
-    ecosystemOfSource(path)?.language !== undefined && hintOf(path, survey.files.candidate) === 'test';
+  // Hive sees which files Node and Python load, and would have seen a runner elsewhere. Tests in C often need none.
+  function isWatchedTest(path: string): boolean {
+    const ecosystem = ecosystemOfSource(path);
+    if (!ecosystem || ecosystem.isLastResort) return false;
+    return ecosystem.language ? hintOf(path, survey.files.candidate) === 'test' : isTestPath(path);
+  }
   const declared = survey.areChecksDetected ? [...survey.files.candidate].filter(isWatchedTest) : [];
   return declared.length > 0 && !declared.some((path) => isUsedIn(candidate, path));
 }

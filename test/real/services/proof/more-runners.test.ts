@@ -172,3 +172,14 @@ test("a Vue file's script is measured, and its template is not", async () => {
   project.write({ 'Cart.vue': component('Basket', '') });
   expect((await project.json('check')).proof).toMatchObject({ strength: 'unknown', files: [{ measured: false }] });
 });
+
+test.concurrent.each([
+  ['its default task', "task(:spec) { ruby 'test/test.rb' }\ntask default: :spec\n", 'checked'],
+  ['a task that runs none of its tests', "task(:test) { puts 'Fine.' }\n", 'unverified'],
+])('a Ruby project is checked by %s', async (_, Rakefile, status) => {
+  const tests = "require 'minitest/autorun'\ndescribe('a') { it('b') { assert true } }\n";
+  const files = { Rakefile, 'lib/a.rb': '', 'test/test.rb': tests };
+  const project = new Project({ ...RUBY, files, config: { checks: undefined } });
+  project.write({ 'lib/a.rb': 'A = 1\n' });
+  expect((await project.json('check')).status).toBe(status);
+});
