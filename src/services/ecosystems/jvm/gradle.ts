@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Inventory, identityOf, testsWith } from '../inventory.ts';
+import { type Inventory, identityOf, type TestResult, testsWith } from '../inventory.ts';
 import { watchReportFiles } from '../reports/files.ts';
 import type { Runner } from '../runner.ts';
 
@@ -8,12 +8,13 @@ const OPTIONS = '-Dorg.gradle.daemon=false -Dorg.gradle.continue=true ';
 
 /** The test-retry plugin reports each try as a test. A namesake that really failed shows in Gradle's exit code. */
 function withRetriesMerged(inventory: Inventory): Inventory {
-  const [passed, failed] = (['passed', 'failed'] as const).map(
-    (status) => new Set(testsWith(inventory, status).map(identityOf)),
-  );
+  const passed = new Set(testsWith(inventory, 'passed').map(identityOf));
+  const failed = new Map(testsWith(inventory, 'failed').map((test) => [identityOf(test), test]));
+  const isLastTry = (test: TestResult): boolean =>
+    failed.get(identityOf(test)) === test && !passed.has(identityOf(test));
   const tests = inventory.tests
-    .filter((test) => test.status !== 'failed' || !passed?.has(identityOf(test)))
-    .map((test) => (test.status === 'passed' && failed?.has(identityOf(test)) ? { ...test, flaky: true } : test));
+    .filter((test) => test.status !== 'failed' || isLastTry(test))
+    .map((test) => (test.status === 'passed' && failed.has(identityOf(test)) ? { ...test, flaky: true } : test));
   return { ...inventory, tests };
 }
 

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { ProofProject } from '../../../services/proof/proof-project.ts';
-import { bun, fromNpm, gradle } from './toolchains.ts';
+import { bun, fromNpm, gradle, gradleRetryPlugin } from './toolchains.ts';
 
 async function withTapRunners(files, settings) {
   const { path } = await fromNpm('ava@6.4.1', 'tap@21.8.0', 'tape@5.11.0');
@@ -102,23 +102,31 @@ test.skip('off', () => {});`,
   });
 });
 
-test('Gradle tells of the tests of every subproject, also after a failure', async () => {
-  const toolchain = await gradle();
+test('Gradle tells of the tests of every subproject, also after a failure or a retry', async () => {
+  const [toolchain, plugin] = await Promise.all([gradle(), gradleRetryPlugin()]);
   const source = (name, body) => `import org.junit.*;\npublic class ${name} {\n${body}\n}\n`;
   const files = {
     'settings.gradle': "include 'a', 'b'\n",
-    'build.gradle': `subprojects {
+    'build.gradle': `buildscript { dependencies { classpath files('${plugin}') } }
+subprojects {
   apply plugin: 'java'
+  apply plugin: 'org.gradle.test-retry'
+  test { retry { maxRetries = 1 } }
   repositories { maven { url = uri('${toolchain.repository}') } }
   dependencies { testImplementation 'junit:junit:4.13.2' }
 }`,
     'a/src/test/java/ATest.java': source('ATest', '@Test public void bad() { Assert.fail(); }'),
-    'b/src/test/java/BTest.java': source('BTest', '@Test public void good() {}\n@Ignore @Test public void off() {}'),
+    'b/src/test/java/BTest.java': source(
+      'BTest',
+      '@Test public void good() throws Exception { Assert.assertFalse(new java.io.File("tried").createNewFile()); }\n@Ignore @Test public void off() {}',
+    ),
   };
   const sample = new ProofProject(files, {}, toolchain);
   // Java takes the home folder from the system, not from HOME.
   sample.env.GRADLE_USER_HOME = `${sample.env.HOME}/.gradle`;
-  expect(await sample.check('gradle --offline test')).toMatchObject({
+  const run = await sample.check('gradle --offline test');
+  expect(run.inventory.tests.filter(({ flaky }) => flaky)).toMatchObject([{ name: 'BTest.good' }]);
+  expect(run).toMatchObject({
     tests: [
       'failed a/src/test/java/ATest.java: ATest.bad',
       'passed b/src/test/java/BTest.java: BTest.good',

@@ -81,6 +81,20 @@ export async function gradle() {
   };
 }
 
+export async function gradleRetryPlugin() {
+  const folder = await installOnce('test-retry-1.6.6', (into) =>
+    onHost({ cwd: into })('mvn', [
+      '-B',
+      '-q',
+      `-Dmaven.repo.local=${join(into, 'repository')}`,
+      'org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy',
+      '-Dartifact=org.gradle:test-retry-gradle-plugin:1.6.6',
+      `-DoutputDirectory=${into}`,
+    ]),
+  );
+  return join(folder, 'test-retry-gradle-plugin-1.6.6.jar');
+}
+
 export async function bun() {
   const name = `@oven/bun-${process.platform}-${process.arch.replace('arm64', 'aarch64')}`;
   const folder = await installOnce('bun-1.5.0', (into) => npmInstall(into, `${name}@1.5.0`));
