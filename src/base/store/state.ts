@@ -36,6 +36,14 @@ export class State {
     });
   }
 
+  /** Gets a value that `setWithin` has set, and makes it the newest, so that what is in use stays. */
+  getAndKeep<Value>(key: string): Value | undefined {
+    const value = this.get<Value>(key);
+    if (value !== undefined)
+      this.#database.run('UPDATE state SET rowid = (SELECT max(rowid) + 1 FROM state) WHERE key = ?', key);
+    return value;
+  }
+
   delete(key: string): void {
     this.#database.run('DELETE FROM state WHERE key = ?', key);
   }

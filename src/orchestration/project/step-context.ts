@@ -20,7 +20,7 @@ export function openStepContext(project: Project, id: string, config: Config, on
     secrets,
     pool: new Pool(project, project.leases),
     cache: {
-      get: (key) => project.state.get(`${CACHE_PREFIX}${key}`),
+      get: (key) => project.state.getAndKeep(`${CACHE_PREFIX}${key}`),
       set: (key, value) => project.state.setWithin(CACHE_PREFIX, key, value, CACHE_LIMIT),
     },
     turns: new CheckTurns(project.leases, project.state),

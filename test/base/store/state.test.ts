@@ -19,8 +19,9 @@ test('values past a limit go, the oldest first, and those of other prefixes stay
   state.set('other', 'x'.repeat(500));
   for (const key of ['a', 'b', 'c', 'a', 'd']) set(key, 10);
   expect(keys()).toEqual(['c/a', 'c/c', 'c/d', 'other']);
+  expect(state.getAndKeep('c/c')).toBe('x'.repeat(10));
   set('e', 80);
-  expect(keys()).toEqual(['c/d', 'c/e', 'other']);
+  expect(keys()).toEqual(['c/c', 'c/e', 'other']);
   set('f', 200);
   expect(keys()).toEqual(['c/f', 'other']);
 });
