@@ -113,11 +113,10 @@ function scriptOf(steps: string[], variables: string[][]): string {
 /** Undefined where no job is seen to run tests. */
 export async function readCi(tree: Tree): Promise<FromCi | undefined> {
   const isTest = (step: CiStep): boolean => kindOf(step) === 'test' && !whyLeftOut(step);
-  const all = await jobsOf(tree);
+  const all = (await jobsOf(tree)).filter(({ steps }) => steps.some(isTest));
   // A workflow that no pull request starts is for releases and the like, unless the project has no other.
   const gates = all.filter(({ isForPullRequests }) => isForPullRequests);
-  const jobs =
-    [gates, all].map((each) => each.filter(({ steps }) => steps.some(isTest))).find(({ length }) => length) ?? [];
+  const jobs = gates.length > 0 ? gates : all;
   const job =
     jobs.find(({ name }) => /^"(unit|tests?|ci|build)"/i.test(name)) ??
     jobs.find(({ name }) => /test/i.test(name)) ??

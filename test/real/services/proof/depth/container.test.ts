@@ -1,6 +1,4 @@
 // Code that the tests run in a container, where Hive cannot follow it.
-import { chmodSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Project } from '../../../../support/project.ts';
 import { equip, TOOLCHAINS } from '../toolchains.ts';
@@ -51,8 +49,6 @@ describe.each(Object.entries(SAMPLES))('under %s', (runner, { check, code: [path
     const config = { checks: { test: check }, limits: { mutants: 0 } };
     const tools = [...(toolchain.tools ?? []), 'bwrap'];
     const project = equip(new Project({ ...toolchain, tools, files, config }), toolchain);
-    chmodSync(join(project.root, engine), 0o755);
-    project.commit('An engine');
     project.write({ [path]: code.replace('1 + 1', '2') });
     return project.json('check');
   }

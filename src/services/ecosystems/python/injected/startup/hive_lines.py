@@ -64,10 +64,11 @@ class Ran(dict):  # type: ignore[type-arg]
     def __missing__(self, statement: int) -> None:
         self[statement] = None
         tell(f"ran-{statement}")
-        file = current_test().split("::")[0]
+        name = current_test()
+        file = name.split("::")[0]
         tell(f"by-{statement}-{file.replace('/', '|')}")
         when_kept(sys._getframe(1), os.path.join(LIST["checkout"], file), lambda: tell(f"by-{statement}-"))
-        test = current_test().replace("/", "|")
+        test = name.replace("/", "|")
         tests = runners.setdefault(statement, set())
         if test and len(tests) <= MOST_TESTS:
             tests.add(test)
