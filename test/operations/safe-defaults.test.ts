@@ -59,7 +59,8 @@ test("ended runs leave git log, old logs go, and so do moved checkouts and a del
   const { json, stderr } = await project.hive('check', '--json');
   expect([json.status, stderr]).toEqual(['checked', expect.stringContaining('fresh/ is a repository of its own')]);
   expect(project.git('rev-list', '--all').split('\n').sort()).toEqual([project.base, first.commit].sort());
-  expect(spawnSync('git', ['gc', '-q', '--prune=now'], { cwd: project.root, env: project.env }).stderr).toHaveLength(0);
+  const gc = spawnSync('git', ['gc', '-q', '--prune=now'], { cwd: project.root, env: project.env, encoding: 'utf8' });
+  expect([gc.status, gc.stderr]).toEqual([0, '']);
   expect((await project.hive('diff', json.id)).stdout).toContain('+Uncommitted.');
   expect([logs, gone.calls()[0].cwd, project.calls()[0].cwd].filter(existsSync)).toEqual([]);
 });
