@@ -21,7 +21,8 @@ const UNSEEN = new Map([
   [BROWSER, /--remote-debugging-p|--?headless\b|-(juggler|inspector)-pipe|(chrome|gecko|edge|safari)driver/],
   [REMOTE, /[!\s/](docker|podman|kubectl|ssh)(\s|\.sock|-compose\s)/],
 ]);
-const CALLS = 'calls-';
+/** Starts the names of the files that calls.ts reads. */
+export const CALLS = 'calls-';
 const OUTSIDE = /^\.\.(\/|$)|(^|\/)node_modules\//;
 
 function isFile(path: string): boolean {
@@ -69,18 +70,4 @@ export function readUses(folder: string, location: CheckLocation, testFiles: Rea
     for (const file of inTests) users.set(file, users.get(file) ?? new Set());
   }
   return Object.fromEntries([...users].map(([file, all]) => [file, [...all].sort()]));
-}
-
-/**
- * By each test file that was watched, the functions that it called, as `FILE#NAME`. A source that it read is `FILE#`, and
- * a program that it started is `*`. What ran on import, in a shared fixture or for a cache stands under the user `*`.
- */
-export function readCalls(folder: string, location: CheckLocation): Uses | undefined {
-  const calls = new Map<string, Set<string>>();
-  for (const name of readdirSync(folder).filter((each) => each.startsWith(CALLS)))
-    for (const [, from = '', called = ''] of readFileSync(join(folder, name), 'utf8').matchAll(/^(.*)\t(.+)$/gm)) {
-      const user = from ? pathIn(location, from) : ANY;
-      calls.set(user, (calls.get(user) ?? new Set()).add(called.replace(`${location.directory}/`, '')));
-    }
-  return calls.size > 0 ? Object.fromEntries([...calls].map(([user, all]) => [user, [...all]])) : undefined;
 }

@@ -14,6 +14,8 @@ interface RunnerOrders {
   onlyPackages?: string[];
   /** The runner may leave out all other tests. */
   onlyTests?: Pick<TestResult, 'name' | 'title'>[];
+  /** The runner may leave out these tests. */
+  idleTests?: Pick<TestResult, 'file' | 'name'>[];
   /** A linter in the same command has nothing to add to this run. */
   skipsLinters?: boolean;
 }

@@ -1,6 +1,7 @@
 // What the judge may ask for, and what it then gets.
 import * as z from 'zod';
 import { digest } from '../../base/text/digest.ts';
+import { callerSchema } from '../checkouts/calls.ts';
 import { inventorySchema, type TestResult } from '../ecosystems/inventory.ts';
 import type { Splice } from '../source/language.ts';
 import type { Edit } from '../source/overlay.ts';
@@ -9,6 +10,8 @@ import type { Edit } from '../source/overlay.ts';
 export interface Selection {
   files?: string[];
   tests?: Pick<TestResult, 'name' | 'title'>[];
+  /** The tests in `files` that need not run. */
+  idle?: Pick<TestResult, 'file' | 'name'>[];
 }
 
 /** One run of the checks in a clean checkout. Two that differ only in `what` are made once. */
@@ -76,7 +79,7 @@ const checkRunSchema = z.object({
   isolatesFiles: z.boolean().optional(),
   /** See checkouts/uses.ts. */
   uses: z.record(z.string(), texts).optional(),
-  calls: z.record(z.string(), texts).optional(),
+  callers: z.array(callerSchema).optional(),
   /** What tracers and marks told. See judge/lines.ts. */
   facts: texts.optional(),
   /** What its tests lack in order to load, and no change to the code would provide. */

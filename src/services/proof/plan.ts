@@ -1,4 +1,5 @@
 // Which runs of the candidate a change calls for.
+import { count } from '../../base/text/count.ts';
 import { listNames } from '../../base/text/names.ts';
 import { hintOf } from '../source/names.ts';
 import { type Experiment, type Selection, testFilesOf } from './experiment.ts';
@@ -6,7 +7,15 @@ import { expectsFailures } from './judge/candidate.ts';
 import type { Case } from './judge/comparison.ts';
 import { codeOf } from './judge/depth.ts';
 import { failuresIn } from './judge/failures.ts';
-import { isUsedIn, mayReach, seenToReach, selectFewFiles, selectFiles } from './judge/selection.ts';
+import {
+  idleAmong,
+  isUsedIn,
+  seenToReach,
+  selectFewFiles,
+  selectFiles,
+  testsReached,
+  wholeFiles,
+} from './judge/selection.ts';
 
 export interface Plan {
   /** The tests that are likeliest to fail, which can refuse the change early. */
@@ -45,8 +54,15 @@ function selectReached(of: Case): Selection | undefined {
   const listed = [...new Set(folders)].filter((folder) => isUsedIn(base, folder));
   // A test whose reads Hive cannot see may use the docs, as Rust's doctests use a README.
   const docs = roles.filter(({ role }) => role === 'docs').map(({ path }) => path);
-  const reached = [...mayReach(base, [...paths, ...listed], survey.code), ...seenToReach(base, docs), ...red];
-  return new Set(reached).size < testFilesOf(base.runs).size ? selectFiles(base, [...tests, ...reached]) : undefined;
+  const reached = [
+    ...testsReached(base, [...paths, ...listed], survey.code),
+    ...wholeFiles([...seenToReach(base, docs), ...red]),
+  ];
+  const files = reached.map(({ file }) => file);
+  const only = selectFiles(base, [...tests, ...files]);
+  const idle = idleAmong(base, [...reached, ...wholeFiles(tests)]);
+  if (only && idle.length > 0) return { ...only, idle };
+  return new Set(files).size < testFilesOf(base.runs).size ? only : undefined;
 }
 
 /** `lastFailed` are the test files that failed in the last proof. */
@@ -100,6 +116,10 @@ export function describePlan(of: Case, { first, quick }: Plan): string[] {
       quick
         ? `Run the tests that reach the change: ${listNames(quick.only?.files ?? []) || 'none'}.`
         : 'Run all tests on the new code.',
+    ],
+    [
+      quick?.only?.idle,
+      `Leave out ${count(quick?.only?.idle?.length ?? 0, 'test')} there, which call no changed function.`,
     ],
     [
       testChanges.length,

@@ -32,3 +32,8 @@ export function commandsOf(script: string): string[][] {
   const lines = script.replace(/\\\r?\n/g, ' ').match(LINE) ?? [];
   return lines.flatMap(commandsOfLine);
 }
+
+/** The shell chooses, so that the same tree has the same command on every machine. */
+export function ifInstalled(program: string, command: string, otherwise: string): string {
+  return `if command -v ${program} >/dev/null; then ${command}; else ${otherwise}; fi`;
+}

@@ -3,6 +3,8 @@ import { quote } from 'shell-quote';
 import { parseDocument } from 'yaml';
 import { firstLine } from '../../../base/text/clip.ts';
 import type { ServiceSettings } from '../../app/settings.ts';
+import { followCommands } from '../../ecosystems/commands.ts';
+import { filesMatching } from '../../source/folder.ts';
 import { commandsOf } from '../../source/shell.ts';
 import type { Tree } from '../../source/tree.ts';
 import type { ConfigFile } from '../schema.ts';
@@ -10,17 +12,16 @@ import { githubJobs } from './github.ts';
 import { gitlabJobs } from './gitlab.ts';
 import type { CiJob, CiStep } from './job.ts';
 
-const INSTALLS = /^(\S+ )*?(install|ci|sync|add|download|fetch|i)( |$)|^(mkdir|cp|cd|export|echo|cmake|createdb) /;
+const INSTALLS =
+  /^(\S+ )*?(?<! run )(install|ci|sync|add|download|fetch|i)( |$)|^(mkdir|cp|cd|export|echo|cmake|createdb) /;
 const RUNS_TESTS =
   /(^|[ /:])(test|tests|pytest|unittest|nextest|ctest|jest|vitest|mocha|ava|rspec|phpunit|tox|nox|runtests\.py)([ :-]|$)|^(make|rake|\S*gradlew?|\S*mvnw?|bundle exec rake)( .*)? (check|verify|spec)\b|^bundle exec rake$/;
 const LINTS =
   /(^|[ /:])(lint|eslint|ruff|flake8|mypy|pyright|clippy|vet|rubocop|phpstan|typecheck|tsc)([ :]|$)|--check\b/;
+const PUBLISHES =
+  /(?<!\b(pip3?|npm|gem) install [^\n;&|(`]*)\b(publish|deploy|release(?<!--release)|upload|push|twine|codecov|coveralls|login)\b/;
 /** Each with why a step that matches it is not taken. */
 const LEFT_OUT: [RegExp, string][] = [
-  [
-    /(?<!\b(pip3?|npm|gem) install [^\n;&|(`]*)\b(publish|deploy|release(?<!--release)|upload|push|twine|codecov|coveralls|login)\b/,
-    'it may publish something',
-  ],
   [/\bsecrets\.|github\.token|\$\{?\w*(TOKEN|SECRET|PASSWORD|_KEY)\b/, 'it needs a secret'],
   [/\$\{\{|\$\{?(GITHUB|RUNNER|CI)_/, 'it needs a value that only the CI has'],
   [
@@ -46,38 +47,66 @@ export interface FromCi extends Pick<ConfigFile, 'setup' | 'checks' | 'services'
   leftOut: string[];
 }
 
-function kindOf({ run }: CiStep): 'test' | 'lint' | 'setup' {
-  const commands = commandsOf(run)
-    .map((words) => words.join(' '))
-    .filter((text) => !INSTALLS.test(text));
-  if (commands.some((text) => RUNS_TESTS.test(text))) return 'test';
-  return commands.some((text) => LINTS.test(text)) ? 'lint' : 'setup';
+interface Step {
+  run: string;
+  kind: 'test' | 'lint' | 'setup';
+  whyLeftOut?: string;
+}
+type Job = Omit<CiJob, 'steps'> & { steps: Step[] };
+
+function kindOf(commands: string[]): Step['kind'] {
+  const others = commands.filter((text) => !INSTALLS.test(text));
+  if (others.some((text) => RUNS_TESTS.test(text))) return 'test';
+  return others.some((text) => LINTS.test(text)) ? 'lint' : 'setup';
 }
 
-function whyLeftOut({ run, isConditional }: CiStep): string | undefined {
-  return isConditional ? 'it runs only under a condition' : LEFT_OUT.find(([pattern]) => pattern.test(run))?.[1];
+/** Deep in a script, `test` is often the shell's own or a folder, so only the words that name the program count. */
+function startsTests([program = '', ...rest]: string[]): boolean {
+  const start = [program, ...rest.filter((word) => !/^(run|exec|-m)$/.test(word)).slice(0, 1)].join(' ');
+  return !/^(test|rm|ls|cat|find) /.test(start) && !LINTS.test(start) && kindOf([start]) === 'test';
 }
 
-async function jobsOf(tree: Tree): Promise<CiJob[]> {
-  const jobs: CiJob[] = [];
-  for (const path of [...tree.files].filter((each) =>
-    /^(\.(github|gitea|forgejo)\/workflows\/[^/]+|\.gitlab-ci)\.ya?ml$/.test(each),
-  )) {
-    const document = parseDocument(await tree.read(path), { merge: true, logLevel: 'silent' });
-    if (document.errors.length === 0)
-      jobs.push(...(path.includes('/') ? githubJobs : gitlabJobs)(path, document.toJS()));
+/** A step such as `npm run all` does what the project's scripts behind it do. */
+async function readStep(tree: Tree, { run, isConditional }: CiStep): Promise<Step> {
+  const own = commandsOf(run).map((words) => words.join(' '));
+  const { commands } = await followCommands(tree, own.every((text) => INSTALLS.test(text)) ? [] : [run], []);
+  const behind = commands.map((words) => words.join(' '));
+  const kind = kindOf(own) === 'setup' && commands.some(startsTests) ? 'test' : kindOf(own);
+  if (isConditional) return { run, kind, whyLeftOut: 'it runs only under a condition' };
+  if ([run, ...behind].some((text) => PUBLISHES.test(text)))
+    return { run, kind, whyLeftOut: 'it may publish something' };
+  return { run, kind, whyLeftOut: LEFT_OUT.find(([pattern]) => pattern.test(run))?.[1] };
+}
+
+function isTest({ kind, whyLeftOut }: Step): boolean {
+  return kind === 'test' && !whyLeftOut;
+}
+
+async function jobsIn(tree: Tree, path: string): Promise<CiJob[]> {
+  const document = parseDocument(await tree.read(path), { merge: true, logLevel: 'silent' });
+  return document.errors.length > 0 ? [] : (path.includes('/') ? githubJobs : gitlabJobs)(path, document.toJS());
+}
+
+/** Of the combinations of a job's matrix, only the first that runs tests. */
+async function jobsOf(tree: Tree): Promise<Job[]> {
+  const paths = filesMatching(tree, /^(\.(github|gitea|forgejo)\/workflows\/[^/]+|\.gitlab-ci)\.ya?ml$/);
+  const jobs = new Map<string, Job>();
+  for (const job of (await Promise.all(paths.map((path) => jobsIn(tree, path)))).flat()) {
+    if (jobs.get(job.name)?.steps.some(isTest)) continue;
+    const steps = await Promise.all(job.steps.map((step) => readStep(tree, step)));
+    if (!jobs.has(job.name) || steps.some(isTest)) jobs.set(job.name, { ...job, steps });
   }
-  return jobs;
+  return [...jobs.values()];
 }
 
 /** The commands with which the CI's jobs test or lint the project. */
 export async function checksInCi(tree: Tree): Promise<string[]> {
   const steps = (await jobsOf(tree)).flatMap((job) => job.steps);
-  return [...new Set(steps.filter((step) => kindOf(step) !== 'setup' && !whyLeftOut(step)).map(({ run }) => run))];
+  return [...new Set(steps.filter(({ kind, whyLeftOut }) => kind !== 'setup' && !whyLeftOut).map(({ run }) => run))];
 }
 
 /** A variable that holds a service's address becomes that service's, with the checkout's own port. */
-function servicesOf({ images, variables }: CiJob): {
+function servicesOf({ images, variables }: Job): {
   services: Record<string, ServiceSettings>;
   rest: string[][];
   unknown: string[];
@@ -112,7 +141,6 @@ function scriptOf(steps: string[], variables: string[][]): string {
 
 /** Undefined where no job is seen to run tests. */
 export async function readCi(tree: Tree): Promise<FromCi | undefined> {
-  const isTest = (step: CiStep): boolean => kindOf(step) === 'test' && !whyLeftOut(step);
   const all = (await jobsOf(tree)).filter(({ steps }) => steps.some(isTest));
   // A workflow that no pull request starts is for releases and the like, unless the project has no other.
   const gates = all.filter(({ isForPullRequests }) => isForPullRequests);
@@ -123,9 +151,9 @@ export async function readCi(tree: Tree): Promise<FromCi | undefined> {
     jobs[0];
   if (!job) return undefined;
   const steps = job.steps.slice(0, job.steps.findLastIndex(isTest) + 1);
-  const taken = steps.filter((step) => !whyLeftOut(step));
+  const taken = steps.filter(({ whyLeftOut }) => !whyLeftOut);
   const { services, rest, unknown } = servicesOf(job);
-  const commandsFor = (kind: string): string[] => taken.filter((step) => kindOf(step) === kind).map(({ run }) => run);
+  const commandsFor = (kind: string): string[] => taken.filter((step) => step.kind === kind).map(({ run }) => run);
   const checks = ['lint', 'test'].flatMap((kind) =>
     commandsFor(kind).length > 0 ? [[kind, scriptOf(commandsFor(kind), rest)]] : [],
   );
@@ -135,7 +163,7 @@ export async function readCi(tree: Tree): Promise<FromCi | undefined> {
     checks: Object.fromEntries(checks),
     services,
     leftOut: [
-      ...steps.flatMap((step) => (taken.includes(step) ? [] : `\`${firstLine(step.run, 80)}\`: ${whyLeftOut(step)}.`)),
+      ...steps.flatMap((step) => (taken.includes(step) ? [] : `\`${firstLine(step.run, 80)}\`: ${step.whyLeftOut}.`)),
       ...unknown.map((image) => `The service ${image}: name its command under "services".`),
     ],
   };

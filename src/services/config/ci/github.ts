@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import { quote } from 'shell-quote';
 import * as z from 'zod';
 import { valueAt } from '../../source/tables.ts';
+import { combinationsOf, evaluate, type Known } from './github-values.ts';
 import type { CiJob } from './job.ts';
 
 const variables = z.record(z.string(), z.coerce.string()).catch({});
@@ -28,35 +28,20 @@ const workflow = z.object({
   jobs: z.record(z.string(), job.optional().catch(undefined)),
 });
 
-/** A condition that holds for an ordinary run on Linux. */
+/** A condition that Hive cannot evaluate, and that holds for an ordinary run on Linux. */
 const USUALLY_TRUE = /^\W*(always|success|!cancelled)\(\)\W*$|== *'(ubuntu|linux)|!= *'(windows|macos)|cache-hit *!=/i;
 
-/** The first value of each list, with what `include` adds to just that combination. */
-function firstCombination({ include = [], exclude, ...lists }: Record<string, unknown>): Record<string, unknown> {
-  const firsts = Object.fromEntries(Object.entries(lists).map(([key, values]) => [key, [values].flat()[0]]));
-  const fits = (entry: object): boolean =>
-    Object.entries(entry).every(([key, value]) => !(key in firsts) || isDeepStrictEqual(value, firsts[key]));
-  return { ...[include].flat().map(Object).find(fits), ...firsts };
+function holds(condition: string, known: Known): boolean {
+  return Boolean(evaluate(condition.replace(/^\s*\$\{\{|\}\}\s*$/g, ''), known) ?? USUALLY_TRUE.test(condition));
 }
 
-/** Reads `matrix.python[1]` and `matrix.flags || ''`. Undefined for any other expression, and for an unknown value. */
-function evaluate(expression: string, known: object): unknown {
-  for (const operand of expression.split('||').map((each) => each.trim())) {
-    if (/^'[^']*'$/.test(operand)) return operand.slice(1, -1);
-    const [, path, index] = /^((?:matrix|env)\.[\w.-]+)(?:\[(\d+)\])?$/.exec(operand) ?? [];
-    if (!path) return undefined;
-    const value = index ? Object(valueAt(known, path))[index] : valueAt(known, path);
-    if (value !== undefined) return value;
-  }
-  return undefined;
+/** Any other expression stays, and keeps its step from being taken. */
+function fill(text: string, known: Known): string {
+  return text.replace(/\$\{\{(.*?)\}\}/g, (whole, expression: string) => String(evaluate(expression, known) ?? whole));
 }
 
-function jobOf(name: string, given: z.infer<typeof job>, shared: Record<string, string>): CiJob {
-  const env = { ...shared, ...given.env };
-  const known = { matrix: firstCombination(given.strategy?.matrix ?? {}), env };
-  // Any other expression stays, and keeps its step from being taken.
-  const filled = (text: string): string =>
-    text.replace(/\$\{\{(.*?)\}\}/g, (whole, expression: string) => String(evaluate(expression, known) ?? whole));
+function jobOf(name: string, given: z.infer<typeof job>, known: Known): CiJob {
+  const filled = (text: string): string => fill(text, known);
   const steps = given.steps.flatMap(({ run, env: own, if: condition, ...rest }) => {
     const folder = rest['working-directory'] ?? valueAt(given.defaults, 'run.working-directory');
     const exports = Object.entries(own).map(
@@ -67,10 +52,10 @@ function jobOf(name: string, given: z.infer<typeof job>, shared: Record<string, 
       ...(typeof folder === 'string' ? [`cd ${quote([filled(folder)])}`] : []),
       filled(run ?? '').trim(),
     ];
-    const isConditional = condition !== undefined && !USUALLY_TRUE.test(condition);
+    const isConditional = condition !== undefined && !holds(condition, known);
     return run ? { run: lines.length > 1 ? `(${lines.join('\n')}\n)` : lines.join(), isConditional } : [];
   });
-  const values = Object.entries(env).map(([variable, value]) => [variable, filled(value)]);
+  const values = Object.entries(known.env).map(([variable, value]) => [variable, filled(value)]);
   return {
     name,
     steps,
@@ -79,13 +64,16 @@ function jobOf(name: string, given: z.infer<typeof job>, shared: Record<string, 
   };
 }
 
-/** Leaves out the jobs that run only on Windows or macOS. */
+/** One for each combination of a job's matrix that does not run on Windows or macOS. */
 export function githubJobs(path: string, document: unknown): CiJob[] {
   const { on = '', env = {}, jobs = {} } = workflow.safeParse(document).data ?? {};
   const isForPullRequests = JSON.stringify(on).includes('pull_request');
-  return Object.entries(jobs).flatMap(([name, each]) =>
-    each && !/^(windows|macos)/i.test(String(each['runs-on']))
-      ? { ...jobOf(`"${name}" in ${path}`, each, env), isForPullRequests }
-      : [],
-  );
+  return Object.entries(jobs).flatMap(([name, each]) => {
+    if (!each) return [];
+    const isComplete = each.strategy !== undefined && !JSON.stringify(each.strategy).includes('${{');
+    return combinationsOf(each.strategy?.matrix ?? {})
+      .map((matrix) => ({ matrix, env: { ...env, ...each.env }, isComplete }))
+      .filter((known) => !/^(windows|macos)/i.test(fill(String(each['runs-on']), known)))
+      .map((known) => ({ ...jobOf(`"${name}" in ${path}`, each, known), isForPullRequests }));
+  });
 }

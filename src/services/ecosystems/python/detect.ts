@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { quote } from 'shell-quote';
 import { type Folder, filesMatching } from '../../source/folder.ts';
+import { ifInstalled } from '../../source/shell.ts';
 
 export const PYTHON_TEST = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
-const SETTINGS = /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|[\w-]*requirements[\w/-]*\.txt)$/;
+const SETTINGS = /^(pyproject\.toml|setup\.(py|cfg)|tox\.(ini|toml)|Pipfile|[\w-]*requirements[\w/-]*\.txt)$/;
 
 async function asksForPytest(folder: Folder): Promise<boolean> {
   if (filesMatching(folder, /(^|\/)(conftest\.py|\.?pytest\.(ini|toml))$/).length > 0) return true;
@@ -48,7 +49,10 @@ export async function pythonCheck(folder: Folder): Promise<string | undefined> {
   const runner = await runnerOf(folder);
   if (!runner) return undefined;
   if (folder.files.has('uv.lock')) return `uv run python ${runner}`;
-  return folder.files.has('poetry.lock') ? `poetry run python ${runner}` : `python3 ${runner}`;
+  if (folder.files.has('poetry.lock')) return `poetry run python ${runner}`;
+  const isGuess = runner === '-m pytest' && !(await asksForPytest(folder));
+  const hasTox = folder.files.has('tox.toml') || /^\[testenv\]/m.test(await folder.read('tox.ini'));
+  return isGuess && hasTox ? ifInstalled('tox', 'tox -e py', `python3 ${runner}`) : `python3 ${runner}`;
 }
 
 export function pythonSetup(folder: Folder): string | undefined {

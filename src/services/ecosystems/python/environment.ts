@@ -43,10 +43,21 @@ export async function versionFilesOf(tree: Tree): Promise<string[]> {
   return paths.filter((path) => !tree.files.has(path) && !/^(\.\.|\/)/.test(path));
 }
 
+/** By group and name. What a build tool computes is not known here. */
+function entryPointsOf(table: unknown): object {
+  const groups = {
+    ...Object(valueAt(table, 'project.entry-points')),
+    console_scripts: valueAt(table, 'project.scripts'),
+    gui_scripts: valueAt(table, 'project.gui-scripts'),
+  };
+  return Object.fromEntries(Object.entries(groups).filter(([, points]) => points instanceof Object));
+}
+
 async function writeStartup(root: string, directory: string, tree: Tree): Promise<void> {
   const { startup, all } = foldersOf(directory);
   const checkout = realpathSync(directory);
-  const projects: string[][] = [];
+  const projects = new Map<string, string>();
+  const entryPoints = new Map<string, object>();
   for (const { folder, text } of await projectFiles(tree)) {
     const table = await parseToml(text);
     const names = [
@@ -54,12 +65,22 @@ async function writeStartup(root: string, directory: string, tree: Tree): Promis
       valueAt(table, 'tool.poetry.name'),
       ...(NAME.exec(text)?.slice(1) ?? []),
     ];
-    const name = names.find((each) => typeof each === 'string');
-    if (name) projects.push([name.replace(/[-_.]+/g, '-').toLowerCase(), join(checkout, folder)]);
+    const name = names
+      .find((each) => typeof each === 'string')
+      ?.replace(/[-_.]+/g, '-')
+      .toLowerCase();
+    if (name) projects.set(name, join(checkout, folder));
+    if (name && valueAt(table, 'project')) entryPoints.set(name, entryPointsOf(table));
   }
   mkdirSync(startup, { recursive: true });
   cpSync(injectedPath('services/ecosystems/python/injected/startup'), startup, { recursive: true });
-  const settings = { root, checkout, environment: realpathSync(all), projects: Object.fromEntries(projects) };
+  const settings = {
+    root,
+    checkout,
+    environment: realpathSync(all),
+    projects: Object.fromEntries(projects),
+    entryPoints: Object.fromEntries(entryPoints),
+  };
   writeFileSync(join(startup, 'settings.json'), JSON.stringify(settings));
 }
 

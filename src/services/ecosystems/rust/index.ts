@@ -1,3 +1,5 @@
+import { type Folder, filesMatching } from '../../source/folder.ts';
+import { ifInstalled } from '../../source/shell.ts';
 import { graftToml } from '../../source/tables.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { graftRust } from './inline-tests.ts';
@@ -7,6 +9,15 @@ import { cargoCaches, cargoVariables } from './target-folder.ts';
 
 const FOR_TESTS =
   /^(test|profile|lints|package\.autotests|lib\.(test|doctest|harness)|workspace\.(lints|default-members))$/;
+
+function checkOf(folder: Folder): string | undefined {
+  const plain = 'cargo test --workspace';
+  if (!folder.files.has('Cargo.toml')) return undefined;
+  if (!folder.files.has('.config/nextest.toml')) return plain;
+  // nextest runs no doctests, and Cargo refuses `--doc` without a library.
+  const doctests = filesMatching(folder, /(^|\/)src\/lib\.rs$/).length > 0 ? ` && ${plain} --doc` : '';
+  return ifInstalled('cargo-nextest', `cargo nextest run --workspace${doctests}`, plain);
+}
 
 export const rust: Ecosystem = {
   name: 'rust',
@@ -19,7 +30,7 @@ export const rust: Ecosystem = {
     'rust-toolchain{,.toml}',
     '{,.}{clippy,rustfmt}.toml',
   ],
-  checkOf: ({ files }) => (files.has('Cargo.toml') ? 'cargo test --workspace' : undefined),
+  checkOf,
   isOftenAPart: true,
   manifestGrafts: { 'Cargo.toml': (code, tests) => graftToml(code, tests, FOR_TESTS) },
   sourceGraft: graftRust,

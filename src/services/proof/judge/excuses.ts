@@ -2,7 +2,7 @@
 import { isSource } from '../../ecosystems/table.ts';
 import { mayBeCode } from '../classify.ts';
 import { type Experiment, type Judging, type Observation, testsIn } from '../experiment.ts';
-import type { Case } from './comparison.ts';
+import { BASE_RUN, type Case } from './comparison.ts';
 import {
   type CheckFailure,
   errorKindsOf,
@@ -22,6 +22,13 @@ const RUNS_WITH_TRACING = 3;
 
 export function* runOnBase(seen: Observation, failures: CheckFailure[]): Judging<Observation> {
   return yield { what: 'the base, the failed tests', side: 'base', only: selectFailures(seen, failures), goesOn: true };
+}
+
+/** A test that passed among the others may fail only because it ran alone. A whole run then has to tell. */
+function* freshBase({ base }: Case, seen: Observation, failures: CheckFailure[]): Judging<Observation> {
+  if (!base.isCached) return base;
+  const part = yield* runOnBase(seen, failures);
+  return failures.some((failure) => passesIn(base, failure) && !passesIn(part, failure)) ? yield BASE_RUN : part;
 }
 
 /** The failed tests that were not edited, and were seen to call no function that the change touches in `changed`. */
@@ -85,7 +92,7 @@ export function* findOldFailures(of: Case, seen: Observation, failures: CheckFai
   }
   const unedited = failures.filter((failure) => failure.file && !isEditedTest(survey, failure));
   if (unedited.length === 0 || testsIn(seen, 'passed').length === 0) return [];
-  const afresh = messagesIn(base.isCached ? yield* runOnBase(seen, unedited) : base);
+  const afresh = messagesIn(yield* freshBase(of, seen, unedited));
   const changed = roles.filter(mayBeCode).map(({ path }) => path);
   const outer = withOuterChanges(of, changed);
   const mayRead = new Set(seenToReach(seen, outer));

@@ -1,19 +1,20 @@
 // The verdict on a change. It is a pure function of the survey, the policy and what the experiments show.
 import { failed, type Outcome, passed, rejected } from '../../../core/outcome.ts';
 import type { Evidence } from '../../../core/schemas/evidence.ts';
+import { identityOf } from '../../ecosystems/inventory.ts';
 import { classify } from '../classify.ts';
-import type { Judging, Observation } from '../experiment.ts';
+import { type Judging, type Observation, type Selection, testsIn } from '../experiment.ts';
 import { type Plan, plan } from '../plan.ts';
 import type { Policy } from '../policy.ts';
 import type { Survey } from '../survey/survey.ts';
 import { reviewTests, withGates } from './blame.ts';
 import { type Green, judgeCandidate } from './candidate.ts';
 import { BASE_RUN, type Case, type Comparison, NOT_RUN } from './comparison.ts';
+import { completed } from './completed.ts';
 import { measureDepth, summariseDepth } from './depth.ts';
 import { gatherEvidence } from './evidence.ts';
 import { keyOf } from './failures.ts';
 import { findRedToGreen } from './red-to-green.ts';
-import { completed } from './selection.ts';
 
 export interface Verdict {
   outcome: Outcome<Evidence>;
@@ -34,12 +35,19 @@ function judgeUnchecked(of: Case): Outcome<Evidence> {
   return passed({ ...depth, checks: [], redToGreen: [], testChanges: withGates(of), notChecked: [reason] });
 }
 
+/** A test may skip itself because one that it depends on was left out. */
+function missedIdleTests({ base }: Case, { idle }: Selection, seen: Observation): boolean {
+  const passed = new Set(idle && testsIn(base, 'passed').map(identityOf));
+  return testsIn(seen, 'skipped').some((test) => passed.has(identityOf(test)));
+}
+
 /** A green run with the whole suite's results, or else why the candidate is not green. */
 function* runCandidate(of: Case, { first, quick, whole }: Plan): Judging<[Green, Observation] | Outcome<never>> {
   const short = quick ?? first;
   const early = short && (yield* judgeCandidate(of, short));
   if (early && early.outcome !== 'green') return early;
-  if (early && quick) return [early, completed(early.seen, quick.only?.files ?? [], of.base)];
+  if (early && quick?.only && !missedIdleTests(of, quick.only, early.seen))
+    return [early, completed(early.seen, quick.only, of.base)];
   const result = (yield* judgeCandidate(of, whole)) ?? failed('crash', 'A whole run gave no verdict.');
   return result.outcome === 'green'
     ? [{ ...result, flaky: [...result.flaky, ...(early?.flaky ?? [])] }, result.seen]

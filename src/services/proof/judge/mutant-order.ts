@@ -3,7 +3,7 @@ import type { CodeFile } from '../survey/changed-code.ts';
 import type { Fault } from '../survey/faults.ts';
 import { hasRun, type Reach } from './lines.ts';
 
-const NEAR_ROWS = 3;
+export const NEAR_ROWS = 3;
 
 export interface Mutant extends Fault {
   file: CodeFile;

@@ -82,7 +82,8 @@ export class MutantTests {
     const { candidate, survey } = this.#of;
     const { file } = mutant;
     const running = this.#filesRunning(mutant);
-    const all = running ?? mayReach(candidate, [file.path], [file]);
+    const body = file.bodies.find(({ start, end }) => start <= mutant.start && mutant.end <= end);
+    const all = running ?? mayReach(candidate, [file.path], [{ ...file, changedBodies: body && [body.name] }]);
     const near = [nearestTests(this.#of, [file]), likelyTests(this.#of, [file])]
       .map((files) => files.filter((each) => all.includes(each)))
       .find(({ length }) => length > 0 && length <= all.length / 2);

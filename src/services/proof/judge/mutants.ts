@@ -7,7 +7,7 @@ import { type Experiment, type Judging, type Observation, type Selection, testsI
 import type { Comparison } from './comparison.ts';
 import { type CheckFailure, failuresIn, isCollision, keyOf } from './failures.ts';
 import { isLive } from './lines.ts';
-import type { Mutant } from './mutant-order.ts';
+import { type Mutant, NEAR_ROWS } from './mutant-order.ts';
 import { estimateMs, MutantTests, msOf } from './mutant-tests.ts';
 import { NOT_COMPILED, STACK_TRACE } from './refusal.ts';
 
@@ -184,6 +184,14 @@ class MutantRuns {
 
 type Tried = Mutant & { survives: boolean };
 
+/** Whether `survivor` says all that `mutant` could: it is on the same line, skips the mutant's branch, or is the same fault close by. */
+function isTold(mutant: Mutant, survivor: Tried): boolean {
+  const { file, row, kind, change, branch: [first, last] = [row, row] } = survivor;
+  if (!survivor.survives || file !== mutant.file) return false;
+  const isSkipped = kind === 'never' && mutant.row >= first && mutant.row <= last;
+  return row === mutant.row || isSkipped || (change === mutant.change && Math.abs(row - mutant.row) <= NEAR_ROWS);
+}
+
 /** Mutants of a file that the tests run only as `setup` built it would all survive. */
 function* withoutDeadFiles(of: Comparison, tried: Tried[]): Judging<Tried[]> {
   const live = new Set(tried.filter(({ survives }) => !survives).map(({ file }) => file));
@@ -198,15 +206,19 @@ export function* tryMutants(of: Comparison, mutants: Mutant[]): Judging<MutantOu
   const all: Tried[] = [];
   let [overLimit, impossible] = [0, 0];
   for (const mutant of mutants) {
-    // One survivor says enough about its line.
-    if (all.some(({ survives, file, row }) => survives && file === mutant.file && row === mutant.row)) continue;
+    if (all.some((survivor) => isTold(mutant, survivor))) continue;
     const hasRoom = all.length < of.survey.mutation.limit;
     const fate = hasRoom ? yield* runs.fateOf(mutant) : undefined;
     if (fate === 'killed' || fate === 'survived') all.push({ ...mutant, survives: fate === 'survived' });
     overLimit += Number(!hasRoom);
     impossible += Number(hasRoom && !fate);
   }
-  const tried = yield* withoutDeadFiles(of, all);
+  const isRepeated = (mutant: Tried, index: number): boolean =>
+    mutant.survives && all.slice(index + 1).some((later) => isTold(mutant, later));
+  const tried = yield* withoutDeadFiles(
+    of,
+    all.filter((mutant, index) => !isRepeated(mutant, index)),
+  );
   const survived = tried
     .filter(({ survives }) => survives)
     .map(({ file, row, change, kind, code }) => ({ file: file.path, line: row + 1, change, kind, code }))

@@ -13,10 +13,11 @@ import {
   testsIn,
 } from '../experiment.ts';
 import type { Comparison } from './comparison.ts';
+import { completed } from './completed.ts';
 import { selectDiffering } from './differing.ts';
 import { type CheckFailure, failuresIn, keyOf, passesIn, withoutPlainExits } from './failures.ts';
 import { findLosses, type Loss } from './losses.ts';
-import { completed, mayReach } from './selection.ts';
+import { mayReach } from './selection.ts';
 
 /** A new project's checks come with its configuration, so only tests that were there before can be laid over it. */
 export function undoable({ base, testChanges }: Pick<Comparison, 'base' | 'testChanges'>): TestChange[] {
@@ -40,7 +41,7 @@ function selectOldTests(of: Comparison, undone: TestChange[]): Selection | undef
   const code = of.roles.filter(mayBeCode).map(({ path }) => path);
   const sides = of.candidate.runs.every((run) => run.isolatesFiles !== false) ? [] : [of.candidate];
   // Helped by an edited test, another may skip code that it called on the base, so the base's calls count too.
-  if (of.candidate.runs.some(({ calls }) => calls)) sides.push(of.base);
+  if (sides.length > 0 && of.candidate.runs.some(({ callers }) => callers)) sides.push(of.base);
   return selectDiffering(
     of,
     undone,
@@ -76,7 +77,7 @@ function* runWithout(of: Comparison, undone: TestChange[]): Judging<Observation>
     const part = files.every((file) => gone.includes(file))
       ? { runs: [] }
       : yield { ...experiment, what: `${experiment.what}, some test files`, only: { files } };
-    if (confirms(of, part, files, paths)) return completed(part, files, of.candidate);
+    if (confirms(of, part, files, paths)) return completed(part, { files }, of.candidate);
   }
   const whole = yield experiment;
   // A test that nobody edited, and that passed on both sides, may just be flaky.

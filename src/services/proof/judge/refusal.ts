@@ -25,6 +25,7 @@ const GO_ON =
 const USUAL_MEND =
   'If they need a step first, name it as "setup" in hive.yaml; if they need ignored files, list those under "copy". `hive setup --from-ci` takes the steps from your CI.';
 const LAST_LINES = 15;
+const FIRST_ERRORS = 3;
 export const STACK_TRACE = /^\s+at .*:\d+|^Traceback/m;
 /** How compilers and type checkers refuse a file. */
 export const NOT_COMPILED =
@@ -67,6 +68,23 @@ function describeBrokenSetup({ survey }: Case, run: CheckRun, base: CheckRun): s
   return `\n${error.trim().split('\n').slice(-LAST_LINES).join('\n')}\n${USUAL_MEND}`;
 }
 
+/**
+ * The error at which a detected command gives up on both sides, as in a module that builds only in a later phase. In a
+ * run the task may be to mend it.
+ */
+function findWrongCommand({ survey, policy }: Case, run: CheckRun, base: CheckRun): string | undefined {
+  const isCheck = policy.reuses !== undefined && policy.excuses !== 'all';
+  const [error = '', before = ''] = [run, base].map((each) =>
+    each.badExit && failuresOf(each, []).every(({ file }) => !file) ? buildErrorIn(each.output) : undefined,
+  );
+  const reported = (text: string): string[] => text.match(/^.*\b(ERROR|error:).*/gm) ?? [];
+  const [lines, isInChange] = [reported(error), survey.paths.some(({ path }) => error.includes(path))];
+  const isSame = lines.length > 0 && lines.join() === reported(before).join();
+  return isCheck && survey.areChecksDetected && isSame && !isInChange
+    ? lines.slice(0, FIRST_ERRORS).join('\n')
+    : undefined;
+}
+
 /** What no change to the code would mend. */
 export function findMachineFault(of: Case, candidate: Observation): Failed | undefined {
   for (const run of candidate.runs) {
@@ -83,6 +101,12 @@ export function findMachineFault(of: Case, candidate: Observation): Failed | und
       return failed(
         'environment',
         `The check "${run.name}" cannot load its tests, on the base either: ${cause}\n${GO_ON}`,
+      );
+    const error = base && findWrongCommand(of, run, base);
+    if (error)
+      return failed(
+        'environment',
+        `Hive detected \`${run.command}\`, which cannot build all of the project, on the base either:\n${error}\nName the right command under "checks" in hive.yaml, or take that of your CI: \`hive setup --from-ci\`.`,
       );
   }
   return undefined;

@@ -1,8 +1,9 @@
 // Which tests a change can reach, by what earlier runs were seen to use. What is unknown reaches everything.
-import { ANY, BROWSER, REMOTE, type Uses } from '../../checkouts/uses.ts';
-import { type Inventory, mergeInventories, type TestResult } from '../../ecosystems/inventory.ts';
+import { type Caller, testsOf } from '../../checkouts/calls.ts';
+import { ANY, BROWSER, REMOTE } from '../../checkouts/uses.ts';
+import { identityOf, type TestResult } from '../../ecosystems/inventory.ts';
 import { isSelectable } from '../../ecosystems/table.ts';
-import { type CheckRun, type Observation, runOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
+import { type CheckRun, type Observation, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CodeFile } from '../survey/changed-code.ts';
 import type { CheckFailure } from './failures.ts';
 
@@ -20,10 +21,11 @@ export function mayRunUnseen(seen: Observation, { tracer }: CodeFile): boolean {
   return isUsedIn(seen, REMOTE) || (tracer === 'node' && isUsedIn(seen, BROWSER));
 }
 
-function reachingIn(run: CheckRun, paths: string[]): string[] {
+/** Undefined where any test may be reached. */
+function knownToReach(run: CheckRun, paths: string[]): string[] | undefined {
   const users = new Map(Object.entries(run.uses ?? {}));
   const tests = testFilesOf([run]);
-  if (users.has(BROWSER) || users.has(REMOTE)) return [...tests];
+  if (users.has(BROWSER) || users.has(REMOTE)) return undefined;
   const walk = (starts: string[]): Set<string> => {
     const reached = new Set(starts.filter((path) => users.has(path)));
     for (const path of reached)
@@ -35,7 +37,7 @@ function reachingIn(run: CheckRun, paths: string[]): string[] {
   const isProgram = (path: string): boolean =>
     !tests.has(path) && (!users.get(path)?.length || Boolean(users.get(path)?.includes(`~${path}`)));
   const [direct, throughAny] = [walk(paths), walk([ANY])];
-  if ([...direct].some(isProgram) || [...direct, ...throughAny].some(isShared)) return [...tests];
+  if ([...direct].some(isProgram) || [...direct, ...throughAny].some(isShared)) return undefined;
   // Hive does not see which data files a package's tests read, so a file without a known user may reach any package.
   const readers = paths.every((path) => users.has(path)) ? [] : testsIn({ runs: [run] }).filter((test) => test.package);
   const mayRead = new Set(readers.map(({ file }) => file));
@@ -44,28 +46,62 @@ function reachingIn(run: CheckRun, paths: string[]): string[] {
 
 /** The test files that use one of these files, may use any, or were not watched. */
 export function seenToReach({ runs }: Observation, paths: string[]): string[] {
-  return paths.length === 0 ? [] : [...new Set(runs.flatMap((run) => reachingIn(run, paths)))];
+  return paths.length === 0
+    ? []
+    : [...new Set(runs.flatMap((run) => knownToReach(run, paths) ?? [...testFilesOf([run])]))];
+}
+
+/** Tests of one file that a change may reach. Without names, that is all of them. */
+export type Reached = Pick<Caller, 'file' | 'tests'>;
+
+export function wholeFiles(files: Iterable<string>): Reached[] {
+  return [...files].map((file) => ({ file, tests: [] }));
 }
 
 /** Where only the bodies of functions changed, a test that loads their file and calls none of them is not reached. */
-function callersIn(run: CheckRun, { path, changedBodies = [] }: CodeFile): string[] {
-  const loaders = reachingIn(run, [path]);
-  const calls = new Map(Object.entries(run.calls ?? {}));
+function callersIn(run: CheckRun, code: CodeFile): Reached[] {
+  const { path, changedBodies = [], tracer } = code;
+  const known = knownToReach(run, [path]);
+  const loaders = new Set(known ?? testFilesOf([run]));
+  const callers = (run.callers ?? []).filter(({ file }) => file === ANY || loaders.has(file));
   const functions = changedBodies.map((name) => `${path}#${name}`);
-  const has = (user: string, wanted: string[]): boolean => wanted.some((each) => calls.get(user)?.includes(each));
-  const mayCall = (user: string): boolean => has(user, [...functions, `${path}#`, ANY]);
-  // Some test has to load the file, which may no longer compile.
-  if (mayCall(ANY) || !loaders.some((file) => has(file, functions))) return loaders;
-  return loaders.filter((file) => file === path || !calls.has(file) || mayCall(file));
+  const signs = new Set([...functions, `${path}#`, ANY]);
+  const calling = callers.filter(({ calls }) => calls.some((called) => signs.has(called)));
+  const called = functions.filter((name) => calling.some(({ calls }) => calls.includes(name)));
+  // Some test has to load the file, which may no longer compile. In Node, calls are seen only in a test's own process,
+  // and a function that nobody calls may have got another name from a compiler.
+  const isClear =
+    tracer === 'node' ? known && called.length === functions.length : !mayRunUnseen({ runs: [run] }, code);
+  if (!isClear || called.length === 0 || calling.some(({ file }) => file === ANY)) return wholeFiles(loaders);
+  const watched = new Set(
+    callers.filter(({ calls }) => tracer !== 'node' || calls.includes(`${path}#<module>`)).map(({ file }) => file),
+  );
+  return [...wholeFiles([...loaders].filter((file) => file === path || !watched.has(file))), ...calling];
 }
 
-/** As `seenToReach`, except that a file which nothing was seen to use may reach any test. */
-export function mayReach(seen: Observation, paths: string[], code: CodeFile[]): string[] {
-  if (!paths.every((path) => isUsedIn(seen, path))) return [...testFilesOf(seen.runs)];
+/** Unlike in `seenToReach`, a file that nothing was seen to use may reach any test. */
+export function testsReached(seen: Observation, paths: string[], code: CodeFile[]): Reached[] {
+  if (!paths.every((path) => isUsedIn(seen, path))) return wholeFiles(testFilesOf(seen.runs));
   const inBodies = code.filter(({ path, changedBodies }) => changedBodies && paths.includes(path));
   const others = paths.filter((path) => !inBodies.some((file) => file.path === path));
   const callers = inBodies.flatMap((file) => seen.runs.flatMap((run) => callersIn(run, file)));
-  return [...new Set([...seenToReach(seen, others), ...callers])];
+  return [...wholeFiles(seenToReach(seen, others)), ...callers];
+}
+
+/** The files of `testsReached`. */
+export function mayReach(seen: Observation, paths: string[], code: CodeFile[]): string[] {
+  return [...new Set(testsReached(seen, paths, code).map(({ file }) => file))];
+}
+
+/** The tests that were watched and are not reached, although others in their files are. */
+export function idleAmong(seen: Observation, reached: Reached[]): NonNullable<Selection['idle']> {
+  const inParts = new Set(reached.map(({ file }) => file));
+  for (const { file, tests } of reached) if (tests.length === 0) inParts.delete(file);
+  const idle = new Set(seen.runs.flatMap(({ callers = [] }) => callers.flatMap(testsOf)));
+  for (const test of reached.flatMap(testsOf)) idle.delete(test);
+  return testsIn(seen)
+    .filter((test) => inParts.has(test.file) && idle.has(identityOf(test)))
+    .map(({ file, name }) => ({ file, name }));
 }
 
 /** Undefined where the runners cannot take just these files. */
@@ -110,32 +146,4 @@ export function selectFailures(whole: Observation, failures: CheckFailure[]): Se
   const tests =
     areTests && failures.length <= MOST_TESTS ? failures.map(({ name, title }) => ({ name, title })) : undefined;
   return files || tests ? { files, tests } : undefined;
-}
-
-function resultsIn({ tests, broken, cutShort }: Inventory, keeps: (file: string) => boolean): Inventory {
-  const fits = ({ file }: { file: string }): boolean => keeps(file);
-  return { tests: tests.filter(fits), broken: broken.filter(fits), cutShort: cutShort.filter(fits) };
-}
-
-function mergeUses(one: Uses = {}, other: Uses = {}): Uses {
-  const merged = new Map(Object.entries(one));
-  for (const [file, users] of Object.entries(other))
-    merged.set(file, [...new Set([...(merged.get(file) ?? []), ...users])]);
-  return Object.fromEntries(merged);
-}
-
-/** A run of some files, with the results of a whole run for all the others. */
-export function completed(part: Observation, files: string[], whole: Observation): Observation {
-  const runs = whole.runs.map((kept) => {
-    const run = runOf(part, kept.name) ?? { ...kept, inventory: null, facts: [] };
-    if (!kept.inventory) return run;
-    const others = resultsIn(kept.inventory, (file) => !files.includes(file));
-    const inventory = mergeInventories([
-      others,
-      ...(run.inventory ? [resultsIn(run.inventory, (file) => files.includes(file))] : []),
-    ]);
-    const [uses, calls] = [mergeUses(kept.uses, run.uses), mergeUses(kept.calls, run.calls)];
-    return { ...kept, inventory, facts: run.facts, uses, calls, exitCode: run.exitCode };
-  });
-  return { runs, isDerived: true };
 }

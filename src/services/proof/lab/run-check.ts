@@ -9,8 +9,9 @@ import type { Finished, Job } from '../../../base/process/run.ts';
 import { clip } from '../../../base/text/clip.ts';
 import { withoutLibraryFrames } from '../../../base/text/frames.ts';
 import { TimeoutError } from '../../../core/errors.ts';
+import { readCallers } from '../../checkouts/calls.ts';
 import { watchLoads } from '../../checkouts/loads.ts';
-import { readCalls, readUses } from '../../checkouts/uses.ts';
+import { readUses } from '../../checkouts/uses.ts';
 import { type Inventory, mergeInventories } from '../../ecosystems/inventory.ts';
 import type { CheckLocation } from '../../ecosystems/location.ts';
 import { watchReport } from '../../ecosystems/reports/files.ts';
@@ -138,6 +139,7 @@ async function startWatch(
     onlyFiles: only?.files?.filter((file) => location.files.has(file)).map((file) => join(location.directory, file)),
     onlyPackages: only?.files?.filter((file) => !location.files.has(file)),
     onlyTests: only?.tests,
+    idleTests: only?.idle?.map(({ file, name }) => ({ file: join(location.directory, file), name })),
     skipsLinters: Boolean(marks || confined?.alter || (only && !keepsLinters)),
   });
 }
@@ -176,7 +178,7 @@ export async function runCheck(context: CheckContext, job: CheckJob): Promise<Ch
     milliseconds,
     ...abilities,
     uses: trace && readUses(usesFolder, location, testFilesOf([{ inventory }]), ofMembers),
-    calls: trace && readCalls(usesFolder, location),
+    callers: trace && readCallers(usesFolder, location),
     confined: end.confined,
   };
   remove(folder);

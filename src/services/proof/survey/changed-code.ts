@@ -9,7 +9,7 @@ import { COMPONENT, scriptsOf, withSyntax } from '../../source/parse.ts';
 import { readBlob } from '../../source/tree.ts';
 import type { CheckContext } from '../context.ts';
 import { type Fault, findFaults } from './faults.ts';
-import { changedBodiesOf, findTouched, splitBodies, type Touched } from './touched.ts';
+import { type Bodies, type Body, changedBodiesOf, findTouched, splitBodies, type Touched } from './touched.ts';
 
 const LARGEST_FILE = 1_000_000;
 /** More than this is hardly written by hand, and reading it would take minutes. */
@@ -53,7 +53,9 @@ export interface CodeFile extends Omit<Touched, 'entries'> {
   removesCode: boolean;
   /** The template or the styles of a component changed, which Hive cannot follow. */
   changesMarkup: boolean;
-  /** Set where the whole change lies in the statements of these functions, and Hive can see who calls them. */
+  /** The functions of which Hive can see who calls them. */
+  bodies: Body[];
+  /** Set where the whole change lies in the statements of some of those. */
   changedBodies?: string[];
   entries: Statement[];
   faults: Fault[];
@@ -102,10 +104,13 @@ async function readFile(
   const changesMarkup = name === COMPONENT && markupOf(old) !== markupOf(text);
   const outlineOf = (tree: Node, side: 'removed' | 'added'): Map<number, OutlinedLine> =>
     withoutVersions(outline(tree, language, new Set(all.flatMap((hunk) => hunk[side]))));
+  const seesCalls = name !== COMPONENT && (language.tracer === 'python' || language.tracer === 'node');
+  const bodiesOf = (tree: Node, source: string): Bodies =>
+    seesCalls ? splitBodies(tree, source, language) : { rest: [source], bodies: [] };
   const [before, oldBodies] = await withSyntax(
     name,
     old,
-    (tree) => [outlineOf(tree, 'removed'), language.tracer === 'python' && splitBodies(tree, old, language)] as const,
+    (tree) => [outlineOf(tree, 'removed'), bodiesOf(tree, old)] as const,
   );
   return withSyntax(name, text, (tree) => {
     const now = outlineOf(tree, 'added');
@@ -127,6 +132,7 @@ async function readFile(
     blocks.forEach(sampleSiblings);
     const textRows = NOT_COVERED.test(text) ? text.split('\n') : undefined;
     const touched = findTouched(tree, language, hunks, { old: before, now });
+    const split = bodiesOf(tree, text);
     return {
       path,
       text,
@@ -145,7 +151,8 @@ async function readFile(
       ...touched,
       entries: touched.entries.map((node) => statementOf(node)),
       changesMarkup,
-      changedBodies: oldBodies ? changedBodiesOf(oldBodies, splitBodies(tree, text, language)) : undefined,
+      bodies: split.bodies,
+      changedBodies: changedBodiesOf(oldBodies, split),
       faults: context.mutation.limit > 0 ? findFaults(tree, language, new Set(rows)) : [],
     };
   });

@@ -11,7 +11,7 @@ export interface Fault extends Splice {
   kind: keyof typeof RANKS;
   /** The expression or the statement that holds it, in backticks. */
   code: string;
-  /** For a fault in a condition, the first and last row of the branch. */
+  /** For a fault in a condition or a case's label, the first and last row of the branch. */
   branch?: [number, number];
 }
 
@@ -45,6 +45,7 @@ const OPERATORS = new Map(
 );
 const BINARY = words('binary_expression binary_operator boolean_operator comparison_operator');
 const BRANCHES = words('if_statement elif_clause if_expression ternary_expression conditional_expression');
+const CASES = words('switch_case expression_case');
 const NUMBERS = words('number integer int_literal integer_literal decimal_integer_literal');
 const STRINGS = words('string string_literal interpreted_string_literal');
 const CALLS = words('call call_expression method_invocation macro_invocation');
@@ -52,6 +53,7 @@ const EXITS = words('throw_statement raise_statement break_statement continue_st
 const EFFECTS = words('assignment_statement inc_statement dec_statement delete_statement');
 /** Values that are not replaced by an empty one: they have a fault of their own, or are empty already. */
 const PLAIN_VALUE = /^(-?[\d.]+|true|false|null|nil|none|undefined|""|vec!\[\]|(String|Vec)::new\(\))$/i;
+const NAMED_CONSTANT = /^_*[A-Z][A-Z\d_]+\s*(:[^=]+)?=\s*["']/;
 const LOGGING =
   /^((self|this)\.)?(console|_?log(ger|ging)?|slog|tracing|warnings|debug|trace|info|warn|dbg|eprintln|debug_assert\w*|System\.err|metrics|span)\b|\.(log|logger)\.\w+$/i;
 /** What these are given is a message, or a hint for speed. */
@@ -88,6 +90,9 @@ function show(text: string): string {
 
 function branchOf(node: Node): Fault['branch'] {
   for (let each = node; each.parent && !/statement$|block$/.test(each.type); each = each.parent) {
+    const { type, startPosition, endPosition } = each.parent;
+    if (CASES.has(type) && each.parent.childForFieldName('value')?.id === each.id)
+      return [startPosition.row, endPosition.row];
     const branch = each.parent.childForFieldName('consequence');
     if (!branch || each.endIndex > branch.startIndex) continue;
     // The row of its closing brace may hold the next condition.
@@ -159,9 +164,18 @@ function entryFault(node: Node): Fault {
   return { ...fault('entry', node, '', `${show(node.text)} dropped`), end };
 }
 
+/** Any other value would do for a text that only gives a constant its value, or for the -1 that means "none" or "all". */
+function isArbitrary(node: Node): boolean {
+  if (NUMBERS.has(node.type))
+    return node.parent?.text === '-1' && node.parent.parent?.type.startsWith('argument') === true;
+  const holder = node.parent?.type === 'expression_list' ? node.parent.parent : node.parent;
+  return STRINGS.has(node.type) && holder?.endIndex === node.endIndex && NAMED_CONSTANT.test(holder.text);
+}
+
 function faultsAt(node: Node, language: Language): Fault[] {
   const { type } = node;
   const { faults } = language;
+  if (isArbitrary(node)) return [];
   if (BINARY.has(type)) return operatorFaults(node, faults);
   if (BRANCHES.has(type)) return conditionFaults(node, faults);
   if (NUMBERS.has(type) && /^(0|[1-9][\d_]*)$/.test(node.text))

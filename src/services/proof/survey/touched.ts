@@ -70,17 +70,42 @@ export function findTouched(
 /** A file's text without the statements of its functions, and those of each outermost function with its name. */
 export interface Bodies {
   rest: string[];
-  bodies: { name: string; text: string }[];
+  bodies: (Body & { text: string })[];
+}
+
+/** Where the statements of an outermost function lie, with the name by which its calls are noted. */
+export interface Body {
+  name: string;
+  start: number;
+  end: number;
+}
+
+/** V8 names a constructor after its class, and an anonymous function after what it is assigned to. */
+function nameOf(node: Node): string | undefined {
+  const { type, parent } = node;
+  const own = node.childForFieldName('name')?.text;
+  if (type === 'method_definition' && own === 'constructor') return parent?.parent?.childForFieldName('name')?.text;
+  const isAssigned = /^(variable_declarator|pair|assignment_expression)$/.test(parent?.type ?? '');
+  return own ?? (isAssigned ? parent?.firstChild?.text.split('.').at(-1) : undefined);
 }
 
 export function splitBodies(root: Node, text: string, language: Language): Bodies {
   const split: Bodies = { rest: [], bodies: [] };
   let end = 0;
-  for (const node of descendants(root, FUNCTIONS)) {
-    const [name, first] = [node.childForFieldName('name')?.text, firstInBody(node, language)];
+  const functions = descendants(root, FUNCTIONS).map((node) => ({ node, name: nameOf(node) }));
+  for (const { node, name } of functions) {
+    const first = firstInBody(node, language);
     if (!name || !first || hasAncestor(node, ({ type }) => FUNCTIONS.has(type))) continue;
+    // A compiler may take an anonymous function's name away. The calls of its namesake would then pass for its own.
+    if (!node.childForFieldName('name') && functions.some((other) => other.node !== node && other.name === name))
+      continue;
     split.rest.push(text.slice(end, first.startIndex));
-    split.bodies.push({ name, text: text.slice(first.startIndex, node.endIndex) });
+    split.bodies.push({
+      name,
+      start: first.startIndex,
+      end: node.endIndex,
+      text: text.slice(first.startIndex, node.endIndex),
+    });
     end = node.endIndex;
   }
   split.rest.push(text.slice(end));

@@ -121,6 +121,98 @@ test.concurrent('a program that starts on import reaches every function only if 
   expect(await withOwn('lib.py', 'len("started")', '0')).toContain('test_started');
 });
 
+const ONE_FILE = `import json, os, unittest
+import lib
+
+results = []
+
+class First(unittest.TestCase):
+    def test_a_plain(self):
+        assert lib.plain() == 5
+    def test_b_fills(self):
+        results.append(lib.kept())
+    def test_c_reads(self):
+        assert results == [4]
+    def test_d_writes(self):
+        with open("left.tmp", "w") as out:
+            json.dump(lib.read(), out)
+    def test_e_opens(self):
+        with open("left.tmp") as source:
+            assert json.load(source) == 4
+    def test_f_twice(self):
+        lib.cached(), lib.through_cache()
+    def test_g_cached(self):
+        assert lib.through_cache() == 6
+
+class Second(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        os.environ["SHARED"] = str(lib.shared())
+    def test_a(self):
+        pass
+    def test_b_shared(self):
+        assert os.environ["SHARED"] == "6"
+`;
+
+test.concurrent.each(['python -m pytest', 'python -m unittest'])(
+  '%s runs single tests of a file, unless one hands something on to the others',
+  async (command) => {
+    const files = { '.gitignore': '__pycache__\n*.tmp\n', 'lib.py': LIBRARY, 'test_lib.py': ONE_FILE };
+    const check = checker(command, files, await newerPython());
+    expect(await check('lib.py', 'len("plain")', '5')).toBe(1);
+    const catchers = { plain: 'a_plain', kept: 'c_reads', read: 'e_opens', cached: 'g_cached', shared: 'b_shared' };
+    for (const [name, catcher] of Object.entries(catchers))
+      expect(await check('lib.py', `len("${name}")`, '0')).toContain(`test_${catcher}`);
+  },
+);
+
+const MODULE = `export function plain() {
+  return 1;
+}
+export const arrow = () => {
+  return 2;
+};
+export class Box {
+  constructor() {
+    this.value = 3;
+  }
+  get size() {
+    return 4;
+  }
+}
+export const LIMIT = 5;
+`;
+
+test.concurrent.each([
+  ['node:test', 'node --test', 'node:test'],
+  ['vitest', 'vitest run --globals'],
+  ['vitest', 'vitest run --globals --pool threads'],
+])('%s runs only the files that call a changed function: %s', async (runner, command, from) => {
+  const file = (name, condition) => ({
+    [`${name}.test.js`]: `import * as lib from './lib.js';
+import { readFileSync } from 'node:fs';
+${from ? `import { test } from '${from}';` : ''}
+test('${name}', () => { if (!(${condition})) throw new Error('wrong'); });\n`,
+  });
+  const files = {
+    '.gitignore': 'node_modules\n',
+    'package.json': '{"type":"module"}',
+    'lib.js': MODULE,
+    ...file('plain', 'lib.plain() === 1'),
+    ...file('arrow', 'lib.arrow() === 2'),
+    ...file('made', 'new lib.Box().value === 3'),
+    ...file('size', 'new lib.Box().size === 4'),
+    ...file('text', "lib.LIMIT && !readFileSync('lib.js', 'utf8').includes('TODO')"),
+  };
+  const check = checker(command, files, await TOOLCHAINS[runner]());
+  expect(await check('lib.js', '1', '0 + 1')).toBe(2);
+  expect(await check('lib.js', '2', '0 + 2')).toBe(2);
+  expect(await check('lib.js', '3', '0 + 3')).toBe(3);
+  expect(await check('lib.js', '5', '0 + 5')).toBe(5);
+  expect(await check('lib.js', '4', '0')).toContain('fails: size');
+  expect(await check('lib.js', '1', '"TODO".length - 3')).toContain('fails: text');
+});
+
 test.concurrent('go test runs only the packages that are built from a changed file', async () => {
   const goTest = (name, condition, imports = '') =>
     `package ${name}\n\nimport (\n\t"testing"\n${imports})\n\nfunc Test_${name}(t *testing.T) {\n\tif ${condition} {\n\t\tt.Fail()\n\t}\n}\n`;

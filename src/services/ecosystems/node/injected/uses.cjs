@@ -5,9 +5,11 @@ const { appendFileSync } = require('node:fs');
 const Module = require('node:module');
 const { isAbsolute, join, resolve, sep } = require('node:path');
 const { fileURLToPath } = require('node:url');
+const { calls, watchCalls } = require('./calls.cjs');
 
 const { HIVE_USES_FOLDER: folder = '', HIVE_USES_CHECKOUT: checkout = '' } = process.env;
-const output = join(folder, `node-${process.pid}-${process.hrtime.bigint()}`);
+const name = `${process.pid}-${process.hrtime.bigint()}`;
+const output = join(folder, `node-${name}`);
 const entry = process.argv[1];
 const written = new Set();
 const required = new Set();
@@ -42,8 +44,8 @@ function callers() {
   Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
   return (Array.isArray(sites) ? sites : [])
     .map((/** @type {NodeJS.CallSite} */ site) => site.getFileName() ?? '')
-    .map((name) => (name.startsWith('file:') ? fileURLToPath(name) : name))
-    .filter((name) => isAbsolute(name) && !name.startsWith(__dirname));
+    .map((file) => (file.startsWith('file:') ? fileURLToPath(file) : file))
+    .filter((file) => isAbsolute(file) && !file.startsWith(__dirname));
 }
 
 /** The file for whose sake this process runs, if there is one. */
@@ -59,6 +61,7 @@ function noteRead(path) {
   // Jest reads every file for its index, and loads each module anew for each test file.
   if (files.some((file) => file.includes('jest-haste-map'))) return;
   const user = files.slice(0, 4).some((file) => file.includes('jest-runtime')) ? files.find(isOwn) : files[0];
+  if (isOwn(files[0]) || path.endsWith('.py')) calls.add(`${path}#`);
   // A library may keep what it has read, and give it to later callers unseen.
   write(user && isOwn(user) ? user : owner(), path);
 }
@@ -98,8 +101,11 @@ function noteConnection(args) {
 /** @param {any[]} args */
 function noteSpawn([first, second]) {
   noteHelper([first?.args ?? first, second].flat());
+  calls.add('*');
   const user = callers().find(isOwn) ?? owner();
   if (user) write(user, '*');
 }
+
+watchCalls(join(folder, `calls-${name}`), isOwn);
 
 module.exports = { noteRead, noteRequire, noteListing, noteConnection, noteSpawn };

@@ -182,4 +182,4 @@ function locate({ scriptId, url, sourceMapURL, length = 0, startLine }, ask) {
   return placeBreakpoints(held, originOf, () => withoutCounters(listLocations(scriptId, ask), getSource()));
 }
 
-module.exports = { locate };
+module.exports = { isOwn, locate, pathOf };

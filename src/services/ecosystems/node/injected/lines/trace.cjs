@@ -2,6 +2,7 @@
 // and takes it away at the first hit. Unlike V8's coverage, that shares no counters with the project's own.
 'use strict';
 const { checkout, tell, isTold, files } = require('./facts.cjs');
+const { isOwn, locate, pathOf } = require('./locate.cjs');
 
 // Package managers and TypeScript's checkers run none of the project's code themselves.
 const isTool = /[\\/](npm|npx|pnpm|yarn|corepack|node_modules[\\/]\.bin[\\/]ts[cd])(-cli)?(\.c?js)?$/.test(
@@ -13,12 +14,14 @@ const onlyStartsTests = process.execArgv.includes('--test') && !/test-isolation[
 const isDone = () => Object.values(files).every(({ statements }) => statements.every(({ id }) => isTold(`ran-${id}`)));
 
 /**
- * node:test has a process for each file, and vitest names the file that it is running.
+ * node:test has a process for each file, and vitest names the file that it is running. Elsewhere it is often on the stack.
  * @param {number} id
+ * @param {string[]} stack
  */
-function tellTestFile(id) {
-  const file = Reflect.get(globalThis, '__vitest_worker__')?.filepath ?? process.argv[1];
-  if (file?.startsWith?.(checkout)) tell(`by-${id}-${file.slice(checkout.length + 1).replace(/[\\/]/g, '|')}`);
+function tellTestFile(id, stack) {
+  const own = [...stack, Reflect.get(globalThis, '__vitest_worker__')?.filepath ?? process.argv[1] ?? ''];
+  const file = own.map(pathOf).findLast(isOwn);
+  if (file) tell(`by-${id}-${file.slice(checkout.length + 1).replace(/[\\/]/g, '|')}`);
 }
 
 function trace() {
@@ -41,8 +44,10 @@ function trace() {
 
   /** @type {Map<string, number>} By breakpoint, its statement. */
   const breakpoints = new Map();
-  const { locate } = require('./locate.cjs');
+  /** @type {Map<string, string>} By a script's id. */
+  const urls = new Map();
   session.on('Debugger.scriptParsed', ({ params }) => {
+    urls.set(params.scriptId, params.url);
     try {
       for (const { id, location } of locate(params, ask)) {
         const set = ask('Debugger.setBreakpoint', { location });
@@ -55,9 +60,10 @@ function trace() {
   });
   session.on('Debugger.paused', ({ params }) => {
     const hit = new Set(params.hitBreakpoints?.map((breakpoint) => breakpoints.get(breakpoint)));
+    const stack = params.callFrames.map(({ location }) => urls.get(location.scriptId) ?? '');
     for (const [breakpointId, id] of breakpoints) {
       if (!hit.has(id)) continue;
-      if (!isTold(`ran-${id}`)) tellTestFile(id);
+      if (!isTold(`ran-${id}`)) tellTestFile(id, stack);
       tell(`ran-${id}`);
       breakpoints.delete(breakpointId);
       ask('Debugger.removeBreakpoint', { breakpointId });

@@ -18,14 +18,17 @@ FALLBACK_OPTION = "--junitxml=" + os.path.join(RECORDS, "fallback.xml")
 with open(os.path.join(HOME, "settings.json"), encoding="utf-8") as source:
     SETTINGS = json.load(source)
 
-CALLS: Any = sys.modules.get("hive_calls")
+TESTS: Any = "hive_calls" in sys.modules and __import__("hive_tests")
 KEEPING: Any = sys.modules.get("hive_keeping")
-enter = CALLS.enter if CALLS else lambda _: None
 
 
 def is_wanted(collector: Any) -> bool:
     path = str(getattr(collector, "path", None) or collector.fspath)
     return path in SETTINGS["onlyFiles"] or path.endswith("__init__.py")
+
+
+def value_of(fixturedef: Any) -> object:
+    return (getattr(fixturedef, "cached_result", None) or [None])[0]
 
 
 class Recorder:
@@ -46,6 +49,10 @@ class Recorder:
             titles[-1] += bracket + parameters
         return os.path.join(self.root, file), titles
 
+    def identify(self, item: Any) -> tuple[str, str]:
+        file, titles = self.locate(item.nodeid)
+        return file, "::".join(titles)
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
         self.out = open(os.path.join(RECORDS, uuid.uuid4().hex), "a", encoding="utf-8")
@@ -61,9 +68,11 @@ class Recorder:
             open(os.path.join(HOME, "records", fact), "w").close()
         if "onlyTests" in SETTINGS:
             names = {test["name"] for test in SETTINGS["onlyTests"]}
-            items[:] = [item for item in items if "::".join(self.locate(item.nodeid)[1]) in names]
+            items[:] = [item for item in items if self.identify(item)[1] in names]
         if "onlyFiles" in SETTINGS:
-            items[:] = [item for item in items if self.locate(item.nodeid)[0] in SETTINGS["onlyFiles"]]
+            idle = {(test["file"], test["name"]) for test in SETTINGS.get("idleTests", [])}
+            items[:] = [item for item in items if self.identify(item)[0] in SETTINGS["onlyFiles"]]
+            items[:] = [item for item in items if self.identify(item) not in idle]
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collect_file(self) -> Any:
@@ -72,14 +81,18 @@ class Recorder:
         if "onlyFiles" in SETTINGS:
             collectors[:] = [each for each in collectors if is_wanted(each)]
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_logstart(self, nodeid: str) -> None:
-        enter(self.locate(nodeid)[0])
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any) -> Any:
+        if TESTS:
+            file, name = self.identify(item)
+            TESTS.begin_test(file, item.module if isinstance(item, pytest.Function) else None, name)
+        yield
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtestloop(self) -> Any:
         yield
-        enter("")
+        if TESTS:
+            TESTS.begin_file("")
 
     def pytest_collectreport(self, report: Any) -> None:
         file, titles = self.locate(report.nodeid)
@@ -147,14 +160,15 @@ def pytest_runtest_logreport() -> None:
 
 @pytest.hookimpl(hookwrapper=True)
 def pytest_fixture_setup(fixturedef: Any) -> Any:
-    """What a fixture of the session or a package does may serve any test file."""
-    if not KEEPING or fixturedef.scope not in ("session", "package"):
-        yield
+    """What a fixture does for more than one test counts for its file, or for any if it outlives the file."""
+    is_for_any_file = fixturedef.scope in ("session", "package")
+    if TESTS and fixturedef.scope != "function":
+        with TESTS.shared_setup(is_for_any_file) as hold:
+            yield
+            hold(value_of(fixturedef))
+        if is_for_any_file:
+            fixturedef.addfinalizer(lambda: TESTS.begin_file(""))
         return
-    file = CALLS and CALLS.test_file
-    enter("")
     yield
-    KEEPING.fixtures.append((getattr(fixturedef, "cached_result", None) or [None])[0])
-    KEEPING.shared.clear()
-    enter(file)
-    fixturedef.addfinalizer(lambda: enter(""))
+    if KEEPING and is_for_any_file:
+        KEEPING.share_fixture(value_of(fixturedef))

@@ -66,7 +66,10 @@ class Recording(unittest.TextTestResult):
 
     def startTest(self, test: Any) -> None:
         super().startTest(test)
-        name_to_tracer(f"{file_of(type(test).__module__)}::{name_of(test)} (call)")
+        module = type(test).__module__
+        name_to_tracer(f"{file_of(module)}::{name_of(test)} (call)")
+        if TESTS:
+            TESTS.begin_test(file_of(module), sys.modules.get(module), name_of(test))
 
     def stopTest(self, test: Any) -> None:
         super().stopTest(test)
@@ -97,16 +100,19 @@ def is_wanted(test: Any) -> bool:
     if type(test).__module__ in ("unittest.loader", "doctest"):
         return True
     is_named = "onlyTests" not in SETTINGS or any(each["name"] == name_of(test) for each in SETTINGS["onlyTests"])
-    return is_named and file_of(type(test).__module__) in SETTINGS["onlyFiles"]
+    file = file_of(type(test).__module__)
+    return is_named and file in SETTINGS["onlyFiles"] and (file, name_of(test)) not in IDLE
 
 
 def handle_module_fixture(suite: Any, test: Any, result: Any) -> None:
     """A suite calls this before each test and its fixtures."""
-    file = file_of(type(test).__module__)
-    if file != CALLS.test_file:
-        CALLS.enter("")
+    module = type(test).__module__
+    previous = getattr(result, "_previousTestClass", None)
+    if module != getattr(previous, "__module__", None):
+        TESTS.begin_file("")
     original_handler(suite, test, result)
-    CALLS.enter(file)
+    if type(test) is not previous:
+        TESTS.begin_file(file_of(module), sys.modules.get(module))
 
 
 def run(runner: Any, suite: Any) -> Any:
@@ -124,18 +130,19 @@ def run(runner: Any, suite: Any) -> Any:
         open(os.path.join(HOME, "records", fact), "w").close()
     if "onlyFiles" in SETTINGS:
         is_wanted(suite)
-    if CALLS:
+    if TESTS:
         SUITE._handleModuleFixture = handle_module_fixture
     result = original(runner, suite)
-    if CALLS:
-        CALLS.enter("")
+    if TESTS:
+        TESTS.begin_file("")
     if SETTINGS["continueAfterFailures"]:
         # Django counts these for its exit code.
         result.errors, result.failures, result.unexpectedSuccesses = [], [], []
     return result
 
 
-CALLS: Any = sys.modules.get("hive_calls")
+TESTS: Any = "hive_calls" in sys.modules and __import__("hive_tests")
+IDLE = {(test["file"], test["name"]) for test in SETTINGS.get("idleTests", [])}
 SUITE: Any = unittest.TestSuite
 original_handler = SUITE._handleModuleFixture
 RUNNER: Any = unittest.TextTestRunner

@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
-    from typing import Iterator, Sequence
+    from typing import Any, Iterator, Sequence
 
 with open(os.path.join(os.path.dirname(__file__), "settings.json"), encoding="utf-8") as file:
     SETTINGS = json.load(file)
@@ -35,6 +35,8 @@ NOT_PROJECT_CODE = re.compile(r"(^|[\\/])(site-packages|dist-packages|node_modul
 source_folders = {ROOT: CHECKOUT}
 # The packages and modules that an ordinary, not editable, install copied.
 installed_copies: set[str] = set()
+# By the metadata folder of each install of another version, the entry points that the checkout declares.
+declared: dict[str, dict[str, dict[str, str]]] = {}
 
 
 def is_inside(path: str, folder: str) -> bool:
@@ -125,6 +127,8 @@ def find_installs() -> None:
         # What setup or a test installed from the checkout is the checkout's code already.
         if not project or is_own(origin) or (is_own(os.path.realpath(site)) and not origin):
             continue
+        if SETTINGS["entryPoints"].get(name):
+            declared[metadata] = SETTINGS["entryPoints"][name]
         if is_editable:
             source_folders[origin] = project
         else:
@@ -151,6 +155,11 @@ class CheckoutFinder:
             return spec
         moved = redirect(spec.origin)
         return spec if moved == spec.origin else spec_from_file_location(name, moved)
+
+    def find_distributions(self, context: Any = None) -> list[Any]:
+        """importlib.metadata asks each finder, and takes the first distribution of a name."""
+        is_known = declared and context and sys.version_info >= (3, 8)
+        return __import__("hive_metadata").outdated_among(declared, context) if is_known else []
 
     def ask_others(self, name: str, path: Sequence[str] | None, target: ModuleType | None) -> ModuleSpec | None:
         for finder in list(sys.meta_path):

@@ -17,15 +17,19 @@ if TYPE_CHECKING:
 
 ADDERS = {"setdefault", "append", "add", "update"}
 MOST_ITEMS = 200
+# These call a test. The runner's many frames around them keep no result.
+TEST_CALLERS = {"pytest_pyfunc_call", "_callTestMethod"}
+# As `id`, without a call of the audit hook.
+identity = object.__hash__
 
 # The values of fixtures that serve several test files.
 fixtures: list[object] = []
-# The ids of those, and of what the project's modules, classes and closures hold. Empty until needed.
+# The identities of those, and of what the project's modules, classes and closures hold. Empty until needed.
 shared: set[int] = set()
 module_count = 0
-# By its id: the code, which keeps that id taken, and what `read_code` says of it.
+# By its identity: the code, which keeps that number taken, and what `read_code` says of it.
 known: dict[int, tuple[CodeType, bool, bool, bool]] = {}
-# By its id: a global collection that a call may add to, its state before, and whom to tell if it has.
+# By its identity: a global collection that a call may add to, its state before, and whom to tell if it has.
 waiting: dict[int, tuple[object, list[object], list[Callable[[], object]]]] = {}
 
 
@@ -50,6 +54,29 @@ def read_code(code: CodeType, names: dict[str, Any]) -> tuple[bool, bool, bool]:
     )
 
 
+def facts_of(frame: Any) -> tuple[CodeType, bool, bool, bool]:
+    code = frame.f_code
+    facts = known.get(identity(code))
+    if not facts:
+        facts = known[identity(code)] = (code, *read_code(code, frame.f_globals))
+        if facts[1] and code.co_name != "<module>":
+            forget_shared()
+    return facts
+
+
+def always_keeps(frame: Any) -> bool:
+    return facts_of(frame)[1]
+
+
+def forget_shared() -> None:
+    shared.clear()
+
+
+def share_fixture(value: object) -> None:
+    fixtures.append(value)
+    forget_shared()
+
+
 def is_shared(value: object) -> bool:
     global module_count
     if not shared or module_count != len(sys.modules):
@@ -60,14 +87,14 @@ def is_shared(value: object) -> bool:
         own = [names for names in spaces if is_own(str(names.get("__file__")))]
         found: list[Any] = [fixtures, *fixtures, *(each for names in own for each in list(names.values()))]
         for each in found:
-            if id(each) in shared:
+            if identity(each) in shared:
                 continue
-            shared.add(id(each))
+            shared.add(identity(each))
             if issubclass(type(each), type):
                 found += vars(each).values()
             elif type(each) is type(is_shared) and each.__closure__:
                 found += get_referents(*each.__closure__)
-    return id(value) in shared
+    return identity(value) in shared
 
 
 def is_collection(value: object) -> bool:
@@ -78,7 +105,10 @@ def state_of(collection: Any) -> list[object]:
     """Goes through the plain types, so that none of the project's own methods runs."""
     kind: Any = next(each for each in (dict, list, set) if issubclass(type(collection), each))
     items = list(islice(dict.values(collection) if kind is dict else kind.__iter__(collection), MOST_ITEMS))
-    return [kind.__len__(collection), *((id(each), type(each) in (dict, list, set) and len(each)) for each in items)]
+    return [
+        kind.__len__(collection),
+        *((identity(each), type(each) in (dict, list, set) and len(each)) for each in items),
+    ]
 
 
 def when_kept(frame: Any, test_file: str, tell: Callable[[], object]) -> None:
@@ -86,12 +116,7 @@ def when_kept(frame: Any, test_file: str, tell: Callable[[], object]) -> None:
     receivers: list[object] = []
     collections: list[object] = []
     while frame:
-        code, names = frame.f_code, frame.f_globals
-        if id(code) not in known:
-            known[id(code)] = (code, *read_code(code, names))
-            if known[id(code)][1] and code.co_name != "<module>":
-                shared.clear()
-        _, keeps, adds, sets = known[id(code)]
+        code, keeps, adds, sets = facts_of(frame)
         # What a test file keeps, it keeps for itself.
         if (keeps or adds or sets) and (code.co_filename != test_file or code.co_name == "<module>"):
             if keeps:
@@ -101,15 +126,15 @@ def when_kept(frame: Any, test_file: str, tell: Callable[[], object]) -> None:
             receivers += map(local.get, code.co_varnames[: min(code.co_argcount, 1)])
             if adds:
                 receivers += filter(is_collection, map(local.get, code.co_freevars))
-                collections += filter(is_collection, map(names.get, code.co_names))
-        frame = frame.f_back
+                collections += filter(is_collection, map(frame.f_globals.get, code.co_names))
+        frame = code.co_name not in TEST_CALLERS and frame.f_back
     if any(is_shared(each) for each in receivers if not issubclass(type(each), (str, int, tuple, type(None)))):
         tell()
         return
     for each in collections:
-        if id(each) not in waiting:
-            waiting[id(each)] = (each, state_of(each), [])
-        waiting[id(each)][2].append(tell)
+        if identity(each) not in waiting:
+            waiting[identity(each)] = (each, state_of(each), [])
+        waiting[identity(each)][2].append(tell)
 
 
 def settle() -> None:

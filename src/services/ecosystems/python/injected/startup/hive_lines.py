@@ -15,6 +15,7 @@ from importlib.machinery import SourceFileLoader
 from os import mkdir
 
 from hive_keeping import settle, when_kept
+from hive_uses import listen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -146,7 +147,7 @@ def notice_unseen(event: str, arguments: tuple[Any, ...]) -> None:
             tail = os.path.join(*name.split(os.sep)[-2:])
             if changed_file(name) or any(path.endswith(os.sep + tail) for path in FILES):
                 tell("doubt-python")
-    elif event in ("subprocess.Popen", "os.exec", "os.posix_spawn") and not is_followed(arguments[1], arguments[-1]):
+    elif not is_followed(arguments[1], arguments[-1]):
         tell("doubt-python")
 
 
@@ -154,5 +155,5 @@ original_get_code = SourceFileLoader.get_code
 if sys.version_info >= (3, 8):
     vars(builtins)["__hive_ran__"] = Ran()
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
-    sys.addaudithook(notice_unseen)
+    listen(["exec", "subprocess.Popen", "os.exec", "os.posix_spawn"], notice_unseen)
     tell("started-python")

@@ -10,7 +10,9 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType
-    from typing import Any
+    from typing import Any, Callable, Iterable
+
+    Listener = Callable[[str, tuple[Any, ...]], None]
 
 FOLDER = os.environ["HIVE_USES_FOLDER"]
 CHECKOUT = os.environ["HIVE_USES_CHECKOUT"] + os.sep
@@ -18,7 +20,6 @@ CHECKOUT = os.environ["HIVE_USES_CHECKOUT"] + os.sep
 GO_BETWEENS = ("<", os.path.dirname(os.__file__), os.path.dirname(__file__))
 SPAWNS = ("subprocess.Popen", "os.system", "os.exec", "os.posix_spawn")
 LISTINGS = ("os.listdir", "os.scandir")
-EVENTS = frozenset(["open", "exec", "socket.connect", *SPAWNS, *LISTINGS])
 # A module that names one of these may import any other by a computed name.
 IMPORTERS = {"import_module", "__import__", "iter_modules", "walk_packages", "import_string"}
 # Set for a program that is started on import, so that any test may depend on what it does.
@@ -28,6 +29,27 @@ DOTTED_NAME = re.compile(r"[\w.:]{1,200}")
 
 uses: set[tuple[str, str]] = set()
 modules: dict[str, CodeType] = {}
+listeners: dict[str, list[Listener]] = {}
+
+
+def listen(events: Iterable[str], listener: Listener) -> None:
+    """Python calls every audit hook for each `id()` and the like, so all of Hive's watchers share one."""
+    for event in events:
+        listeners.setdefault(event, []).append(listener)
+
+
+def dispatch(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in listeners:
+        for listener in listeners[event]:
+            listener(event, arguments)
+
+
+def is_by_import() -> bool:
+    """Whether Python's import system caused the event that is being dispatched."""
+    frame: Any = sys._getframe(1)
+    while frame and frame.f_code.co_filename.startswith(os.path.dirname(__file__)):
+        frame = frame.f_back
+    return bool(frame and frame.f_code.co_filename.startswith("<frozen importlib"))
 
 
 def is_own(path: str) -> bool:
@@ -51,7 +73,7 @@ def note_use(path: str, mark: str = "") -> None:
 
 def note_listing(folder: Any) -> None:
     # Python lists folders itself to find modules.
-    if isinstance(folder, int) or sys._getframe(2).f_code.co_filename.startswith("<frozen importlib"):
+    if isinstance(folder, int) or is_by_import():
         return
     path = os.path.join(os.path.abspath(os.fsdecode(folder or ".")), "")
     if is_own(path):
@@ -63,8 +85,6 @@ def note_helper(words: object) -> None:
 
 
 def note(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in EVENTS:
-        return
     if event in SPAWNS:
         note_helper(arguments[:2])
         uses.update((user, "*") for user in list(filter(is_own, callers()))[:1])
@@ -78,7 +98,7 @@ def note(event: str, arguments: tuple[Any, ...]) -> None:
         if is_own(path):
             if IS_FOR_ANY and not modules and os.path.isdir(FOLDER):
                 with open(os.path.join(FOLDER, "calls-any"), "w", encoding="utf-8") as out:
-                    out.write("\t*\n")
+                    out.write('{"file": "", "tests": [], "calls": ["*"]}\n')
             modules.setdefault(path, arguments[0])
             note_use(path)
     elif isinstance(arguments[0], (str, os.PathLike)) and not arguments[2] & os.O_WRONLY:
@@ -127,5 +147,6 @@ def write() -> None:
 
 
 if sys.version_info >= (3, 8):
-    sys.addaudithook(note)
+    listen(["open", "exec", "socket.connect", *SPAWNS, *LISTINGS], note)
+    sys.addaudithook(dispatch)
     atexit.register(write)
