@@ -80,6 +80,36 @@ jobs:
   expect((await readCi(tree)).checks).toEqual({ test: 'tox -e py312 -q' });
 });
 
+test('the first combination counts in which a condition lets the tests run', async () => {
+  const filled = (expression) => ['$', `{{ ${expression} }}`].join('');
+  const text = `env: { NEWEST: "24" }
+jobs:
+  test:
+    runs-on: ${filled('matrix.os')}
+    strategy: { matrix: { os: [windows-latest, ubuntu-latest], node: [18, 22, 24] } }
+    steps:
+      - { run: npm test -- --coverage, if: "${filled('matrix.node == env.NEWEST')}" }
+      - run: npm test -- ${filled('matrix.os')} ${filled('matrix.node')}${filled('matrix.absent')}
+        if: matrix.node != env.NEWEST && matrix.node != 18
+`;
+  expect((await readCi(treeOf({ '.github/workflows/ci.yml': text }))).checks).toEqual({
+    test: 'export NEWEST=24 && npm test -- ubuntu-latest 22',
+  });
+});
+
+test("a step is what the project's scripts behind it do", async () => {
+  const scripts = { build: 'tsc --build src test', prepare: 'npm publish', ci: 'xo && vitest run' };
+  const tree = treeOf({
+    'package.json': JSON.stringify({ scripts }),
+    '.gitlab-ci.yml': 'unit: { script: [npm ci, npm run build, npm run prepare, npm run ci] }',
+  });
+  expect(await readCi(tree)).toMatchObject({
+    setup: 'npm ci && npm run build',
+    checks: { test: 'npm run ci' },
+    leftOut: ['`npm run prepare`: it may publish something.'],
+  });
+});
+
 test('to install a publisher is not to run it', async () => {
   const text = 'unit: { script: [pip install coveralls tox, "pip install twine && twine upload a", tox] }';
   expect(await readCi(treeOf({ '.gitlab-ci.yml': text }))).toMatchObject({

@@ -102,6 +102,37 @@ test('what a Python module declares to its tools gets no mutant', async () => {
   expect(mutants.map(({ change }) => change)).toEqual(['`1` to `2`']);
 });
 
+test('the text of a named constant and an argument of -1 get no mutant, since any other would do', async () => {
+  const source = 'TAG = "a"\nLIMIT = 5\nparts = split(",", -1)\nlast = parts[-1]\n';
+  const mutants = listMutants(await codeOf({}, { 'a.py': source }), new Map());
+  expect(mutants.map(({ row, code }) => `${row + 1} ${code}`).sort()).toEqual(['2 `5`', '3 `","`', '4 `1`']);
+});
+
+test("a case's label gets no mutant where no test enters the case", async () => {
+  const [file] = await codeOf(
+    {},
+    { 'a.js': "switch (a) {\n  case 'b':\n    f();\n    break;\n  case 'c':\n    g();\n}\n" },
+  );
+  const reach = new Map(file.lines.flatMap(({ line, statements }) => statements.map((id) => [id, line < 6])));
+  expect(listMutants([file], reach).flatMap(({ kind, code }) => (kind === 'text' ? code : []))).toEqual(["`'b'`"]);
+});
+
+test.each([
+  ['a function', 'b(1)', ['named']],
+  ['an assigned function', 'c(1)', ['assigned']],
+  ['a constructor', 'd(1)', ['Box']],
+  ['an anonymous function that has a namesake', 'f(1)', undefined],
+  ['a default value', 'a(1)', undefined],
+])('in JavaScript, an edit of %s is known by the name that V8 gives it', async (_, call, names) => {
+  const old = `function named(x = a(1)) { b(1); }
+exports.assigned = () => { c(1); };
+class Box { constructor() { d(1); } twin() { e(1); } }
+const twin = () => { f(1); };
+`;
+  const [{ changedBodies }] = await codeOf({ 'a.js': old }, { 'a.js': old.replace(call, call.replace('1', '2')) });
+  expect(changedBodies).toEqual(names);
+});
+
 test('each line gets a mutant before any gets two, and logging and messages get none', async () => {
   const source = `function f(a) {
   if (a > 1) throw new Error('too ' + a);

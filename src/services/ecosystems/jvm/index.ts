@@ -1,10 +1,18 @@
-import { filesMatching } from '../../source/folder.ts';
+import { type Folder, filesMatching } from '../../source/folder.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { gradle } from './gradle.ts';
 import { graftGradle } from './gradle-script.ts';
 import { language } from './language.ts';
 import { maven } from './maven.ts';
 import { graftPom } from './pom.ts';
+
+/** A Java module's descriptor often joins its classes only in the jar, so the modules that need it find it only there. */
+function phaseOf(folder: Folder): string {
+  const hasAll = [/\/pom\.xml$/, /.\/src\/.*\/module-info\.java$/].every(
+    (name) => filesMatching(folder, name).length > 0,
+  );
+  return hasAll ? 'package' : 'test';
+}
 
 export const jvm: Ecosystem = {
   name: 'jvm',
@@ -13,7 +21,7 @@ export const jvm: Ecosystem = {
   lockfiles: ['*.gradle*'],
   testSettings: ['.mvn/**'],
   checkOf(folder) {
-    if (folder.files.has('pom.xml')) return `${folder.files.has('mvnw') ? './mvnw' : 'mvn'} -B test`;
+    if (folder.files.has('pom.xml')) return `${folder.files.has('mvnw') ? './mvnw' : 'mvn'} -B ${phaseOf(folder)}`;
     if (filesMatching(folder, /^(build|settings)\.gradle(\.kts)?$/).length === 0) return undefined;
     return `${folder.files.has('gradlew') ? './gradlew' : 'gradle'} test`;
   },

@@ -77,6 +77,24 @@ describe('Python', () => {
     },
   );
 
+  test('the entry points are those of the checkout, and not those that were installed', async () => {
+    const project = await pythonProject('src', '-e .');
+    const declaring = (target) =>
+      `${project.read('pyproject.toml')}[project.entry-points.calc]\nsum = "calc:${target}"\n`;
+    const [right, wrong] = [declaring('add'), declaring('gone')];
+    project.write({
+      'src/calc/__init__.py': RIGHT,
+      'pyproject.toml': right,
+      'tests/test_points.py':
+        'from importlib.metadata import entry_points\n\ndef test_point():\n    assert entry_points(group="calc")["sum"].load()(1, 2) == 3\n',
+    });
+    expect(await project.json('check')).toMatchObject({ status: 'checked' });
+    project.commit('Add an entry point');
+    await shell(project, 'pip install -q -e .');
+    project.write({ 'pyproject.toml': wrong });
+    expect((await project.json('check')).failure.message).toContain('test_point');
+  });
+
   test("an agent's Python loads the agent's own code", async () => {
     const project = await pythonProject('src', '-e .');
     await playEdit(project, { 'src/calc/__init__.py': RIGHT }, 'pytest -q > "$HOME/seen"');

@@ -49,6 +49,17 @@ test('good', (t) => t.pass()); test('bad', (t) => t.is(1, 2)); test.skip('off', 
   },
 );
 
+test('ava can leave files and tests out', async () => {
+  const tests = "const test = require('ava'); test('one', (t) => t.pass()); test('two', (t) => t.fail());";
+  const sample = await withTapRunners({ 'test/a.js': tests, 'test/b.js': tests });
+  expect((await sample.check('ava', { files: ['test/a.js'] })).tests).toEqual([
+    'failed test/a.js: two',
+    'passed test/a.js: one',
+  ]);
+  const only = { files: ['test/b.js'], tests: [{ name: 'one', title: 'one' }] };
+  expect(await sample.check('ava', only)).toMatchObject({ exitCode: 0, tests: ['passed test/b.js: one'] });
+});
+
 test('mocha 3 tells of each test and its suites', async () => {
   const files = {
     'test/a.js': "describe('outer', () => { it('good', () => {}); it('bad', () => { throw new Error(); }); });",

@@ -69,8 +69,11 @@ const RUNNERS = {
   },
   nextest: {
     toolchain: nextest,
-    check: 'cargo nextest run',
-    files: { 'Cargo.toml': '[package]\nname = "a-b"\nedition = "2021"\n', '.gitignore': 'target\nCargo.lock\n' },
+    files: {
+      '.config/nextest.toml': '',
+      'Cargo.toml': '[package]\nname = "a-b"\nedition = "2021"\n',
+      '.gitignore': 'target\nCargo.lock\n',
+    },
     code: ['src/lib.rs', 'pub fn twice(n: i32) -> i32 { n * 2 }\n'],
     tests: [
       'tests/twice.rs',

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { maven } from '../../../services/proof/catalogue/maven.ts';
 import { Project } from '../../../support/project.ts';
-import { equip, fromNpm, newerNode, TOOLCHAINS } from './toolchains.ts';
+import { equip, fromNpm, newerNode, nextest, TOOLCHAINS } from './toolchains.ts';
 
 const MODULES = [0, 1, 2, 3, 4, 5];
 
@@ -98,6 +98,7 @@ const RUNNERS = [
   ['vitest', javascript('vitest run --globals', 'it'), TOOLCHAINS.vitest],
   ['pytest', PYTEST, TOOLCHAINS.pytest],
   ['cargo test', CARGO, TOOLCHAINS['cargo test']],
+  ['nextest', { ...CARGO, check: 'cargo nextest run' }, nextest],
 ];
 
 describe.each(RUNNERS)('%s', { concurrent: true }, (_, runner, toolchain) => {

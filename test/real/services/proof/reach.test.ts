@@ -370,3 +370,29 @@ test.concurrent('in a Maven build, a change reaches its module and those that de
   expect(await check('Low/src/main/java/m/Low.java', '2', '5')).toBe(2);
   expect(await check('Low/src/main/java/m/Low.java', '2', '1')).toContain('HighTest.holds');
 });
+
+test.concurrent('a detected Maven command that cannot build a module on either side blames no change', async () => {
+  const id = (name) => `<groupId>sample</groupId><artifactId>${name}</artifactId><version>1.0</version>`;
+  const pom = (name) =>
+    `<project><modelVersion>4.0.0</modelVersion><parent>${id('sample')}</parent><artifactId>${name}</artifactId></project>`;
+  const files = {
+    '.gitignore': 'target\n',
+    'pom.xml': maven.files['pom.xml'].replace(
+      '<properties>',
+      '<packaging>pom</packaging><modules><module>a</module><module>b</module></modules><properties>',
+    ),
+    'a/pom.xml': pom('a'),
+    'a/src/main/java/A.java': 'class A {}\n',
+    'a/src/test/java/ATest.java': 'public class ATest { @org.junit.Test public void holds() {} }\n',
+    'b/pom.xml': pom('b'),
+    'b/src/main/java/B.java': 'class B extends Packaged {}\n',
+  };
+  const project = new Project({ files, config: { checks: undefined }, ...(await TOOLCHAINS.Maven()) });
+  project.write({ 'a/src/main/java/A.java': 'class A { int a; }\n' });
+  expect((await project.json('check')).failure).toMatchObject({
+    kind: 'environment',
+    message: expect.stringMatching(/B\.java.*--from-ci/s),
+  });
+  project.write({ 'b/src/main/java/B.java': 'class B extends Packaged { int b; }\n' });
+  expect((await project.json('check')).failure.kind).toBe('check_failed');
+});

@@ -1,6 +1,7 @@
 // ava prints TAP only in place of its usual report, so the messages from its workers are read instead.
 'use strict';
 const { subscribe } = require('node:diagnostics_channel');
+const { settings, selectFiles } = require('../../../injected/runners/support.cjs');
 const { entry, textOf, atExit, lazyRecorder } = require('./recorder.cjs');
 
 const CRASHES = new Set(['hook-failed', 'internal-error', 'uncaught-exception', 'unhandled-rejection']);
@@ -18,7 +19,16 @@ function statusOf({ type, skip, todo, knownFailing }) {
   return type === 'test-failed' ? 'failed' : undefined;
 }
 
+/** ava takes files and titles as patterns. Hive's would be added to those that the command names. */
+function selectTests() {
+  if (process.argv.slice(2).some((word) => /^([^-]|-m|--match|--$)/.test(word))) return;
+  const [files, titles] = [selectFiles() ?? [], settings.onlyTests?.map(({ name }) => name) ?? []];
+  if (!files.some((file) => /[*?[\]{}()!]/.test(file))) process.argv.splice(2, 0, ...files);
+  if (!titles.some((title) => /^!|\\/.test(title))) process.argv.push(...titles.map((title) => `--match=${title}`));
+}
+
 function install() {
+  selectTests();
   const recorder = lazyRecorder()();
   /** @type {Map<string, { file: string, titles: string[] }>} */
   const pending = new Map();

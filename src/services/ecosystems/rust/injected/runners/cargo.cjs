@@ -52,35 +52,41 @@ function withWholePath(line) {
   });
 }
 
+/** The names of the wanted tests, if all are such as a test program takes for a filter. */
+function nameFilters() {
+  const names = settings.onlyTests?.map(({ name }) => name) ?? [];
+  return names.every((name) => /^[\w:]+$/.test(name)) ? names : [];
+}
+
 /**
  * A tool's settings yield to the project's own, so a project that names a report keeps it.
+ * @param {string} program
  * @param {string[]} args
  * @param {number} at
  */
-function runNextest(args, at) {
+function runNextest(program, args, at) {
   const report = recordPath('nextest');
   const file = join(__dirname, `nextest-${process.pid}.toml`);
   writeFileSync(
     file,
     `[profile.default]\nfail-fast = ${settings.stopAtFailure}\njunit.path = ${JSON.stringify(report)}\n`,
   );
-  const isRun = /^(run|r)$/.test(args[at + 1] ?? '');
+  const added = /^(run|r)$/.test(args[at + 1] ?? '')
+    ? [`--tool-config-file=hive:${file}`, ...targetFlags(args), ...memberFlags(program, args), ...nameFilters()]
+    : [];
   stopWatching();
-  passOn(isRun ? args.toSpliced(at + 2, 0, `--tool-config-file=hive:${file}`) : args);
+  passOn(args.toSpliced(at + 2, 0, ...added));
 }
 
 wrap((program, args, at) => {
-  if (args[at] === 'nextest') return runNextest(args, at);
+  if (args[at] === 'nextest') return runNextest(program, args, at);
   const rest = args.slice(at + 1).filter((word) => word !== '--no-fail-fast');
   const added = [
     ...(settings.stopAtFailure ? [] : ['--no-fail-fast']),
     ...targetFlags(args),
     ...memberFlags(program, args),
   ];
-  const names = settings.onlyTests?.map(({ name }) => name);
-  const filters = names?.every((name) => /^[\w:]+$/.test(name))
-    ? [...(rest.includes('--') ? [] : ['--']), ...names]
-    : [];
+  const filters = [...(rest.includes('--') || nameFilters().length === 0 ? [] : ['--']), ...nameFilters()];
   // With more or less output than usual, Cargo does not name its targets in the form that Hive reads.
   const isVolume = (/** @type {string} */ word) => /^(-q|--quiet|-v+|--verbose)$/.test(word);
   const words = [...args.slice(0, at + 1), ...added, ...rest, ...filters].filter((word) => !isVolume(word));
