@@ -16,10 +16,12 @@ export const ANY = '*';
 export const BROWSER = '<browser>';
 /** The same for a container or another machine. */
 export const REMOTE = '<remote>';
+/** The programs that run code there, as a part of a pattern. */
+export const REMOTE_PROGRAMS = 'docker|podman|kubectl|ssh';
 /** The arguments, programs and sockets with which tests control each. */
 const UNSEEN = new Map([
   [BROWSER, /--remote-debugging-p|--?headless\b|-(juggler|inspector)-pipe|(chrome|gecko|edge|safari)driver/],
-  [REMOTE, /[!\s/](docker|podman|kubectl|ssh)(\s|\.sock|-compose\s)/],
+  [REMOTE, new RegExp(String.raw`[!\s/](${REMOTE_PROGRAMS})(\s|\.sock|-compose\s)`)],
 ]);
 /** Starts the names of the files that calls.ts reads. */
 export const CALLS = 'calls-';

@@ -103,7 +103,9 @@ export async function cacheVariables(job: Job, folder: string, temporary: string
     // nyc 14 puts its stand-in for Node into the home folder.
     SPAWN_WRAP_SHIM_ROOT: temporary,
     UV_CACHE_DIR: join(folder, 'uv'),
+    // uv and pnpm would bring the packages up to date before each command.
     UV_NO_SYNC: '1',
+    pnpm_config_verify_deps_before_run: 'false',
     CCACHE_DIR: join(folder, 'ccache'),
     // A wrapper such as sccache would ask a server outside.
     RUSTC_WRAPPER: '',

@@ -6,6 +6,7 @@
 //   An empty path is any test, as where the result may be kept for later ones.
 // - `test-ID-PATH::NAME`: this Python test ran it. `test-ID-more`: so did others, which are not named.
 import { posix } from 'node:path';
+import { REMOTE_PROGRAMS } from '../../checkouts/uses.ts';
 import { type Judging, type Observation, packagesOf, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { CodeFile, CodeLine } from '../survey/changed-code.ts';
 import type { Comparison } from './comparison.ts';
@@ -16,7 +17,7 @@ import { isUsedIn, mayReach, mayRunUnseen, selectFewFiles } from './selection.ts
 export type Reach = Map<number, boolean>;
 
 const GO_ONLY = /^(\s*(cd \S+|go (test|vet)\b[^&;|]*)\s*(&&|$))+$/;
-const ELSEWHERE = /\b(tox|nox|hatch|docker|podman|kubectl|ssh|bazel|deno|bun|env -i)\b/;
+const ELSEWHERE = new RegExp(String.raw`\b(tox|nox|hatch|bazel|deno|bun|env -i|${REMOTE_PROGRAMS})\b`);
 
 export function factsOf({ runs }: Observation): Set<string> {
   return new Set(runs.flatMap(({ facts = [] }) => facts));

@@ -26,11 +26,11 @@ import { withAltered } from './altered.ts';
 import type { Memory } from './memory.ts';
 import { withProgress } from './progress.ts';
 import { withReruns } from './reruns.ts';
-import { runCheck } from './run-check.ts';
+import { type CheckJob, runCheck } from './run-check.ts';
 import { startTrace, withMarks } from './trace.ts';
 
-/** New tests may hang on the old code, as when they leave a server open. That is not worth the step's whole time. */
-const ON_OLD_CODE = { factor: 5, leastMs: 30_000 };
+/** Failed tests may hang, as when they leave a server open. That is not worth the step's whole time. */
+const PATIENCE = { factor: 5, leastMs: 30_000 };
 
 /** What the experiments of one proof are about. */
 export interface Subject {
@@ -84,10 +84,14 @@ export class Lab {
     return texts;
   }
 
-  #patienceFor({ side, overlay, confined }: Experiment, { name }: Check): number | undefined {
-    if (side === 'candidate' || !overlay) return confined?.patienceMs;
-    const times = [...this.#observed.values()].map((seen) => runOf(seen, name)?.milliseconds ?? 0);
-    return Math.max(ON_OLD_CODE.leastMs, ON_OLD_CODE.factor * Math.max(...times));
+  #limitsOf({ side, overlay, confined }: Experiment, { name }: Check): Pick<CheckJob, 'patienceMs' | 'lingering'> {
+    const runs = [...this.#observed.values()].flatMap((seen) => runOf(seen, name) ?? []);
+    const limitAfter = (ms: number): number => Math.max(PATIENCE.leastMs, PATIENCE.factor * ms);
+    if (side === 'base' && overlay) return { patienceMs: limitAfter(Math.max(...runs.map((run) => run.milliseconds))) };
+    if (confined) return { patienceMs: confined.patienceMs };
+    // The first is the whole run of the base.
+    const [base] = runs;
+    return { lingering: base && { base, afterMs: limitAfter(base.milliseconds) } };
   }
 
   async #runCheck(experiment: Experiment, check: Check, location: CheckLocation): Promise<CheckRun | undefined> {
@@ -103,7 +107,7 @@ export class Lab {
       location,
       folder,
     );
-    const job = { check, experiment, location, traced, factsFolder, patienceMs: this.#patienceFor(experiment, check) };
+    const job = { check, experiment, location, traced, factsFolder, ...this.#limitsOf(experiment, check) };
     const runOnce = (): Promise<CheckRun> => runCheck(context, job);
     const isAltered = Boolean(marks || confined?.alter);
     const isWhole = !only && !isAltered;
@@ -177,6 +181,7 @@ export class Lab {
     const key = keyOfExperiment(experiment);
     const cached =
       mayBeCached && policy.reuses !== 'nothing' ? memory.observation(trees[side], checks, policy) : undefined;
+    if (cached) this.#observed.set(`cached ${key}`, cached);
     const known = cached ?? this.#observed.get(key);
     if (known) return known;
     const seen = await this.#performUndisturbed(experiment);

@@ -23,6 +23,7 @@ import { notesOf } from '../../workspace/records.ts';
 import type { Check } from '../checks.ts';
 import type { CheckContext } from '../context.ts';
 import { type CheckRun, type Experiment, testFilesOf } from '../experiment.ts';
+import { type Lingering, unlessLingering } from './lingering.ts';
 import { withSilenceNotice } from './progress.ts';
 
 const OUTPUT_CHARACTERS = 4000;
@@ -41,6 +42,7 @@ export interface CheckJob {
   factsFolder: string;
   /** After this long it is ended. By default the step's limit holds. */
   patienceMs?: number;
+  lingering?: Lingering;
 }
 
 /** Makes a text the same in every checkout. */
@@ -64,7 +66,7 @@ function normalizeInventory(inventory: Inventory, location: CheckLocation): Inve
   for (const test of inventory.tests)
     Object.assign(test, { name: normalize(test.name, location), title: normalize(test.title, location) });
   for (const entry of [...inventory.tests, ...inventory.broken, ...inventory.cutShort]) {
-    entry.message &&= shorten(normalize(entry.message, location).replace(/^ +at .*\bnode:.*\n?/gm, ''));
+    entry.message &&= shorten(normalize(entry.message, location).replace(/^ +at .*(\bnode:|\/injected\/).*\n?/gm, ''));
   }
   return inventory;
 }
@@ -72,11 +74,11 @@ function normalizeInventory(inventory: Inventory, location: CheckLocation): Inve
 async function start(
   context: CheckContext,
   { experiment, location, factsFolder, patienceMs }: CheckJob,
-  job: Omit<Job, 'signal'>,
+  job: Job,
   folder: string,
 ): Promise<Finished & Pick<CheckRun, 'confined'>> {
   const { confined, side, what } = experiment;
-  const signal = patienceMs ? AbortSignal.timeout(Math.ceil(patienceMs)) : new AbortController().signal;
+  const signal = patienceMs ? AbortSignal.timeout(Math.ceil(patienceMs)) : job.signal;
   try {
     if (!confined)
       return await withSilenceNotice(context, `${job.command} on ${what}`, (onOutput) =>
@@ -157,7 +159,9 @@ export async function runCheck(context: CheckContext, job: CheckJob): Promise<Ch
   // Without CI, runners such as vitest wait for changes and never end.
   const env = { ...loads.env, ...watch.env, ...uses, CI: 'true' };
   const startedAt = performance.now();
-  const end = await start(context, job, { command: check.run, cwd: location.directory, env }, folder);
+  const end = await unlessLingering(watch, job.lingering, (signal) =>
+    start(context, job, { command: check.run, cwd: location.directory, env, signal }, folder),
+  );
   const milliseconds = Math.round(performance.now() - startedAt);
   // What a runner wrote until it was ended may be unreadable.
   const {

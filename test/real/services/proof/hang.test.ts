@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
 import { BROKEN, RED, writes } from '../../../support/samples.ts';
+import { equip, TOOLCHAINS } from './toolchains.ts';
 
 const config = { checks: { test: 'node test/clamp.test.js' }, limits: { stepTimeout: '8s', retries: 0 } };
 const ENDLESS = { 'src/clamp.js': `for (;;);\n${BROKEN}` };
@@ -24,4 +25,22 @@ test("a new test that hangs on the old code does not take the step's whole time"
     'test/new.test.js': "require('node:test')('ends', () => require('../a.js').end(setInterval(() => {}, 1000)));\n",
   });
   expect((await project.json('check')).status).toBe('checked');
+});
+
+test('a failed test that keeps its runner alive is reported as that test', async () => {
+  const toolchain = await TOOLCHAINS.mocha();
+  const files = {
+    'a.js': 'exports.value = 1;\n',
+    'test/a.js': `it('closes', () => {
+  const timer = setInterval(() => {}, 1000);
+  require('assert').equal(require('../a.js').value, 1);
+  clearInterval(timer);
+});\n`,
+  };
+  const project = equip(new Project({ files, config: { checks: { test: 'mocha' } } }), toolchain);
+  project.write({ 'a.js': 'exports.value = 2;\n' });
+  expect((await project.json('check')).failure).toMatchObject({
+    kind: 'check_failed',
+    message: '`mocha` fails: closes',
+  });
 });
