@@ -9,6 +9,7 @@ import { followCommands } from '../ecosystems/commands.ts';
 import { detectSetup } from '../ecosystems/detect.ts';
 import { foldersOf } from '../ecosystems/folders.ts';
 import { type Python, redirectPython, versionFilesOf } from '../ecosystems/python/environment.ts';
+import { ignoredCargoLocks } from '../ecosystems/rust/lockfile.ts';
 import { compilerCaches, isManifest } from '../ecosystems/table.ts';
 import { openTree, type Tree } from '../source/tree.ts';
 import type { Checkout } from '../workspace/checkout.ts';
@@ -194,7 +195,12 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
   checkout.spared = [...(reused ?? []), ...caches];
   await checkout.clean({ ignoredToo: true });
 
-  const copies = [...settings.copy.map((path) => path.replace(/^\.\//, '')), ...(await versionFilesOf(tree))];
+  const copies = [
+    ...settings.copy.map((path) => path.replace(/^\.\//, '')),
+    ...(await versionFilesOf(tree)),
+    // An agent may be asked to commit the lockfile, and a copy would not count as its work.
+    ...(checkout.isForChecks ? await ignoredCargoLocks(root, tree) : []),
+  ];
   const copy = (): Promise<void> => copyInto(checkout.directory, how, copies, tree);
   await copy();
   if (!setup) await provideVenv(target);

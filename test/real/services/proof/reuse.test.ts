@@ -110,6 +110,16 @@ describe("Cargo's cache", { concurrent: true }, () => {
     expect(tallyOf(project)).toBe(1);
   });
 
+  test("goes with the user's ignored lockfile, which stays as it is", async () => {
+    const project = await crate({}, { check: 'cargo test --locked' });
+    const lock = 'version = 3\n\n[[package]]\nname = "sample"\nversion = "0.1.0"\n';
+    project.write({ 'Cargo.lock': lock });
+    expect((await playEdit(project, { 'src/lib.rs': library('2 - 1') }, 'test ! -e Cargo.lock')).status).toBe(
+      'verified',
+    );
+    expect(project.read('Cargo.lock')).toBe(lock);
+  });
+
   test('keeps no program whose source is gone', async () => {
     const project = await crate({ 'src/bin/tool.rs': 'fn main() {}\n' }, { check: 'cargo build && target/debug/tool' });
     expect((await playEdit(project, {}, 'rm src/bin/tool.rs')).failure.kind).toBe('check_failed');
