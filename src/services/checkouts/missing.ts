@@ -5,12 +5,13 @@ import type { Inventory } from '../ecosystems/inventory.ts';
 import { nodePackagesOf } from '../ecosystems/node/packages.ts';
 import { filesMatching, folderOf } from '../source/folder.ts';
 import { parseToml, valueAt } from '../source/tables.ts';
-import type { Tree } from '../source/tree.ts';
+import { filesNamed, type Tree } from '../source/tree.ts';
 import { tryGit } from '../workspace/git.ts';
 import type { ProofSettings } from './settings.ts';
 
 const NODE_MODULE = /Cannot find (?:module|package) '([^'\n]+)'/g;
 const PYTHON_MODULE = /No module named '([\w.]+)'/g;
+const GO_MODULE = /([\w./~-]+)@v[\w.+-]+: (.+)/;
 const FILE = /(?:ENOENT: no such file or directory, open|No such file or directory:) '([^'\n]+)'/g;
 /** Where pyproject.toml lists dependencies, and what installs each list. */
 const PYTHON_LISTS: [path: string, install: (list: string) => string][] = [
@@ -102,10 +103,15 @@ async function nodeDependency(context: Context, tree: Tree, text: string): Promi
   return undefined;
 }
 
+/** After a semicolon, an entry names the Pythons or systems for which its list installs it. */
+function pipInstall(name: string, list: string, entry: string): string {
+  return `pip install ${entry.includes(';') ? name : quote(['-r', list])}`;
+}
+
 async function pythonDependency(context: Context, tree: Tree, text: string): Promise<Missing | undefined> {
   for (const name of namesIn(text, PYTHON_MODULE).filter((each) => !each.includes('.'))) {
     if (filesMatching(tree, new RegExp(`(^|/)${name}(/|\\.py$)`)).length > 0) continue;
-    const line = new RegExp(`^${name.replaceAll('_', '[-_]')}(?![\\w.-])`, 'im');
+    const line = new RegExp(`^${name.replaceAll('_', '[-_]')}(?![\\w.-]).*`, 'im');
     const project = await parseToml(await tree.read('pyproject.toml'));
     for (const [path, install] of PYTHON_LISTS) {
       const lists = Object.entries(Object(valueAt(project, path)));
@@ -113,10 +119,18 @@ async function pythonDependency(context: Context, tree: Tree, text: string): Pro
       if (list) return notInstalled(context, name, 'pyproject.toml', install(list));
     }
     for (const list of filesMatching(tree, /(^|\/)[\w-]*requirements[\w/-]*\.txt$/)) {
-      if (line.test(await tree.read(list))) return notInstalled(context, name, list, `pip install -r ${quote([list])}`);
+      const [entry] = line.exec(await tree.read(list)) ?? [];
+      if (entry) return notInstalled(context, name, list, pipInstall(name, list, entry));
     }
   }
   return undefined;
+}
+
+/** Go gives a version only for a module that the project requires, never for a package that is not written yet. */
+function goDependency(tree: Tree, text: string): Missing | undefined {
+  const [, name, reason] = GO_MODULE.exec(text) ?? [];
+  if (!name || filesNamed(tree.files, 'go.mod').length === 0) return undefined;
+  return { what: `the module ${name}, which Go cannot get`, remedy: `Make \`go mod download\` work: ${reason}` };
 }
 
 /** A folder that the error names, and that the user has outside git. */
@@ -146,6 +160,7 @@ export async function findMissing(context: Context, tree: Tree, run: CheckRun): 
       (await ignoredFile(context, tree, pathsIn(message, file))) ??
       (await nodeDependency(context, tree, message)) ??
       (await pythonDependency(context, tree, message)) ??
+      goDependency(tree, message) ??
       (await localFolder(context, tree, message));
     if (missing) found.set(missing.what, missing);
   }

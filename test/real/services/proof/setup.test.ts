@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
 import { RED, TASK, TESTS } from '../../../support/samples.ts';
 import { program } from '../../support/conda.ts';
-import { equip } from './toolchains.ts';
+import { equip, TOOLCHAINS } from './toolchains.ts';
 
 const needing = (name, more = {}) => ({
   ...RED,
@@ -37,11 +37,32 @@ test.each([
   expect((await project.hive('check', '--json')).json.failure.kind).toBe(kind);
 });
 
-test('a Python package that is listed but not installed gets its line for setup', async () => {
-  const files = { 'requirements.txt': 'Left-Pad==1\r\n', 'test_a.py': 'import left_pad\n' };
+test.each([
+  ['Left-Pad==1', 'pip install -r requirements.txt'],
+  ['Left-Pad==1; python_version < "3"', 'pip install left_pad'],
+])('a Python package that is listed as %s but not installed gets its line for setup', async (entry, install) => {
+  const files = { 'requirements.txt': `${entry}\r\n`, 'test_a.py': 'import left_pad\n' };
   const project = new Project({ files, config: { checks: { test: 'python3 -m unittest' } }, tools: ['python3'] });
   project.write({ 'notes.txt': '' });
-  expect((await project.hive('check', '--json')).json.failure.message).toContain('pip install -r requirements.txt');
+  expect((await project.hive('check', '--json')).json.failure.message).toContain(install);
+});
+
+test.each([
+  ['example.com/gone', 'require example.com/gone v1.0.0', /^environment .*the module example\.com\/gone,/],
+  ['m/unwritten', '', /^check_failed /],
+])('Go tests that cannot import %s', async (name, requirement, expected) => {
+  const hash = `h1:${'A'.repeat(43)}=`;
+  const files = {
+    'go.mod': `module m\n\ngo 1.21\n\n${requirement}\n`,
+    'go.sum': `example.com/gone v1.0.0 ${hash}\nexample.com/gone v1.0.0/go.mod ${hash}\n`,
+    'm_test.go': `package m\n\nimport _ "${name}"\n`,
+  };
+  const toolchain = await TOOLCHAINS['go test']();
+  const config = { checks: { test: 'GOPROXY=file:///none go test ./...' } };
+  const project = equip(new Project({ files, config, ...toolchain }), toolchain);
+  project.write({ 'm.go': 'package m\n' });
+  const { kind, message } = (await project.json('check')).failure;
+  expect(`${kind} ${message}`).toMatch(expected);
 });
 
 test('doctor --checks tells a broken set-up from a red test, without an agent', async () => {
