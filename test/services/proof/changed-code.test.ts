@@ -108,6 +108,11 @@ test('the text of a named constant and an argument of -1 get no mutant, since an
   expect(mutants.map(({ row, code }) => `${row + 1} ${code}`).sort()).toEqual(['2 `5`', '3 `","`', '4 `1`']);
 });
 
+test('an operator is not swapped where both give the same', async () => {
+  const mutants = listMutants(await codeOf({}, { 'a.js': 'f(a + 0);\nf(a * 1);\nf(a + 1);\n' }), new Map());
+  expect(mutants.filter(({ kind }) => kind === 'operator').map(({ code }) => code)).toEqual(['`a + 1`']);
+});
+
 test("a case's label gets no mutant where no test enters the case", async () => {
   const [file] = await codeOf(
     {},

@@ -18,6 +18,8 @@ const NAME =
   /^\[metadata\]\s*$(?:\s+(?!\[)\S.*)*?\s+name\s*[=:]\s*([\w.-]+)|\bsetup\([^)]*?\bname\s*=\s*["']([\w.-]+)/m;
 /** Where setuptools-scm, hatch-vcs and their like write the version when the project is installed. */
 const VERSION_FILE = /\b(?:version[-_]file|write_to)["']?\s*[=:]\s*["']([\w./-]+\.py)["']/;
+/** An install rewrites any other form, such as `1.0-beta`. */
+const CANONICAL_VERSION = /^\d+(\.\d+)*((a|b|rc|\.post|\.dev)\d+)*$/;
 
 /** The Python on the user's PATH. */
 export interface Python {
@@ -43,21 +45,25 @@ export async function versionFilesOf(tree: Tree): Promise<string[]> {
   return paths.filter((path) => !tree.files.has(path) && !/^(\.\.|\/)/.test(path));
 }
 
-/** By group and name. What a build tool computes is not known here. */
-function entryPointsOf(table: unknown): object {
+/** The version, and the entry points by group and name. What a build tool computes is not known here. */
+function metadataOf(table: unknown): object {
+  const [version] = CANONICAL_VERSION.exec(String(valueAt(table, 'project.version'))) ?? [];
   const groups = {
     ...Object(valueAt(table, 'project.entry-points')),
     console_scripts: valueAt(table, 'project.scripts'),
     gui_scripts: valueAt(table, 'project.gui-scripts'),
   };
-  return Object.fromEntries(Object.entries(groups).filter(([, points]) => points instanceof Object));
+  return {
+    version,
+    entryPoints: Object.fromEntries(Object.entries(groups).filter(([, points]) => points instanceof Object)),
+  };
 }
 
 async function writeStartup(root: string, directory: string, tree: Tree): Promise<void> {
   const { startup, all } = foldersOf(directory);
   const checkout = realpathSync(directory);
   const projects = new Map<string, string>();
-  const entryPoints = new Map<string, object>();
+  const metadata = new Map<string, object>();
   for (const { folder, text } of await projectFiles(tree)) {
     const table = await parseToml(text);
     const names = [
@@ -70,7 +76,7 @@ async function writeStartup(root: string, directory: string, tree: Tree): Promis
       ?.replace(/[-_.]+/g, '-')
       .toLowerCase();
     if (name) projects.set(name, join(checkout, folder));
-    if (name && valueAt(table, 'project')) entryPoints.set(name, entryPointsOf(table));
+    if (name && valueAt(table, 'project')) metadata.set(name, metadataOf(table));
   }
   mkdirSync(startup, { recursive: true });
   cpSync(injectedPath('services/ecosystems/python/injected/startup'), startup, { recursive: true });
@@ -79,7 +85,7 @@ async function writeStartup(root: string, directory: string, tree: Tree): Promis
     checkout,
     environment: realpathSync(all),
     projects: Object.fromEntries(projects),
-    entryPoints: Object.fromEntries(entryPoints),
+    metadata: Object.fromEntries(metadata),
   };
   writeFileSync(join(startup, 'settings.json'), JSON.stringify(settings));
 }

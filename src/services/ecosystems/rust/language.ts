@@ -37,7 +37,8 @@ export const language: Language = {
   functions: words('function_item match_arm'),
   mark: (marks) =>
     marks.flatMap(({ node, path }) => {
-      const text = `{ static HIVE: ::std::sync::Once = ::std::sync::Once::new(); HIVE.call_once(|| ::std::fs::write(${path}, "").unwrap()); }; `;
+      // A `no_std` crate has to name std. With an attribute, no lint calls that needless in other crates.
+      const text = `{ #[doc(hidden)] extern crate std as hive; static HIVE: hive::sync::Once = hive::sync::Once::new(); HIVE.call_once(|| hive::fs::write(${path}, "").unwrap()); }; `;
       if (node.parent?.type === 'match_arm') return prefix(node, text, false);
       return [insert((attributesOf(node)[0] ?? node).startIndex, text)];
     }),

@@ -122,7 +122,8 @@ function operatorFaults(node: Node, { true: yes }: Faults): Fault[] {
   const text = operator?.type ?? '';
   const other = BOUNDARIES.get(text) ?? OPERATORS.get(text);
   const joinsTexts = /^[+%*]$/.test(text) && /["'`]/.test(node.text);
-  if (!operator || !other || joinsTexts || (text === 'in' && yes !== 'True')) return [];
+  const isNeutral = /^([+-]0|[*/]1)$/.test(text + node.childForFieldName('right')?.text);
+  if (!operator || !other || joinsTexts || isNeutral || (text === 'in' && yes !== 'True')) return [];
   const change = `${show(text)} to ${show(other)} in ${show(node.text)}`;
   return [{ ...fault(BOUNDARIES.has(text) ? 'boundary' : 'operator', operator, other, change), code: show(node.text) }];
 }

@@ -95,6 +95,17 @@ describe('Python', () => {
     expect((await project.json('check')).failure.message).toContain('test_point');
   });
 
+  test('the version is that of the checkout, and not the one that was installed', async () => {
+    const project = await pythonProject('src', '-e .');
+    project.write({
+      'src/calc/__init__.py': RIGHT,
+      'pyproject.toml': project.read('pyproject.toml').replace(/^version = .*/m, 'version = "7.1rc2"'),
+      'tests/test_version.py':
+        'from importlib.metadata import version\n\ndef test_version():\n    assert version("calc-kit") == "7.1rc2"\n',
+    });
+    expect(await project.json('check')).toMatchObject({ status: 'checked' });
+  });
+
   test("an agent's Python loads the agent's own code", async () => {
     const project = await pythonProject('src', '-e .');
     await playEdit(project, { 'src/calc/__init__.py': RIGHT }, 'pytest -q > "$HOME/seen"');

@@ -49,7 +49,8 @@ func Ship(amount int) int {
 	return 5
 }
 `;
-const RUST = `pub fn ship(amount: i32) -> i32 {
+const RUST = `#![no_std]
+pub fn ship(amount: i32) -> i32 {
     if amount >= 50 { // WEAK
         return 0;
     }

@@ -35,8 +35,8 @@ NOT_PROJECT_CODE = re.compile(r"(^|[\\/])(site-packages|dist-packages|node_modul
 source_folders = {ROOT: CHECKOUT}
 # The packages and modules that an ordinary, not editable, install copied.
 installed_copies: set[str] = set()
-# By the metadata folder of each install of another version, the entry points that the checkout declares.
-declared: dict[str, dict[str, dict[str, str]]] = {}
+# By the metadata folder of each install of another version, the version and entry points that the checkout declares.
+declared: dict[str, dict[str, Any]] = {}
 
 
 def is_inside(path: str, folder: str) -> bool:
@@ -127,8 +127,8 @@ def find_installs() -> None:
         # What setup or a test installed from the checkout is the checkout's code already.
         if not project or is_own(origin) or (is_own(os.path.realpath(site)) and not origin):
             continue
-        if SETTINGS["entryPoints"].get(name):
-            declared[metadata] = SETTINGS["entryPoints"][name]
+        if name in SETTINGS["metadata"]:
+            declared[metadata] = SETTINGS["metadata"][name]
         if is_editable:
             source_folders[origin] = project
         else:
