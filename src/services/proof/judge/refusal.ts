@@ -42,12 +42,17 @@ function isMissingProgram(run: CheckRun, base: CheckRun | undefined): boolean {
   return base ? base.machineFault === 'missing' : !isOwnScript;
 }
 
-/** The errors of a runner that came to no test, or of a tool that gave up outside the project's code before any runner. */
-export function startErrorOf(run: CheckRun, files: ReadonlySet<string>): string | undefined {
+/**
+ * The errors of a runner that came to no test, or of a tool that gave up outside the project's code before any runner.
+ * Of a command that is not known to run tests, only a crash or a failed build counts, since it may be any kind of check.
+ */
+export function startErrorOf(run: CheckRun, files: ReadonlySet<string>, runsTests: boolean): string | undefined {
   if (!run.inventory) {
     const isNamed = (path: string): boolean => run.output.includes(posix.basename(path));
     if (!run.badExit || [...files].filter(isSource).some(isNamed)) return undefined;
-    return STACK_TRACE.test(run.output) ? run.output : buildErrorIn(run.output);
+    return STACK_TRACE.test(run.output)
+      ? run.output
+      : (buildErrorIn(run.output) ?? (runsTests ? run.output : undefined));
   }
   if (run.inventory.tests.length > 0 || run.inventory.broken.some(({ unfinished }) => unfinished && run.exitCode === 0))
     return undefined;
@@ -57,32 +62,33 @@ export function startErrorOf(run: CheckRun, files: ReadonlySet<string>): string 
   return messages && (/Error|Exception/.test(messages) ? messages : run.output);
 }
 
+/** Only where a person's change is checked, since the task of a run may be to mend the command. */
+function isDetectedCheck({ survey, policy }: Case): boolean {
+  return survey.areChecksDetected && policy.reuses !== undefined && policy.excuses !== 'all';
+}
+
 /** The tests lack the same thing on both sides, so the change neither caused nor mended it. */
-function describeBrokenSetup({ survey }: Case, run: CheckRun, base: CheckRun): string | undefined {
+function describeBrokenSetup(of: Case, run: CheckRun, base: CheckRun): string | undefined {
+  const [{ survey }, isDetected] = [of, isDetectedCheck(of)];
   const missing = run.missing?.find(({ what }) => base.missing?.some((each) => each.what === what));
   if (missing) return `they need ${missing.what}. ${missing.remedy}`;
-  const [error, before] = [run, base].map((each) => startErrorOf(each, survey.files.candidate));
-  if (!error || !before || errorOf(error) !== errorOf(before) || !/Error|Exception/i.test(error)) return undefined;
+  const [error, before] = [run, base].map((each) => startErrorOf(each, survey.files.candidate, isDetected));
+  if (!error || !before || errorOf(error) !== errorOf(before)) return undefined;
+  if (!isDetected && !/Error|Exception/i.test(error)) return undefined;
   const isInChange = survey.paths.some(({ path }) => error.includes(path));
   if (isInChange || NOT_WRITTEN.test(error) || NOT_COMPILED.test(error)) return undefined;
   return `\n${error.trim().split('\n').slice(-LAST_LINES).join('\n')}\n${USUAL_MEND}`;
 }
 
-/**
- * The error at which a detected command gives up on both sides, as in a module that builds only in a later phase. In a
- * run the task may be to mend it.
- */
-function findWrongCommand({ survey, policy }: Case, run: CheckRun, base: CheckRun): string | undefined {
-  const isCheck = policy.reuses !== undefined && policy.excuses !== 'all';
+/** The error at which a detected command gives up on both sides, as in a module that builds only in a later phase. */
+function findWrongCommand(of: Case, run: CheckRun, base: CheckRun): string | undefined {
   const [error = '', before = ''] = [run, base].map((each) =>
     each.badExit && failuresOf(each, []).every(({ file }) => !file) ? buildErrorIn(each.output) : undefined,
   );
   const reported = (text: string): string[] => text.match(/^.*\b(ERROR|error:).*/gm) ?? [];
-  const [lines, isInChange] = [reported(error), survey.paths.some(({ path }) => error.includes(path))];
+  const [lines, isInChange] = [reported(error), of.survey.paths.some(({ path }) => error.includes(path))];
   const isSame = lines.length > 0 && lines.join() === reported(before).join();
-  return isCheck && survey.areChecksDetected && isSame && !isInChange
-    ? lines.slice(0, FIRST_ERRORS).join('\n')
-    : undefined;
+  return isDetectedCheck(of) && isSame && !isInChange ? lines.slice(0, FIRST_ERRORS).join('\n') : undefined;
 }
 
 /** What no change to the code would mend. */

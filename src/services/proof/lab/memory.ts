@@ -19,7 +19,7 @@ const NOTICEABLE_MS = 1000;
 
 /** A run that failed before any test may have lacked something, such as a library, that is there the next time. */
 function mayBeSpoilt(run: CheckRun, { files }: Tree): boolean {
-  const lacked = Boolean(run.machineFault || run.missing?.length || startErrorOf(run, files));
+  const lacked = Boolean(run.machineFault || run.missing?.length || startErrorOf(run, files, true));
   return lacked || run.foreignCode.length > 0 || failuresOf(run, []).some(isCollision);
 }
 

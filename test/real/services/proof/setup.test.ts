@@ -65,6 +65,16 @@ test.each([
   expect(`${kind} ${message}`).toMatch(expected);
 });
 
+test.each([
+  ['echo The licence server is away.; exit 1', 'environment'],
+  ['echo a.js has a fault.; exit 1', 'check_failed'],
+])('a detected check that only does `%s` on both sides is %s', async (script, kind) => {
+  const files = { 'package.json': JSON.stringify({ scripts: { test: script } }), 'a.js': '' };
+  const project = new Project({ files, config: null });
+  project.write({ 'b.js': '' });
+  expect((await project.json('check')).failure.kind).toBe(kind);
+});
+
 test('doctor --checks tells a broken set-up from a red test, without an agent', async () => {
   const project = new Project({ files: LOCAL });
   const examine = async (config) => {
