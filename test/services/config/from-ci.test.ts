@@ -123,3 +123,8 @@ test('a CI that runs no test gives nothing', async () => {
     await readCi(treeOf({ '.gitlab-ci.yml': 'pages: { script: [pip install pytest, mkdocs build] }' })),
   ).toBeUndefined();
 });
+
+test('pytest is known by its older name', async () => {
+  const job = 'jobs: { build: { runs-on: ubuntu-latest, steps: [{ run: cd tests/ && py.test }] } }';
+  expect((await readCi(treeOf({ '.github/workflows/ci.yml': job }))).checks).toEqual({ test: 'cd tests/ && py.test' });
+});

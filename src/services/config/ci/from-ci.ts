@@ -15,7 +15,7 @@ import type { CiJob, CiStep } from './job.ts';
 const INSTALLS =
   /^(\S+ )*?(?<! run )(install|ci|sync|add|download|fetch|i)( |$)|^(mkdir|cp|cd|export|echo|cmake|createdb) /;
 const RUNS_TESTS =
-  /(^|[ /:])(test|tests|pytest|unittest|nextest|ctest|jest|vitest|mocha|ava|rspec|phpunit|tox|nox|runtests\.py)([ :-]|$)|^(make|rake|\S*gradlew?|\S*mvnw?|bundle exec rake)( .*)? (check|verify|spec)\b|^bundle exec rake$/;
+  /(^|[ /:])(test|tests|py\.?test|unittest|nextest|ctest|jest|vitest|mocha|ava|rspec|phpunit|tox|nox|runtests\.py)([ :-]|$)|^(make|rake|\S*gradlew?|\S*mvnw?|bundle exec rake)( .*)? (check|verify|spec)\b|^bundle exec rake$/;
 const LINTS =
   /(^|[ /:])(lint|eslint|ruff|flake8|mypy|pyright|clippy|vet|rubocop|phpstan|typecheck|tsc)([ :]|$)|--check\b/;
 const PUBLISHES =
