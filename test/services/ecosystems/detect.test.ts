@@ -40,6 +40,8 @@ test.each([
   ['Python without tests', { 'pyproject.toml': '' }, undefined, undefined],
   ['uv', { 'a_test.py': '', 'uv.lock': '' }, 'uv run python -m pytest', 'uv sync --locked'],
   ['poetry', { 'test_a.py': '', 'poetry.lock': '' }, 'poetry run python -m pytest', 'poetry install --no-interaction'],
+  ['RSpec', { 'spec/a_spec.rb': 'describe 1', Rakefile: '' }, 'rspec', undefined],
+  ["minitest's specs", { 'spec/a_spec.rb': 'require "minitest/autorun"', Rakefile: 'task :spec' }, 'rake', undefined],
   ['Go with a stray Python test', { 'go.mod': '', 'tools/test_a.py': '' }, 'go test ./...', undefined],
   ['unittest', { 'tests/test_a.py': UNITTEST }, 'python3 -m unittest discover -s tests', undefined],
   ['unittest with other names', { 'a_test.py': UNITTEST }, "python3 -m unittest discover -p '*_test.py'", undefined],

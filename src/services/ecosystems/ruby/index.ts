@@ -25,14 +25,21 @@ const rubyRunners: Runner = {
   }),
 };
 
+/** minitest has specs too. */
+async function isMinitest(folder: Folder, spec: string): Promise<boolean> {
+  const text = (await folder.read(spec)) + (await folder.read('spec/spec_helper.rb'));
+  return /require\W+minitest\//.test(text) && !text.includes('RSpec');
+}
+
 async function checkOf(folder: Folder): Promise<string | undefined> {
   const bundled = folder.files.has('Gemfile') ? 'bundle exec ' : '';
-  if (filesMatching(folder, /^spec\/.*_spec\.rb$/).length > 0) return `${bundled}rspec`;
-  if (filesMatching(folder, /^test\/.*\.rb$/).length === 0) return undefined;
+  const [spec] = filesMatching(folder, /^spec\/.*_spec\.rb$/);
+  if (spec && !(await isMinitest(folder, spec))) return `${bundled}rspec`;
+  if (!spec && filesMatching(folder, /^test\/.*\.rb$/).length === 0) return undefined;
   if (folder.files.has('bin/rails')) return 'bin/rails test';
   if (!folder.files.has('Rakefile')) return undefined;
   // Without a task of that name, `rake test` finds the folder and does nothing.
-  const hasTestTask = /TestTask|task\W+test\b/.test(await folder.read('Rakefile'));
+  const hasTestTask = /TestTask(?!\.\w+\W+spec)|task\W+test\b/.test(await folder.read('Rakefile'));
   return `${bundled}rake${hasTestTask ? ' test' : ''}`;
 }
 

@@ -76,7 +76,9 @@ function describeBrokenSetup(of: Case, run: CheckRun, base: CheckRun): string | 
   if (!error || !before || errorOf(error) !== errorOf(before)) return undefined;
   if (!isDetected && !/Error|Exception/i.test(error)) return undefined;
   const isInChange = survey.paths.some(({ path }) => error.includes(path));
-  if (isInChange || NOT_WRITTEN.test(error) || NOT_COMPILED.test(error)) return undefined;
+  // What the detected command lacks before any runner starts is a tool, and not the project's code.
+  const isUnwritten = NOT_WRITTEN.test(error) && !(isDetected && !run.inventory);
+  if (isInChange || isUnwritten || NOT_COMPILED.test(error)) return undefined;
   return `\n${error.trim().split('\n').slice(-LAST_LINES).join('\n')}\n${USUAL_MEND}`;
 }
 

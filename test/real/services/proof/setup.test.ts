@@ -67,6 +67,7 @@ test.each([
 
 test.each([
   ['echo The licence server is away.; exit 1', 'environment'],
+  ['echo cannot load such file -- runner; exit 1', 'environment'],
   ['echo a.js has a fault.; exit 1', 'check_failed'],
 ])('a detected check that only does `%s` on both sides is %s', async (script, kind) => {
   const files = { 'package.json': JSON.stringify({ scripts: { test: script } }), 'a.js': '' };
