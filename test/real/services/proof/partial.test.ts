@@ -113,7 +113,8 @@ describe.each(RUNNERS)('%s', { concurrent: true }, (_, runner, toolchain) => {
   });
 });
 
-test.concurrent.each(RUNNERS.slice(0, -1))(
+// In Rust, a change reaches all tests of its crate.
+test.concurrent.each(RUNNERS.filter(([, { check }]) => !check.startsWith('cargo')))(
   '%s runs only the file that reaches the change for a quick check',
   async (_, runner, toolchain) => {
     const { project } = await suite(runner, await toolchain());
