@@ -158,8 +158,15 @@ class CheckoutFinder:
 
     def find_distributions(self, context: Any = None) -> list[Any]:
         """importlib.metadata asks each finder, and takes the first distribution of a name."""
-        is_known = declared and context and sys.version_info >= (3, 8)
-        return __import__("hive_metadata").outdated_among(declared, context) if is_known else []
+        if not (declared and context and sys.version_info >= (3, 8)):
+            return []
+        # A program may have taken this folder off the path, as pip does while it builds a package.
+        sys.path.append(os.path.dirname(__file__))
+        try:
+            module = __import__("hive_metadata")
+        finally:
+            sys.path.pop()
+        return list(module.outdated_among(declared, context))
 
     def ask_others(self, name: str, path: Sequence[str] | None, target: ModuleType | None) -> ModuleSpec | None:
         for finder in list(sys.meta_path):
