@@ -6,7 +6,7 @@ import { nodePackagesOf } from '../ecosystems/node/packages.ts';
 import { filesMatching, folderOf } from '../source/folder.ts';
 import { parseToml, valueAt } from '../source/tables.ts';
 import { filesNamed, type Tree } from '../source/tree.ts';
-import { tryGit } from '../workspace/git.ts';
+import { isIgnored } from '../workspace/git.ts';
 import type { ProofSettings } from './settings.ts';
 
 const NODE_MODULE = /Cannot find (?:module|package) '([^'\n]+)'/g;
@@ -71,7 +71,7 @@ async function ignoredFile({ root, settings }: Context, tree: Tree, paths: strin
   for (const path of paths.flatMap((each) => ownFileAt(root, each))) {
     const isCopied = settings.copy.some((each) => `${path}/`.startsWith(posix.join(each, '/')));
     if (isCopied || tree.files.has(path)) continue;
-    if ((await tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`])).code !== 0) continue;
+    if (!(await isIgnored(root, path))) continue;
     const copy = `copy: ${JSON.stringify([...settings.copy, path])}`;
     return {
       what: `${path}, which you have but git ignores`,

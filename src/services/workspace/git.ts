@@ -69,3 +69,8 @@ export function fields(output: string): string[] {
 export function authorFallback(): Record<string, string> {
   return { EMAIL: process.env.EMAIL ?? HIVE_IDENTITY.GIT_AUTHOR_EMAIL };
 }
+
+/** A tracked file is never ignored. */
+export async function isIgnored(root: string, path: string): Promise<boolean> {
+  return (await tryGit(root, ['check-ignore', '--quiet', '--', `./${path}`])).code === 0;
+}
