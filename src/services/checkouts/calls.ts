@@ -11,7 +11,7 @@ export const callerSchema = z.object({
   file: z.string(),
   /** The tests that made the calls. With none, they count for the whole file. */
   tests: z.array(z.string()),
-  /** A function is `FILE#NAME`, a source that was read is `FILE#`, and a program that was started is `*`. */
+  /** A function is `FILE#NAME`, a source that was read is `FILE#`, and a program that Hive could not follow is `*`. */
   calls: z.array(z.string()),
 });
 export type Caller = z.infer<typeof callerSchema>;
@@ -26,23 +26,50 @@ function joinEqual(callers: Caller[]): Caller[] {
 }
 
 function callIn(location: CheckLocation, called: string): string {
+  // The program of a program is not followed.
+  if (called.startsWith('!')) return ANY;
   const own = called.replace(`${location.directory}/`, '');
   const file = own.replace(/##?[^#]*$/, '');
   // A script that git does not have may be built from any other.
   return own.endsWith('#') || file.endsWith('.py') || location.files.has(file) ? own : ANY;
 }
 
+/** A test's program tells by which keys the test knows it. Among the test's calls it is `!NUMBER KEY`. */
+const lineSchema = callerSchema.extend({ startedAs: z.array(z.string()).optional() });
+type Line = z.infer<typeof lineSchema>;
+
+/** Gives each test the calls of the programs that it started. One that told nothing may have called anything. */
+function withProgramsCalls(lines: Line[]): Caller[] {
+  const callers = lines.filter(({ startedAs }) => !startedAs);
+  const programs = new Map<string, Line[]>();
+  for (const line of lines)
+    for (const key of line.startedAs ?? []) (programs.get(key) ?? programs.set(key, []).get(key))?.push(line);
+  const starts = [...new Set(callers.flatMap(({ calls }) => calls.filter((called) => called.startsWith('!'))))];
+  const keys = starts.map((start) => start.slice(start.indexOf(' ') + 1));
+  const callsByStart = new Map(
+    keys.map((key, index) => {
+      const told = programs.get(key) ?? [];
+      const haveAllTold = told.length >= keys.filter((other) => other === key).length;
+      return [starts[index], haveAllTold ? [...new Set(told.flatMap(({ calls }) => calls))] : [ANY]];
+    }),
+  );
+  return callers.map((caller) => ({
+    ...caller,
+    calls: [...new Set(caller.calls.flatMap((called) => callsByStart.get(called) ?? called))],
+  }));
+}
+
 export function readCallers(folder: string, location: CheckLocation): Caller[] | undefined {
-  const callers = readdirSync(folder)
+  const lines = readdirSync(folder)
     .filter((name) => name.startsWith(CALLS))
     // A process that was killed may have left its last line unfinished.
     .flatMap((name) => readFileSync(join(folder, name), 'utf8').split('\n').slice(0, -1))
-    .map((line) => callerSchema.parse(JSON.parse(line)))
-    .map(({ file, tests, calls }) => ({
-      file: file ? pathIn(location, file) : ANY,
-      tests,
-      calls: calls.map((called) => callIn(location, called)),
-    }));
+    .map((line) => lineSchema.parse(JSON.parse(line)));
+  const callers = withProgramsCalls(lines).map(({ file, tests, calls }) => ({
+    file: file ? pathIn(location, file) : ANY,
+    tests,
+    calls: calls.map((called) => callIn(location, called)),
+  }));
   return callers.length > 0 ? joinEqual(callers) : undefined;
 }
 

@@ -61,6 +61,8 @@ export interface Watcher {
   /** By variable, text to put before its value. The first runner that starts takes all of these out again. */
   prepend?: Record<string, string>;
   shims?: Shim[];
+  /** Put after the check's command. */
+  addedArguments?: string[];
   read(): Promise<Results>;
 }
 
@@ -79,5 +81,6 @@ export interface WatchSettings extends RunnerOrders {
 /** The variables for one run of a check, and a way to learn afterwards what it did. */
 export interface Watch {
   env: NodeJS.ProcessEnv;
+  addedArguments?: string[];
   read(): Promise<Results>;
 }

@@ -57,6 +57,7 @@ export async function watchRunners(
   const variables = Object.entries(added).map(([name, text]) => [name, text + (env[name] ?? '')]);
   return {
     env: { ...Object.fromEntries(variables), NODE_TEST_CONTEXT: undefined },
+    addedArguments: attached.flatMap(({ addedArguments = [] }) => addedArguments),
     async read() {
       const results = await Promise.all(attached.map((watcher) => watcher.read()));
       return {

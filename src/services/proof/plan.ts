@@ -44,7 +44,9 @@ function selectReached(of: Case): Selection | undefined {
   const isHarmless = ({ path, role }: Case['roles'][number]): boolean =>
     role === 'docs' || tests.includes(path) || imported.includes(path);
   const paths = roles.filter((each) => isUsedIn(base, each.path) || !isHarmless(each)).map(({ path }) => path);
-  const red = failuresIn(base, survey.knownFailures).flatMap(({ file }) => file || []);
+  const red = failuresIn(base, survey.knownFailures).flatMap(({ file, name, cause }) =>
+    file ? { file, tests: cause === 'test' && name !== file ? [name] : [] } : [],
+  );
   // A test that lists a folder meets the files that come and go there.
   const appeared = roles.filter(({ path }) => survey.files.base.has(path) !== survey.files.candidate.has(path));
   const folders = appeared.flatMap(({ path }) => [
@@ -56,7 +58,8 @@ function selectReached(of: Case): Selection | undefined {
   const docs = roles.filter(({ role }) => role === 'docs').map(({ path }) => path);
   const reached = [
     ...testsReached(base, [...paths, ...listed], survey.code),
-    ...wholeFiles([...seenToReach(base, docs), ...red]),
+    ...wholeFiles(seenToReach(base, docs)),
+    ...red,
   ];
   const files = reached.map(({ file }) => file);
   const only = selectFiles(base, [...tests, ...files]);

@@ -18,7 +18,7 @@ interface Mark {
 /** What Hive knows of one programming language, in terms of its tree-sitter grammar. */
 export interface Language {
   /** Who follows its statements during the candidate's own run, if anyone does. */
-  tracer?: 'node' | 'python' | 'go';
+  tracer?: 'node' | 'python' | 'go' | 'rust';
   /** The name of the grammar, by file extension. */
   grammars: Record<string, string>;
   /** Whether a node and all in it is no code of the product, as types and inline tests are not. Comments never are. */

@@ -24,6 +24,7 @@ function isConstant(node: Node): boolean {
 }
 
 export const language: Language = {
+  tracer: 'rust',
   grammars: { '.rs': 'rust' },
   isInert: (node) => INERT.has(node.type) || (/_item$|^use_declaration$|^macro_/.test(node.type) && isForTests(node)),
   isStatement(node) {
@@ -37,8 +38,10 @@ export const language: Language = {
   functions: words('function_item match_arm'),
   mark: (marks) =>
     marks.flatMap(({ node, path }) => {
+      const file = `hive::fs::OpenOptions::new().create(true).append(true).open(${path}).unwrap()`;
+      const note = `hive::io::Write::write_all(&mut ${file}, hive::format!("{:?}\\n", hive::env::current_exe()).as_bytes()).unwrap()`;
       // A `no_std` crate has to name std. With an attribute, no lint calls that needless in other crates.
-      const text = `{ #[doc(hidden)] extern crate std as hive; static HIVE: hive::sync::Once = hive::sync::Once::new(); HIVE.call_once(|| hive::fs::write(${path}, "").unwrap()); }; `;
+      const text = `{ #[doc(hidden)] extern crate std as hive; static HIVE: hive::sync::Once = hive::sync::Once::new(); HIVE.call_once(|| ${note}); }; `;
       if (node.parent?.type === 'match_arm') return prefix(node, text, false);
       return [insert((attributesOf(node)[0] ?? node).startIndex, text)];
     }),

@@ -2,7 +2,7 @@
 //
 // - `started-TRACER`: the tracer was at work. `doubt-TRACER`: code may also have run where it could not follow.
 // - `loaded-ID`: the statement's file was loaded. `watched-ID`: the statement was found in it. `ran-ID`: it ran.
-// - `by-ID-PATH`, with `|` for `/`: this test file ran it. Python tells of every such file, Node of the first.
+// - `by-ID-PATH`, with `|` for `/`: this test file ran it. Python and Rust tell of every such file, Node of the first.
 //   An empty path is any test, as where the result may be kept for later ones.
 // - `test-ID-PATH::NAME`: this Python test ran it. `test-ID-more`: so did others, which are not named.
 import { posix } from 'node:path';
@@ -16,7 +16,8 @@ import { isUsedIn, mayReach, mayRunUnseen, selectFewFiles } from './selection.ts
 /** By a statement's id, whether it ran. One that is absent was not measured. */
 export type Reach = Map<number, boolean>;
 
-const GO_ONLY = /^(\s*(cd \S+|go (test|vet)\b[^&;|]*)\s*(&&|$))+$/;
+/** Commands that run compiled code only as Hive has marked it. */
+const ONLY_MARKED = /^(\s*(cd \S+|(go (test|vet)|cargo (test|check|clippy|fmt))\b[^&;|]*)\s*(&&|$))+$/;
 const ELSEWHERE = new RegExp(String.raw`\b(tox|nox|hatch|bazel|deno|bun|env -i|${REMOTE_PROGRAMS})\b`);
 
 export function factsOf({ runs }: Observation): Set<string> {
@@ -30,12 +31,13 @@ export function hasRun({ statements }: CodeLine, reach: Reach): boolean | undefi
 }
 
 /** False where some check may have run the code unseen, as in a browser or a binary that it built. */
-function sawAll({ survey, candidate }: Comparison, facts: Set<string>, file: CodeFile): boolean {
+export function sawAll({ survey, candidate }: Comparison, facts: Set<string>, file: CodeFile): boolean {
   const { tracer } = file;
   if (!facts.has(`started-${tracer}`) || facts.has(`doubt-${tracer}`)) return false;
   if (mayRunUnseen(candidate, file)) return false;
   const commands = survey.checks.map(({ run }) => run);
-  if (tracer === 'go') return commands.every((run) => GO_ONLY.test(run)) && !survey.goStartsPrograms;
+  const mayRunUnmarked = tracer === 'go' ? survey.goStartsPrograms : survey.setupMayBuild;
+  if (tracer === 'go' || tracer === 'rust') return commands.every((run) => ONLY_MARKED.test(run)) && !mayRunUnmarked;
   return !commands.some((run) => ELSEWHERE.test(run)) && testsIn(candidate).length > 0;
 }
 

@@ -2,7 +2,7 @@
 import { identityOf, type TestResult } from '../../ecosystems/inventory.ts';
 import { type Observation, type Selection, testFilesOf, testsIn } from '../experiment.ts';
 import type { Comparison } from './comparison.ts';
-import { factsOf, likelyTests, nearestTests } from './lines.ts';
+import { factsOf, likelyTests, nearestTests, sawAll } from './lines.ts';
 import { isEditedTest } from './losses.ts';
 import type { Mutant } from './mutant-order.ts';
 import { mayReach, selectFiles, selectTests } from './selection.ts';
@@ -31,11 +31,17 @@ export function estimateMs(whole: Observation, only: Selection | undefined): num
 
 export class MutantTests {
   readonly #of: Comparison;
-  readonly #facts: string[];
+  readonly #facts: Set<string>;
+  /** By `by-ID` and `test-ID`, what follows it in the facts. */
+  readonly #toldOf = new Map<string, string[]>();
 
   constructor(of: Comparison) {
     this.#of = of;
-    this.#facts = [...factsOf(of.candidate)];
+    this.#facts = factsOf(of.candidate);
+    for (const fact of this.#facts) {
+      const [, key, told = ''] = /^((?:by|test)-\d+)-(.*)/s.exec(fact) ?? [];
+      if (key) this.#toldOf.set(key, [...(this.#toldOf.get(key) ?? []), told]);
+    }
   }
 
   /** The tests in these files that the change adds or edits. */
@@ -50,21 +56,16 @@ export class MutantTests {
   /** What the facts of one kind tell of the mutant's line. */
   #told(kind: 'by' | 'test', { file, row }: Mutant): string[] {
     const ids = file.lines.find(({ line }) => line === row + 1)?.statements ?? [];
-    const told = ids
-      .map((id) => `${kind}-${id}-`)
-      .flatMap((start) => this.#facts.filter((fact) => fact.startsWith(start)).map((fact) => fact.slice(start.length)));
-    return [...new Set(told)];
+    return [...new Set(ids.flatMap((id) => this.#toldOf.get(`${kind}-${id}`) ?? []))];
   }
 
   /** Undefined unless the tracer saw every test file that runs the line. */
   #filesRunning(mutant: Mutant): string[] | undefined {
     const files = this.#told('by', mutant).map((path) => path.replaceAll('|', '/'));
     const testFiles = testFilesOf(this.#of.candidate.runs);
-    const sawAll =
-      mutant.file.tracer === 'python' &&
-      this.#facts.includes('started-python') &&
-      !this.#facts.includes('doubt-python');
-    return sawAll && files.length > 0 && files.every((file) => testFiles.has(file)) ? files : undefined;
+    const { tracer } = mutant.file;
+    const toldAll = (tracer === 'python' || tracer === 'rust') && sawAll(this.#of, this.#facts, mutant.file);
+    return toldAll && files.length > 0 && files.every((file) => testFiles.has(file)) ? files : undefined;
   }
 
   /** The tests that were seen to run the line. Where there may be others, also the change's own among `files`. */

@@ -58,6 +58,15 @@ export function wholeFiles(files: Iterable<string>): Reached[] {
   return [...files].map((file) => ({ file, tests: [] }));
 }
 
+/** The caller with the fewest calls among those that call into a file, if there is one. */
+function fewestCalling(callers: Caller[], path: string): Caller[] {
+  const isInFile = (called: string): boolean => called.startsWith(`${path}#`) && called !== `${path}#`;
+  return callers
+    .filter(({ file, calls }) => file !== ANY && calls.some(isInFile))
+    .sort((one, other) => one.calls.length - other.calls.length)
+    .slice(0, 1);
+}
+
 /** Where only the bodies of functions changed, a test that loads their file and calls none of them is not reached. */
 function callersIn(run: CheckRun, code: CodeFile): Reached[] {
   const { path, changedBodies = [], tracer } = code;
@@ -68,15 +77,18 @@ function callersIn(run: CheckRun, code: CodeFile): Reached[] {
   const signs = new Set([...functions, `${path}#`, ANY]);
   const calling = callers.filter(({ calls }) => calls.some((called) => signs.has(called)));
   const called = functions.filter((name) => calling.some(({ calls }) => calls.includes(name)));
-  // Some test has to load the file, which may no longer compile. In Node, calls are seen only in a test's own process,
-  // and a function that nobody calls may have got another name from a compiler.
+  // In Node, calls are seen only in a test's own process, and a function that nobody calls may have got another name
+  // from a compiler.
   const isClear =
     tracer === 'node' ? known && called.length === functions.length : !mayRunUnseen({ runs: [run] }, code);
-  if (!isClear || called.length === 0 || calling.some(({ file }) => file === ANY)) return wholeFiles(loaders);
+  // Some test has to load the file, which may no longer compile.
+  const loading = called.length > 0 ? [] : fewestCalling(callers, path);
+  if (!isClear || called.length + loading.length === 0 || calling.some(({ file }) => file === ANY))
+    return wholeFiles(loaders);
   const watched = new Set(
     callers.filter(({ calls }) => tracer !== 'node' || calls.includes(`${path}#<module>`)).map(({ file }) => file),
   );
-  return [...wholeFiles([...loaders].filter((file) => file === path || !watched.has(file))), ...calling];
+  return [...wholeFiles([...loaders].filter((file) => file === path || !watched.has(file))), ...calling, ...loading];
 }
 
 /** Unlike in `seenToReach`, a file that nothing was seen to use may reach any test. */

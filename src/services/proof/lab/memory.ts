@@ -13,7 +13,7 @@ import { startErrorOf } from '../judge/refusal.ts';
 import type { Policy } from '../policy.ts';
 
 /** Raise it when tests are named or judged differently, or old results would look like lost tests. */
-const FORMAT = 8;
+const FORMAT = 9;
 /** A check that is quicker than this needs no progress line, so its time is not stored. */
 const NOTICEABLE_MS = 1000;
 

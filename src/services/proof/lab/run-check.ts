@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
+import { quote } from 'shell-quote';
 import { allowingLine } from '../../../base/process/confine/index.ts';
 import type { Finished, Job } from '../../../base/process/run.ts';
 import { clip } from '../../../base/text/clip.ts';
@@ -158,9 +159,10 @@ export async function runCheck(context: CheckContext, job: CheckJob): Promise<Ch
   const uses = { HIVE_USES_FOLDER: trace && usesFolder, HIVE_USES_CHECKOUT: trace && location.directory };
   // Without CI, runners such as vitest wait for changes and never end.
   const env = { ...loads.env, ...watch.env, ...uses, CI: 'true' };
+  const command = [check.run, ...(watch.addedArguments ?? []).map((word) => quote([word]))].join(' ');
   const startedAt = performance.now();
   const end = await unlessLingering(watch, job.lingering, (signal) =>
-    start(context, job, { command: check.run, cwd: location.directory, env, signal }, folder),
+    start(context, job, { command, cwd: location.directory, env, signal }, folder),
   );
   const milliseconds = Math.round(performance.now() - startedAt);
   // What a runner wrote until it was ended may be unreadable.

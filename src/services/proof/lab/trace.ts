@@ -31,11 +31,11 @@ function listOf(files: CodeFile[], checkout: string): object {
   return { checkout, files: Object.fromEntries(entries) };
 }
 
-/** Go builds from marked copies that `-overlay` names, and the checkout stays as it is. */
+/** Compilers build from marked copies. The list has the form that Go's `-overlay` takes. */
 async function overlayOf(files: CodeFile[], checkout: string, folder: string): Promise<object> {
   const replaced: Record<string, string> = {};
   for (const [index, file] of files.entries()) {
-    const copy = join(folder, `${index}.go`);
+    const copy = join(folder, `${index}.${file.tracer}`);
     await writeFile(copy, await withMarks(file, file.statements, join(folder, 'facts')));
     replaced[join(checkout, file.path)] = copy;
   }
@@ -53,7 +53,8 @@ export async function startTrace(
     all.flatMap(({ tracer, statements }) => (tracer && statements.length > 0 ? tracer : [])),
   )) {
     const own = all.filter((file) => file.tracer === tracer && file.statements.length > 0);
-    const list = tracer === 'go' ? await overlayOf(own, directory, folder) : listOf(own, directory);
+    const list =
+      tracer === 'go' || tracer === 'rust' ? await overlayOf(own, directory, folder) : listOf(own, directory);
     await writeFile(join(folder, `${tracer}.json`), JSON.stringify(list));
     variables[`HIVE_${tracer.toUpperCase()}_LINES`] = folder;
   }

@@ -80,9 +80,18 @@ export interface Body {
   end: number;
 }
 
+/** Python's name for a function or class has those of the classes around it. */
+function qualifiedNameOf(node: Node | null): string[] {
+  const isNamed = node?.type === 'function_definition' || node?.type === 'class_definition';
+  return node
+    ? [...qualifiedNameOf(node.parent), ...(isNamed ? [node.childForFieldName('name')?.text ?? ''] : [])]
+    : [];
+}
+
 /** V8 names a constructor after its class, and an anonymous function after what it is assigned to. */
 function nameOf(node: Node): string | undefined {
   const { type, parent } = node;
+  if (type === 'function_definition') return qualifiedNameOf(node).join('.');
   const own = node.childForFieldName('name')?.text;
   if (type === 'method_definition' && own === 'constructor') return parent?.parent?.childForFieldName('name')?.text;
   const isAssigned = /^(variable_declarator|pair|assignment_expression)$/.test(parent?.type ?? '');

@@ -1,8 +1,10 @@
 // Which tests a quick check runs, where the map knows more or less than files.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { maven } from '../../../services/proof/catalogue/maven.ts';
 import { Project } from '../../../support/project.ts';
-import { equip, newerPython, TOOLCHAINS } from './toolchains.ts';
+import { equip, gradle, newerPython, TOOLCHAINS } from './toolchains.ts';
 
 /** Returns what checks the project with one replacement in one of its files. */
 function checker(check, files, toolchain) {
@@ -95,12 +97,17 @@ test.concurrent('a fixture of the session, a forked process and a read of the so
     'test_shared.py': 'def test_shared(value):\n    assert value == 6\n',
     ...pythonTest('forked', 'os.fork() or os._exit(lib.forked() - 6); assert os.wait()[1] == 0'),
     ...pythonTest('read', 'assert "TODO" not in open(lib.__file__).read()'),
-    ...pythonTest('other', 'pass'),
+    ...pythonTest(
+      'spawned',
+      'import multiprocessing; assert multiprocessing.get_context("spawn").Pool(1).apply(lib.started) == 7',
+    ),
+    ...pythonTest('other', 'lib.started()'),
   };
   const check = checker('python -m pytest', files, await newerPython());
   expect(await check('lib.py', 'len("shared")', '0')).toContain('test_shared');
   expect(await check('lib.py', 'len("held")', '0')).toContain('test_held');
   expect(await check('lib.py', 'len("forked")', '0')).toContain('test_forked');
+  expect(await check('lib.py', 'len("started")', '0')).toContain('test_spawned');
   expect(await check('lib.py', 'len("read")', 'len("TODO")')).toContain('test_read');
 });
 
@@ -119,6 +126,55 @@ test.concurrent('a program that starts on import reaches every function only if 
   );
   expect(await withGit('lib.py', 'len("started")', '0')).toBe(1);
   expect(await withOwn('lib.py', 'len("started")', '0')).toContain('test_started');
+});
+
+test.concurrent.each(['python -m pytest', 'python -m unittest'])(
+  '%s follows a call into a program, a thread and a file that another test file reads',
+  async (command) => {
+    const python = (flags, name) =>
+      `import subprocess, sys; assert subprocess.check_output([sys.executable, ${flags}"-c", "import sys; sys.path.append('.'); import lib; print(lib.${name}())"]).strip() == b"${name.length}"`;
+    const files = {
+      '.gitignore': '__pycache__\n*.tmp\n',
+      'lib.py': LIBRARY,
+      'worker.py':
+        'import lib, queue, threading\nanswers = queue.Queue(1)\ndef serve():\n    value = lib.held()\n    while True:\n        answers.put(value)\n',
+      ...pythonTest('a_writes', 'open("left.tmp", "w").write(str(lib.read()))'),
+      ...pythonTest('b_reads', 'assert open("left.tmp").read() == "4"'),
+      ...pythonTest('child', python('', 'started')),
+      ...pythonTest('forks', 'os.fork() or os._exit(lib.loaded() - 6); assert os.wait()[1] == 0'),
+      ...pythonTest('lacks', 'import subprocess; self.assertRaises(OSError, subprocess.run, ["no-such-program"])'),
+      ...pythonTest('plain', 'assert lib.plain() == 5'),
+      ...pythonTest('thread', 'import threading; t = threading.Thread(target=lib.forked); t.start(); t.join()'),
+      ...pythonTest('unseen', python('"-I", "-S", ', 'shared')),
+      ...pythonTest(
+        'x_serves',
+        'import threading, worker; threading.Thread(target=worker.serve, daemon=True).start(); worker.answers.get()',
+      ),
+      ...pythonTest('y_served', 'import worker; assert worker.answers.get(timeout=1) == 4'),
+    };
+    const check = checker(command, files, await newerPython());
+    // The test whose program Hive cannot follow runs for every change.
+    const ran = { plain: 2, started: 2, forked: 2, loaded: 2, read: 3, held: 3, kept: 2 };
+    for (const [name, count] of Object.entries(ran))
+      expect([name, await check('lib.py', `len("${name}")`, String(name.length))]).toEqual([name, count]);
+    const catchers = { started: 'child', loaded: 'forks', shared: 'unseen', read: 'b_reads', held: 'y_served' };
+    for (const [name, catcher] of Object.entries(catchers))
+      expect(await check('lib.py', `len("${name}")`, '0')).toContain(`test_${catcher}`);
+    expect(await check('lib.py', 'len("kept")', 'await 1')).toContain('fails');
+  },
+);
+
+test.concurrent('methods of one name are told apart, and of a red file only the red test runs', async () => {
+  const method = (name) => `class ${name}:\n    def get(self):\n        return len("${name}")\n`;
+  const files = {
+    '.gitignore': '__pycache__\n',
+    'lib.py': `${method('One')}${method('Other')}FIRST = Other().get()\n`,
+    ...pythonTest('one', 'assert lib.One().get() == 3'),
+    'test_red.py': 'import lib\ndef test_red():\n    assert False\ndef test_green():\n    assert lib.FIRST == 5\n',
+  };
+  const check = checker('python -m pytest', files, await newerPython());
+  expect(await check('lib.py', 'len("One")', '3')).toBe(2);
+  expect(await check('lib.py', 'len("Other")', '0')).toContain('test_green');
 });
 
 const ONE_FILE = `import json, os, unittest
@@ -395,4 +451,38 @@ test.concurrent('a detected Maven command that cannot build a module on either s
   });
   project.write({ 'b/src/main/java/B.java': 'class B extends Packaged { int b; }\n' });
   expect((await project.json('check')).failure.kind).toBe('check_failed');
+});
+
+test.concurrent('under Gradle, a mutant meets the test class that is named after its file first', async () => {
+  const toolchain = await gradle();
+  const project = equip(new Project(toolchain), toolchain);
+  const log = join(project.outside, 'log');
+  const tests = (name, body) => ({
+    [`src/test/java/${name}.java`]: `public class ${name} { @org.junit.Test public void holds() throws Exception { ${body} } }\n`,
+  });
+  const source = (value) => ({
+    'src/main/java/Rate.java': `class Rate {\n  static int get() {\n    return ${value};\n  }\n}\n`,
+  });
+  const notes = `try (var out = new java.io.FileWriter("${log}", true)) { out.write("" + Rate.get()); }`;
+  project.configure({
+    checks: { test: 'gradle --offline test' },
+    confine: false,
+    limits: { mutants: 1, mutationTime: '4m' },
+  });
+  project.write({
+    '.gitignore': 'build\n.gradle\n',
+    'settings.gradle': '',
+    'build.gradle': `plugins { id 'java' }
+repositories { maven { url = uri('${toolchain.repository}') } }
+dependencies { testImplementation 'junit:junit:4.13.2' }`,
+    ...source('0x2'),
+    ...tests('FarTest', notes),
+    ...tests('RateTest', 'assert Rate.get() == 2;'),
+  });
+  project.commit('Two test classes');
+  // Java takes the home folder from the system, not from HOME.
+  project.env.GRADLE_USER_HOME = `${project.env.HOME}/.gradle`;
+  project.write(source('1 + 1'));
+  expect((await project.json('check')).proof.mutants).toMatchObject({ tried: 1, survived: [] });
+  expect(readFileSync(log, 'utf8')).toMatch(/^2+$/);
 });

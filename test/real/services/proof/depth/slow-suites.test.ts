@@ -70,3 +70,35 @@ test.concurrent('a mutant does not survive where another test would catch it thr
   const { proof } = await check('pytest', 'pytest', files, { 'rates.py': code('2') });
   expect(proof).toMatchObject({ strength: 'strong', mutants: { survived: [] } });
 });
+
+const CRATE = { '.gitignore': 'target\nCargo.lock\n', 'Cargo.toml': '[package]\nname = "rates"\nversion = "0.1.0"\n' };
+const rustTest = (name, body) => ({ [`tests/${name}.rs`]: `extern crate rates;\n#[test]\nfn ${name}() { ${body} }\n` });
+
+test.concurrent('cargo test lets a mutant meet only the test programs that run its line', async () => {
+  const code = (value) => `pub fn held() -> i32 {\n    ${value}\n}\npub fn loose() -> i32 {\n    ${value}\n}\n`;
+  const files = {
+    ...CRATE,
+    'src/lib.rs': code('2'),
+    ...rustTest('held', 'assert_eq!(rates::held(), 2);'),
+    ...rustTest('loose', 'rates::loose();'),
+    ...rustTest('slow', 'std::thread::sleep(std::time::Duration::from_secs(21));'),
+  };
+  const { proof } = await check('cargo test', 'cargo test', files, { 'src/lib.rs': code('1 + 1') });
+  expect(proof.mutants).toMatchObject({ survived: [{ file: 'src/lib.rs', line: 5 }], untried: 0 });
+  expect(proof.mutants.tried).toBeGreaterThan(1);
+});
+
+test.concurrent('a doctest counts among the tests that run a line of Rust', async () => {
+  const code = (value) =>
+    `/// \`\`\`\n/// assert_eq!(rates::rate(), 2);\n/// \`\`\`\npub fn rate() -> i32 {\n    ${value}\n}\n`;
+  const files = { ...CRATE, 'src/lib.rs': code('2'), ...rustTest('loose', 'rates::rate();') };
+  const { proof } = await check('cargo test', 'cargo test', files, { 'src/lib.rs': code('1 + 1') });
+  expect(proof).toMatchObject({ strength: 'strong' });
+});
+
+test.concurrent('Rust that compiles only with the std of a mark is refused', async () => {
+  const code = (value) => `#![no_std]\npub fn root(n: f64) -> f64 {\n    ${value}\n}\n`;
+  const files = { ...CRATE, 'src/lib.rs': code('n / 2.0'), ...rustTest('root', 'assert_eq!(rates::root(4.0), 2.0);') };
+  const { failure } = await check('cargo test', 'cargo test', files, { 'src/lib.rs': code('n.powf(0.5)') });
+  expect(failure).toMatchObject({ kind: 'check_failed' });
+});

@@ -19,7 +19,7 @@ with open(os.path.join(HOME, "settings.json"), encoding="utf-8") as source:
     SETTINGS = json.load(source)
 
 TESTS: Any = "hive_calls" in sys.modules and __import__("hive_tests")
-KEEPING: Any = sys.modules.get("hive_keeping")
+HOLDERS: Any = sys.modules.get("hive_holders")
 
 
 def is_wanted(collector: Any) -> bool:
@@ -170,5 +170,5 @@ def pytest_fixture_setup(fixturedef: Any) -> Any:
             fixturedef.addfinalizer(lambda: TESTS.begin_file(""))
         return
     yield
-    if KEEPING and is_for_any_file:
-        KEEPING.share_fixture(value_of(fixturedef))
+    if HOLDERS and is_for_any_file:
+        HOLDERS.share_fixture(value_of(fixturedef))

@@ -34,8 +34,8 @@ def name_of(test: Any) -> str:
 
 
 def name_to_tracer(test: str) -> None:
-    """Does for hive_lines what pytest does with its variable. The programs that a test starts inherit it."""
-    if "HIVE_PYTHON_LINES" in os.environ:
+    """Does for the tracers what pytest does with its variable. The programs that a test starts inherit it."""
+    if TESTS or "HIVE_PYTHON_LINES" in os.environ:
         os.environ["HIVE_CURRENT_TEST"] = test
         getattr(builtins, "__hive_ran__", {}).clear()
 

@@ -68,7 +68,11 @@ class Ran(dict):  # type: ignore[type-arg]
         name = current_test()
         file = name.split("::")[0]
         tell(f"by-{statement}-{file.replace('/', '|')}")
-        when_kept(sys._getframe(1), os.path.join(LIST["checkout"], file), lambda: tell(f"by-{statement}-"))
+        when_kept(
+            sys._getframe(1),
+            os.path.join(LIST["checkout"], file),
+            lambda is_for_any: tell(f"by-{statement}-" if is_for_any else f"test-{statement}-more"),
+        )
         test = name.replace("/", "|")
         tests = runners.setdefault(statement, set())
         if test and len(tests) <= MOST_TESTS:

@@ -11,13 +11,12 @@ import sys
 from contextlib import contextmanager
 from gc import get_referents
 from operator import is_
-from time import perf_counter
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Callable, Iterator
 
 import hive_calls
 from hive_calls import ANYONE, Caller, serve
-from hive_keeping import fixtures, forget_shared, identity, share_fixture
+from hive_holders import file_of_class, fixtures, identity, names_of, note_change, now, share_fixture, started_at
 from hive_uses import is_own, listen
 
 # Telling tests apart may take this many seconds, and this part of the run's time.
@@ -28,28 +27,22 @@ SECONDS_PER_CALL = 0.00005
 # How many references are followed from a test file's globals.
 DEPTH = 5
 
-
-def now(clock: Callable[[], float] = perf_counter) -> float:
-    """The clock is an argument, where tools that freeze time do not replace it."""
-    return clock()
-
-
-started_at = now()
 spent = 0.0
 whole_file = ANYONE
 group: Caller | None = None
 # The test file's globals and the values of its fixtures, and what all those held when the group began.
 roots: list[object] = []
 held: list[object] = []
-writers: dict[str, Caller] = {}
+# By a file's path, the callers whose writing it still holds.
+writers: dict[str, set[Caller]] = {}
 
 
 def may_change(value: Any) -> bool:
     kind = type(value)
     if issubclass(kind, type):
-        return may_change(sys.modules.get(str(type.__getattribute__(value, "__dict__").get("__module__"))))
+        return is_own(file_of_class(value))
     if issubclass(kind, ModuleType):
-        return is_own(str(object.__getattribute__(value, "__dict__").get("__file__")))
+        return is_own(str(names_of(value).get("__file__")))
     return kind not in (str, int, bytes, type(None), FunctionType, CodeType)
 
 
@@ -70,7 +63,7 @@ def end_group() -> None:
     start = now()
     before, held = held, holdings()
     if group and not (len(before) == len(held) and all(map(is_, before, held))):
-        whole_file.calls |= group.calls
+        whole_file.sources.add(group)
     spent += now() - start + (len(group.calls) * SECONDS_PER_CALL if group else 0)
     group = None
 
@@ -83,7 +76,7 @@ def begin_file(file: str, module: object = None) -> None:
             end_group()
         whole_file = Caller(file) if file else ANYONE
         roots[:], held = [module], []
-        forget_shared()
+        note_change()
     serve(whole_file)
 
 
@@ -93,7 +86,7 @@ def begin_test(file: str, module: object, name: str) -> None:
         begin_file(file, module)
     if spent < FREE_SECONDS + SHARE_OF_TIME * (now() - started_at):
         end_group()
-        group = Caller(file)
+        group = Caller(file, whole_file)
     if group:
         group.tests.append(name)
     serve(group or whole_file)
@@ -116,11 +109,12 @@ def note_file(event: str, arguments: tuple[Any, ...]) -> None:
         return
     # A database is both read and written.
     flags = arguments[2] if event == "open" else os.O_RDWR
-    writer = writers.get(path, caller)
-    if writer is not caller and not flags & (os.O_WRONLY | os.O_TRUNC):
-        (whole_file if writer.file == whole_file.file else ANYONE).calls |= writer.calls
+    if flags & os.O_TRUNC:
+        writers.pop(path, None)
+    if path in writers and not flags & os.O_WRONLY:
+        caller.sources |= writers[path]
     if flags & (os.O_WRONLY | os.O_RDWR):
-        writers[path] = caller
+        writers.setdefault(path, set()).add(caller)
 
 
 listen(["open", "sqlite3.connect"], note_file)

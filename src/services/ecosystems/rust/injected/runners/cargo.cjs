@@ -5,6 +5,7 @@ const { existsSync, readFileSync, writeFileSync } = require('node:fs');
 const { basename, dirname, join, sep } = require('node:path');
 const { settings, selectFiles, recordPath, stopWatching } = require('../../../injected/runners/support.cjs');
 const { passOn, record, wrap } = require('../../../injected/runners/wrapper.cjs');
+const { markUntilExit, noteProgram, tellDoubt } = require('./marks.cjs');
 
 /**
  * Each file directly in a `tests` folder is a target. A command that chooses its own targets is left as it is.
@@ -74,6 +75,7 @@ function runNextest(program, args, at) {
   const added = /^(run|r)$/.test(args[at + 1] ?? '')
     ? [`--tool-config-file=hive:${file}`, ...targetFlags(args), ...memberFlags(program, args), ...nameFilters()]
     : [];
+  tellDoubt();
   stopWatching();
   passOn(args.toSpliced(at + 2, 0, ...added));
 }
@@ -91,10 +93,14 @@ wrap((program, args, at) => {
   const isVolume = (/** @type {string} */ word) => /^(-q|--quiet|-v+|--verbose)$/.test(word);
   const words = [...args.slice(0, at + 1), ...added, ...rest, ...filters].filter((word) => !isVolume(word));
   Object.assign(process.env, { CARGO_TERM_QUIET: 'false', CARGO_TERM_VERBOSE: 'false' });
+  stopWatching();
+  markUntilExit(program, words.toSpliced(words.indexOf(args[at] ?? '') + 1, 0, '--no-run'));
   // Cargo names each target on stderr and its tests on stdout. Only one pipe keeps their order.
   const command = ['/bin/sh', '-c', 'exec "$@" 2>&1', 'sh', program, ...words];
   record('cargo', command, (line) => {
     process.stdout.write(`${line}\n`);
-    return { kept: withWholePath(line), isFailure: line.startsWith('test result: FAILED') };
+    const kept = withWholePath(line);
+    noteProgram(kept);
+    return { kept, isFailure: line.startsWith('test result: FAILED') };
   });
 });
