@@ -22,7 +22,11 @@ function joinEqual(callers: Caller[]): Caller[] {
     const key = [caller.file, ...caller.tests].join('\0');
     joined.set(key, { ...caller, calls: [...new Set([...(joined.get(key)?.calls ?? []), ...caller.calls])] });
   }
-  return [...joined.values()];
+  // What is called for any test need not be listed for each.
+  const forAny = new Set(joined.get(ANY)?.calls);
+  return [...joined.values()].map((caller) =>
+    caller.file === ANY ? caller : { ...caller, calls: caller.calls.filter((called) => !forAny.has(called)) },
+  );
 }
 
 function callIn(location: CheckLocation, called: string): string {

@@ -16,6 +16,7 @@ import type { Checkout } from '../workspace/checkout.ts';
 import { listIfPresent, remove } from '../workspace/files.ts';
 import { fields } from '../workspace/git.ts';
 import { CHECKOUT_NAME } from '../workspace/records.ts';
+import { keepBuilt, restoreProducts } from './built.ts';
 import { copyInto } from './copy.ts';
 import { DEPENDENCY_FOLDER, guessInputs, mayBeMovable } from './inputs.ts';
 import { refuseSharedInstalls, setupVariables } from './installers.ts';
@@ -62,7 +63,7 @@ async function reusableProducts(target: Target, setup: string): Promise<string[]
   const isIntact =
     stamp &&
     (await hasSameInputs(target, setup, stamp)) &&
-    restoreStates(directory, stamp.products, stamp.manifest) &&
+    restoreProducts(directory, stamp) &&
     restoreStates(foldersOf(directory).installs, ['.'], stamp.installs);
   return isIntact ? stamp.products : undefined;
 }
@@ -82,6 +83,7 @@ async function stampSetup(target: Target, command: string, products: string[]): 
   const globs = settings.setupInputs ?? (await guessInputs(tree, { command, products, files }));
   const inputs = await digestInputs(target, command, globs);
   const isMovable = products.every((path) => DEPENDENCY_FOLDER.test(path)) && (await mayBeMovable(tree, command));
+  if (checkout.isForChecks) keepBuilt(checkout.directory, products);
   writeStamp(checkout.directory, { globs, inputs, products, manifest, installs, isMovable });
 }
 

@@ -24,6 +24,10 @@ export function statesOf(directory: string, paths: string[]): FileStates {
   return manifest;
 }
 
+export function sizeOf(states: FileStates): number {
+  return Object.values(states).reduce((sum, state) => sum + (Number.parseInt(state, 10) || 0), 0);
+}
+
 /** Whether all that the manifest lists is still as it was. Other files may have been added. */
 export function isUnchanged(directory: string, manifest: FileStates): boolean {
   return Object.entries(manifest).every(([path, state]) => {

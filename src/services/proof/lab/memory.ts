@@ -1,4 +1,5 @@
 // What earlier proofs tell a later one.
+import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import * as z from 'zod';
 import packageJson from '../../../../package.json' with { type: 'json' };
 import { digest } from '../../../base/text/digest.ts';
@@ -16,6 +17,18 @@ import type { Policy } from '../policy.ts';
 const FORMAT = 9;
 /** A check that is quicker than this needs no progress line, so its time is not stored. */
 const NOTICEABLE_MS = 1000;
+
+/** A large suite's results would fill the cache, and push out those of its base. Packed, they take a tenth. */
+function pack(seen: Observation): string {
+  return brotliCompressSync(JSON.stringify(seen), { params: { [constants.BROTLI_PARAM_QUALITY]: 2 } }).toString(
+    'base64',
+  );
+}
+
+const packedSchema = z
+  .string()
+  .transform((packed) => JSON.parse(brotliDecompressSync(Buffer.from(packed, 'base64')).toString()))
+  .pipe(observationSchema);
 
 /** A run that failed before any test may have lacked something, such as a library, that is there the next time. */
 function mayBeSpoilt(run: CheckRun, { files }: Tree): boolean {
@@ -63,7 +76,7 @@ export class Memory {
 
   /** Each check has an entry of its own, since `paths` make the list differ from change to change. */
   observation(tree: Tree, checks: Check[], { isQuick }: Policy): Observation | undefined {
-    const parts = checks.map((check) => this.#get(observationSchema, 'run', this.#surroundings, tree.digest, check));
+    const parts = checks.map((check) => this.#get(packedSchema, 'run', this.#surroundings, tree.digest, check));
     const isDerived = parts.some((part) => part?.isDerived);
     if (parts.includes(undefined) || (isDerived && !isQuick)) return undefined;
     return { runs: parts.flatMap((part) => part?.runs ?? []), isCached: true, isDerived };
@@ -75,7 +88,7 @@ export class Memory {
       const check = checks.find(({ name }) => name === run.name);
       if (!check || mayBeSpoilt(run, tree)) continue;
       if (isDerived && this.observation(tree, [check], { excuses: 'none' })) continue;
-      this.#set({ runs: [run], isDerived }, 'run', this.#surroundings, tree.digest, check);
+      this.#set(pack({ runs: [run], isDerived }), 'run', this.#surroundings, tree.digest, check);
     }
   }
 

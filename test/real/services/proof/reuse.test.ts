@@ -36,6 +36,18 @@ describe('an install', { concurrent: true }, () => {
     expect(tallyOf(project)).toBe(2);
   });
 
+  test('that builds does not run again because a check has built over that', async () => {
+    const setup = installing('mkdir dist; echo setup > dist/by');
+    const check =
+      'grep -qx setup dist/by && test ! -e dist/more && echo check | tee dist/by > dist/more && node --test';
+    const project = new Project({ files: GREEN, config: { setup, checks: { test: check }, limits: { mutants: 3 } } });
+    project.write({
+      'src/clamp.js': 'exports.clamp = (n, low, high) => {\n  return n > high ? high : Math.max(n, low);\n};\n',
+    });
+    expect((await project.json('check')).proof.mutants.tried).toBeGreaterThan(0);
+    expect(tallyOf(project)).toBe(2);
+  });
+
   test("runs once although a dependency has the project's own name", async () => {
     const files = { ...RED, 'package.json': '{ "name": "clamp" }', 'bench/package.json': '{}' };
     const setup = installing('mkdir node_modules/clamp; touch node_modules/clamp/package.json');
