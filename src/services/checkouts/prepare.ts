@@ -8,9 +8,8 @@ import { SetupError } from '../../core/errors.ts';
 import { followCommands } from '../ecosystems/commands.ts';
 import { detectSetup } from '../ecosystems/detect.ts';
 import { foldersOf } from '../ecosystems/folders.ts';
-import { type Python, redirectPython, versionFilesOf } from '../ecosystems/python/environment.ts';
-import { ignoredCargoLocks } from '../ecosystems/rust/lockfile.ts';
-import { compilerCaches, isManifest } from '../ecosystems/table.ts';
+import { type Python, redirectPython } from '../ecosystems/python/environment.ts';
+import { compilerCaches, isManifest, neededCopies } from '../ecosystems/table.ts';
 import { openTree, type Tree } from '../source/tree.ts';
 import type { Checkout } from '../workspace/checkout.ts';
 import { listIfPresent, remove } from '../workspace/files.ts';
@@ -199,9 +198,7 @@ export async function prepare(checkout: Checkout, commit: string, how: Preparati
 
   const copies = [
     ...settings.copy.map((path) => path.replace(/^\.\//, '')),
-    ...(await versionFilesOf(tree)),
-    // An agent may be asked to commit the lockfile, and a copy would not count as its work.
-    ...(checkout.isForChecks ? await ignoredCargoLocks(root, tree) : []),
+    ...(await neededCopies(tree, root, checkout.isForChecks)),
   ];
   const copy = (): Promise<void> => copyInto(checkout.directory, how, copies, tree);
   await copy();

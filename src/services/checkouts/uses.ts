@@ -56,10 +56,14 @@ function usesOfLine(line: string, location: CheckLocation): Use[] {
 /** `testFiles` are those in which the run's runners found tests. `known` are uses that a build tool told of. */
 export function readUses(folder: string, location: CheckLocation, testFiles: ReadonlySet<string>, known: Use[]): Uses {
   const users = new Map<string, Set<string>>();
+  // Programs that tests start mostly load the same files.
+  const byLine = new Map<string, Use[]>();
+  const usesOf = (line: string): Use[] =>
+    byLine.get(line) ?? byLine.set(line, usesOfLine(line, location)).get(line) ?? [];
   const ofProcesses = readdirSync(folder)
     .filter((name) => !name.startsWith(CALLS))
     .map((name) => readFileSync(join(folder, name), 'utf8').split('\n'))
-    .map((lines) => lines.flatMap((line) => usesOfLine(line, location)));
+    .map((lines) => lines.flatMap(usesOf));
   for (const edges of [...ofProcesses, known]) {
     const inTests = edges.map(([user]) => user.replace(/^~/, '')).filter((user) => testFiles.has(user));
     // What a linter or a compiler reads, no test uses.

@@ -33,6 +33,8 @@ export interface Ecosystem {
   selectable?: RegExp;
   /** Without one, Hive cannot see which lines run. */
   language?: Language;
+  /** Files that git ignores in the user's checkout, and that a checkout needs all the same. */
+  copiesOf?(tree: Tree, root: string, isForChecks: boolean): Promise<string[]> | string[];
   /** What its compiler left in a checkout, as far as that cannot outlive its inputs. */
   cachesOf?(checkout: string, tree: Tree): Promise<string[]> | string[];
   /** What keeps its tools in one checkout apart from those in any other. */

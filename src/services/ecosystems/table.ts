@@ -73,3 +73,8 @@ export function buildErrorIn(output: string): string | undefined {
 export async function compilerCaches(checkout: string, tree: Tree): Promise<string[]> {
   return (await Promise.all(ECOSYSTEMS.map(({ cachesOf }) => cachesOf?.(checkout, tree) ?? []))).flat();
 }
+
+/** Paths in the user's checkout. */
+export async function neededCopies(tree: Tree, root: string, isForChecks: boolean): Promise<string[]> {
+  return (await Promise.all(ECOSYSTEMS.map(({ copiesOf }) => copiesOf?.(tree, root, isForChecks) ?? []))).flat();
+}

@@ -5,6 +5,7 @@ import { foldersOf } from '../folders.ts';
 import { pruneBytecode } from './bytecode.ts';
 import { pythonCheck, pythonSetup } from './detect.ts';
 import { graftDoctests } from './doctests.ts';
+import { versionFilesOf } from './environment.ts';
 import { language } from './language.ts';
 import { pytest } from './pytest.ts';
 import { graftPyproject, graftSetupCfg } from './settings-files.ts';
@@ -57,6 +58,7 @@ export const python: Ecosystem = {
   runners: [pytest, unittest],
   selectable: /\.py$/,
   language,
+  copiesOf: versionFilesOf,
   cachesOf: pruneBytecode,
   variablesOf: pythonVariables,
 };

@@ -4,6 +4,7 @@ import { graftToml } from '../../source/tables.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { graftRust } from './inline-tests.ts';
 import { language } from './language.ts';
+import { ignoredCargoLocks } from './lockfile.ts';
 import { cargo, nextest } from './runner.ts';
 import { cargoCaches, cargoVariables } from './target-folder.ts';
 
@@ -37,6 +38,8 @@ export const rust: Ecosystem = {
   runners: [cargo, nextest],
   selectable: /(^|\/)tests\/[\w-]+\.rs$/,
   language,
+  // An agent may be asked to commit the lockfile, and a copy would not count as its work.
+  copiesOf: (tree, root, isForChecks) => (isForChecks ? ignoredCargoLocks(root, tree) : []),
   cachesOf: cargoCaches,
   variablesOf: cargoVariables,
 };

@@ -6,7 +6,8 @@ import { type CheckRun, type Experiment, type Judging, type Observation, runOf }
 import { type Case, NOT_RUN } from './comparison.ts';
 import { explainUnsteady, findOldFailures, runOnBase } from './excuses.ts';
 import { type CheckFailure, failuresIn, isCollision, keyOf, passesIn } from './failures.ts';
-import { findMachineFault, refuse } from './refusal.ts';
+import { findMachineFault } from './machine-fault.ts';
+import { refuse } from './refusal.ts';
 import { selectFailures } from './selection.ts';
 
 export interface Green {

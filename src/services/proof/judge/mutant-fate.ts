@@ -5,8 +5,8 @@ import { insert } from '../../source/language.ts';
 import { type Experiment, type Judging, type Observation, type Selection, testsIn } from '../experiment.ts';
 import type { Comparison } from './comparison.ts';
 import { type CheckFailure, failuresIn, isCollision, keyOf } from './failures.ts';
+import { NOT_COMPILED, STACK_TRACE } from './machine-fault.ts';
 import type { Mutant } from './mutant-order.ts';
-import { NOT_COMPILED, STACK_TRACE } from './refusal.ts';
 
 export const OUT_OF_TIME = 'A few tests took all of limits.mutationTime.';
 

@@ -10,7 +10,7 @@ import type { Check } from '../checks.ts';
 import type { CheckContext } from '../context.ts';
 import { type CheckRun, type Observation, observationSchema } from '../experiment.ts';
 import { failuresOf, isCollision } from '../judge/failures.ts';
-import { startErrorOf } from '../judge/refusal.ts';
+import { startErrorOf } from '../judge/machine-fault.ts';
 import type { Policy } from '../policy.ts';
 
 /** Raise it when tests are named or judged differently, or old results would look like lost tests. */

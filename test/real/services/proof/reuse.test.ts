@@ -39,12 +39,14 @@ describe('an install', { concurrent: true }, () => {
   test('that builds does not run again because a check has built over that', async () => {
     const setup = installing('mkdir dist; echo setup > dist/by');
     const check =
-      'grep -qx setup dist/by && test ! -e dist/more && echo check | tee dist/by > dist/more && node --test';
+      'grep -qx setup dist/by && test ! -e dist/more && echo check > dist/by && : > dist/more && node --test';
     const project = new Project({ files: GREEN, config: { setup, checks: { test: check }, limits: { mutants: 3 } } });
     project.write({
       'src/clamp.js': 'exports.clamp = (n, low, high) => {\n  return n > high ? high : Math.max(n, low);\n};\n',
     });
-    expect((await project.json('check')).proof.mutants.tried).toBeGreaterThan(0);
+    const { proof, failure } = await project.json('check');
+    expect(failure).toBeNull();
+    expect(proof.mutants.tried).toBeGreaterThan(0);
     expect(tallyOf(project)).toBe(2);
   });
 
