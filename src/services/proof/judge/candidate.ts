@@ -156,13 +156,18 @@ function judgeObstacle({ survey }: Case, message: string): Rejected | Failed {
     : rejected('check_failed', 'Setup fails on the new code', [{ message }]);
 }
 
+/** A run that was ended because it lingered has still shown its failed tests. */
+function tellsNothing({ machineFault, inventory, foreignCode }: CheckRun): boolean {
+  return foreignCode.length > 0 || (machineFault !== undefined && testsWith(inventory, 'failed').length === 0);
+}
+
 /** Undefined where a short run can neither confirm nor refuse. */
 export function* judgeCandidate(given: Case, experiment: Experiment): Judging<Judged> {
   const { only, goesOn = false } = experiment;
   const first = yield experiment;
   if (first.obstacle) return judgeObstacle(given, first.obstacle.message);
   const of = given.survey.changes.length === 0 ? { ...given, base: first } : given;
-  if (only && first.runs.some((run) => run.machineFault || run.foreignCode.length > 0)) return undefined;
+  if (only && first.runs.some(tellsNothing)) return undefined;
   const fault = only ? undefined : ((yield* findUnreadableRunner(of, first)) ?? findMachineFault(of, first));
   if (fault) return fault;
 

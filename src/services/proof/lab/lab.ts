@@ -29,7 +29,7 @@ import { withReruns } from './reruns.ts';
 import { type CheckJob, runCheck } from './run-check.ts';
 import { startTrace, withMarks } from './trace.ts';
 
-/** Failed tests may hang, as when they leave a server open. That is not worth the step's whole time. */
+/** New tests may hang on the old code. That is not worth the step's whole time. */
 const PATIENCE = { factor: 5, leastMs: 30_000 };
 
 /** What the experiments of one proof are about. */
@@ -84,14 +84,13 @@ export class Lab {
     return texts;
   }
 
-  #limitsOf({ side, overlay, confined }: Experiment, { name }: Check): Pick<CheckJob, 'patienceMs' | 'lingering'> {
+  #limitsOf({ side, overlay, confined }: Experiment, { name }: Check): Pick<CheckJob, 'patienceMs' | 'base'> {
     const runs = [...this.#observed.values()].flatMap((seen) => runOf(seen, name) ?? []);
-    const limitAfter = (ms: number): number => Math.max(PATIENCE.leastMs, PATIENCE.factor * ms);
-    if (side === 'base' && overlay) return { patienceMs: limitAfter(Math.max(...runs.map((run) => run.milliseconds))) };
+    if (side === 'base' && overlay)
+      return { patienceMs: Math.max(PATIENCE.leastMs, ...runs.map((run) => PATIENCE.factor * run.milliseconds)) };
     if (confined) return { patienceMs: confined.patienceMs };
     // The first is the whole run of the base.
-    const [base] = runs;
-    return { lingering: base && { base, afterMs: limitAfter(base.milliseconds) } };
+    return { base: runs[0] };
   }
 
   async #runCheck(experiment: Experiment, check: Check, location: CheckLocation): Promise<CheckRun | undefined> {

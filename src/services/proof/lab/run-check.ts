@@ -24,7 +24,7 @@ import { notesOf } from '../../workspace/records.ts';
 import type { Check } from '../checks.ts';
 import type { CheckContext } from '../context.ts';
 import { type CheckRun, type Experiment, testFilesOf } from '../experiment.ts';
-import { type Lingering, unlessLingering } from './lingering.ts';
+import { unlessLingering } from './lingering.ts';
 import { withSilenceNotice } from './progress.ts';
 
 const OUTPUT_CHARACTERS = 4000;
@@ -43,7 +43,8 @@ export interface CheckJob {
   factsFolder: string;
   /** After this long it is ended. By default the step's limit holds. */
   patienceMs?: number;
-  lingering?: Lingering;
+  /** The base's whole run. With it, a run that has new failures and does not exit is ended. */
+  base?: CheckRun;
 }
 
 /** Makes a text the same in every checkout. */
@@ -161,7 +162,7 @@ export async function runCheck(context: CheckContext, job: CheckJob): Promise<Ch
   const env = { ...loads.env, ...watch.env, ...uses, CI: 'true' };
   const command = [check.run, ...(watch.addedArguments ?? []).map((word) => quote([word]))].join(' ');
   const startedAt = performance.now();
-  const end = await unlessLingering(watch, job.lingering, (signal) =>
+  const end = await unlessLingering(watch, job.base, (signal) =>
     start(context, job, { command, cwd: location.directory, env, signal }, folder),
   );
   const milliseconds = Math.round(performance.now() - startedAt);

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Project } from '../../../support/project.ts';
 import { BROKEN, RED, writes } from '../../../support/samples.ts';
@@ -43,4 +45,23 @@ test('a failed test that keeps its runner alive is reported as that test', async
     kind: 'check_failed',
     message: '`mocha` fails: closes',
   });
+});
+
+test('a quick check refuses such a test without a run of the others', async () => {
+  const project = new Project({ files: { 'a.js': 'exports.value = 1;\n' } });
+  const log = join(project.outside, 'others');
+  project.write({
+    'test/a.js': `require('node:test')('closes', () => {
+  const timer = setInterval(() => {}, 1000);
+  require('assert').equal(require('../a.js').value, 1);
+  clearInterval(timer);
+});\n`,
+    'test/b.js': `require('node:test')('other', () => require('fs').appendFileSync(${JSON.stringify(log)}, '.'));\n`,
+  });
+  project.commit('Two tests');
+  project.write({ 'a.js': 'exports.value = 2;\n' });
+  expect((await project.json('check', '--quick')).failure).toMatchObject({
+    message: expect.stringContaining('closes'),
+  });
+  expect(readFileSync(log, 'utf8')).toBe('.');
 });
