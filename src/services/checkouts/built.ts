@@ -24,7 +24,12 @@ export function keepBuilt(checkout: string, products: string[]): void {
   const states = statesOf(checkout, built);
   remove(copiesOf(checkout));
   if (Object.keys(states).length > MOST.files || sizeOf(states) > MOST.bytes) return;
-  for (const path of built) cpSync(join(checkout, path), join(copiesOf(checkout), path), COPY);
+  try {
+    for (const path of built) cpSync(join(checkout, path), join(copiesOf(checkout), path), COPY);
+  } catch {
+    // A socket or an unreadable file cannot be copied. Without a copy, the setup runs again.
+    remove(copiesOf(checkout));
+  }
 }
 
 /** Makes the setup's products as it left them. False if that needs another setup. */

@@ -101,6 +101,10 @@ test.concurrent('a fixture of the session, a forked process and a read of the so
       'spawned',
       'import multiprocessing; assert multiprocessing.get_context("spawn").Pool(1).apply(lib.started) == 7',
     ),
+    ...pythonTest(
+      'linted',
+      'import subprocess, sys; assert b"FIXME" not in subprocess.check_output([sys.executable, "-m", "tokenize", "lib.py"])',
+    ),
     ...pythonTest('other', 'lib.started()'),
   };
   const check = checker('python -m pytest', files, await newerPython());
@@ -108,6 +112,7 @@ test.concurrent('a fixture of the session, a forked process and a read of the so
   expect(await check('lib.py', 'len("held")', '0')).toContain('test_held');
   expect(await check('lib.py', 'len("forked")', '0')).toContain('test_forked');
   expect(await check('lib.py', 'len("started")', '0')).toContain('test_spawned');
+  expect(await check('lib.py', 'len("read")', 'len("FIXME") - 1')).toContain('test_linted');
   expect(await check('lib.py', 'len("read")', 'len("TODO")')).toContain('test_read');
 });
 

@@ -182,19 +182,25 @@ def is_missing(program: Any, env: Any) -> bool:
     return os.sep not in name and all(os.path.isabs(each) and not os.path.exists(f"{each}/{name}") for each in folders)
 
 
+def is_for_project(files: list[str]) -> bool:
+    """In a test's program a library acts for the test too, as a linter does."""
+    return IS_STARTED_BY_TEST or bool(forked_as) or any(map(is_own, files))
+
+
 def note_spawn(event: str, arguments: tuple[Any, ...]) -> None:
-    if not any(map(is_own, callers())):
+    if not is_for_project(callers()):
         return
     if event != "subprocess.Popen" or os.name != "posix":
         note("*")
         return
     program, words, _, env = arguments
-    if SERVES_ANY not in (os.environ if env is None else env) and not is_missing(program, env):
+    tells_itself = SERVES_ANY in os.environ and (env is None or SERVES_ANY in env)
+    if not tells_itself and not is_missing(program, env):
         note(f"!{next(spawn_numbers)} {os.getpid()} {[str(word) for word in words[1:]]}")
 
 
 def note_open(_: str, arguments: tuple[Any, ...]) -> None:
-    if str(arguments[0]).endswith(".py") and not is_by_import() and is_own([*callers(), ""][0]):
+    if str(arguments[0]).endswith(".py") and not is_by_import() and is_for_project(callers()[:1]):
         note(os.path.abspath(arguments[0]) + "#")
 
 

@@ -43,8 +43,9 @@ def read_code(code: CodeType, names: dict[str, Any]) -> tuple[bool, bool, bool]:
     steps = code.co_code[::2]
     adds = opmap["STORE_SUBSCR"] in steps or not ADDERS.isdisjoint(code.co_names)
     sets = opmap["STORE_ATTR"] in steps or opmap["STORE_DEREF"] in steps or "setattr" in code.co_names
+    stores = adds or sets or any(each.startswith("set") for each in code.co_names)
     is_wrapped = type(function).__name__ == "_lru_cache_wrapper"
-    return is_wrapped or opmap["STORE_GLOBAL"] in steps or (is_cache and (adds or sets)), adds, sets
+    return is_wrapped or opmap["STORE_GLOBAL"] in steps or (is_cache and stores), adds, sets
 
 
 def facts_of(frame: Any) -> tuple[CodeType, bool, bool, bool]:
