@@ -12,10 +12,8 @@ const ONE_CALL = /^(\.\/gradlew|gradle)( [^;&|<>#\n]*)?$/;
 /** The arguments that leave out the classes of all other test files. */
 function selectingArguments({ location, onlyFiles, watchFolder }: RunRequest): string[] {
   if (!onlyFiles) return [];
-  const classes = [...location.files]
-    .filter((path) => !onlyFiles.includes(join(location.directory, path)))
-    .map((path) => /(?:^|\/)src\/test\/\w+\/(.+)\.\w+$/.exec(path)?.[1]);
-  // Two subprojects may have a class of the same name.
+  const classes = [...location.files].map((path) => /(?:^|\/)src\/test\/\w+\/(.+)\.\w+$/.exec(path)?.[1]);
+  // A wanted class stays in every subproject that has one of its name.
   const others = classes.filter((name) => name && !onlyFiles.some((path) => path.includes(`/${name}.`)));
   const folder = join(watchFolder, 'jvm/injected/runners');
   writeFileSync(join(folder, 'excluded'), others.map((name) => `${name}.class\n${name}$*.class\n`).join(''));
